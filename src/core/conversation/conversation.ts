@@ -1,0 +1,268 @@
+/**
+ * A conversation as its entries make it. Entries are taken in one at a time, so a turn costs the same
+ * at any length. Any list of entries is accepted: what refers to a lost entry is kept where it can be.
+ */
+import { excerpt } from '../text';
+import type { Entry, EntryOf } from './entries';
+import { type Exchange, isFinished, newExchange, replyText, type Round } from './exchange';
+
+export type TimelineItem =
+  Exchange | EntryOf<'project' | 'handoff' | 'carried' | 'continued' | 'trim' | 'milestone' | 'note'>;
+
+/** How far the conversation had come. A handoff and its carried pins do not count. */
+export interface Progress {
+  /** Finished exchanges, without those asked alone. */
+  readonly exchanges: number;
+  /** Characters of those exchanges' messages, attached text and replies. */
+  readonly characters: number;
+}
+
+/** An entry that restart advice depends on, with the progress just before it. */
+export interface Happening extends Progress {
+  readonly entry: EntryOf<'message' | 'trim' | 'milestone' | 'tests-failed' | 'suggestion' | 'answer'>;
+}
+
+const LOST_MESSAGE = '[This message could not be read.]';
+const TITLE_LENGTH = 60;
+
+export class Conversation {
+  readonly entries: Entry[] = [];
+  readonly timeline: TimelineItem[] = [];
+  readonly exchanges: Exchange[] = [];
+  readonly happenings: Happening[] = [];
+  readonly milestones: { entry: EntryOf<'milestone'>; afterTurn: number }[] = [];
+  /** Messages that wait to be sent, oldest first. */
+  readonly queue: EntryOf<'message'>[] = [];
+  /** Exchanges in which either message is pinned. */
+  readonly pinned = new Set<Exchange>();
+  /** Carried pins that the user has not unpinned, by id. */
+  readonly carried = new Map<string, EntryOf<'carried'>>();
+  /** Applied marks that no message has told the model of yet: message id to file. */
+  readonly untoldApplied = new Map<string, string>();
+  readonly erasedIds = new Set<string>();
+  /** Every finished round that reported usage, set-aside ones included: all of them were billed. */
+  readonly billed: Round[] = [];
+  setup?: EntryOf<'setup'>;
+  project?: EntryOf<'project'>;
+  handoff?: EntryOf<'handoff'>;
+  trim?: EntryOf<'trim'>;
+  thinkingEra = 0;
+  progress: Progress = { exchanges: 0, characters: 0 };
+  /** When the user last wrote, or else when the conversation began. */
+  activeAt = 0;
+
+  private readonly entriesById = new Map<string, Entry>();
+  private readonly exchangesById = new Map<string, Exchange>();
+  private readonly counted = new Map<Exchange, number>();
+  private chosenTitle = '';
+
+  constructor(entries: Iterable<Entry> = []) {
+    for (const entry of entries) this.add(entry);
+  }
+
+  /** The user's name for it, else the start of its first message. Empty if there is neither. */
+  get title(): string {
+    const first = this.exchanges[0]?.message ?? this.queue[0];
+    const opening = first?.text.trim() || first?.attachments[0]?.name || this.handoff?.text || '';
+    return this.chosenTitle || excerpt(opening, TITLE_LENGTH);
+  }
+
+  entry(id: string): Entry | undefined {
+    return this.entriesById.get(id);
+  }
+
+  exchange(id: string): Exchange | undefined {
+    return this.exchangesById.get(id);
+  }
+
+  /** How many exchanges lie before the cut of `trim`. */
+  cutOf(trim: Pick<EntryOf<'trim'>, 'through'> | undefined): number {
+    return (trim?.through && this.exchange(trim.through)?.turn) || 0;
+  }
+
+  /** Takes in one entry. A repeated or erased id changes nothing. */
+  add(entry: Entry): void {
+    if (this.entriesById.has(entry.id) || this.erasedIds.has(entry.id)) return;
+    if ('message' in entry && this.erasedIds.has(entry.message)) return;
+    this.entriesById.set(entry.id, entry);
+    this.entries.push(entry);
+    this.activeAt ||= entry.at;
+    if ('message' in entry) this.addToExchange(entry);
+    else this.addToConversation(entry);
+  }
+
+  private addToConversation(entry: Exclude<Entry, { message: string }>): void {
+    switch (entry.type) {
+      case 'setup':
+        this.setup = entry;
+        break;
+      case 'project':
+        this.project = entry;
+        this.timeline.push(entry);
+        break;
+      case 'handoff':
+        this.handoff = entry;
+        this.timeline.push(entry);
+        break;
+      case 'carried':
+        this.carried.set(entry.id, entry);
+        this.timeline.push(entry);
+        break;
+      case 'continued':
+      case 'note':
+        this.timeline.push(entry);
+        break;
+      case 'message':
+        this.queue.push(entry);
+        this.activeAt = Math.max(this.activeAt, entry.at);
+        this.happenings.push({ entry, ...this.progress });
+        break;
+      case 'trim':
+        this.trim = entry;
+        this.timeline.push(entry);
+        this.happenings.push({ entry, ...this.progress });
+        break;
+      case 'milestone':
+        this.milestones.push({ entry, afterTurn: this.exchanges.length });
+        this.timeline.push(entry);
+        this.happenings.push({ entry, ...this.progress });
+        break;
+      case 'tests-failed':
+      case 'suggestion':
+      case 'answer':
+        this.happenings.push({ entry, ...this.progress });
+        break;
+      case 'retire-thinking':
+        this.thinkingEra++;
+        break;
+      case 'title':
+        this.chosenTitle = entry.text;
+        break;
+      case 'erased':
+        for (const id of entry.ids) this.erasedIds.add(id);
+        break;
+    }
+  }
+
+  private addToExchange(entry: Extract<Entry, { message: string }>): void {
+    const target = this.entry(entry.message);
+    if (entry.type === 'cancel') return this.dequeue(entry.message);
+    if (entry.type === 'pin' && target?.type === 'carried') {
+      if (entry.on) this.carried.set(target.id, target);
+      else this.carried.delete(target.id);
+      return;
+    }
+    const exchange = this.exchange(entry.message) ?? this.begin(entry);
+    if (!exchange) return;
+    exchange.revision++;
+    switch (entry.type) {
+      case 'sent':
+        break;
+      case 'reply':
+        this.startRound(exchange, entry);
+        break;
+      case 'fragment': {
+        const { partial, end } = this.roundOf(exchange, entry);
+        const last = partial.at(-1);
+        if (last?.kind === entry.kind) last.text += entry.text;
+        else if (!end) partial.push({ kind: entry.kind, text: entry.text });
+        break;
+      }
+      case 'reply-end': {
+        const round = this.roundOf(exchange, entry);
+        round.end = entry;
+        round.partial = [];
+        if (entry.usage) this.billed.push(round);
+        this.recount(exchange);
+        break;
+      }
+      case 'tool-results':
+        this.roundOf(exchange, entry).results = entry.results;
+        break;
+      case 'again':
+        exchange.rounds = [];
+        exchange.applied = undefined;
+        this.untoldApplied.delete(exchange.id);
+        this.recount(exchange);
+        break;
+      case 'pin':
+        exchange.pinned[entry.speaker] = entry.on;
+        if (exchange.pinned.user || exchange.pinned.assistant) this.pinned.add(exchange);
+        else this.pinned.delete(exchange);
+        break;
+      case 'leave-out':
+        exchange.leftOut = entry.on ? (entry.refused ? 'refused' : 'by-user') : undefined;
+        break;
+      case 'drop-images':
+        exchange.imagesDropped = true;
+        break;
+      case 'applied':
+        exchange.applied = entry.where || undefined;
+        if (entry.where) this.untoldApplied.set(exchange.id, entry.where);
+        else this.untoldApplied.delete(exchange.id);
+        break;
+    }
+  }
+
+  /** Begins the exchange that `entry` belongs to, even if its `sent` or its message was lost. */
+  private begin(entry: Extract<Entry, { message: string }>): Exchange | undefined {
+    const known = this.entry(entry.message);
+    const isReply = entry.type === 'reply-end' || entry.type === 'fragment';
+    if (known?.type !== 'message' && !isReply) return undefined;
+    const message: EntryOf<'message'> =
+      known?.type === 'message'
+        ? known
+        : { type: 'message', id: entry.message, at: entry.at, text: LOST_MESSAGE, attachments: [] };
+    const sent = entry.type === 'sent' ? entry : { date: '', applied: [] };
+    const exchange = newExchange(message, sent, this.exchanges.length + 1);
+    for (const told of sent.applied) this.untoldApplied.delete(told.message);
+    this.dequeue(message.id);
+    this.exchanges.push(exchange);
+    this.exchangesById.set(exchange.id, exchange);
+    this.timeline.push(exchange);
+    return exchange;
+  }
+
+  private dequeue(id: string): void {
+    const index = this.queue.findIndex((message) => message.id === id);
+    if (index >= 0) this.queue.splice(index, 1);
+  }
+
+  /** A retry takes the place of the round that failed, so that the history holds the answer once. */
+  private startRound(exchange: Exchange, start: EntryOf<'reply'>): Round {
+    const round: Round = { start, partial: [], thinkingEra: this.thinkingEra };
+    if (exchange.rounds.at(-1)?.end?.outcome.kind === 'failed') exchange.rounds.pop();
+    exchange.rounds.push(round);
+    return round;
+  }
+
+  private roundOf(exchange: Exchange, { reply, at }: { reply: string; at: number }): Round {
+    return (
+      exchange.rounds.findLast((round) => round.start.id === reply) ??
+      this.startRound(exchange, {
+        type: 'reply',
+        id: reply,
+        at,
+        message: exchange.id,
+        model: '',
+        prefix: '',
+        bytes: 0,
+      })
+    );
+  }
+
+  private recount(exchange: Exchange): void {
+    const before = this.counted.get(exchange);
+    const now = isFinished(exchange) && !exchange.message.alone ? charactersOf(exchange) : undefined;
+    if (now === undefined) this.counted.delete(exchange);
+    else this.counted.set(exchange, now);
+    const characters = this.progress.characters - (before ?? 0) + (now ?? 0);
+    this.progress = { exchanges: this.counted.size, characters };
+  }
+}
+
+function charactersOf(exchange: Exchange): number {
+  const { text, attachments } = exchange.message;
+  const attached = attachments.reduce((sum, each) => sum + (each.kind === 'text' ? each.text.length : 0), 0);
+  return text.length + attached + replyText(exchange).length;
+}

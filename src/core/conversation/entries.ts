@@ -1,0 +1,213 @@
+/**
+ * The entries of which a conversation is made. This is a stored format: see docs/formats.md before
+ * changing it. Every entry that belongs to an exchange names that exchange's `message`.
+ */
+import * as v from 'valibot';
+import { failureSchema } from '../failure';
+
+const id = v.pipe(v.string(), v.nonEmpty());
+const count = v.pipe(v.number(), v.minValue(0), v.finite());
+const LATEST_DATE = 8.64e15;
+
+/** Kept as it came: a record schema would drop keys such as `constructor`. */
+const jsonObject = v.custom<Record<string, unknown>>(
+  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+);
+
+export const speakerSchema = v.picklist(['user', 'assistant']);
+
+export const imageSchema = v.object({
+  kind: v.literal('image'),
+  name: v.string(),
+  mediaType: v.picklist(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+  /** Base64. */
+  data: v.string(),
+  width: count,
+  height: count,
+});
+
+export const attachmentSchema = v.variant('kind', [
+  v.object({
+    kind: v.literal('text'),
+    /** What the chip and the model are told: "src/a.ts", "src/a.ts:10-24", "@problems". */
+    name: v.string(),
+    text: v.string(),
+    /** Only the start fitted. */
+    cut: v.optional(v.boolean()),
+  }),
+  imageSchema,
+]);
+
+/** A reply's content, exactly as the Messages API gives and takes it. */
+export const blockSchema = v.variant('type', [
+  v.object({ type: v.literal('text'), text: v.string() }),
+  v.object({ type: v.literal('thinking'), thinking: v.string(), signature: v.string() }),
+  v.object({ type: v.literal('redacted_thinking'), data: v.string() }),
+  v.object({ type: v.literal('tool_use'), id, name: v.string(), input: jsonObject }),
+]);
+
+const usageSchema = v.object({ input: count, cacheRead: count, cacheWrite: count, output: count });
+
+const outcomeSchema = v.variant('kind', [
+  v.object({ kind: v.literal('done'), stop: v.string(), detail: v.optional(v.string()) }),
+  v.object({ kind: v.literal('stopped') }),
+  v.object({ kind: v.literal('failed'), failure: failureSchema }),
+]);
+
+/** A passage by reference (see `partsOf`), so that erasing an exchange leaves no copy of its text. */
+const quoteSchema = v.object({ message: id, part: count, start: count, end: count });
+
+const toolResultSchema = v.object({
+  call: id,
+  text: v.string(),
+  isError: v.optional(v.boolean()),
+  /** What `recall` found. When present, the result's text is made from these. */
+  quotes: v.optional(v.array(quoteSchema)),
+});
+
+const toolSchema = v.object({ name: v.string(), description: v.string(), input_schema: jsonObject });
+
+const milestoneKinds = ['commit', 'tests', 'branch', 'marked'] as const;
+const signalSchema = v.picklist([...milestoneKinds, 'size', 'confirmed', 'stuck', 'idle']);
+
+const base = { id, at: v.pipe(count, v.maxValue(LATEST_DATE)) };
+
+export const entrySchema = v.variant('type', [
+  /** The system prompt and tools from here on. */
+  v.object({ type: v.literal('setup'), ...base, system: v.string(), tools: v.array(toolSchema) }),
+  /** The project's instructions from here on. Empty text withdraws them. */
+  v.object({ type: v.literal('project'), ...base, name: v.string(), text: v.string(), cut: v.boolean() }),
+  /** The brief with which this conversation began, and the conversation that it came from. */
+  v.object({ type: v.literal('handoff'), ...base, text: v.string(), from: id }),
+  /** A pin that came with the handoff. `origin` is the message that it was copied from. */
+  v.object({
+    type: v.literal('carried'),
+    ...base,
+    origin: id,
+    speaker: speakerSchema,
+    text: v.string(),
+    attachments: v.array(attachmentSchema),
+  }),
+  /** This conversation was handed off to another. */
+  v.object({ type: v.literal('continued'), ...base, to: id }),
+  /** What the user wrote. It waits in the queue until `sent` or `cancel` names it. */
+  v.object({
+    type: v.literal('message'),
+    ...base,
+    text: v.string(),
+    attachments: v.array(attachmentSchema),
+    /** Asked without history; its exchange never joins the context. */
+    alone: v.optional(v.boolean()),
+  }),
+  v.object({ type: v.literal('cancel'), ...base, message: id }),
+  /** The message becomes an exchange. `date` (may be empty) and `applied` go to the model with it. */
+  v.object({
+    type: v.literal('sent'),
+    ...base,
+    message: id,
+    date: v.string(),
+    applied: v.array(v.object({ message: id, where: v.string() })),
+  }),
+  /** A request left. `prefix` is its fingerprint and `bytes` its size; empty and 0 when imported. */
+  v.object({
+    type: v.literal('reply'),
+    ...base,
+    message: id,
+    model: v.string(),
+    prefix: v.string(),
+    bytes: count,
+  }),
+  /** New text of a streaming reply. It matters only until the reply's end is written. */
+  v.object({
+    type: v.literal('fragment'),
+    ...base,
+    message: id,
+    reply: id,
+    kind: v.picklist(['text', 'thinking']),
+    text: v.string(),
+  }),
+  v.object({
+    type: v.literal('reply-end'),
+    ...base,
+    message: id,
+    reply: id,
+    outcome: outcomeSchema,
+    blocks: v.array(blockSchema),
+    usage: v.optional(usageSchema),
+  }),
+  v.object({
+    type: v.literal('tool-results'),
+    ...base,
+    message: id,
+    reply: id,
+    results: v.array(toolResultSchema),
+  }),
+  /** The exchange's reply so far is set aside for a new one. */
+  v.object({ type: v.literal('again'), ...base, message: id }),
+  /** `message` may also name a carried pin. */
+  v.object({ type: v.literal('pin'), ...base, message: id, speaker: speakerSchema, on: v.boolean() }),
+  v.object({
+    type: v.literal('leave-out'),
+    ...base,
+    message: id,
+    on: v.boolean(),
+    refused: v.optional(v.boolean()),
+  }),
+  /** The server refused this message's images; they are no longer sent. */
+  v.object({ type: v.literal('drop-images'), ...base, message: id }),
+  /** The server refused a signature; no earlier thinking is sent again. */
+  v.object({ type: v.literal('retire-thinking'), ...base }),
+  /** The reply's code was put into the file `where`. Empty removes the mark. */
+  v.object({ type: v.literal('applied'), ...base, message: id, where: v.string() }),
+  v.object({
+    type: v.literal('trim'),
+    ...base,
+    /** The last exchange that is no longer sent as a turn. Null: everything is sent again. */
+    through: v.nullable(id),
+    quotes: v.array(quoteSchema),
+    cause: v.picklist(['budget', 'messages', 'server', 'user']),
+    /** The limits under which the cut was made. When they grow, it is made again. */
+    budget: count,
+    maxMessages: count,
+    /** After a server's "too long": the most tokens that `model` is sent under this budget. */
+    ceiling: v.optional(v.object({ model: v.string(), tokens: count })),
+    tokensBefore: count,
+    tokensAfter: count,
+    /** Even the newest finished exchange did not fit. */
+    newestCut: v.optional(v.boolean()),
+  }),
+  v.object({ type: v.literal('milestone'), ...base, kind: v.picklist(milestoneKinds), label: v.string() }),
+  /** A test run failed. `tests` identifies what was run, so that a pass can be matched to it. */
+  v.object({ type: v.literal('tests-failed'), ...base, tests: v.string() }),
+  /** A restart card was shown. It holds no text of a message. */
+  v.object({ type: v.literal('suggestion'), ...base, signal: signalSchema, reason: v.string() }),
+  v.object({
+    type: v.literal('answer'),
+    ...base,
+    suggestion: id,
+    answer: v.picklist(['not-now', 'restarted', 'turned-off']),
+  }),
+  /** The user renamed the conversation. */
+  v.object({ type: v.literal('title'), ...base, text: v.string() }),
+  /** Shown to the user and never sent, such as an imported system message. */
+  v.object({ type: v.literal('note'), ...base, text: v.string() }),
+  /** These entries were erased, and must never be written back. */
+  v.object({ type: v.literal('erased'), ...base, ids: v.array(id) }),
+]);
+
+export type Entry = v.InferOutput<typeof entrySchema>;
+export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
+/** An entry before it is given its id and time. */
+export type Unstamped<Of = Entry> = Of extends Entry ? Omit<Of, 'id' | 'at'> : never;
+
+export type Speaker = v.InferOutput<typeof speakerSchema>;
+export type Attachment = v.InferOutput<typeof attachmentSchema>;
+export type ImageAttachment = v.InferOutput<typeof imageSchema>;
+export type Block = v.InferOutput<typeof blockSchema>;
+export type ToolCall = Extract<Block, { type: 'tool_use' }>;
+export type Usage = v.InferOutput<typeof usageSchema>;
+export type Outcome = v.InferOutput<typeof outcomeSchema>;
+export type Quote = v.InferOutput<typeof quoteSchema>;
+export type ToolResult = v.InferOutput<typeof toolResultSchema>;
+export type ToolDefinition = v.InferOutput<typeof toolSchema>;
+export type Signal = v.InferOutput<typeof signalSchema>;

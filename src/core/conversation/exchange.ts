@@ -1,0 +1,111 @@
+/** An exchange: one message of the user's and all that answered it. */
+import { isBlank } from '../text';
+import type { Block, EntryOf, Quote, ToolResult } from './entries';
+
+/** One request and its response. A reply that uses tools has several. */
+export interface Round {
+  readonly start: EntryOf<'reply'>;
+  /** What the fragments hold, until the end replaces them. */
+  partial: { kind: 'text' | 'thinking'; text: string }[];
+  end?: EntryOf<'reply-end'>;
+  results?: ToolResult[];
+  /** How often thinking had been retired when this round began. */
+  readonly thinkingEra: number;
+}
+
+export interface Exchange {
+  readonly type: 'exchange';
+  /** The message's id. */
+  readonly id: string;
+  /** Its place among the conversation's exchanges, from 1. */
+  readonly turn: number;
+  readonly message: EntryOf<'message'>;
+  readonly sent: Pick<EntryOf<'sent'>, 'date' | 'applied'>;
+  rounds: Round[];
+  pinned: { user: boolean; assistant: boolean };
+  leftOut?: 'by-user' | 'refused';
+  imagesDropped?: boolean;
+  /** The file into which the reply was put. */
+  applied?: string;
+  /** Grows with every change, so that views and caches can tell what is stale. */
+  revision: number;
+}
+
+/** One quotable text of an exchange. */
+export interface Part {
+  readonly source: 'user' | 'assistant' | 'attachment' | 'tool';
+  /** The attachment's or the tool's name. */
+  readonly name?: string;
+  readonly text: string;
+}
+
+export function newExchange(message: EntryOf<'message'>, sent: Exchange['sent'], turn: number): Exchange {
+  const pinned = { user: false, assistant: false };
+  return { type: 'exchange', id: message.id, turn, message, sent, rounds: [], pinned, revision: 0 };
+}
+
+/** Whether the model may see the exchange: as a turn, in a note or through `recall`. */
+export function isInContext(exchange: Exchange): boolean {
+  return !exchange.leftOut && !exchange.message.alone;
+}
+
+/** The reply ran to its end, and was not stopped, failed or interrupted. */
+export function isFinished(exchange: Exchange): boolean {
+  const last = exchange.rounds.at(-1);
+  return last?.end?.outcome.kind === 'done' && !awaitsTools(last);
+}
+
+/** The model asked for tools, so another round must follow. */
+export function awaitsTools(round: Round): boolean {
+  const { end } = round;
+  if (end?.outcome.kind !== 'done' || end.outcome.stop !== 'tool_use') return false;
+  return end.blocks.some((block) => block.type === 'tool_use');
+}
+
+/** Everything that arrived in a round, whether or not it counts as said. */
+export function receivedBlocks(round: Round): Block[] {
+  return (
+    round.end?.blocks ??
+    round.partial.map(({ kind, text }) =>
+      kind === 'text' ? { type: 'text', text } : { type: 'thinking', thinking: text, signature: '' },
+    )
+  );
+}
+
+/** What the assistant said. The text of a failed round is shown, but it does not count. */
+export function replyText(exchange: Exchange): string {
+  return exchange.rounds
+    .filter((round) => round.end?.outcome.kind !== 'failed')
+    .flatMap(receivedBlocks)
+    .flatMap((block) => (block.type === 'text' && !isBlank(block.text) ? [block.text] : []))
+    .join('\n\n');
+}
+
+/** The texts that a `Quote` indexes: the message, the reply, each attachment, each tool result. */
+export function partsOf(exchange: Exchange): Part[] {
+  const parts: Part[] = [
+    { source: 'user', text: exchange.message.text },
+    { source: 'assistant', text: replyText(exchange) },
+  ];
+  for (const attachment of exchange.message.attachments) {
+    parts.push({
+      source: 'attachment',
+      name: attachment.name,
+      text: attachment.kind === 'text' ? attachment.text : '',
+    });
+  }
+  for (const { end, results = [] } of exchange.rounds) {
+    for (const result of results) {
+      const call = end?.blocks.find((block) => block.type === 'tool_use' && block.id === result.call);
+      const name = call?.type === 'tool_use' ? call.name : undefined;
+      parts.push({ source: 'tool', name, text: result.quotes || result.isError ? '' : result.text });
+    }
+  }
+  return parts;
+}
+
+export function quotedPart(exchange: Exchange, quote: Quote): Part | undefined {
+  const part = partsOf(exchange)[quote.part];
+  const text = part?.text.slice(quote.start, quote.end).toWellFormed() ?? '';
+  return part && !isBlank(text) ? { ...part, text } : undefined;
+}

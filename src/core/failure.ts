@@ -1,0 +1,44 @@
+/** The ways in which a request can fail, as values. */
+import * as v from 'valibot';
+
+export const failureSchema = v.object({
+  kind: v.picklist([
+    // Passing faults: the same request may work later.
+    'rate-limit',
+    'overloaded',
+    'server',
+    'cut',
+    'silent',
+    // The user has to change something.
+    'not-connected',
+    'auth',
+    'billing',
+    'permission',
+    'not-found',
+    'spend-limit',
+    'network',
+    'certificate',
+    'redirect',
+    'not-messages-api',
+    'invalid',
+    'over-budget',
+    // Cairn can mend the request and send it again.
+    'too-long',
+    'signature',
+    'image',
+    'cache-refused',
+    'tools-refused',
+  ]),
+  /** The server's or the system's own words. Shown to the user, never logged: it may quote a message. */
+  detail: v.string(),
+  status: v.optional(v.number()),
+  retryAfterMs: v.optional(v.number()),
+  /** For `too-long`, when the server names it: the most tokens that it takes. */
+  limit: v.optional(v.number()),
+});
+
+export type Failure = v.InferOutput<typeof failureSchema>;
+
+export function isPassing(failure: Failure): boolean {
+  return ['rate-limit', 'overloaded', 'server', 'cut', 'silent'].includes(failure.kind);
+}

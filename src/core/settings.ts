@@ -1,0 +1,99 @@
+/** Cairn's settings: their defaults, and the check that stands between the user's file and the rest. */
+import * as v from 'valibot';
+import { EFFORTS } from './context/api';
+import { normaliseAddress } from './server-address';
+
+export const ANTHROPIC_ADDRESS = 'https://api.anthropic.com';
+
+interface Rule<Value> {
+  schema: v.GenericSchema<unknown, Value>;
+  fallback: Value;
+  expected: string;
+}
+
+function rule<Value>(
+  schema: v.GenericSchema<unknown, Value>,
+  fallback: NoInfer<Value>,
+  expected: string,
+): Rule<Value> {
+  return { schema, fallback, expected };
+}
+
+function wholeNumber(fallback: number, least: number): Rule<number> {
+  return rule(
+    v.pipe(v.number(), v.safeInteger(), v.minValue(least)),
+    fallback,
+    `a whole number from ${least} up`,
+  );
+}
+
+function choice<const Options extends string[]>(
+  fallback: Options[number],
+  options: Options,
+): Rule<Options[number]> {
+  return rule(v.picklist(options), fallback, `one of ${options.map((option) => `"${option}"`).join(', ')}`);
+}
+
+const on = v.optional(v.boolean(), true);
+const signals = v.strictObject({ commit: on, tests: on, branch: on, confirmed: on, stuck: on });
+const address = v.pipe(
+  v.string(),
+  v.transform((text) => (text.trim() ? normaliseAddress(text) : ANTHROPIC_ADDRESS)),
+  v.string(),
+);
+
+const RULES = {
+  baseUrl: rule(address, ANTHROPIC_ADDRESS, 'an http or https address'),
+  model: rule(v.pipe(v.string(), v.trim(), v.nonEmpty()), 'claude-sonnet-5-6', "a model's id"),
+  effort: choice('default', ['default', ...EFFORTS]),
+  maxOutputTokens: wholeNumber(32_000, 1),
+  instructions: rule(v.string(), '', 'text'),
+  cache: choice('1h', ['1h', '5m', 'off']),
+  'context.maxTokens': wholeNumber(150_000, 2000),
+  'context.trimTo': rule(
+    v.pipe(v.number(), v.minValue(0.1), v.maxValue(0.95)),
+    0.8,
+    'a number from 0.1 to 0.95',
+  ),
+  'context.window': wholeNumber(0, 0),
+  'context.policy': choice('importance', ['importance', 'recent']),
+  'context.maxMessages': wholeNumber(0, 0),
+  'restart.exchanges': wholeNumber(10, 0),
+  'restart.characters': wholeNumber(50_000, 0),
+  'restart.idleHours': rule(v.pipe(v.number(), v.minValue(0)), 24, 'a number from 0 up'),
+  'restart.signals': rule(
+    v.pipe(
+      v.unknown(),
+      v.check((value) => !Array.isArray(value)),
+      signals,
+    ),
+    v.parse(signals, {}),
+    'an object with true or false for commit, tests, branch, confirmed or stuck',
+  ),
+  'history.persist': rule(v.boolean(), true, 'true or false'),
+  'history.keepDays': wholeNumber(0, 0),
+};
+
+/** By their names after `cairn.`. */
+export type Settings = { readonly [Name in keyof typeof RULES]: (typeof RULES)[Name]['fallback'] };
+
+export interface CheckedSettings {
+  settings: Settings;
+  /** One sentence for each setting whose default had to be used. */
+  problems: string[];
+}
+
+export function checkSettings(read: (name: keyof Settings) => unknown): CheckedSettings {
+  const settings: Record<string, unknown> = {};
+  const problems: string[] = [];
+  for (const [name, { schema, fallback, expected }] of Object.entries<Rule<unknown>>(RULES)) {
+    const value = read(name as keyof Settings);
+    const result = value === undefined ? undefined : v.safeParse(schema, value);
+    settings[name] = result?.success ? result.output : fallback;
+    if (result?.success === false)
+      problems.push(`cairn.${name} must be ${expected}, so its default is used.`);
+  }
+  return { settings: settings as Settings, problems };
+}
+
+export const DEFAULT_SETTINGS: Settings = checkSettings(() => undefined).settings;

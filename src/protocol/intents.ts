@@ -1,0 +1,64 @@
+/** Messages from the panel to the host: what the user wants. The panel imports only their type. */
+import * as v from 'valibot';
+import { imageSchema, speakerSchema } from '../core/conversation/entries';
+import { actionSchema } from './view';
+
+const id = v.string();
+const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+export const intentSchema = v.variant('type', [
+  v.object({ type: v.literal('ready') }),
+
+  v.object({ type: v.literal('send'), text: v.string(), token: v.number() }),
+  v.object({ type: v.literal('stop') }),
+  v.object({ type: v.literal('resume') }),
+  v.object({ type: v.literal('continue') }),
+  v.object({ type: v.literal('cancel-queued'), id }),
+  /** Sent on every change, since the page can be destroyed at any moment. */
+  v.object({ type: v.literal('draft'), conversation: id, text: v.string() }),
+  /** The user's message `back` steps before the next one, from 1. */
+  v.object({ type: v.literal('earlier-message'), back: index }),
+
+  v.object({ type: v.literal('pin'), id, speaker: speakerSchema, on: v.boolean() }),
+  v.object({ type: v.literal('leave-out'), id, on: v.boolean() }),
+  v.object({ type: v.literal('delete'), id }),
+  v.object({ type: v.literal('try-again') }),
+  v.object({ type: v.literal('take-back') }),
+  v.object({ type: v.literal('unmark-applied'), id }),
+
+  v.object({ type: v.literal('page'), to: v.picklist(['older', 'newer', 'latest']) }),
+  /** Step 0 begins a search, at the newest match; -1 goes to an older one, 1 to a newer one. */
+  v.object({ type: v.literal('find'), query: v.string(), step: v.picklist([-1, 0, 1]) }),
+  v.object({ type: v.literal('open-conversation'), id }),
+  v.object({ type: v.literal('action'), action: actionSchema }),
+  v.object({ type: v.literal('dismiss-notice'), id }),
+  v.object({ type: v.literal('close-preview') }),
+  v.object({ type: v.literal('open-raw-request') }),
+
+  v.object({ type: v.literal('card'), answer: v.picklist(['handoff', 'empty', 'not-now', 'turn-off']) }),
+  v.object({ type: v.literal('handoff-edit'), text: v.string() }),
+  v.object({ type: v.literal('handoff-start'), text: v.string() }),
+  v.object({ type: v.literal('handoff-cancel') }),
+
+  v.object({ type: v.literal('complete'), query: v.string() }),
+  v.object({ type: v.literal('attach-mention'), value: v.string() }),
+  v.object({ type: v.literal('attach-image'), image: imageSchema }),
+  v.object({ type: v.literal('image-unreadable'), name: v.string() }),
+  v.object({ type: v.literal('remove-attachment'), index }),
+  /** Of message `id`, or of the draft when that is null. */
+  v.object({ type: v.literal('open-attachment'), id: v.nullable(id), index }),
+
+  v.object({ type: v.literal('copy'), text: v.string() }),
+  v.object({ type: v.literal('open-link'), url: v.string() }),
+  v.object({ type: v.literal('open-path'), path: v.string(), line: v.optional(index) }),
+  /** `id` is the exchange whose reply holds the code. */
+  v.object({
+    type: v.literal('use-code'),
+    how: v.picklist(['insert', 'compare', 'new-file']),
+    id,
+    code: v.string(),
+    language: v.string(),
+  }),
+]);
+
+export type Intent = v.InferOutput<typeof intentSchema>;

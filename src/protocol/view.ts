@@ -1,0 +1,147 @@
+/** What the panel shows. The host makes these values, words included; the panel only draws them. */
+import * as v from 'valibot';
+
+const chipSchema = v.object({
+  name: v.string(),
+  kind: v.picklist(['text', 'image']),
+  tokens: v.number(),
+  /** Such as "cut" or "not sent". */
+  remark: v.optional(v.string()),
+});
+
+const partSchema = v.variant('kind', [
+  v.object({ kind: v.picklist(['text', 'thinking']), text: v.string() }),
+  v.object({
+    kind: v.literal('tool'),
+    name: v.string(),
+    /** The call's main argument. */
+    subject: v.string(),
+    file: v.optional(v.object({ path: v.string(), line: v.number() })),
+    /** Absent while the tool runs. */
+    result: v.optional(v.string()),
+    isError: v.boolean(),
+  }),
+]);
+
+const replySchema = v.object({
+  parts: v.array(partSchema),
+  state: v.picklist(['streaming', 'done', 'stopped', 'failed']),
+  /** Why it is not a plain, finished reply. */
+  remark: v.optional(v.string()),
+  canContinue: v.boolean(),
+  pinned: v.boolean(),
+});
+
+export const itemSchema = v.variant('kind', [
+  v.object({
+    kind: v.literal('exchange'),
+    id: v.string(),
+    turn: v.number(),
+    at: v.number(),
+    text: v.string(),
+    attachments: v.array(chipSchema),
+    pinned: v.boolean(),
+    reply: v.optional(replySchema),
+    leftOut: v.optional(v.picklist(['by-user', 'refused'])),
+    /** Asked without history. */
+    alone: v.boolean(),
+    /** The file that the reply went into. Such an exchange is folded once it is not the last. */
+    applied: v.optional(v.string()),
+  }),
+  /** A line across the transcript. `link` is another conversation. */
+  v.object({
+    kind: v.literal('marker'),
+    id: v.string(),
+    icon: v.picklist(['commit', 'tests', 'branch', 'marked', 'trim', 'continued']),
+    text: v.string(),
+    link: v.optional(v.object({ label: v.string(), conversation: v.string() })),
+  }),
+  /** Plain text under a title that folds it. `pinned` is set on a carried pin. */
+  v.object({
+    kind: v.literal('document'),
+    id: v.string(),
+    icon: v.picklist(['project', 'handoff', 'carried', 'note']),
+    title: v.string(),
+    text: v.string(),
+    unfolded: v.boolean(),
+    pinned: v.optional(v.boolean()),
+    deletable: v.boolean(),
+    link: v.optional(v.object({ label: v.string(), conversation: v.string() })),
+  }),
+]);
+
+export const actionSchema = v.picklist([
+  'retry',
+  'connect',
+  'selectModel',
+  'settings',
+  'export',
+  'new',
+  'context',
+  'recover',
+  'updateProject',
+  'setWindow',
+]);
+
+const buttonsSchema = v.array(v.object({ action: actionSchema, label: v.string() }));
+
+export const statusSchema = v.object({
+  connection: v.object({ connected: v.boolean(), model: v.string(), server: v.string() }),
+  /** This window is running an exchange, which Stop can end. */
+  busy: v.boolean(),
+  /** What is being waited for, such as a retry or another window. */
+  activity: v.nullable(v.string()),
+  queue: v.array(v.object({ id: v.string(), text: v.string(), attachments: v.array(chipSchema) })),
+  paused: v.boolean(),
+  alert: v.nullable(v.object({ text: v.string(), buttons: buttonsSchema })),
+  notices: v.array(
+    v.object({
+      id: v.string(),
+      severity: v.picklist(['info', 'warning']),
+      text: v.string(),
+      buttons: buttonsSchema,
+      dismissible: v.boolean(),
+    }),
+  ),
+  /** The next request without the typed text, for which the panel adds `tokensPerByte` a UTF-8 byte. */
+  meter: v.object({
+    tokens: v.number(),
+    budget: v.number(),
+    tokensPerByte: v.number(),
+    estimated: v.boolean(),
+    /** Of the last request's input, from 0 to 1. */
+    cacheShare: v.optional(v.number()),
+    /** The conversation's estimated cost in US dollars. */
+    cost: v.optional(v.number()),
+  }),
+  card: v.nullable(
+    v.object({ reason: v.string(), saving: v.string(), turnOffLabel: v.optional(v.string()) }),
+  ),
+  /** While it is being written, its text arrives in `handoff-text` updates. */
+  handoff: v.nullable(v.object({ writing: v.boolean(), remarks: v.array(v.string()) })),
+  /** Attached to the draft. */
+  attachments: v.array(chipSchema),
+  /** Exchanges up to this turn lie before the trim's cut. */
+  trimmedThrough: v.number(),
+  /** The conversation's last exchange. */
+  lastExchange: v.nullable(v.string()),
+});
+
+export const previewSchema = v.object({
+  model: v.string(),
+  tokens: v.number(),
+  budget: v.number(),
+  remarks: v.array(v.string()),
+  sent: v.array(v.object({ label: v.string(), tokens: v.number(), text: v.string() })),
+  notSent: v.array(v.object({ label: v.string(), reason: v.string() })),
+});
+
+export type Chip = v.InferOutput<typeof chipSchema>;
+export type ReplyPart = v.InferOutput<typeof partSchema>;
+export type ReplyView = v.InferOutput<typeof replySchema>;
+export type Item = v.InferOutput<typeof itemSchema>;
+export type Action = v.InferOutput<typeof actionSchema>;
+export type Status = v.InferOutput<typeof statusSchema>;
+export type Notice = Status['notices'][number];
+export type Alert = NonNullable<Status['alert']>;
+export type Preview = v.InferOutput<typeof previewSchema>;

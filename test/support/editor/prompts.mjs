@@ -1,0 +1,115 @@
+// Answers what the workbench asks: the palette, quick picks, input boxes, file dialogs, modals, notifications.
+import { setTimeout as pause } from 'node:timers/promises';
+import { until } from './until.mjs';
+
+const ATTEMPT = { timeout: 4000 };
+
+export class Prompts {
+  constructor(page) {
+    this.page = page;
+    this.quickInput = page.locator('.quick-input-widget');
+    this.modal = page.locator('.monaco-dialog-box');
+  }
+
+  get #box() {
+    return this.quickInput.locator('.quick-input-box input');
+  }
+
+  get #labels() {
+    return this.quickInput
+      .locator('.quick-input-list .monaco-list-row .label-name')
+      .filter({ visible: true });
+  }
+
+  get #toasts() {
+    return this.page.locator('.notifications-toasts .notification-list-item').filter({ visible: true });
+  }
+
+  /** A string must be the whole label, apart from its icon. */
+  #item(label) {
+    const pattern = typeof label === 'string' ? new RegExp(`^\\s*${escapeRegExp(label)}\\s*$`) : label;
+    return this.#labels.filter({ hasText: pattern }).first();
+  }
+
+  /** Runs a command by its label in the palette, such as "Cairn: Open Chat". */
+  async command(label) {
+    // The palette closes when something takes the focus, and does not list a command that arrives late.
+    await until(`the palette to offer "${label}"`, async () => {
+      try {
+        await this.page.keyboard.press('F1');
+        await this.#box.fill(`>${label}`, ATTEMPT);
+        await this.#item(label).waitFor(ATTEMPT);
+      } catch (error) {
+        if (error.name !== 'TimeoutError') throw error;
+        await this.dismiss();
+        return false;
+      }
+      await this.pick(label);
+      return true;
+    });
+  }
+
+  /** Chooses an item of the open quick pick, by its label or a RegExp. */
+  async pick(label) {
+    await this.#item(label).click();
+  }
+
+  /** The labels that the quick pick shows, once `label` is among them. */
+  async choices(label) {
+    await this.#item(label).waitFor();
+    return (await this.#labels.allInnerTexts()).map((text) => text.trim());
+  }
+
+  /** Answers the input box whose title, prompt or placeholder has `prompt`, a string or a RegExp. */
+  async answerInput(prompt, text) {
+    const byText = this.quickInput.filter({ hasText: prompt });
+    const byPlaceholder = this.quickInput.filter({ has: this.page.getByPlaceholder(prompt) });
+    await byText.or(byPlaceholder).waitFor();
+    await this.#box.fill(text);
+    await this.#box.press('Enter');
+  }
+
+  /** Answers a save or open dialog with a full path. */
+  async answerFileDialog(file) {
+    await this.#item('..').waitFor();
+    // The dialog rewrites its box after listing a folder, and gives no sign of having finished.
+    await until('the file dialog to keep the path', async () => {
+      await this.#box.fill(file);
+      await pause(300);
+      const busy = await this.quickInput.locator('.monaco-progress-container.active').count();
+      return !busy && (await this.#box.inputValue()) === file;
+    });
+    await this.#box.press('Enter');
+  }
+
+  /** Presses a button of the modal dialog, and resolves to the dialog's text. */
+  async answerModal(button) {
+    const text = await this.modal.locator('.dialog-message-container').innerText();
+    await this.modal.getByRole('button', { name: button, exact: typeof button === 'string' }).click();
+    return text;
+  }
+
+  async dismiss() {
+    await this.page.keyboard.press('Escape');
+  }
+
+  /** The messages of the notifications that show now. */
+  notifications() {
+    return this.#toasts.locator('.notification-list-item-message').allInnerTexts();
+  }
+
+  /** Waits for a notification that has `text`, presses its `button` if one is named, and resolves to its message. */
+  async notification(text, button) {
+    const toast = this.#toasts.filter({ hasText: text }).first();
+    const message = await toast.locator('.notification-list-item-message').innerText();
+    if (button) await toast.getByRole('button', { name: button, exact: true }).click();
+    return message;
+  }
+
+  async closeNotifications() {
+    await this.command('Notifications: Clear All Notifications');
+    await this.#toasts.first().waitFor({ state: 'hidden' });
+  }
+}
+
+const escapeRegExp = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');

@@ -1,0 +1,108 @@
+// One editor window: a browser tab with an extension host of its own.
+import { ExtensionHost } from './extension-host.mjs';
+import { Prompts } from './prompts.mjs';
+import { until } from './until.mjs';
+
+const WEBVIEW = 'iframe.webview.ready[src*="extensionId=cairn.cairn-chat"]';
+const LOADING = { timeout: 90_000, polling: 50 };
+
+export class EditorWindow extends Prompts {
+  #host;
+
+  constructor({ page, server, folder }) {
+    super(page);
+    this.#host = new ExtensionHost(server, page);
+    this.folder = folder;
+    this.sideBar = page.locator('.part.sidebar');
+    /** Cairn's panel as a FrameLocator, which stays good when the view or the window reloads. */
+    this.panel = page.frameLocator(WEBVIEW).frameLocator('#active-frame');
+  }
+
+  /** Resolves when the extensions' commands and views are registered. */
+  async ready() {
+    const marks = ['code/didStartWorkbench', 'code/didLoadExtensions'];
+    const reached = (marks) => marks.every((mark) => performance.getEntriesByName(mark).length > 0);
+    await this.page.waitForFunction(reached, marks, LOADING);
+  }
+
+  /** Runs Open Chat, and resolves to the panel once its message box shows. */
+  async openChat() {
+    await this.command('Cairn: Open Chat');
+    await this.panel.getByRole('textbox', { name: 'Message', exact: true }).waitFor();
+    return this.panel;
+  }
+
+  /** The panel as a Frame, for `evaluate`. It is good until the view reloads. */
+  async panelFrame() {
+    const body = await this.panel.locator('body').elementHandle();
+    return body.ownerFrame();
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load', LOADING), this.command('Developer: Reload Window')]);
+    await this.ready();
+  }
+
+  extensionHostPid() {
+    return until('the extension host to run', () => this.#host.pid());
+  }
+
+  /** `kill -9` of this window's extension host. The editor then starts another by itself. */
+  async killExtensionHost() {
+    const killed = await this.extensionHostPid();
+    this.#host.kill();
+    await until('the extension host to end', () => this.#host.pid() !== killed);
+  }
+
+  /** `kill -9` of the extension host, then Reload Window. */
+  async crashAndRecover() {
+    await this.killExtensionHost();
+    await this.reload();
+  }
+
+  /** Types a line into a real bash, and resolves to `{ succeeded, screen }` when the command has ended. */
+  async runInTerminal(line) {
+    const terminal = this.page.locator('.terminal-wrapper.active .xterm');
+    // Shell integration puts a mark beside each prompt, and colours it when the command ends.
+    const marks = terminal.locator('.terminal-command-decoration');
+    const waitingPrompt = marks.and(this.page.locator('.default'));
+    if (await terminal.isVisible()) await this.command('Terminal: Clear');
+    else await this.command('Terminal: Create New Terminal');
+    await waitingPrompt.waitFor({ state: 'attached' });
+    const finished = marks.and(this.page.locator(':not(.default)'));
+    await until('the terminal to be empty', async () => (await finished.count()) === 0);
+
+    await terminal.locator('textarea').focus();
+    await this.page.keyboard.insertText(line);
+    await this.page.keyboard.press('Enter');
+    const classes = await finished.first().getAttribute('class');
+    const screen = await terminal.locator('.xterm-rows').innerText();
+    return { succeeded: !classes.split(' ').includes('error'), screen };
+  }
+
+  /** Drags the side bar's edge. The editor allows no less than 170 pixels. */
+  async resizeSideBar(width) {
+    const box = await this.sideBar.boundingBox();
+    const middle = box.y + box.height / 2;
+    await this.page.mouse.move(box.x + box.width, middle);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + width, middle, { steps: 2 });
+    await this.page.mouse.up();
+    await this.page.mouse.move(0, 0);
+    await until(`a side bar of ${width} px`, async () => (await this.sideBar.boundingBox()).width === width);
+  }
+
+  screenshot(file) {
+    return this.page.screenshot({ path: file });
+  }
+
+  screenshotSideBar(file) {
+    return this.sideBar.screenshot({ path: file });
+  }
+
+  async close() {
+    await this.page.close();
+    // The server would keep the host for hours, in case the tab came back.
+    this.#host.kill();
+  }
+}

@@ -1,0 +1,52 @@
+/** The words of a text, and the terms under which their different forms count as one. */
+
+/** Letters and digits of the scripts that put spaces between words. */
+const LETTER = String.raw`\w\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\uac00-\ud7af`;
+const IDEOGRAPH = String.raw`\u3040-\u30ff\u3400-\u9fff`;
+
+/** A path, a dotted name or a contraction is one word. The bounds keep a huge token cheap. */
+const WORD = new RegExp(`[${LETTER}]{1,80}(?:[-./\\\\:@'’]{1,3}[${LETTER}]{1,80}){0,15}|[${IDEOGRAPH}]`, 'g');
+const INNER_BOUNDARY = /[-_./\\:@]+|(?<=[a-z])(?=[A-Z])/;
+
+const FUNCTION_WORDS = new Set(
+  `a about above after again against all also am an and another any anything are aren't as at be because been
+  before being below between both but by can can't cannot could couldn't did didn't do does doesn't doing don't
+  down during each either else even ever every few for from further had has have haven't having he her here
+  here's him his how however i i'd i'll i'm i've if in into is isn't it it'll it's its itself just let let's
+  many may me might more most much must my neither no nor not now of off on once only onto or other our ours
+  out over own please same shall she should shouldn't since so some something still such than that that's the
+  their them then there there's these they they're this those though through to too under until up upon us very
+  was wasn't we we'd we'll we're we've were what what's when where whether which while who whom whose why will
+  with within without won't would wouldn't yet you you'd you'll you're you've your yours`.split(/\s+/),
+);
+
+export function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
+/** Lower case, with a plain apostrophe. */
+export function plainForm(word: string): string {
+  return word.toLowerCase().replaceAll('’', "'");
+}
+
+export function isFunctionWord(plain: string): boolean {
+  return FUNCTION_WORDS.has(plain);
+}
+
+/** Light English stemming: "caches", "cached" and "caching" meet in "cach". */
+export function stem(plain: string): string {
+  const word = plain.replace(/'s$/, '');
+  if (word.length < 4 || /[^a-z]/.test(word)) return word;
+  return word
+    .replace(/(?<=..)ie[sd]$/, 'y')
+    .replace(/(?<=[^su])s$/, '')
+    .replace(/(?<=[aeiouy].*[a-z]|^[a-z]{3})(?:ing|(?<!e)ed|ly)$|(?<=.{4})(?:ment|ion)$/, '')
+    .replace(/(?<=..)e$/, '')
+    .replace(/(?<=..)([^aeiou])\1$/, '$1');
+}
+
+/** "src/parseRow.ts" holds "src", "parse", "Row" and "ts". A simple word holds nothing. */
+export function innerWords(word: string): string[] {
+  const pieces = word.split(INNER_BOUNDARY).filter(Boolean);
+  return pieces.length > 1 ? pieces : [];
+}

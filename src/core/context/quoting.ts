@@ -1,0 +1,72 @@
+/** How quoted text is shown to the model: in a trim's note and in the results of `recall`. */
+import type { Conversation } from '../conversation/conversation';
+import type { Quote } from '../conversation/entries';
+import { type Exchange, isFinished, isInContext, type Part, partsOf } from '../conversation/exchange';
+import { excerpt, isBlank } from '../text';
+
+/** Where `partsOf` puts the message and the reply. */
+export const MESSAGE_PART = 0;
+export const REPLY_PART = 1;
+
+/** Stands for the text between two quotes of one part. */
+export const GAP = ' … ';
+
+const NAME_LENGTH = 80;
+
+/** What is quoted of one part, by its place in `partsOf`. */
+export interface QuotedPart {
+  readonly index: number;
+  readonly part: Part;
+  readonly text: string;
+}
+
+/** "[3 user] ": the turn and who spoke. */
+export function labelOf(exchange: Exchange, part: Part): string {
+  return `[${exchange.turn} ${speakerOf(exchange, part)}] `;
+}
+
+function speakerOf(exchange: Exchange, part: Part): string {
+  switch (part.source) {
+    case 'user':
+      return isFinished(exchange) ? 'user' : 'user, unanswered';
+    case 'assistant':
+      return isFinished(exchange) ? 'you' : 'you, unfinished';
+    case 'attachment':
+      return `attached ${shortName(part.name ?? '')}`;
+    case 'tool':
+      return `${shortName(part.name ?? 'tool')} result`;
+  }
+}
+
+export function shortName(name: string): string {
+  return excerpt(name, NAME_LENGTH).toWellFormed();
+}
+
+/** The quotes by exchange, without those that the model may no longer see. */
+export function quotesByExchange(
+  conversation: Conversation,
+  quotes: readonly Quote[],
+): Map<Exchange, Quote[]> {
+  const groups = new Map<Exchange, Quote[]>();
+  for (const quote of quotes) {
+    const exchange = conversation.exchange(quote.message);
+    if (!exchange || !isInContext(exchange)) continue;
+    const group = groups.get(exchange) ?? [];
+    group.push(quote);
+    groups.set(exchange, group);
+  }
+  return groups;
+}
+
+/** The text of one exchange's quotes, part by part and in the order in which it was written. */
+export function quotedParts(exchange: Exchange, quotes: readonly Quote[]): QuotedPart[] {
+  return partsOf(exchange).flatMap((part, index) => {
+    const text = quotes
+      .filter((quote) => quote.part === index)
+      .sort((a, b) => a.start - b.start)
+      .map(({ start, end }) => part.text.slice(start, end).toWellFormed())
+      .filter((piece) => !isBlank(piece))
+      .join(GAP);
+    return text ? [{ index, part, text }] : [];
+  });
+}

@@ -90,7 +90,8 @@ export const RULES: readonly Rule[] = [
   },
   {
     kind: 'a password',
-    pattern: /pass(?:word|phrase)(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)? (?:is|was):? (?<value>\S{1,200})/gi,
+    pattern:
+      /pass(?:word|phrase)(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)? (?:is|was):? (?<value>\S{1,200})/gi,
     secretIn: spokenPassword,
   },
 ];

@@ -22,7 +22,8 @@ export function password(value: string): string | undefined {
 export function quotedPassword(value: string, match: RegExpExecArray): string | undefined {
   const { name = '' } = match.groups ?? {};
   if (/\s/.test(value)) {
-    const isPhrase = /^[a-z\d]+(?: [a-z\d]+){3,}$/.test(value) && !/\b(?:pass|the|your|is|must|to)/.test(value);
+    const isPhrase =
+      /^[a-z\d]+(?: [a-z\d]+){3,}$/.test(value) && !/\b(?:pass|the|your|is|must|to)/.test(value);
     return isPhrase ? password(value) : undefined;
   }
   const isOneWord = /^[a-z]{8,}$/.test(value) || (/^[a-z]+$/i.test(value) && name === name.toUpperCase());

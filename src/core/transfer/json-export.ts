@@ -1,0 +1,26 @@
+/** The lossless export: see docs/export-and-import.md before changing it. */
+import * as v from 'valibot';
+import { type Entry, entrySchema } from '../conversation/entries';
+import { withoutSpentFragments } from '../conversation/erase';
+import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from './record';
+
+/** The file in pieces, with one entry on each line. The same history always gives the same bytes. */
+export function* jsonExport(records: Iterable<TransferRecord>): Iterable<string> {
+  yield `{\n  "format": "${EXPORT_FORMAT}",\n  "version": ${EXPORT_VERSION},\n  "conversations": [`;
+  let separator = '';
+  for (const { id, entries } of records) {
+    yield `${separator}\n    {\n      "id": ${JSON.stringify(id)},\n      "entries": [`;
+    for (const [index, entry] of withoutSpentFragments(entries).entries()) {
+      yield `${index === 0 ? '' : ','}\n        ${JSON.stringify(inSchemaOrder(entry))}`;
+    }
+    yield '\n      ]\n    }';
+    separator = ',';
+  }
+  yield '\n  ]\n}\n';
+}
+
+/** An entry that fails the schema is still written: an export may be the last copy of it. */
+function inSchemaOrder(entry: Entry): Entry {
+  const parsed = v.safeParse(entrySchema, entry);
+  return parsed.success ? parsed.output : entry;
+}

@@ -1,0 +1,149 @@
+/** Turns, in whatever order they come, as entries from which a valid request can be built. */
+import type { Attachment, Block, Entry, ToolCall, ToolResult, Unstamped } from '../../conversation/entries';
+import { attachmentsOf, type Piece, type ResultPiece, textOf } from './content';
+import { quoted, type Report } from './report';
+import type { Turn } from './turns';
+
+/** A reply that later turns may still add to or answer. */
+interface OpenRound {
+  message: string;
+  blocks: Block[];
+  calls: { id: string; place: string }[];
+  /** Our ids of the calls, by the id that the file gave them, and how many of those are answered. */
+  waiting: Map<string, { ids: string[]; answered: number }>;
+  results: Map<string, ToolResult>;
+  /** Attachments of the results, which only a user's message can hold. */
+  attachments: Attachment[][];
+}
+
+const OPENING_MESSAGE = '[The imported conversation begins with a reply.]';
+const NO_RESULT = 'The imported conversation has no result for this call.';
+const VALID_NAME = /^[\w-]{1,64}$/;
+
+export class EntryWriter {
+  private readonly entries: Entry[] = [];
+  private readonly callIds = new Set<string>();
+  private message?: string;
+  private round?: OpenRound;
+
+  constructor(
+    private readonly idPrefix: string,
+    private readonly at: number,
+    private readonly report: Report,
+  ) {}
+
+  add(turn: Turn): void {
+    const pieces = turn.pieces.filter((piece) => piece.type !== 'note');
+    if (pieces.length > 0) this.addSpeech({ ...turn, pieces });
+    for (const piece of turn.pieces) if (piece.type === 'note') this.write(piece);
+  }
+
+  finish(title: string): Entry[] {
+    this.closeRound();
+    if (title) this.write({ type: 'title', text: title });
+    return this.entries;
+  }
+
+  private addSpeech(turn: Turn): void {
+    switch (turn.role) {
+      case 'system':
+        this.report.add('system', turn.place);
+        this.write({ type: 'note', text: textOf(turn.pieces) });
+        break;
+      case 'user':
+        this.addUserTurn(turn);
+        break;
+      case 'assistant':
+        this.addReply(turn);
+        break;
+    }
+  }
+
+  private addUserTurn({ pieces, place }: Turn): void {
+    const said: Piece[] = [];
+    for (const piece of pieces) {
+      if (piece.type !== 'result') {
+        said.push(piece);
+      } else if (!this.answerCall(piece, place)) {
+        this.report.add('orphanResult', place);
+        said.push({ ...piece, text: `[Tool ${piece.isError ? 'error' : 'result'}]\n${piece.text}` });
+      }
+    }
+    if (said.length === 0) return;
+    if (said.length < pieces.length) this.report.add('textAfterResults', place);
+    this.closeRound();
+    this.ask(textOf(said), attachmentsOf(said));
+  }
+
+  private answerCall({ call, text, isError, attachments }: ResultPiece, place: string): boolean {
+    const waiting = this.round?.waiting.get(call);
+    const id = waiting?.ids[waiting.answered++];
+    if (!this.round || id === undefined) return false;
+    this.round.results.set(id, { call: id, text, ...(isError && { isError }) });
+    this.round.attachments.push(attachments);
+    if (attachments.length > 0) this.report.add('toolImage', place);
+    return true;
+  }
+
+  private addReply({ pieces, place }: Turn): void {
+    if (this.round?.results.size) this.closeRound();
+    if (this.round) this.report.add('joinedReplies', place);
+    if (!this.message) this.report.add('leadingReply', place);
+    const message = this.message ?? this.ask(OPENING_MESSAGE, []);
+    this.round ??= {
+      message,
+      blocks: [],
+      calls: [],
+      waiting: new Map(),
+      results: new Map(),
+      attachments: [],
+    };
+    for (const piece of pieces) {
+      if (piece.type === 'result' || piece.type === 'attachment' || piece.type === 'note') continue;
+      this.round.blocks.push(piece.type === 'tool_use' ? this.openCall(this.round, piece, place) : piece);
+    }
+  }
+
+  private openCall(round: OpenRound, call: ToolCall, place: string): ToolCall {
+    const keepsId = VALID_NAME.test(call.id) && !this.callIds.has(call.id);
+    const id = keepsId ? call.id : `toolu_${this.idPrefix}_${this.callIds.size}`;
+    const name = call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'tool';
+    if (!keepsId) this.report.add('toolId', place);
+    if (name !== call.name) this.report.add('toolName', `${quoted(call.name)} in ${place}`);
+    this.callIds.add(id);
+    round.calls.push({ id, place });
+    const waiting = round.waiting.get(call.id) ?? { ids: [], answered: 0 };
+    waiting.ids.push(id);
+    round.waiting.set(call.id, waiting);
+    return { ...call, id, name };
+  }
+
+  private closeRound(): void {
+    if (!this.round) return;
+    const { message, blocks, calls, results: answers } = this.round;
+    const attachments = this.round.attachments.flat();
+    this.round = undefined;
+    const reply = this.write({ type: 'reply', message, model: '', prefix: '', bytes: 0 });
+    const stop = calls.length > 0 ? 'tool_use' : 'end_turn';
+    this.write({ type: 'reply-end', message, reply, outcome: { kind: 'done', stop }, blocks });
+    const results = calls.map(({ id, place }) => {
+      if (!answers.has(id)) this.report.add('unansweredCall', place);
+      return answers.get(id) ?? { call: id, text: NO_RESULT, isError: true };
+    });
+    if (results.length > 0) this.write({ type: 'tool-results', message, reply, results });
+    if (attachments.length > 0) this.ask('[From the tool results.]', attachments);
+  }
+
+  private ask(text: string, attachments: Attachment[]): string {
+    const message = this.write({ type: 'message', text, attachments });
+    this.write({ type: 'sent', message, date: '', applied: [] });
+    this.message = message;
+    return message;
+  }
+
+  private write(fields: Unstamped): string {
+    const id = `${this.idPrefix}-${this.entries.length + 1}`;
+    this.entries.push({ ...fields, id, at: this.at });
+    return id;
+  }
+}

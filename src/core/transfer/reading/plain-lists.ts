@@ -1,0 +1,110 @@
+/** Finding the conversations in a file of plain messages, and giving them ids that depend on content alone. */
+import { formatCount } from '../../text';
+import type { TransferRecord } from '../record';
+import { otherFields, readContent } from './content';
+import { EntryWriter } from './entry-writer';
+import { isList, isObject, type JsonObject, type TopValue } from './json-values';
+import { type ImportOptions, type Report, Unreadable, type Work } from './report';
+import { readTurn, type Turn, withPlainNames } from './turns';
+
+interface PlainList {
+  messages: unknown[];
+  /** The object that held the messages, if any. */
+  wrapper: JsonObject;
+  /** For JSON Lines, the value of each message. */
+  lines?: TopValue[];
+}
+
+const MAX_MESSAGES = 500_000;
+const MESSAGES_PER_STEP = 50;
+
+export function* readPlainLists(
+  values: TopValue[],
+  options: ImportOptions,
+  report: Report,
+): Work<TransferRecord[]> {
+  const lists = findLists(values);
+  const total = lists.reduce((sum, { messages }) => sum + Math.max(messages.length, 1), 0);
+  if (total > MAX_MESSAGES) {
+    throw new Unreadable(`The file holds more than ${formatCount(MAX_MESSAGES)} messages. Split it.`);
+  }
+  const records = new Map<string, TransferRecord>();
+  // Each message takes two steps: it is read, and then, once the id is known, written.
+  let steps = 0;
+  for (const [listIndex, list] of lists.entries()) {
+    const suffix = lists.length > 1 ? ` of conversation ${listIndex + 1}` : '';
+    const turns: Turn[] = [];
+    let fingerprint = '';
+    for (const turn of turnsOf(list, suffix, report)) {
+      if (steps++ % MESSAGES_PER_STEP === 0) yield Math.min(steps / (2 * total), 1);
+      if (turn.pieces.length === 0) continue;
+      turns.push(turn);
+      fingerprint = options.digest(fingerprint + JSON.stringify([turn.role, turn.pieces], withSortedKeys));
+    }
+    const writer = new EntryWriter(fingerprint.slice(0, 16), options.now, report);
+    for (const turn of turns) {
+      if (steps++ % MESSAGES_PER_STEP === 0) yield Math.min(steps / (2 * total), 1);
+      writer.add(turn);
+    }
+    const id = fingerprint.slice(0, 32);
+    if (turns.length > 0) records.set(id, { id, entries: writer.finish(titleOf(list)) });
+  }
+  return [...records.values()];
+}
+
+/** Several lists, on lines of their own or in one array, are several conversations. */
+function findLists(values: TopValue[]): PlainList[] {
+  const [first] = values;
+  if (!first) return [];
+  if (!asList(first.value)) {
+    if (values.length === 1 && !(isObject(first.value) && 'role' in withPlainNames(first.value))) {
+      throw new Unreadable(
+        'The file is JSON, but it is no export of Cairn\'s, no list of messages, and no object with a list of "messages".',
+      );
+    }
+    return [{ messages: values.map(({ value }) => value), wrapper: {}, lines: values }];
+  }
+  return values.flatMap(({ value, place }) => {
+    const list = asList(value);
+    if (!list)
+      throw new Unreadable(`The value at ${place()} is not a list of messages, as the first one is.`);
+    if (!isList(value) || !asList(value[0])) return [list];
+    return value.map((each, index) => {
+      const inner = asList(each);
+      if (!inner)
+        throw new Unreadable(`Cannot read conversation ${index + 1}: it has no list of "messages".`);
+      return inner;
+    });
+  });
+}
+
+function asList(value: unknown): PlainList | undefined {
+  if (isList(value)) return { messages: value, wrapper: {} };
+  const wrapper = isObject(value) ? withPlainNames(value) : {};
+  return isList(wrapper.messages) ? { messages: wrapper.messages, wrapper } : undefined;
+}
+
+function* turnsOf(list: PlainList, suffix: string, report: Report): Iterable<Turn> {
+  const { messages, wrapper, lines } = list;
+  const origin = { role: 'system', place: `"system"${suffix}`, report } as const;
+  const read = ['messages', 'system', ...(titleOf(list) ? ['title'] : [])];
+  const pieces = [...readContent(wrapper.system, origin), ...otherFields(wrapper, read, origin)];
+  yield { role: origin.role, pieces, place: origin.place };
+  for (const [index, message] of messages.entries()) {
+    const place = `message ${index + 1}${suffix}`;
+    const line = lines?.[index];
+    const turn = readTurn(message, place, () => (line ? `${place}, at ${line.place()}` : place), report);
+    if (turn.pieces.length === 0) report.add('blank', place);
+    yield turn;
+  }
+}
+
+function titleOf({ wrapper }: PlainList): string {
+  return typeof wrapper.title === 'string' ? wrapper.title.trim() : '';
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+}

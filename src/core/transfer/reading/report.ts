@@ -1,0 +1,78 @@
+/** What the stages of an import share: how they tell of progress, of repairs, and of what stops them. */
+import { excerpt, formatCount } from '../../text';
+
+export interface ImportOptions {
+  /** The time given to messages that have none. */
+  now: number;
+  /** SHA-256, in hex. */
+  digest: (text: string) => string;
+}
+
+/** Yields its own progress, from 0 to 1. */
+export type Work<Result> = Generator<number, Result>;
+
+/** Ends an import from any depth. `readImport` turns it into a value. */
+export class Unreadable extends Error {}
+
+const REPAIRS = {
+  surrogate: 'Half of a character was replaced by �',
+  system: 'A system message became a note, which is shown and never sent',
+  blank: 'An empty message was left out',
+  leadingReply: 'A short message was put before a reply that had none',
+  joinedReplies: 'A reply was joined to the one before it',
+  unknownBlock: 'Content that Cairn cannot send in its form was kept as text',
+  document: 'A document became an attachment',
+  encodedData:
+    'Encoded data, such as a PDF or an image that cannot be sent, was replaced by a line that says so',
+  imageType: "An image's type was corrected",
+  toolImage: "An image or document in a tool's result was moved to a message after it",
+  orphanResult: 'A tool result without its call was kept as text',
+  unansweredCall: 'A tool call without a result was given an error as its result',
+  textAfterResults: 'Text beside tool results became a message of its own',
+  toolId: 'A missing, repeated or invalid tool call id was replaced',
+  toolName: 'An invalid tool name was replaced',
+  toolInput: 'A tool input that cannot be sent in its form was wrapped in an object',
+  keptField: 'Text in a field that Cairn does not use was kept in a note',
+  droppedField: 'A field that Cairn does not use was left out',
+  conversationId: 'A conversation id that cannot name a file was replaced',
+  repeatedEntry: 'An exact copy of an entry was left out',
+};
+
+export type Repair = keyof typeof REPAIRS;
+
+const PLACES_SHOWN = 3;
+
+/** One sentence for each kind of repair, however often it was made. */
+export class Report {
+  private readonly repairs = new Map<Repair, { places: string[]; count: number }>();
+
+  add(repair: Repair, place: string): void {
+    const made = this.repairs.get(repair) ?? { places: [], count: 0 };
+    this.repairs.set(repair, made);
+    if (made.places.includes(place)) return;
+    if (made.count++ < PLACES_SHOWN) made.places.push(place);
+  }
+
+  sentences(): string[] {
+    return [...this.repairs].map(([repair, { places, count }]) => {
+      const more = count > places.length ? ` and ${formatCount(count - places.length)} more` : '';
+      return `${REPAIRS[repair]} (${places.join('; ')}${more}).`;
+    });
+  }
+}
+
+/** A value from the file, short enough for a message. Without brackets, so that it cannot become a link. */
+export function quoted(text: string): string {
+  return `"${excerpt(text, 40).replace(/[[\]]/g, ' ')}"`;
+}
+
+/** "line 3, column 14". */
+export function placeIn(text: string, offset: number): string {
+  let line = 1;
+  let lineStart = 0;
+  for (const { 0: ending, index } of text.slice(0, offset).matchAll(/\r\n?|\n/g)) {
+    line++;
+    lineStart = index + ending.length;
+  }
+  return `line ${line}, column ${offset - lineStart + 1}`;
+}

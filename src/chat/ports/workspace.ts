@@ -31,6 +31,8 @@ export interface Workspace {
   complete(query: string): Promise<Mention[]>;
   /** A snapshot of what a mention names, cut to `maxBytes`. */
   attachMention(value: string, maxBytes: number): Promise<Attached>;
+  /** A snapshot of a file that the user picked. It may be anywhere, ignored or secret, and is not masked. */
+  attachFile(absolutePath: string, maxBytes: number): Promise<Attached>;
   /** The file that a path in a reply or a call names, as an absolute path, if it is in the workspace. */
   locate(path: string): Promise<string | undefined>;
 }

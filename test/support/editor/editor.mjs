@@ -88,6 +88,7 @@ function writeFiles(folder, files) {
 
 class Editor {
   #settings;
+  #removeRoot = () => fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   #windows = [];
 
   constructor({ profile, userSettings, server, browser }) {
@@ -97,6 +98,7 @@ class Editor {
     this.root = profile.folder;
     this.globalStorage = path.join(profile.userData, 'User', 'globalStorage', EXTENSION_ID);
     this.logs = path.join(profile.userData, 'logs');
+    process.once('exit', this.#removeRoot);
   }
 
   get windows() {
@@ -119,6 +121,7 @@ class Editor {
     this.#windows.push(window);
     await page.goto(`${this.server.url}/?${new URLSearchParams(folder ? { folder } : { ew: 'true' })}`);
     await window.ready();
+    await this.#settings.seenBy(page);
     return window;
   }
 
@@ -150,6 +153,7 @@ class Editor {
   async close() {
     runningEditors.delete(this);
     await Promise.all([this.browser?.close(), this.server?.stop()]);
-    fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    process.off('exit', this.#removeRoot);
+    this.#removeRoot();
   }
 }

@@ -1,6 +1,9 @@
-// The user settings of a running editor. A colour that no test shows carries a revision number, so a
-// window can be asked whether it has taken in a change.
+// The user settings of a running editor. code-server notices changes to its machine settings only, so
+// that is where they go. A colour that no test shows carries a revision number, which tells when a window
+// has taken in a change.
 import fs from 'node:fs';
+import path from 'node:path';
+import { ROOT } from '../../../scripts/lib/paths.mjs';
 import { QUIET_SETTINGS, writeSettings } from '../../../scripts/lib/profile.mjs';
 
 const TEST_SETTINGS = {
@@ -14,26 +17,32 @@ const TEST_SETTINGS = {
   'workbench.reduceMotion': 'on',
 };
 
+const MARKER = 'debugView.valueChangedHighlight';
+
+const readJson = (file) => JSON.parse(fs.readFileSync(file, 'utf8'));
+
+function isApplicationScoped(name) {
+  const sections = [readJson(path.join(ROOT, 'package.json')).contributes?.configuration].flat();
+  return sections.some((section) => section?.properties[name]?.scope === 'application');
+}
+
 export class UserSettings {
-  #files;
+  #profile;
   #initial;
   #revision = 0;
 
   constructor(profile, initial) {
-    // Each setting goes into both files, because its scope decides which of them the editor reads.
-    this.#files = [
-      { file: profile.userSettings, marker: 'debugView.valueChangedHighlight' },
-      { file: profile.machineSettings, marker: 'debugView.stateLabelBackground' },
-    ];
+    this.#profile = profile;
     this.#initial = { ...TEST_SETTINGS, ...initial };
     this.reset();
   }
 
   /** What is stored now, with whatever an extension has written. */
   read() {
-    return Object.assign({}, ...this.#files.map(({ file }) => JSON.parse(fs.readFileSync(file, 'utf8'))));
+    return { ...readJson(this.#profile.userSettings), ...readJson(this.#profile.machineSettings) };
   }
 
+  /** A change to an application-scoped setting reaches only the windows that load afterwards. */
   change(changes) {
     this.#write({ ...this.read(), ...changes });
   }
@@ -43,22 +52,24 @@ export class UserSettings {
   }
 
   async seenBy(page) {
-    const variables = this.#files.map(({ marker }) => `--vscode-${marker.replace('.', '-')}`);
     await page.waitForFunction(
-      ({ variables, colour }) => {
-        const style = getComputedStyle(document.querySelector('.monaco-workbench'));
-        return variables.every((variable) => style.getPropertyValue(variable) === colour);
-      },
-      { variables, colour: this.#colour() },
+      ({ variable, colour }) =>
+        getComputedStyle(document.querySelector('.monaco-workbench')).getPropertyValue(variable) === colour,
+      { variable: `--vscode-${MARKER.replace('.', '-')}`, colour: this.#colour() },
       { polling: 50 },
     );
   }
 
   #write(settings) {
     this.#revision += 1;
-    for (const { file, marker } of this.#files) {
-      writeSettings(file, { ...settings, 'workbench.colorCustomizations': { [marker]: this.#colour() } });
+    const application = {};
+    const machine = {};
+    for (const [name, value] of Object.entries(settings)) {
+      (isApplicationScoped(name) ? application : machine)[name] = value;
     }
+    machine['workbench.colorCustomizations'] = { [MARKER]: this.#colour() };
+    writeSettings(this.#profile.userSettings, { ...TEST_SETTINGS, ...application });
+    writeSettings(this.#profile.machineSettings, machine);
   }
 
   #colour() {

@@ -1,6 +1,7 @@
 // The editor that the journeys share, and the mocha root hooks that look after every editor.
 import path from 'node:path';
 import { ROOT } from '../../../scripts/lib/paths.mjs';
+import { exitOnSignals } from '../../../scripts/lib/programs.mjs';
 import { launchEditor, runningEditors } from './editor.mjs';
 
 let launching;
@@ -14,6 +15,8 @@ export async function sharedEditor() {
 }
 
 export const mochaHooks = {
+  beforeAll: exitOnSignals,
+
   async afterEach() {
     if (this.currentTest.state !== 'failed') return;
     const name = this.currentTest.fullTitle().replace(/\W+/g, '-').slice(0, 120);

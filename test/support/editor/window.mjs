@@ -69,11 +69,11 @@ export class EditorWindow extends Prompts {
     if (await terminal.isVisible()) await this.command('Terminal: Clear');
     else await this.command('Terminal: Create New Terminal');
     await waitingPrompt.waitFor({ state: 'attached' });
-    const finished = marks.and(this.page.locator(':not(.default)'));
+    const finished = marks.and(this.page.locator('.success, .error'));
     await until('the terminal to be empty', async () => (await finished.count()) === 0);
 
     await terminal.locator('textarea').focus();
-    await this.page.keyboard.insertText(line);
+    await this.page.keyboard.type(line);
     await this.page.keyboard.press('Enter');
     const classes = await finished.first().getAttribute('class');
     const screen = await terminal.locator('.xterm-rows').innerText();

@@ -1,0 +1,62 @@
+/** Each conversation's unsent text. */
+import type { Draft } from '../chat/ports/store';
+import { Journal } from './journal';
+import { nameOf } from './layout';
+import type { StoredDraft } from './state-format';
+
+export class Drafts {
+  /** Oldest first. */
+  private readonly byName = new Map<string, { draft: StoredDraft; memoryOnly: boolean }>();
+
+  constructor(
+    private readonly folder: string,
+    stored: readonly StoredDraft[],
+  ) {
+    for (const draft of stored.toReversed()) this.byName.set(nameOf(draft.id), { draft, memoryOnly: false });
+  }
+
+  get(id: string): Draft | undefined {
+    const draft = this.byName.get(nameOf(id))?.draft;
+    if (!draft) return undefined;
+    const { text, attachments, handoff } = draft;
+    return handoff === undefined ? { text, attachments } : { text, attachments, handoff };
+  }
+
+  set(id: string, { text, attachments, handoff }: Draft, memoryOnly: boolean): void {
+    const draftedAt = this.byName.get(nameOf(id))?.draft.handoffAt ?? Date.now();
+    this.drop(id);
+    if (!text && attachments.length === 0 && handoff === undefined) return;
+    const handoffAt = handoff === undefined ? undefined : draftedAt;
+    const draft = { id, text, attachments: [...attachments], handoff, handoffAt };
+    this.byName.set(nameOf(id), { draft, memoryOnly });
+  }
+
+  drop(id: string): void {
+    this.byName.delete(nameOf(id));
+  }
+
+  dropAll(): void {
+    this.byName.clear();
+  }
+
+  dropHandoff(id: string): void {
+    const kept = this.byName.get(nameOf(id));
+    if (kept) this.set(id, { ...kept.draft, handoff: undefined }, kept.memoryOnly);
+  }
+
+  /** Forgets what another window's Clear or Delete has erased. */
+  async dropErased(): Promise<void> {
+    for (const { draft } of [...this.byName.values()]) {
+      const header = await new Journal(this.folder, draft.id).peek().catch(() => undefined);
+      if (header?.cleared) this.drop(draft.id);
+      else if (header && header.erasedAt > (draft.handoffAt ?? Infinity)) this.dropHandoff(draft.id);
+    }
+  }
+
+  /** Newest first. */
+  storable(): StoredDraft[] {
+    return [...this.byName.values()]
+      .flatMap(({ draft, memoryOnly }) => (memoryOnly ? [] : [draft]))
+      .reverse();
+  }
+}

@@ -1,0 +1,115 @@
+/** Says whose history a folder holds, and finds the histories of other workspaces. */
+import { readFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import * as v from 'valibot';
+import type { ConversationRecord, OtherWorkspace } from '../chat/ports/store';
+import { withoutSpentFragments } from '../core/conversation/erase';
+import { plural } from '../core/text';
+import { Catalogue, filledJournals, readOnce } from './catalogue';
+import { namesIn, readJson, statOf, writeAtomically } from './disk';
+import { Journal } from './journal';
+import { digest } from './layout';
+import { Lock } from './lock';
+
+export interface Workspace {
+  /** Its identity. Empty when no folder is open. */
+  uri: string;
+  name: string;
+  /** Its folder or workspace file, if that is on this disk. */
+  path?: string;
+}
+
+const DESCRIPTION = 'workspace.json';
+const KEY = /^[0-9a-f]{32}$/;
+
+const descriptionSchema = v.object({
+  name: v.string(),
+  uri: v.string(),
+  path: v.optional(v.string()),
+  repository: v.optional(v.string()),
+});
+
+export function folderOf(root: string, { uri }: Workspace): string {
+  return join(root, 'workspaces', digest(uri));
+}
+
+export async function describeWorkspace(folder: string, { uri, name, path }: Workspace): Promise<void> {
+  const description = JSON.stringify({ version: 1, name, uri, path, repository: await repositoryOf(path) });
+  const file = join(folder, DESCRIPTION);
+  if (JSON.stringify(await readJson(file)) === description) return;
+  await new Lock(folder, 'workspace', 'describe').during(() => writeAtomically(file, [description]));
+}
+
+export async function otherWorkspaces(root: string, here: Workspace): Promise<OtherWorkspace[]> {
+  const repository = await repositoryOf(here.path);
+  const others: OtherWorkspace[] = [];
+  for (const key of await namesIn(join(root, 'workspaces'))) {
+    if (!KEY.test(key) || key === digest(here.uri)) continue;
+    const folder = join(root, 'workspaces', key);
+    const conversations = (await filledJournals(folder).catch(() => [])).length;
+    if (conversations === 0) continue;
+    const parsed = v.safeParse(descriptionSchema, await readJson(join(folder, DESCRIPTION)));
+    const other = parsed.success ? parsed.output : { name: 'Unknown workspace', uri: folder };
+    const sharesRepository = repository !== undefined && other.repository === repository;
+    others.push({
+      key,
+      name: other.name,
+      location: other.path ?? other.uri,
+      missing: other.path !== undefined && !(await statOf(other.path).catch(() => true)),
+      lookalike: sharesRepository || other.name === here.name,
+      conversations,
+    });
+  }
+  return others.sort((a, b) => Number(b.missing) - Number(a.missing) || a.name.localeCompare(b.name));
+}
+
+/** Gives all that it can read, and then rejects if a newer format was among them. */
+export async function* readWorkspace(root: string, key: string): AsyncIterable<ConversationRecord> {
+  if (!KEY.test(key)) throw new Error('There is no history for that workspace.');
+  const folder = join(root, 'workspaces', key);
+  const rows = await new Catalogue(folder).rows();
+  for (const { id } of rows.filter((row) => !row.unlisted).reverse()) {
+    const journal = new Journal(folder, id);
+    const { entries } = await readOnce(journal);
+    if (journal.status === 'usable') yield { id, entries: withoutSpentFragments(entries) };
+  }
+  const newer = rows.filter((row) => row.unlisted === 'newer-format').length;
+  if (newer > 0) {
+    throw new Error(`${plural(newer, 'conversation')} from a newer version of Cairn could not be read.`);
+  }
+}
+
+/** A hash of the repository's remote, the same over SSH and HTTPS, made without any credentials in it. */
+async function repositoryOf(path: string | undefined): Promise<string | undefined> {
+  if (path === undefined) return undefined;
+  const project = path.endsWith('.code-workspace') ? dirname(path) : path;
+  // In a worktree or a submodule, .git is a file that points to the real folder.
+  const pointer = /^gitdir:(.*)/.exec(await textOf(join(project, '.git')))?.[1]?.trim();
+  const gitFolder = resolve(project, pointer ?? '.git');
+  const common = resolve(gitFolder, (await textOf(join(gitFolder, 'commondir'))).trim());
+  const remote = remoteIn(await textOf(join(common, 'config')));
+  if (!remote) return undefined;
+  const address = remote.slice(remote.lastIndexOf('@') + 1).replace(/^\w+:\/\//, '');
+  return digest(
+    address
+      .replace(':', '/')
+      .replace(/(\.git)?\/?$/, '')
+      .toLowerCase(),
+  );
+}
+
+/** The address of `origin`, else of the first remote. */
+function remoteIn(config: string): string | undefined {
+  const addresses = new Map<string, string>();
+  let remote: string | undefined;
+  for (const line of config.split('\n').map((each) => each.trim())) {
+    if (line.startsWith('[')) remote = /^\[remote "([^"]*)"/.exec(line)?.[1];
+    const address = /^url\s*=(.*)/.exec(line)?.[1];
+    if (remote && address) addresses.set(remote, address.trim());
+  }
+  return addresses.get('origin') ?? [...addresses.values()][0];
+}
+
+function textOf(path: string): Promise<string> {
+  return readFile(path, 'utf8').catch(() => '');
+}

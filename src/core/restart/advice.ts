@@ -1,13 +1,12 @@
 /** When to suggest a restart, and why. All of it follows from the entries, so it survives a reload. */
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, Signal } from '../conversation/entries';
-import { isFinished } from '../conversation/exchange';
+import { type Exchange, isFinished } from '../conversation/exchange';
 import type { Settings } from '../settings';
 import { excerpt, plural } from '../text';
-import { confirmsSuccess } from './confirmed';
 import { isClearOfLastCard, isPastGap, isRightAfterCard, type Manners, mannersOf } from './manners';
 import { describeMilestone } from './milestone-wording';
-import { isStuck, STUCK_WINDOW } from './stuck';
+import { isStuck, type Report, reportOf, STUCK_WINDOW } from './stuck';
 
 export interface Suggestion {
   signal: Signal;
@@ -108,13 +107,22 @@ function forMessage(
     if (!isPastGap(manners, finished)) break;
     if (!isFinished(exchange)) continue;
     finished--;
-    if (confirmsSuccess(exchange.message.text)) {
+    if (reportIn(exchange).confirms) {
       return confirmed ? { signal: 'confirmed', reason: 'You said that it works' } : undefined;
     }
-    const soFar = recent.filter(({ turn }) => turn <= exchange.turn).map(({ message }) => message.text);
+    const soFar = recent.filter(({ turn }) => turn <= exchange.turn).map(reportIn);
     if (stuck && isStuck(soFar)) return { signal: 'stuck', reason: 'The same failure keeps coming back' };
   }
   return undefined;
+}
+
+/** Advice is asked for often, and a message never changes. */
+const reports = new WeakMap<Exchange, Report>();
+
+function reportIn(exchange: Exchange): Report {
+  const report = reports.get(exchange) ?? reportOf(exchange.message.text);
+  reports.set(exchange, report);
+  return report;
 }
 
 function forSize(conversation: Conversation, settings: Settings, manners: Manners): Suggestion | undefined {

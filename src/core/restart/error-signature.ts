@@ -1,0 +1,70 @@
+/** What stays the same when an error comes back: its words, without numbers, paths and addresses. */
+
+const LONGEST_LINE = 400;
+const SIGNATURE_WORDS = 16;
+const MOST_SIGNATURES = 20;
+
+const ERROR_STARTS = [
+  /\b[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)/,
+  /\b(?:error|fatal|panic|exception)(?:\[\w+\]| [A-Z]+\d+)?: (?=\S)|\berror (?= ?[A-Z]+\d+)/i,
+  /\b(?:ERROR|FATAL|FAIL(?:ED)?|ERR!|E(?:NOENT|ACCES|PERM|CONN[A-Z]+|ADDRINUSE|TIMEDOUT|RESOLVE))(?![\w=])/,
+];
+/** Errors that have no label. The whole line is their message. */
+const UNLABELLED =
+  /\b(?:segmentation fault|undefined reference|command not found|no such file|permission denied|connection refused|cannot (?:find|read propert|resolve)|is not (?:defined|a function|assignable|recognized)|has no attribute|no module named|module not found|failed to \w+|panicked at|unexpected token)/i;
+/** Source code that handles errors. */
+const CODE =
+  /\b(?:throw|raise|catch|except|class|extends|throws|import|return|new|if|def)\b[ (]*[\w.]*$|(?:\.(?:error|log|Errorf|warn|exception)|print\w*)\(|^\s*(?:\/\/|#|\*)/;
+const CODE_ENDING = /(?:[,;]|\) ?\{)$|\berror\??: (?:string|any|unknown|Error|null|true|false)$/;
+/** Lines that tools print after any error at all. */
+const BOILERPLATE =
+  /exit(?:ed with)? (?:code|status)|non-zero|complete log|could not compile|aborting due|(?:build|command|compilation|tests?) failed|failed to compile|(?:ERR!|error) (?:code|errno|syscall|path|command)\b|lifecycle|\*\*\* \[/i;
+
+export function errorSignatures(lines: readonly string[]): Set<string> {
+  const signatures = new Set<string>();
+  for (const line of lines) {
+    const signature = signatureOf(line.slice(0, LONGEST_LINE));
+    if (signature) signatures.add(signature);
+    if (signatures.size === MOST_SIGNATURES) break;
+  }
+  return signatures;
+}
+
+/** Whether most of the errors now are old ones, and not just the last few of many that were fixed. */
+export function areSameErrors(earlier: ReadonlySet<string>, now: ReadonlySet<string>): boolean {
+  const shared = [...now].filter((one) => [...earlier].some((other) => isSameSignature(one, other))).length;
+  return shared > 0 && shared * 2 >= now.size && shared * 2 >= earlier.size;
+}
+
+/** An error quoted in a sentence may run on into the user's own words. */
+function isSameSignature(one: string, other: string): boolean {
+  const [shorter, longer] = one.length <= other.length ? [one, other] : [other, one];
+  return shorter === longer || (shorter.split(' ').length >= 4 && ` ${longer} `.includes(` ${shorter} `));
+}
+
+function signatureOf(line: string): string | undefined {
+  const starts = ERROR_STARTS.map((pattern) => line.search(pattern)).filter((index) => index >= 0);
+  if (starts.length === 0 && !UNLABELLED.test(line)) return undefined;
+  // "I get this error: TypeError: ..." has two labels, and the error begins at the more exact one.
+  const [start = 0] = starts;
+  if (CODE.test(line.slice(0, start)) || CODE_ENDING.test(line)) return undefined;
+  const message = line.slice(start).replace(/^error: /i, '');
+  if (BOILERPLATE.test(message)) return undefined;
+  const words = message.split(/\s+/).flatMap(stableWords);
+  const isTelling = words.length > 1 || /\w(?:error|exception)$/.test(words[0] ?? '');
+  return isTelling ? words.slice(0, SIGNATURE_WORDS).join(' ') : undefined;
+}
+
+function stableWords(token: string, index: number, tokens: string[]): string[] {
+  const previous = tokens[index - 1] ?? '';
+  // Which module is missing, which test failed and which status came back are what the error is about.
+  if (
+    /^(?:module|resolve|FAIL)$/.test(previous) ||
+    (/^(?:status|code|HTTP)/i.test(previous) && /^[45]\d\d\b/.test(token))
+  ) {
+    return [token.replace(/\W/g, '').toLowerCase()];
+  }
+  const name = token.split('::').at(-1) ?? '';
+  if (/[\\/]|\.\w+:\d|^\W*(?:0x[\da-f]+|(?=\w*\d)[\da-f-]{6,})\W*$/i.test(name)) return [];
+  return name.toLowerCase().match(/[\p{L}_]+/gu) ?? [];
+}

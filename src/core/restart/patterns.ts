@@ -1,0 +1,11 @@
+/** Building long regular expressions from readable parts. */
+
+/** A group that matches any one of the alternatives. */
+export function anyOf(...alternatives: string[]): string {
+  return `(?:${alternatives.join('|')})`;
+}
+
+/** Finds any of the alternatives as whole words. */
+export function phrases(...alternatives: string[]): RegExp {
+  return new RegExp(`\\b${anyOf(...alternatives)}\\b`);
+}

@@ -90,7 +90,8 @@ function toModelInfo(id: string, entry: unknown): ModelInfo {
     window: windowOf(entry),
     maxOutput: limitAt(entry, 'max_tokens'),
     adaptiveThinking: supports('thinking', 'types', 'adaptive'),
-    efforts: supports('effort') === undefined ? undefined : EFFORTS.filter((level) => supports('effort', level)),
+    efforts:
+      supports('effort') === undefined ? undefined : EFFORTS.filter((level) => supports('effort', level)),
     images: supports('image_input'),
   });
 }

@@ -47,11 +47,17 @@ const REFUSED_REQUEST: [RegExp, Kind][] = [
   [TOO_LONG, 'too-long'],
   [SPEND_LIMIT, 'spend-limit'],
   [/credit balance/i, 'billing'],
-  [/bound to a different conversation|\bsignature\b|thinking`? blocks?\b.{0,80}cannot be modified/i, 'signature'],
+  [
+    /bound to a different conversation|\bsignature\b|thinking`? blocks?\b.{0,80}cannot be modified/i,
+    'signature',
+  ],
   [/invalid `?data`? in `?redacted_thinking/i, 'signature'],
   [/cache_control|prompt caching/i, 'cache-refused'],
   [NO_TOOLS, 'tools-refused'],
-  [/^(tools|tool_choice): extra inputs|(unknown|unsupported) (field|param\w*):? \W?tool(s|_choice)\b/i, 'tools-refused'],
+  [
+    /^(tools|tool_choice): extra inputs|(unknown|unsupported) (field|param\w*):? \W?tool(s|_choice)\b/i,
+    'tools-refused',
+  ],
   [/\bimages?\b/i, 'image'],
 ];
 

@@ -15,7 +15,10 @@ export function markersOf(body, { parts }) {
     const index = parts.findLastIndex(({ block }) => !isThinking(block));
     const ttl = body.cache_control.ttl ?? '5m';
     const last = markers.at(-1);
-    demand(last?.index !== index || last.ttl === ttl, "cache_control: the last block's ttl differs from this one");
+    demand(
+      last?.index !== index || last.ttl === ttl,
+      "cache_control: the last block's ttl differs from this one",
+    );
     markers.push({ index, ttl });
   }
   demand(
@@ -67,7 +70,12 @@ export class PromptCache {
 /** One key for each prefix. Some options spoil the cached messages and leave tools and system alone. */
 function prefixKeys(body, { parts }) {
   const hasImages = parts.some(({ block }) => block.type === 'image');
-  const options = JSON.stringify([body.thinking?.type, body.output_config?.effort, body.tool_choice?.type, hasImages]);
+  const options = JSON.stringify([
+    body.thinking?.type,
+    body.output_config?.effort,
+    body.tool_choice?.type,
+    hasImages,
+  ]);
   let key = body.model;
   return parts.map(({ role, digest }) => {
     key = hash(key, digest, role === 'tools' || role === 'setup' ? '' : options);

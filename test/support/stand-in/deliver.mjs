@@ -27,7 +27,10 @@ export function sendError(response, error, dialect) {
 function errorBody({ status, type, message, code, fields }, dialect) {
   const [usualType, usualMessage] = ERRORS[status] ?? ERRORS[status < 500 ? 400 : 500];
   const details = code && { error_code: code };
-  return dialect.errorBody({ type: type ?? usualType, message: message ?? usualMessage, details, ...fields }, status);
+  return dialect.errorBody(
+    { type: type ?? usualType, message: message ?? usualMessage, details, ...fields },
+    status,
+  );
 }
 
 export async function deliver(response, { reply, message, isStreamed }, dialect) {
@@ -58,7 +61,8 @@ export async function deliver(response, { reply, message, isStreamed }, dialect)
       continue;
     }
     unsent += frame(step.type, step);
-    if (reply.delayMs && step.type === 'content_block_delta') await Promise.all([flush(), sleep(reply.delayMs)]);
+    if (reply.delayMs && step.type === 'content_block_delta')
+      await Promise.all([flush(), sleep(reply.delayMs)]);
   }
   response.end(unsent);
 }

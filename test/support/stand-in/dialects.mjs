@@ -5,7 +5,14 @@
 import { DEFAULT_MODELS, findModel, getModels } from './models.mjs';
 import { Refusal } from './refusal.mjs';
 
-const LOCAL_MODEL = { id: 'local-model', window: 8192, thinking: 'always', showsThinking: true, efforts: [], images: false };
+const LOCAL_MODEL = {
+  id: 'local-model',
+  window: 8192,
+  thinking: 'always',
+  showsThinking: true,
+  efforts: [],
+  images: false,
+};
 
 const anthropic = {
   isAnthropic: true,
@@ -31,21 +38,35 @@ const llamaCpp = {
     if (pathname === '/props') {
       return { default_generation_settings: { n_ctx: model.window }, modalities: { vision: model.images } };
     }
-    const entry = { id: model.id, object: 'model', owned_by: 'llamacpp', meta: { n_ctx_train: model.window * 4 } };
+    const entry = {
+      id: model.id,
+      object: 'model',
+      owned_by: 'llamacpp',
+      meta: { n_ctx_train: model.window * 4 },
+    };
     return pathname === '/v1/models' ? { object: 'list', data: [entry] } : undefined;
   },
   noRoute: { message: 'File Not Found' },
   errorBody: (error, code) => ({ error: { code, ...error } }),
   checkSupport(body, prompt, model) {
     const fields = { type: 'server_error' };
-    if (body.tools?.length > 0 && !model.tools) throw new Refusal('tools param requires --jinja flag', 500, fields);
+    if (body.tools?.length > 0 && !model.tools)
+      throw new Refusal('tools param requires --jinja flag', 500, fields);
     if (!model.images && prompt.parts.some(({ block }) => block.type === 'image')) {
-      throw new Refusal('image input is not supported - hint: you may need to provide the mmproj', 500, fields);
+      throw new Refusal(
+        'image input is not supported - hint: you may need to provide the mmproj',
+        500,
+        fields,
+      );
     }
   },
   overflow(tokens, window) {
     const message = `request (${tokens} tokens) exceeds the available context size (${window} tokens), try increasing it`;
-    throw new Refusal(message, 400, { type: 'exceed_context_size_error', n_prompt_tokens: tokens, n_ctx: window });
+    throw new Refusal(message, 400, {
+      type: 'exceed_context_size_error',
+      n_prompt_tokens: tokens,
+      n_ctx: window,
+    });
   },
   startUsage: (usage) => ({ ...usage, output_tokens: 0 }),
   endUsage: ({ output_tokens }) => ({ output_tokens }),

@@ -22,7 +22,10 @@ export function stepsOf(message, reply, dialect, pauses) {
     const signature = block.type === 'thinking' ? dialect.signatureDeltas(block) : [];
     const asStep = (delta) => (delta.pause ? delta : { type: 'content_block_delta', index, delta });
     return {
-      body: [{ type: 'content_block_start', index, content_block: startOf(block, dialect) }, ...deltas.map(asStep)],
+      body: [
+        { type: 'content_block_start', index, content_block: startOf(block, dialect) },
+        ...deltas.map(asStep),
+      ],
       end: [...signature.map(asStep), { type: 'content_block_stop', index }],
     };
   });

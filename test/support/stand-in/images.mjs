@@ -23,11 +23,20 @@ export function checkImages(prompt, model) {
   const maxSide = images.length > MANY_IMAGES ? 2000 : 8000;
   for (const { source, path } of images) {
     demand(source.data.length <= MAX_BASE64_BYTES, `${path}: image exceeds 10 MB maximum`);
-    demand(source.data.length % 4 === 0 && !/[^A-Za-z0-9+/=]/.test(source.data), `${path}: invalid base64 data`);
+    demand(
+      source.data.length % 4 === 0 && !/[^A-Za-z0-9+/=]/.test(source.data),
+      `${path}: invalid base64 data`,
+    );
     const image = measure(source.data);
     demand(image?.width > 0 && image.height > 0, `${path}: Could not process image`);
-    demand(image.type === source.media_type, `${path}: Image does not match the media type ${source.media_type}`);
-    demand(Math.max(image.width, image.height) <= maxSide, `${path}: image dimensions exceed ${maxSide} pixels`);
+    demand(
+      image.type === source.media_type,
+      `${path}: Image does not match the media type ${source.media_type}`,
+    );
+    demand(
+      Math.max(image.width, image.height) <= maxSide,
+      `${path}: image dimensions exceed ${maxSide} pixels`,
+    );
   }
 }
 

@@ -19,7 +19,7 @@
  *
  * Replies are described in reply.mjs, models in models.mjs and dialects in dialects.mjs. A refused
  * request takes no reply from the script. Further options: `now` (the cache's clock), `pageSize` (of
- * /v1/models), `listsModels: false`, `refusesCache`, `port`, and `tls` ({ key, cert }).
+ * /v1/models), `listsModels: false`, `refusesCache`, `port`, and `tls: untrustedCertificate()`.
  */
 import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
@@ -28,10 +28,10 @@ import { deliver, sendError, sendJson } from './deliver.mjs';
 import { DIALECTS } from './dialects.mjs';
 import { createGate } from './gate.mjs';
 import { MessagesEndpoint } from './messages.mjs';
-import { DEFAULT_MODELS, withDefaults } from './models.mjs';
+import { withDefaults } from './models.mjs';
 import { Refusal } from './refusal.mjs';
 
-export { DEFAULT_MODELS };
+export { untrustedCertificate } from './certificate.mjs';
 
 export async function startStandIn(options = {}) {
   const dialect = DIALECTS[options.dialect ?? 'anthropic'];

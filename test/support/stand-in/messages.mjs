@@ -66,7 +66,8 @@ export class MessagesEndpoint {
 
   #read(schema, body, bytes) {
     const { dialect, models, tokensPerByte } = this.#settings;
-    if (bytes > MAX_REQUEST_BYTES) throw new Refusal('Request exceeds the maximum allowed number of bytes.', 413);
+    if (bytes > MAX_REQUEST_BYTES)
+      throw new Refusal('Request exceeds the maximum allowed number of bytes.', 413);
     checkShape(schema, body);
     const model = dialect.findModel(models, body.model);
     checkModelOptions(body, model);

@@ -60,7 +60,12 @@ export function getModels(url, { models, pageSize = 4 }) {
   const start = models.findIndex((model) => model.id === url.searchParams.get('after_id')) + 1;
   const end = start + Math.min(pageSize, Number(url.searchParams.get('limit') ?? 20));
   const data = models.slice(start, end).map(describe);
-  return { data, has_more: end < models.length, first_id: data[0]?.id ?? null, last_id: data.at(-1)?.id ?? null };
+  return {
+    data,
+    has_more: end < models.length,
+    first_id: data[0]?.id ?? null,
+    last_id: data.at(-1)?.id ?? null,
+  };
 }
 
 function describe(model) {

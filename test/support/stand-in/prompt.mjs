@@ -22,7 +22,13 @@ export function readPrompt(body, tokensPerByte, isRead) {
   const add = (role, path) => (block, index) => {
     if (!isRead(block)) return;
     weight += blockTokens(block, tokensPerByte);
-    parts.push({ role, block, path: `${path}.${index}`, digest: digestOf(role, block), tokens: Math.ceil(weight) });
+    parts.push({
+      role,
+      block,
+      path: `${path}.${index}`,
+      digest: digestOf(role, block),
+      tokens: Math.ceil(weight),
+    });
   };
   body.tools?.forEach(add('tools', 'tools'));
   blocksOf(body.system).forEach(add('setup', 'system'));

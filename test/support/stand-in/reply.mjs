@@ -40,7 +40,12 @@ export function draftBlocks(reply, body, model) {
   }
   const mayCall = body.tools?.length > 0 && body.tool_choice?.type !== 'none';
   const text = reply.text ?? (reply.tools && !mayCall ? 'An answer without tools.' : []);
-  blocks.push(...[text].flat().filter(Boolean).map((part) => ({ type: 'text', text: part })));
+  blocks.push(
+    ...[text]
+      .flat()
+      .filter(Boolean)
+      .map((part) => ({ type: 'text', text: part })),
+  );
   if (mayCall) blocks.push(...(reply.tools ?? []).map(toolCall));
   return blocks;
 }

@@ -16,8 +16,14 @@ export function checkModelOptions(body, model) {
     `max_tokens: ${maxTokens} > ${model.maxOutput}, which is the most output tokens allowed for ${model.id}`,
   );
   if (thinking) {
-    demand(thinkingTypes(model).includes(thinking.type), `${thinking.type} thinking is not supported on this model`);
-    demand(!(thinking.budget_tokens >= body.max_tokens), '`max_tokens` must be greater than `thinking.budget_tokens`');
+    demand(
+      thinkingTypes(model).includes(thinking.type),
+      `${thinking.type} thinking is not supported on this model`,
+    );
+    demand(
+      !(thinking.budget_tokens >= body.max_tokens),
+      '`max_tokens` must be greater than `thinking.budget_tokens`',
+    );
   }
   const effort = body.output_config?.effort;
   demand(!effort || model.efforts.includes(effort), `This model does not support the effort level ${effort}`);
@@ -61,7 +67,10 @@ export function checkMessages({ system, messages }, model) {
   demand(messages.at(-1).role !== 'assistant', 'The conversation must end with a user message');
   const turns = turnsOf(messages);
   for (const { path, blocks } of turns) {
-    demand(blocks.at(-1).type !== 'thinking', `${path}: The final block in an assistant message cannot be \`thinking\``);
+    demand(
+      blocks.at(-1).type !== 'thinking',
+      `${path}: The final block in an assistant message cannot be \`thinking\``,
+    );
   }
   checkToolPairs(turns);
 }
@@ -108,9 +117,17 @@ function checkToolPairs(turns) {
 
 function checkResult(result, path, waiting, isPastResults) {
   if (!waiting.delete(result.tool_use_id)) {
-    throw new Refusal(`${path}: unexpected \`tool_use_id\` in a \`tool_result\` block: ${result.tool_use_id}`);
+    throw new Refusal(
+      `${path}: unexpected \`tool_use_id\` in a \`tool_result\` block: ${result.tool_use_id}`,
+    );
   }
   demand(!isPastResults, `${path}: \`tool_result\` blocks must come before any other content`);
-  demand(result.is_error === undefined || !result.status, `${path}: give \`is_error\` or \`status\`, not both`);
-  demand(!result.is_error || result.content?.length > 0, `${path}: content cannot be empty if \`is_error\` is true`);
+  demand(
+    result.is_error === undefined || !result.status,
+    `${path}: give \`is_error\` or \`status\`, not both`,
+  );
+  demand(
+    !result.is_error || result.content?.length > 0,
+    `${path}: content cannot be empty if \`is_error\` is true`,
+  );
 }

@@ -106,7 +106,8 @@ export const MESSAGE_REQUEST = object({
 });
 
 export function checkShape(schema, body) {
-  if (!isWellFormed(body)) throw new Refusal('The request body is not valid JSON: unpaired surrogate in string');
+  if (!isWellFormed(body))
+    throw new Refusal('The request body is not valid JSON: unpaired surrogate in string');
   const [issue] = v.safeParse(schema, body, { abortEarly: true }).issues ?? [];
   if (issue) throw new Refusal(`${v.getDotPath(issue) ?? 'body'}: ${issue.message}`);
 }

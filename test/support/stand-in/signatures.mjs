@@ -70,7 +70,10 @@ export function checkOpenRound(prompt, model, owed) {
     hasThought = part.role === 'assistant' && (hasThought || isThinking(part.block));
     const call = index > roundStart && owed.get(part.block.id);
     if (call && call.model === model.id && call.prefix === place.prefix) {
-      demand(hasThought, `${part.path}: an assistant turn in an open tool round must start with its thinking block`);
+      demand(
+        hasThought,
+        `${part.path}: an assistant turn in an open tool round must start with its thinking block`,
+      );
     }
     place = advance(place, part);
   });

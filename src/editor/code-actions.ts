@@ -41,7 +41,7 @@ export async function useCode(
   snapshots: Snapshots,
 ): Promise<CodeOutcome> {
   if (how === 'new-file') return openUntitled(code, language);
-  const editor = currentTextEditor(isUsersOwn) ?? (await leaveComparison());
+  const editor = (await leaveComparison()) ?? currentTextEditor(isUsersOwn);
   if (!editor) return { kind: 'refused', reason: 'Open a file first, or use New file.' };
   return how === 'insert' ? insert(editor, code) : compare(editor, code, snapshots);
 }

@@ -57,7 +57,7 @@ function utf16Form(sample: Buffer, configured: () => string): 'utf-16le' | 'utf-
   const mark = sample.toString('hex', 0, 2);
   if (mark === 'fffe') return 'utf-16le';
   if (mark === 'feff') return 'utf-16be';
-  if (!sample.includes(0)) return undefined;
+  if (!sample.includes(0) || sample.length % 2 === 1) return undefined;
   const setting = configured();
   if (setting === 'utf16le') return 'utf-16le';
   if (setting === 'utf16be') return 'utf-16be';

@@ -14,13 +14,15 @@ const PATHS_AT_ONCE = 50;
 /** Renames are not followed: a renamed secret file would show its old lines. */
 const DIFF = ['diff', '--relative', '--no-renames', '--no-ext-diff', '--no-textconv', '--no-color'];
 
+const LINE_COUNTS = /^[\d-]+\t[\d-]+\t/;
+
 interface Changes {
   folder: Folder;
   /** Files that differ from the last commit. */
   changed: string[];
   /** Files that git does not track yet, or all of them before the first commit. */
   added: string[];
-  withheld: number;
+  withheld: string[];
 }
 
 /** Stops soon after `maxBytes`. The caller makes the cut. */
@@ -30,7 +32,7 @@ export async function describeChanges(scope: Scope, maxBytes: number): Promise<s
   const repositories = found.filter((changes) => changes !== undefined);
   if (repositories.length === 0) throw new Refusal('@diff needs a folder that is in a git repository.');
 
-  const withheld = repositories.reduce((sum, changes) => sum + changes.withheld, 0);
+  const withheld = repositories.reduce((sum, changes) => sum + changes.withheld.length, 0);
   let text = withheld > 0 ? `[Left out: ${plural(withheld, 'secret or ignored file')}.]\n` : '';
   let bytes = 0;
   for (const changes of repositories) {
@@ -50,29 +52,35 @@ async function findChanges({ git }: Scope, folder: Folder): Promise<Changes | un
   if (head.status > 1) return undefined;
   const hasCommit = head.status === 0;
 
-  let withheld = 0;
+  const withheld: string[] = [];
   const pathsFrom = async (args: string[]): Promise<string[]> => {
     const result = await git(folder.root, args);
     if (result.status !== 0) throw new Refusal('Git could not list the uncommitted changes.');
-    // A nested repository is listed as a folder.
-    const paths = itemsOf(result).filter((path) => !path.endsWith('/'));
+    const paths = itemsOf(result)
+      .map((item) => item.replace(LINE_COUNTS, ''))
+      // A nested repository is listed as a folder.
+      .filter((path) => !path.endsWith('/'));
     const objections = await Promise.all(paths.map((path) => folder.objection(path)));
-    withheld += objections.filter(Boolean).length;
+    for (const path of paths.filter((_, index) => objections[index])) withheld.push(path);
     return paths.filter((_, index) => !objections[index]);
   };
-  const changed = hasCommit ? await pathsFrom([...DIFF, '--name-only', '-z', 'HEAD', '--']) : [];
+  // Unlike --name-only, --numstat passes over a file that was only touched.
+  const changed = hasCommit ? await pathsFrom([...DIFF, '--numstat', '-z', 'HEAD', '--']) : [];
   const newFiles = hasCommit ? ['--others'] : ['--others', '--cached'];
   const added = await pathsFrom(['ls-files', '-z', '--exclude-standard', ...newFiles]);
   return { folder, changed, added, withheld };
 }
 
 async function* patchesOf(scope: Scope, changes: Changes, maxBytes: number): AsyncGenerator<string> {
-  const { folder, changed, added } = changes;
+  const { folder, changed, added, withheld } = changes;
   const form = [`--src-prefix=a/${folder.prefix}`, `--dst-prefix=b/${folder.prefix}`, '--submodule=short'];
   for (let start = 0; start < changed.length; start += PATHS_AT_ONCE) {
     const paths = changed.slice(start, start + PATHS_AT_ONCE);
-    // A file that has become a folder names all that is in it, so files added there are kept apart.
-    const args = [...DIFF, ...form, 'HEAD', '--', ...paths];
+    // The path of a file that has become a folder, or was one, also names all that is in the folder.
+    const inside = withheld.filter((other) => paths.some((path) => other.startsWith(`${path}/`)));
+    const included = paths.map((path) => `:(literal)${path}`);
+    const excluded = inside.map((path) => `:(literal,exclude)${path}`);
+    const args = [...DIFF, ...form, 'HEAD', '--', ...included, ...excluded];
     const limit = 2 * maxBytes + 1024;
     const { status, output } = await scope.git(folder.root, args, limit);
     if (status !== 0 && utf8Length(output) < limit / 2) throw new Refusal('Git could not show the changes.');

@@ -28,7 +28,7 @@ export function gitUntil(signal: AbortSignal | undefined): Git {
       // With `cwd` in place of -C, Windows would prefer a git.exe that lies in the folder.
       execFile(
         'git',
-        ['-C', folder, '--literal-pathspecs', ...settings.flatMap((setting) => ['-c', setting]), ...args],
+        ['-C', folder, ...settings.flatMap((setting) => ['-c', setting]), ...args],
         { env, signal, timeout: TIMEOUT_MS, maxBuffer: maxBytes, windowsHide: true },
         (error, output) => {
           const code = error ? error.code : 0;

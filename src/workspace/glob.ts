@@ -3,7 +3,7 @@ import { Refusal } from './refusal';
 
 const MAX_ALTERNATIVES = 32;
 
-/** A glob without a slash matches at any depth, and one that matches a folder matches all that is in it. */
+/** A glob without a slash matches at any depth, and one that names a folder matches all that is in it. */
 export function globMatcher(glob: string | undefined): (name: string) => boolean {
   const trimmed = glob?.trim().normalize().replaceAll('\\', '/');
   if (!trimmed) return () => true;
@@ -11,7 +11,8 @@ export function globMatcher(glob: string | undefined): (name: string) => boolean
     const segments = pattern.split('/').filter((segment) => segment !== '' && segment !== '.');
     if (segments.includes('..')) throw new Refusal('A glob cannot reach outside the workspace.');
     const anywhere = pattern.slice(0, -1).includes('/') ? [] : ['**'];
-    return [...anywhere, ...segments, '**'].map(segmentStep);
+    const below = /[*?]/.test(segments.at(-1) ?? '') ? [] : ['**'];
+    return [...anywhere, ...segments, ...below].map(segmentStep);
   });
   return (name) => patterns.some((steps) => matchesAll(steps, name.split('/')));
 }

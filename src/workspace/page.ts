@@ -3,7 +3,7 @@ import { cutToBytes, utf8Length } from '../core/text';
 
 /** Kept free for the line that says how to go on. */
 const NOTICE_BYTES = 120;
-const CUT_MARK = ' [line cut]';
+export const CUT_MARK = ' [line cut; search finds text in the rest]';
 
 export class Page {
   private readonly lines: string[] = [];

@@ -1,7 +1,7 @@
 /** The `read_file` tool: one page of numbered, masked lines. */
 import { maskSecrets } from '../core/secrets/secrets';
 import { plural } from '../core/text';
-import { Page } from './page';
+import { CUT_MARK, Page } from './page';
 import { Refusal } from './refusal';
 import { admit, type Scope } from './scope';
 import { countLineEnds, textBlocks } from './text-blocks';
@@ -16,7 +16,7 @@ export async function readPage(scope: Scope, path: string, start: number, maxByt
     lastLine = block.line + countLineEnds(block.text) - (block.text.endsWith('\n') ? 1 : 0);
     const next = start + page.length;
     if (lastLine < next) continue;
-    const lines = maskSecrets(block.text).split('\n');
+    const lines = (maskSecrets(block.text) + (block.continues ? CUT_MARK : '')).split('\n');
     for (let line = next; line <= lastLine; line++) {
       if (!page.add(`${line}\t${lines[line - block.line] ?? ''}`)) {
         return page.text(`There is more. Call read_file with start_line ${line} for the next lines.`);

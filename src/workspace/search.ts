@@ -54,7 +54,7 @@ async function hitsIn(
   for await (const block of textBlocks(scope, file)) {
     // The query may lie across two blocks of one very long line.
     const { text, line } = unfinished.text ? { ...unfinished, text: unfinished.text + block.text } : block;
-    unfinished = block.text.endsWith('\n') ? { text: '', line: 0 } : block;
+    unfinished = block.continues ? block : { text: '', line: 0 };
     if (!text.normalize().includes(query)) continue;
     // Matching the masked text keeps a secret from being guessed letter by letter.
     for (const [index, content] of maskSecrets(text).normalize().split('\n').entries()) {

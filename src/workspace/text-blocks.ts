@@ -14,6 +14,8 @@ export interface TextBlock {
   text: string;
   /** The number of the line in which it begins, from 1. */
   line: number;
+  /** Its last line goes on in the next block. */
+  continues: boolean;
 }
 
 export async function* textBlocks(scope: Scope, file: NamedFile): AsyncGenerator<TextBlock> {
@@ -26,11 +28,11 @@ export async function* textBlocks(scope: Scope, file: NamedFile): AsyncGenerator
     pending = (pending + piece).replace(/\r\n|\r(?!$)/g, '\n');
     if (pending.length < PIECE_BYTES) continue;
     const text = pending.slice(0, endOfBlock(pending));
-    yield { text, line };
+    yield { text, line, continues: !text.endsWith('\n') };
     line += countLineEnds(text);
     pending = pending.slice(text.length);
   }
-  if (pending) yield { text: pending.replace(/\r$/, '\n'), line };
+  if (pending) yield { text: pending.replace(/\r$/, '\n'), line, continues: false };
 }
 
 async function* piecesOf(text: string): AsyncGenerator<string> {

@@ -11,7 +11,6 @@ import { listNames, openScope, type Scope } from './scope';
 import { MAX_SEARCH_LINES, search } from './search';
 
 const MAX_LISTED_FILES = 300;
-/** Well under a block, so that a line which goes on in the next block is always marked as cut. */
 const MAX_RESULT_BYTES = 32_000;
 
 export const TOOLS: ToolDefinition[] = [

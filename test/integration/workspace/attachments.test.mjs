@@ -1,0 +1,164 @@
+import assert from 'node:assert/strict';
+import { rmSync, truncateSync, utimesSync } from 'node:fs';
+import { hideGit, numberedLines, project, TOKEN, useSandbox } from './project.mjs';
+
+describe('what the user attaches', () => {
+  useSandbox();
+
+  describe('a picked file', () => {
+    it('may be ignored, secret or elsewhere, and is not masked', async () => {
+      const { attach } = project({ '.env': `A=${TOKEN}`, '.gitignore': '.env', '../far/notes.txt': 'far' });
+      assert.deepEqual(await attach('.env'), { kind: 'text', name: '.env', text: `A=${TOKEN}` });
+      assert.deepEqual(await attach('../far/notes.txt'), { kind: 'text', name: 'notes.txt', text: 'far' });
+    });
+
+    it('has its unsaved edits', async () => {
+      const { editor, path, attach } = project({ 'src/a.ts': 'saved' });
+      editor.state.unsaved[path('src/a.ts')] = 'edited';
+      assert.deepEqual(await attach('src/a.ts'), { kind: 'text', name: 'src/a.ts', text: 'edited' });
+    });
+
+    it('is marked as cut only when something is missing', async () => {
+      const { attach } = project({ 'a.txt': 'ab🚀\n' });
+      assert.deepEqual(await attach('a.txt', 6), { kind: 'text', name: 'a.txt', text: 'ab🚀' });
+      assert.deepEqual(await attach('a.txt', 5), { kind: 'text', name: 'a.txt', text: 'ab', cut: true });
+    });
+
+    it('is known for an image by its content, up to a size', async () => {
+      const png = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
+      const { attach, path } = project({ shot: png });
+      assert.deepEqual(await attach('shot'), {
+        kind: 'raw-image',
+        name: 'shot',
+        data: png.toString('base64'),
+      });
+      truncateSync(path('shot'), 31 * 1024 * 1024);
+      assert.match((await attach('shot')).reason, /at most 30 MB/);
+    });
+
+    it('is refused with the reason', async () => {
+      const { attach } = project({ 'src/empty.txt': '' });
+      assert.equal((await attach('src')).reason, 'src is a folder, not a file.');
+      assert.equal((await attach('gone.txt')).reason, 'gone.txt does not exist.');
+      assert.equal((await attach('src/empty.txt')).reason, 'src/empty.txt is empty.');
+    });
+  });
+
+  describe('a mention', () => {
+    const values = async (workspace, query) => (await workspace.complete(query)).map(({ value }) => value);
+
+    it('completes names before paths before scattered letters', async () => {
+      const ranked = [
+        'lib/deep/store.ts',
+        'storefront.ts',
+        'restore.ts',
+        'a/store/x.ts',
+        'SetTheOldRule.ts',
+        's/t/o/r/e.ts',
+      ];
+      const { workspace } = project(Object.fromEntries([...ranked, 'Résumé.md'].map((name) => [name, ''])));
+      assert.deepEqual(await values(workspace, 'store'), ranked);
+      assert.deepEqual(await values(workspace, 'resum'), ['Résumé.md']);
+    });
+
+    it('tells the keywords from files of the same name', async () => {
+      const { workspace, mention } = project({ diff: 'a file' });
+      assert.deepEqual(await values(workspace, ''), ['problems', 'diff', './diff']);
+      assert.equal((await mention('./diff')).text, 'a file');
+    });
+
+    it('reuses a recent listing until the folders change', async () => {
+      const { workspace, editor, write } = project({ 'x1.txt': '' });
+      await values(workspace, 'x');
+      write({ 'x2.txt': '' });
+      assert.deepEqual(await values(workspace, 'x'), ['x1.txt']);
+      editor.state.folders = [];
+      assert.deepEqual(await values(workspace, ''), ['problems']);
+    });
+
+    it('reaches no file that the tools could not', async () => {
+      const { mention } = project({ '.env': 'A=1', '../outside.txt': 'far' });
+      assert.match((await mention('.env')).reason, /withheld/);
+      assert.match((await mention('../outside.txt')).reason, /outside/);
+    });
+  });
+
+  it('@problems puts errors first and leaves out withheld files', async () => {
+    const { editor, path, mention } = project();
+    assert.match((await mention('problems')).text, /no problems/);
+    editor.state.problems = [
+      { path: path('a.ts'), line: 1, severity: 'warning', message: 'Unused', source: '' },
+      { path: path('.env'), line: 1, severity: 'error', message: 'Bad value', source: '' },
+      { path: path('b.ts'), line: 7, severity: 'error', message: 'No such\n  name', source: 'ts 2304' },
+    ];
+    const text = 'b.ts:7: error: No such name (ts 2304)\na.ts:1: warning: Unused';
+    assert.deepEqual(await mention('problems'), { kind: 'text', name: '@problems', text });
+    assert.equal((await mention('problems', 20)).cut, true);
+  });
+
+  describe('@diff', () => {
+    it('has staged, unstaged, deleted and untracked files', async () => {
+      const here = project({ 'staged.txt': 'a\n', 'un staged é.txt': 'a\n', 'gone.txt': 'was here\n' });
+      here.commit();
+      here.write({
+        'staged.txt': 'one\n',
+        'un staged é.txt': 'two\n',
+        'new.txt': 'three\n',
+        'new.bin': '\0',
+      });
+      here.git('add', 'staged.txt');
+      rmSync(here.path('gone.txt'));
+      const { text } = await here.mention('diff');
+      assert.deepEqual(text.match(/^\+\w+$/gm), ['+one', '+two', '+three']);
+      for (const part of ['-was here', 'b/un staged é.txt', 'new.bin is a binary'])
+        assert.ok(text.includes(part), part);
+    });
+
+    it('works before the first commit', async () => {
+      const here = project({ 'a.txt': 'one', 'b.txt': 'two', '.env': 'HIDDEN' });
+      here.git('init', '-q');
+      here.git('add', 'a.txt', '.env');
+      assert.deepEqual((await here.mention('diff')).text.match(/^\+\w+$/gm).sort(), ['+one', '+two']);
+    });
+
+    it('leaves out what the tools withhold, and says so', async () => {
+      const here = project({ '.env': 'HIDDEN=1\n', '.gitignore': '*.log', config: 'a\n', '[.]env': 'a\n' });
+      here.commit();
+      rmSync(here.path('config'));
+      here.write({ '.env': 'HIDDEN=2\n', 'config/.env': 'HIDDEN', '[.]env': 'shown\n' });
+      here.git('add', '-A');
+      here.write({ 'a.log': 'HIDDEN', id_rsa: 'HIDDEN', '../outside.txt': 'HIDDEN' });
+      here.link('link.txt', '../outside.txt');
+      const { text } = await here.mention('diff');
+      assert.match(text, /^\[Left out: 3 secret or ignored files\.\][^]*\+shown/);
+      assert.doesNotMatch(text, /HIDDEN/);
+    });
+
+    it('keeps to a folder inside a repository', async () => {
+      const outer = project({ 'top.txt': 'a\n', 'app/a.txt': 'a\n' });
+      outer.commit();
+      outer.write({ 'top.txt': 'outer\n', 'app/a.txt': 'inner\n' });
+      const { text } = await project({}, { name: 'project/app' }).mention('diff');
+      assert.match(text, /^diff --git a\/a\.txt b\/a\.txt\n[^]*\+inner/);
+      assert.doesNotMatch(text, /outer/);
+    });
+
+    it('is cut visibly', async () => {
+      const here = project({ 'a.txt': 'a\n' });
+      here.commit();
+      here.write({ 'a.txt': numberedLines(100_000) });
+      const { text, cut } = await here.mention('diff', 1000);
+      assert.deepEqual([text.length, cut], [1000, true]);
+    });
+
+    it('says why there is none', async () => {
+      const here = project({ 'a.txt': 'a', '.env': 'A=1' });
+      assert.match((await here.mention('diff')).reason, /in a git repository/);
+      here.commit();
+      for (const name of ['a.txt', '.env']) utimesSync(here.path(name), 1, 1);
+      assert.equal((await here.mention('diff')).reason, 'There are no uncommitted changes.');
+      hideGit();
+      assert.match((await here.mention('diff')).reason, /needs git/);
+    });
+  });
+});

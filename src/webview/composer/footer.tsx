@@ -1,0 +1,94 @@
+/** The line under the box: the model, and the size of the next request. */
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatCount, utf8Length } from '../../core/text';
+import type { Status } from '../../protocol/view';
+import { Button, IconButton } from '../controls/buttons';
+import { post } from '../host';
+import { draft } from '../state/draft';
+import { status } from '../state/status';
+
+const NEARLY_FULL = 0.9;
+
+export function Footer(): VNode {
+  const [isDetailed, setDetailed] = useState(false);
+  const { connection, meter } = status.value;
+  if (meter.budget === 0 && connection.model === '') return <div class="footer footer-line" />;
+
+  const typed = Math.ceil(utf8Length(draft.value) * meter.tokensPerByte);
+  const tokens = Math.round(meter.tokens) + typed;
+  const tilde = meter.estimated || typed > 0 ? '~' : '';
+  const size = `${tilde}${formatCount(tokens)} of ${formatCount(meter.budget)} tokens`;
+  const share = Math.min(1, tokens / Math.max(1, meter.budget));
+
+  return (
+    <div class="footer">
+      <div class="footer-line">
+        <button
+          type="button"
+          class="model clipped"
+          title={connection.connected ? `Select a model of ${connection.server}` : 'Choose a server'}
+          onClick={() => post({ type: 'action', action: connection.connected ? 'selectModel' : 'connect' })}
+        >
+          {connection.connected ? connection.model : 'No server'}
+        </button>
+        <div
+          class={share >= NEARLY_FULL ? 'meter full' : 'meter'}
+          role="meter"
+          aria-label="Context"
+          aria-valuemin={0}
+          aria-valuemax={Math.max(meter.budget, tokens)}
+          aria-valuenow={tokens}
+          aria-valuetext={size}
+          title={`Next request: ${size}`}
+        >
+          <svg viewBox="0 0 14 14" aria-hidden="true">
+            <circle class="track" cx="7" cy="7" r="5.5" />
+            <circle cx="7" cy="7" r="5.5" pathLength={1} stroke-dasharray={`${share.toFixed(3)} 1`} />
+          </svg>
+          {tilde}
+          {abbreviate(tokens)} / {abbreviate(meter.budget)}
+        </div>
+        <IconButton
+          icon="info"
+          label="Usage details"
+          expanded={isDetailed}
+          onClick={() => setDetailed(!isDetailed)}
+        />
+      </div>
+      {isDetailed && <UsageDetails size={size} meter={meter} />}
+    </div>
+  );
+}
+
+function UsageDetails({ size, meter }: { size: string; meter: Status['meter'] }): VNode {
+  const { cacheShare, cost } = meter;
+  return (
+    <div class="usage">
+      <dl>
+        <dt>Next request</dt>
+        <dd>{size}</dd>
+        {cacheShare !== undefined && (
+          <>
+            <dt>Read from the cache</dt>
+            <dd>{Math.round(cacheShare * 100)}%</dd>
+          </>
+        )}
+        {cost !== undefined && (
+          <>
+            <dt>Estimated cost</dt>
+            <dd>{cost > 0 && cost < 0.01 ? 'under $0.01' : `~$${cost.toFixed(2)}`}</dd>
+          </>
+        )}
+      </dl>
+      <Button look="link" label="Show Context" onClick={() => post({ type: 'action', action: 'context' })} />
+    </div>
+  );
+}
+
+/** "950", "12.3k", "150k", "1M". */
+function abbreviate(count: number): string {
+  if (count < 1000) return String(count);
+  const [unit, suffix] = count < 999_500 ? [1e3, 'k'] : [1e6, 'M'];
+  return `${Number((count / unit).toPrecision(3))}${suffix}`;
+}

@@ -1,0 +1,42 @@
+/** The choices for an `@`. The focus stays in the box, which points at the active one. */
+import type { VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { activeMention, chooseMention, completions } from '../state/mentions';
+
+export const MENTION_LIST_ID = 'mentions';
+
+export function mentionId(index: number): string {
+  return `mention-${index}`;
+}
+
+export function MentionList(): VNode | null {
+  const active = activeMention.value;
+  const mentions = completions.value?.mentions;
+  useLayoutEffect(() => {
+    document.getElementById(mentionId(active))?.scrollIntoView({ block: 'nearest' });
+  }, [active, mentions]);
+
+  if (!mentions) return null;
+  return (
+    <ul
+      id={MENTION_LIST_ID}
+      class="mentions"
+      role="listbox"
+      aria-label="Files and more"
+      tabIndex={-1}
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      {mentions.map(({ value, detail }, index) => (
+        <li
+          id={mentionId(index)}
+          role="option"
+          aria-selected={index === active}
+          title={value}
+          onClick={() => chooseMention(index)}
+        >
+          <span class="clipped">{value}</span> <span class="clipped detail">{detail}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,92 @@
+/** The text area and its keys. */
+import type { TargetedEvent, TargetedKeyboardEvent, VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { draft, sendDraft, setDraft, walkMessages } from '../state/draft';
+import { useFocusTarget } from '../state/focus';
+import { attachImageFiles } from '../state/images';
+import {
+  activeMention,
+  chooseActiveMention,
+  closeMentions,
+  completeAt,
+  completions,
+  moveActiveMention,
+  wantedCaret,
+} from '../state/mentions';
+import { MENTION_LIST_ID, mentionId } from './mention-list';
+
+/** Safari ends a composition before the Enter that accepts it, and marks that key only by this code. */
+const INPUT_METHOD_KEY_CODE = 229;
+
+export function MessageBox(): VNode {
+  const box = useRef<HTMLTextAreaElement>(null);
+  useFocusTarget('message', box);
+
+  const caret = wantedCaret.value;
+  useLayoutEffect(() => {
+    if (caret === null) return;
+    box.current?.setSelectionRange(caret, caret);
+    wantedCaret.value = null;
+  });
+
+  const isCompleting = completions.value !== null;
+  return (
+    <textarea
+      ref={box}
+      class="message-box"
+      aria-label="Message"
+      aria-autocomplete="list"
+      aria-controls={isCompleting ? MENTION_LIST_ID : undefined}
+      aria-activedescendant={isCompleting ? mentionId(activeMention.value) : undefined}
+      placeholder="Ask anything, @ to attach"
+      rows={3}
+      value={draft.value}
+      onInput={onInput}
+      onKeyDown={onKeyDown}
+      onPaste={onPaste}
+      onBlur={closeMentions}
+      onPointerDown={closeMentions}
+    />
+  );
+}
+
+function onInput({ currentTarget }: TargetedEvent<HTMLTextAreaElement>): void {
+  setDraft(currentTarget.value);
+  completeAt(currentTarget.selectionStart);
+}
+
+function onKeyDown(event: TargetedKeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE || event.shiftKey || event.altKey) return;
+  if ((completions.value && takeListKey(event.key)) || takeBoxKey(event.key, event.currentTarget)) {
+    event.preventDefault();
+  }
+}
+
+function takeListKey(key: string): boolean {
+  if (key === 'ArrowDown' || key === 'ArrowUp') moveActiveMention(key === 'ArrowDown' ? 1 : -1);
+  else if (key === 'Enter' || key === 'Tab') chooseActiveMention();
+  else if (key === 'Escape') closeMentions();
+  else return false;
+  return true;
+}
+
+function takeBoxKey(key: string, box: HTMLTextAreaElement): boolean {
+  // The list belongs to the word at the caret.
+  if (/^(Arrow|Home|End|Page|Enter|Escape)/.test(key)) closeMentions();
+  if (key === 'Enter') {
+    sendDraft();
+    return true;
+  }
+  const isAtEdge = box.selectionEnd === 0 || box.selectionStart === box.value.length;
+  return (key === 'ArrowUp' || key === 'ArrowDown') && isAtEdge && walkMessages(key === 'ArrowUp' ? 1 : -1);
+}
+
+function onPaste(event: ClipboardEvent): void {
+  const { files = [], types = [] } = event.clipboardData ?? {};
+  const images = [...files].filter((file) => file.type.startsWith('image/'));
+  // Office programs put a picture of the copied text beside the text.
+  const isRichText = types.includes('text/plain') && types.includes('text/html');
+  if (images.length === 0 || isRichText) return;
+  event.preventDefault();
+  attachImageFiles(images);
+}

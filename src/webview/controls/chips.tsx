@@ -1,0 +1,40 @@
+/** Attachments, each with its name and its cost in tokens. */
+import type { VNode } from 'preact';
+import { formatCount, plural } from '../../core/text';
+import type { Chip } from '../../protocol/view';
+import { post } from '../host';
+import { Icon, IconButton } from './buttons';
+
+interface ChipsProps {
+  chips: Chip[];
+  /** The message that they belong to. Null for the draft. */
+  owner: string | null;
+  onRemove?: (index: number) => void;
+}
+
+export function Chips({ chips, owner, onRemove }: ChipsProps): VNode | null {
+  if (chips.length === 0) return null;
+  return (
+    <ul class="chips" aria-label="Attachments">
+      {chips.map(({ name, kind, tokens, remark }, index) => (
+        <li class="chip">
+          <button
+            type="button"
+            class="chip-open"
+            title={`Open ${name} (about ${plural(tokens, 'token')})`}
+            onClick={() => post({ type: 'open-attachment', id: owner, index })}
+          >
+            <Icon name={kind} />
+            <span class="clipped">{name}</span>{' '}
+            <span class="quiet">
+              ~{formatCount(tokens)}
+              <span class="unseen"> tokens</span>
+              {remark && ` · ${remark}`}
+            </span>
+          </button>
+          {onRemove && <IconButton icon="close" label={`Remove ${name}`} onClick={() => onRemove(index)} />}
+        </li>
+      ))}
+    </ul>
+  );
+}

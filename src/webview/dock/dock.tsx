@@ -1,0 +1,94 @@
+/** What stands between the transcript and the box: notices, the alert, the card, the handoff, the queue. */
+import type { VNode } from 'preact';
+import type { Alert, Notice, Status } from '../../protocol/view';
+import { Button, Icon, IconButton } from '../controls/buttons';
+import { post } from '../host';
+import { postAndFocusBox } from '../state/focus';
+import { fault, status } from '../state/status';
+import { HandoffEditor } from './handoff-editor';
+import { Queue } from './queue';
+
+export function Dock(): VNode {
+  const { notices, alert, card, handoff, activity } = status.value;
+  const pageNotices: Notice[] = fault.value
+    ? [{ id: 'page', severity: 'warning', text: fault.value, buttons: [], dismissible: false }]
+    : [];
+
+  return (
+    <div class="dock">
+      <div class="notices" aria-live="polite">
+        {[...pageNotices, ...notices].map((notice) => (
+          <NoticeBanner key={notice.id} notice={notice} />
+        ))}
+        {activity && (
+          <div class="activity">
+            <Icon name="waiting" />
+            {activity}
+          </div>
+        )}
+      </div>
+      {alert && <AlertBanner alert={alert} />}
+      {card && <RestartCard card={card} />}
+      {handoff && <HandoffEditor handoff={handoff} />}
+      <Queue />
+    </div>
+  );
+}
+
+function NoticeBanner({ notice }: { notice: Notice }): VNode {
+  const dismiss = (): void => postAndFocusBox({ type: 'dismiss-notice', id: notice.id });
+  return (
+    <div class={`banner ${notice.severity}`}>
+      <Icon name={notice.severity} />
+      <BannerBody text={notice.text} buttons={notice.buttons} />
+      {notice.dismissible && <IconButton icon="close" label="Dismiss" onClick={dismiss} />}
+    </div>
+  );
+}
+
+function AlertBanner({ alert }: { alert: Alert }): VNode {
+  return (
+    <div class="banner error" role="alert">
+      <Icon name="error" />
+      <BannerBody text={alert.text} buttons={alert.buttons} />
+    </div>
+  );
+}
+
+function BannerBody({ text, buttons }: Alert): VNode {
+  return (
+    <div class="banner-body">
+      <p>{text}</p>
+      {buttons.length > 0 && (
+        <div class="buttons">
+          {buttons.map(({ action, label }) => {
+            // The other actions open something that must keep the focus.
+            const act = action === 'retry' ? postAndFocusBox : post;
+            const look = action === 'retry' ? 'primary' : 'secondary';
+            return <Button label={label} look={look} onClick={() => act({ type: 'action', action })} />;
+          })}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function RestartCard({ card }: { card: NonNullable<Status['card']> }): VNode {
+  const answer = (answer: 'handoff' | 'empty' | 'not-now' | 'turn-off') => () =>
+    postAndFocusBox({ type: 'card', answer });
+
+  return (
+    <section class="card" aria-label="Restart suggestion">
+      <div>
+        <p class="card-title">{card.reason}</p>
+        <p class="quiet">{card.saving}</p>
+      </div>
+      <div class="buttons">
+        <Button look="primary" label="Restart with handoff" onClick={answer('handoff')} />
+        <Button label="Start empty" onClick={answer('empty')} />
+        <Button label="Not now" onClick={answer('not-now')} />
+        {card.turnOffLabel && <Button look="link" label={card.turnOffLabel} onClick={answer('turn-off')} />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+/** The brief for the next conversation: watched while it is written, then edited. */
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Status } from '../../protocol/view';
+import { Button } from '../controls/buttons';
+import { post } from '../host';
+import { postAndFocusBox, useFocusTarget } from '../state/focus';
+import { handoffText } from '../state/status';
+
+export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handoff']> }): VNode {
+  const { writing, remarks } = handoff;
+  const text = handoffText.value;
+  const box = useRef<HTMLTextAreaElement>(null);
+  useFocusTarget('handoff', box);
+  useLayoutEffect(() => {
+    if (writing) box.current?.scrollTo({ top: box.current.scrollHeight });
+  }, [writing, text]);
+  useLayoutEffect(() => {
+    if (!writing) box.current?.scrollTo({ top: 0 });
+  }, [writing]);
+
+  const edit = (edited: string): void => {
+    handoffText.value = edited;
+    post({ type: 'handoff-edit', text: edited });
+  };
+
+  return (
+    <div class="card handoff">
+      <div>
+        <label class="card-title" for="handoff">
+          Handoff
+        </label>
+        <p class="quiet" id="handoff-hint">
+          {writing ? 'Writing the brief…' : 'The new conversation begins with this text and your pins.'}
+        </p>
+        {remarks.map((remark) => (
+          <p class="quiet">{remark}</p>
+        ))}
+      </div>
+      <textarea
+        ref={box}
+        id="handoff"
+        class="field"
+        aria-describedby="handoff-hint"
+        aria-busy={writing}
+        readOnly={writing}
+        value={text}
+        onInput={(event) => edit(event.currentTarget.value)}
+      />
+      <div class="buttons">
+        <Button
+          look="primary"
+          label="Start new conversation"
+          disabled={writing}
+          onClick={() => postAndFocusBox({ type: 'handoff-start', text: handoffText.value })}
+        />
+        <Button label="Cancel" onClick={() => postAndFocusBox({ type: 'handoff-cancel' })} />
+      </div>
+    </div>
+  );
+}

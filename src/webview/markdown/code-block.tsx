@@ -1,0 +1,80 @@
+/** A block of code with its buttons. It is coloured once, when it is complete and on screen. */
+import type { ComponentChildren, RefObject, VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Toolbar, type IconAction } from '../controls/buttons';
+import { useCopyAction } from '../controls/copy-action';
+import { memo } from '../controls/memo';
+import { inPieces } from '../controls/plain-text';
+import { post } from '../host';
+
+/** Grammars are regular expressions, and some are slow on long input, above all on one long line. */
+const LONGEST_COLOURED = 20_000;
+const LONGEST_COLOURED_LINE = 1000;
+
+const USES = [
+  { how: 'insert', icon: 'insert', label: 'Insert at cursor' },
+  { how: 'compare', icon: 'compare', label: 'Compare' },
+  { how: 'new-file', icon: 'add-file', label: 'New file' },
+] as const;
+
+interface CodeBlockProps {
+  code: string;
+  language: string;
+  exchange: string;
+  isGrowing: boolean;
+}
+
+export const CodeBlock = memo((props: CodeBlockProps): VNode => {
+  const { code, language, exchange } = props;
+  const element = useRef<HTMLDivElement>(null);
+  const coloured = useColours(element, props);
+  const actions: IconAction[] = [
+    useCopyAction('Copy code', () => code),
+    ...USES.map(({ how, icon, label }) => ({
+      icon,
+      label,
+      onClick: () => post({ type: 'use-code', how, id: exchange, code, language }),
+    })),
+  ];
+
+  return (
+    <div class="code-block" ref={element}>
+      <div class="code-head">
+        <span class="clipped">{language}</span>
+        <Toolbar label="Code actions" actions={actions} />
+      </div>
+      <pre tabIndex={0}>
+        <code>{coloured ?? inPieces(code)}</code>
+      </pre>
+    </div>
+  );
+});
+
+function useColours(
+  element: RefObject<HTMLElement | null>,
+  { code, language, isGrowing }: CodeBlockProps,
+): ComponentChildren {
+  const [result, setResult] = useState<{ code: string; language: string; nodes: ComponentChildren }>();
+  const isCurrent = result?.code === code && result.language === language;
+
+  useLayoutEffect(() => {
+    if (isGrowing || isCurrent || language === '' || !element.current || !isModest(code)) return undefined;
+    const sight = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      sight.disconnect();
+      import('./highlight')
+        .then(async ({ highlight }) => setResult({ code, language, nodes: await highlight(code, language) }))
+        .catch((error: unknown) => console.warn('Code is shown without colours.', error));
+    });
+    sight.observe(element.current);
+    return () => sight.disconnect();
+  }, [code, language, isGrowing]);
+
+  return isCurrent ? result.nodes : undefined;
+}
+
+function isModest(code: string): boolean {
+  return (
+    code.length <= LONGEST_COLOURED && code.split('\n').every((line) => line.length <= LONGEST_COLOURED_LINE)
+  );
+}

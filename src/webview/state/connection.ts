@@ -1,0 +1,90 @@
+/** Takes the host's envelopes in order, and hands each update to the state that it belongs to. */
+import { batch } from '@preact/signals';
+import * as v from 'valibot';
+import { envelopeSchema, type Envelope, type Update } from '../../protocol/updates';
+import { post } from '../host';
+import { openDraft, restoreText, settleSend, showEarlierMessage } from './draft';
+import { closeFind, openFind, showFound } from './find';
+import { requestFocus } from './focus';
+import { attachEncodedImage } from './images';
+import { appendDelta, forgetItems, showItems } from './items';
+import { closeMentions, showMentions } from './mentions';
+import { conversation, fault, forgetStatus, handoffText, mergeStatus, preview } from './status';
+
+/** Null while the whole state is awaited. */
+let nextNumber: number | null = null;
+
+export function connect(): void {
+  window.addEventListener('message', ({ data }) => {
+    const parsed = v.safeParse(envelopeSchema, data);
+    if (parsed.success) batch(() => receive(parsed.output));
+    else if (nextNumber !== null) askForState();
+    // Asking again would only bring the same answer, for ever.
+    else fault.value = 'The panel could not read what Cairn sent it. Reload the window.';
+  });
+  askForState();
+}
+
+function askForState(): void {
+  nextNumber = null;
+  post({ type: 'ready' });
+}
+
+function receive({ number, updates }: Envelope): void {
+  if (number === nextNumber || updates[0]?.type === 'reset') {
+    nextNumber = number + 1;
+    updates.forEach(apply);
+    return;
+  }
+  updates.filter(isSaidOnlyOnce).forEach(apply);
+  if (nextNumber !== null) askForState();
+}
+
+/** The answer to `ready` does not repeat these, so they count even out of order. */
+function isSaidOnlyOnce({ type }: Update): boolean {
+  return type === 'send-result' || type === 'restore-text' || type === 'raw-image' || type === 'focus';
+}
+
+function apply(update: Update): void {
+  switch (update.type) {
+    case 'reset':
+      return reset(update.conversation, update.draft);
+    case 'items':
+      return showItems(update);
+    case 'delta':
+      return appendDelta(update);
+    case 'status':
+      return mergeStatus(update.status);
+    case 'send-result':
+      return settleSend(update.token, update.accepted);
+    case 'restore-text':
+      return restoreText(update.text);
+    case 'handoff-text':
+      handoffText.value = update.append ? handoffText.value + update.text : update.text;
+      return;
+    case 'focus':
+      return update.target === 'find' ? openFind() : requestFocus(update.target);
+    case 'preview':
+      preview.value = update.preview;
+      return;
+    case 'found':
+      return showFound(update);
+    case 'completions':
+      return showMentions(update);
+    case 'earlier-message':
+      return showEarlierMessage(update.back, update.text);
+    case 'raw-image':
+      return attachEncodedImage(update.name, update.data);
+  }
+}
+
+function reset(id: string, draft: string): void {
+  const previous = conversation.value;
+  conversation.value = id;
+  forgetItems();
+  forgetStatus();
+  closeFind();
+  closeMentions();
+  // Within one conversation the box is newer than the host's copy of it.
+  if (id !== previous) openDraft(draft, { keepTyped: previous === null });
+}

@@ -1,0 +1,44 @@
+/** The buttons on a message. A toggle keeps its name; its state and its tooltip change. */
+import type { Speaker } from '../../core/conversation/entries';
+import type { IconAction } from '../controls/buttons';
+import { post } from '../host';
+import { postAndFocusBox } from '../state/focus';
+
+export function pinAction(id: string, speaker: Speaker, isPinned: boolean): IconAction {
+  return {
+    icon: 'pin',
+    label: 'Pin',
+    hint: isPinned ? 'Unpin' : 'Pin: keep this through every trim',
+    pressed: isPinned,
+    onClick: () => post({ type: 'pin', id, speaker, on: !isPinned }),
+  };
+}
+
+export function leaveOutAction(id: string, isLeftOut: boolean): IconAction {
+  return {
+    icon: 'leave-out',
+    label: 'Leave out',
+    hint: isLeftOut
+      ? 'Show this exchange to the model again'
+      : 'Leave out: keep this exchange from the model',
+    pressed: isLeftOut,
+    onClick: () => post({ type: 'leave-out', id, on: !isLeftOut }),
+  };
+}
+
+export function deleteAction(id: string): IconAction {
+  return { icon: 'delete', label: 'Delete', onClick: () => post({ type: 'delete', id }) };
+}
+
+export const TRY_AGAIN: IconAction = {
+  icon: 'again',
+  label: 'Try again',
+  onClick: () => postAndFocusBox({ type: 'try-again' }),
+};
+
+export const TAKE_BACK: IconAction = {
+  icon: 'take-back',
+  label: 'Take back',
+  hint: 'Take back: leave this exchange out and edit your text',
+  onClick: () => postAndFocusBox({ type: 'take-back' }),
+};

@@ -1,0 +1,160 @@
+/** A message and its reply, with what has become of them: pinned, left out, trimmed, applied. */
+import { useComputed } from '@preact/signals';
+import type { VNode } from 'preact';
+import { excerpt } from '../../core/text';
+import type { ReplyView } from '../../protocol/view';
+import { Button, Icon, IconButton, Toolbar, type IconName } from '../controls/buttons';
+import { Chips } from '../controls/chips';
+import { useCopyAction } from '../controls/copy-action';
+import { Fold } from '../controls/fold';
+import { memo } from '../controls/memo';
+import { PlainText } from '../controls/plain-text';
+import { postAndFocusBox } from '../state/focus';
+import type { Exchange } from '../state/items';
+import { isBusy, lastExchange, trimmedThrough } from '../state/status';
+import { deleteAction, leaveOutAction, pinAction, TAKE_BACK, TRY_AGAIN } from './actions';
+import { Part } from './part';
+
+/** Past this many characters, an earlier exchange is laid out only when it nears the screen. */
+const HEAVY_LENGTH = 6000;
+
+const LEFT_OUT_LABELS = { 'by-user': 'Left out', refused: 'Left out: the server refused it' };
+
+export function ExchangeView({ exchange }: { exchange: Exchange }): VNode {
+  const { reply, ...message } = exchange;
+  const isLast = useComputed(() => lastExchange.value === exchange.id).value;
+  const canRedo = isLast && !isBusy.value && reply?.state !== 'streaming';
+  const classes = ['exchange'];
+  if (exchange.leftOut) classes.push('left-out');
+  if (isLast) classes.push('last');
+  else if (lengthOf(exchange) > HEAVY_LENGTH) classes.push('heavy');
+
+  const both = (
+    <div class={classes.join(' ')}>
+      <UserMessage {...message} canTakeBack={canRedo && !reply} />
+      {reply && <Reply exchange={exchange} reply={reply} canRedo={canRedo} />}
+    </div>
+  );
+  if (!exchange.applied || isLast) return both;
+  return (
+    <Fold icon="applied" title={`Applied to ${exchange.applied} · ${excerpt(exchange.text, 120)}`}>
+      {both}
+    </Fold>
+  );
+}
+
+function lengthOf({ text, reply }: Exchange): number {
+  const parts = reply?.parts ?? [];
+  return parts.reduce((sum, part) => sum + (part.kind === 'text' ? part.text.length : 0), text.length);
+}
+
+const UserMessage = memo((message: Omit<Exchange, 'reply'> & { canTakeBack: boolean }): VNode => {
+  const { id, text, pinned, leftOut } = message;
+  const actions = [
+    useCopyAction('Copy', () => text),
+    pinAction(id, 'user', pinned),
+    leaveOutAction(id, leftOut !== undefined),
+    deleteAction(id),
+    ...(message.canTakeBack ? [TAKE_BACK] : []),
+  ];
+  const isTrimmed = message.turn <= trimmedThrough.value && !pinned && !leftOut && !message.alone;
+  const showTime = (event: PointerEvent): void => {
+    // Not while drawing: the first use of Intl costs tens of milliseconds.
+    if (event.currentTarget instanceof HTMLElement) {
+      event.currentTarget.title = `Turn ${message.turn} · ${new Date(message.at).toLocaleString()}`;
+    }
+  };
+
+  return (
+    <article class="message user" aria-label="You">
+      {text !== '' && (
+        <div class="bubble" onPointerEnter={showTime}>
+          <PlainText text={text} />
+        </div>
+      )}
+      <Chips chips={message.attachments} owner={id} />
+      <div class="message-foot">
+        {pinned && <Badge icon="pin" label="Pinned" />}
+        {leftOut && <Badge icon="leave-out" label={LEFT_OUT_LABELS[leftOut]} />}
+        {isTrimmed && <Badge icon="trim" label="Trimmed" />}
+        {message.alone && <Badge icon="info" label="Asked without history" />}
+        <Toolbar label="Actions" actions={actions} />
+      </div>
+    </article>
+  );
+});
+
+interface ReplyProps {
+  exchange: Exchange;
+  reply: ReplyView;
+  canRedo: boolean;
+}
+
+function Reply({ exchange, reply, canRedo }: ReplyProps): VNode {
+  const isStreaming = reply.state === 'streaming';
+  const last = reply.parts.at(-1);
+  const isWaiting = isStreaming && (!last || (last.kind === 'tool' && last.result !== undefined));
+
+  return (
+    <article class="message assistant" aria-label="Assistant" aria-busy={isStreaming}>
+      {reply.parts.map((part, index) => (
+        <Part key={index} part={part} exchange={exchange.id} isGrowing={isStreaming && part === last} />
+      ))}
+      {isWaiting && <div class="working" />}
+      {reply.remark && (
+        <p class="remark">
+          <Icon name={reply.state === 'failed' ? 'warning' : 'info'} />
+          {reply.remark}
+        </p>
+      )}
+      {canRedo && reply.canContinue && (
+        <div class="buttons">
+          <Button label="Continue" onClick={() => postAndFocusBox({ type: 'continue' })} />
+        </div>
+      )}
+      <ReplyFoot exchange={exchange} reply={reply} canRedo={canRedo} />
+    </article>
+  );
+}
+
+function ReplyFoot({ exchange, reply, canRedo }: ReplyProps): VNode {
+  const { id, applied } = exchange;
+  const actions = [
+    useCopyAction('Copy', () => textOf(reply)),
+    pinAction(id, 'assistant', reply.pinned),
+    leaveOutAction(id, exchange.leftOut !== undefined),
+    deleteAction(id),
+    ...(canRedo ? [TRY_AGAIN, TAKE_BACK] : []),
+  ];
+
+  return (
+    <div class="message-foot">
+      {reply.pinned && <Badge icon="pin" label="Pinned" />}
+      {applied && (
+        <span class="badge">
+          <Icon name="applied" />
+          <span class="clipped">Applied to {applied}</span>
+          <IconButton
+            icon="close"
+            label="Remove the applied mark"
+            onClick={() => postAndFocusBox({ type: 'unmark-applied', id })}
+          />
+        </span>
+      )}
+      <Toolbar label="Actions" actions={actions} />
+    </div>
+  );
+}
+
+function textOf({ parts }: ReplyView): string {
+  return parts.flatMap((part) => (part.kind === 'text' ? [part.text] : [])).join('\n\n');
+}
+
+function Badge({ icon, label }: { icon: IconName; label: string }): VNode {
+  return (
+    <span class="badge">
+      <Icon name={icon} />
+      {label}
+    </span>
+  );
+}

@@ -5,18 +5,12 @@
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, Quote } from '../conversation/entries';
 import { type Exchange, isInContext, type Part, partsOf } from '../conversation/exchange';
+import { describeMilestone } from '../restart/milestone-wording';
 import { cutToBytes, excerpt, isBlank, utf8Length } from '../text';
 import { labelOf, MESSAGE_PART, quotedParts, quotesByExchange, shortName } from './quoting';
 
 const MAX_MILESTONES = 5;
 const MILESTONE_LABEL_BYTES = 72;
-
-const MILESTONE_WORDS: Record<EntryOf<'milestone'>['kind'], string> = {
-  commit: 'Committed',
-  tests: 'Tests pass',
-  branch: 'Switched branch',
-  marked: 'Milestone',
-};
 
 /** Empty when nothing is cut. */
 export function noteText(
@@ -32,7 +26,7 @@ export function noteText(
   const milestones = conversation.milestones
     .filter(({ afterTurn }) => afterTurn > 0 && afterTurn <= cut)
     .slice(-MAX_MILESTONES)
-    .map(({ entry, afterTurn }) => ({ turn: afterTurn, lines: [`[work done] ${milestoneText(entry)}`] }));
+    .map(({ entry, afterTurn }) => ({ turn: afterTurn, lines: [milestoneLine(entry)] }));
   const lines = [...exchanges, ...milestones].sort((a, b) => a.turn - b.turn).flatMap((each) => each.lines);
   return [heading(cut), ...lines].join('\n');
 }
@@ -42,9 +36,10 @@ function heading(cut: number): string {
   return `${turns} left out; use recall to search there. Any excerpts below are already answered, unless marked.`;
 }
 
-export function milestoneText({ kind, label }: EntryOf<'milestone'>): string {
-  const name = cutToBytes(excerpt(label, MILESTONE_LABEL_BYTES), MILESTONE_LABEL_BYTES).toWellFormed();
-  return name ? `${MILESTONE_WORDS[kind]}: ${name}` : MILESTONE_WORDS[kind];
+function milestoneLine(entry: EntryOf<'milestone'>): string {
+  const label = cutToBytes(excerpt(entry.label, MILESTONE_LABEL_BYTES), MILESTONE_LABEL_BYTES).toWellFormed();
+  // A switch of branch leaves work behind without finishing it.
+  return `[${entry.kind === 'branch' ? 'moved on' : 'work done'}] ${describeMilestone({ ...entry, label })}`;
 }
 
 function exchangeLines(exchange: Exchange, quotes: readonly Quote[]): string[] {

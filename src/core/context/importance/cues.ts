@@ -27,6 +27,10 @@ export const Cue = {
   passing: 1 << 14,
   /** Says that something is wrong. */
   trouble: 1 << 15,
+  /** Leans on the sentence before it, and means little alone. */
+  dependent: 1 << 16,
+  /** Has a rule's word in a sense that binds nobody: "I never knew", "no idea". */
+  falseRule: 1 << 17,
 } as const;
 
 /** Phrases of one or two words. `^` stands for the start of the sentence. */
@@ -34,7 +38,7 @@ const PHRASES: Record<keyof typeof Cue, string> = {
   rule: `must, mustn't, never, always, shall, forbidden, prohibited, banned, mandatory, required, requirement,
     requirements, constraint, constraints, rule, rules, policy, convention, non-negotiable, off-limits,
     off limits, not allowed, isn't allowed, aren't allowed, not permitted, unacceptable, not acceptable,
-    no circumstances, no account, all times, all costs, no exceptions, from now, going forward, has to, have to,
+    no circumstances, no account, all times, all costs, no exceptions, from now, going forward, here on, in future, henceforth, ^ leave, has to, have to,
     needs to, ^ don't, ^ do, ^ no, ^ avoid, ^ keep, ^ only, ^ stick, ^ stop, ^ use, ^ nothing, ^ every,
     ^ whenever, please don't, please do, please avoid, please keep, please use, make sure, be sure, prefer,
     prefers, preference, i'd rather, would rather, insist, insists, don't want, not want, can't use, cannot use,
@@ -45,14 +49,14 @@ const PHRASES: Record<keyof typeof Cue, string> = {
   goal: `goal, goals, aim, aiming, objective, purpose, mission, priority, trying to, the point, whole point,
     idea is, plan is, i'm building, we're building, am building, are building, i'm making, we're making,
     i'm writing, we're writing, i'm creating, working on, success means, end result, ultimately, we want,
-    hoping to, intend, set out, meant to`,
+    care about, hoping to, intend, set out, meant to`,
   wish: `i want, i need, we need, i'd like, we'd like, would like, help me, ^ build, ^ write, ^ create,
     ^ implement, ^ add, ^ make, ^ fix, ^ please, so that`,
   decision: `decided, decide on, decision, agreed, settled, settle on, chose, chosen, picked, opted, go with,
     going with, went with, stick with, sticking with, staying with, let's use, let's keep, let's call,
     we'll use, will use, i'll use, we'll keep, we use, we're using, are using, i'm using, i use, ruled out,
     switched to, switching to, signed off, approved, recommend, i suggest, we'll, we will, conclusion,
-    the plan, committed to, i named, i set, i've set`,
+    the plan, will be, i will, let us, committed to, i named, i set, i've set`,
   correction: `actually, correction, instead, no longer, anymore, scratch that, i meant, misspoke, my mistake,
     was wrong, changed to, has changed, moved to, has moved, is now, are now, renamed, rather than,
     second thought, change of, ^ update`,
@@ -68,7 +72,7 @@ const PHRASES: Record<keyof typeof Cue, string> = {
     password, timezone, licence, license, contract, vendor, supplier, office, responsible, in charge, birthday,
     address, aimed at, written in, built with, built on, runs on`,
   finding: `root cause, cause is, cause was, caused by, culprit, turns out, turned out, the reason, problem is,
-    problem was, issue is, issue was, bug is, bug was, fix is, fix was, i found, answer is, comes from,
+    problem was, issue is, issue was, bug is, bug was, fix is, fix was, i found, answer is, comes from, came from, due to,
     confirmed, discovered, because`,
   quantity: `two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, fifteen, twenty, thirty,
     forty, fifty, sixty, seventy, eighty, ninety, hundred, thousand, million, dozen, half, percent, twice,
@@ -84,7 +88,18 @@ const PHRASES: Record<keyof typeof Cue, string> = {
     here's, here is, here are, today, right now, this morning, yesterday, i just`,
   trouble: `error, errors, fails, failed, failing, broken, crash, crashes, wrong, bug, still, doesn't, isn't,
     not working, didn't, exception, missing`,
+  dependent: `^ it, ^ it's, ^ this, ^ that, ^ that's, ^ these, ^ those, ^ they, ^ which, ^ then, ^ both, ^ here`,
+  falseRule: `i never, i've never, i've always, have never, has never, had never, was never, is never, it never,
+    is always, it's always, it always, was always, never mind, no idea, no problem, no worries, no luck,
+    don't know, don't worry, do you, do we, do i, keep going`,
 };
+
+/** The words of a message that only greets, thanks, agrees or asks to go on. */
+export const PLEASANTRIES: ReadonlySet<string> = new Set(
+  `hi hello hey morning afternoon evening claude thanks thank thx cheers lot ok okay yes yeah yep sure right fine
+  good great perfect awesome excellent nice cool sounds sense got go ahead continue proceed help question quick
+  today bye`.split(/\s+/),
+);
 
 /** What a word signals alone, and together with the word after it. */
 export interface WordCues {

@@ -1,103 +1,153 @@
 /** Reads exchanges into passages, with the terms and cues of each. Every distinct word is examined once. */
-import { type Exchange, type Part, partsOf } from '../../conversation/exchange';
+import { type Exchange, isInContext, type Part, partsOf } from '../../conversation/exchange';
 import { CUES_BY_WORD, SENTENCE_START, type WordCues } from './cues';
+import { WordPairs } from './pairs';
 import { type Span, splitPassages } from './passages';
-import { isFunctionWord, plainForm, stem, wordsOf } from './terms';
+import { isFunctionWord, plainForm, type Shape, shapeOf, stem, wordsOf } from './terms';
 
-/** A word in all its forms, and how the text that was read uses it. */
+/** A word in all its forms, and how the conversation uses it. */
 export interface Term {
-  /** How surely it is an identifier, a path, a number or a name, from 0 to 1. */
-  specificity: number;
-  /** How many passages hold it. */
+  /** Its stem; or its exact spelling, if it is an identifier or a number. */
+  readonly key: string;
+  shape: Shape;
+  /** How many passages hold it, and how many messages, attachments and tool results. */
   passages: number;
-  /** How many exchanges hold it, and the last of them. */
-  exchanges: number;
+  parts: number;
   lastTurn: number;
   byUser: boolean;
-  lastPassage: number;
+  /** The passage in which it was last read. */
+  readIn: Passage | undefined;
+}
+
+/** One text of an exchange, with its place in `partsOf`. */
+export interface Source {
+  readonly exchange: Exchange;
+  readonly part: Part;
+  readonly index: number;
 }
 
 export interface Passage extends Span {
-  readonly exchange: Exchange;
-  readonly part: Part;
-  readonly partIndex: number;
-  /** Each term once, without function words. */
-  readonly terms: readonly Term[];
-  readonly cues: number;
-  readonly asks: boolean;
+  readonly source: Source;
+  /** Each term once. Function words are not terms. */
+  readonly terms: Term[];
+  cues: number;
+  /** The share of its pairs of words that no passage read before it has. 0 is a repeat. */
+  freshness: number;
+  /** The share of its characters that are in words or single spaces. Logs and tables have less than prose. */
+  wordiness: number;
 }
 
 interface Word {
+  readonly number: number;
   readonly plain: string;
   readonly term: Term | undefined;
   readonly cues: WordCues | undefined;
   readonly capitalised: boolean;
 }
 
-const NAME_SPECIFICITY = 0.4;
 const START_CUES = CUES_BY_WORD.get(SENTENCE_START);
 
-export class Reader {
+/**
+ * The passages of all that the model may see: the user's messages, newest first, and then the rest
+ * likewise. Of a thing said twice, the user's own and latest wording is thus the one that is fresh.
+ */
+export function readPassages(exchanges: readonly Exchange[]): Passage[] {
+  const sources = exchanges
+    .filter(isInContext)
+    .reverse()
+    .flatMap((exchange) => partsOf(exchange).map((part, index) => ({ exchange, part, index })));
+  const reader = new Reader(sources.reduce((sum, { part }) => sum + part.text.length, 0));
+  for (const source of sources) if (source.part.source === 'user') reader.read(source);
+  for (const source of sources) if (source.part.source !== 'user') reader.read(source);
+  return reader.passages;
+}
+
+/** The cues of a text that belongs to no exchange. */
+export function cuesIn(text: string): number {
+  let leading = START_CUES;
+  let found = 0;
+  for (const plain of wordsOf(text).map(plainForm)) {
+    const cues = CUES_BY_WORD.get(plain);
+    found |= (cues?.alone ?? 0) | (leading?.before.get(plain) ?? 0);
+    leading = cues;
+  }
+  return found;
+}
+
+export function textOf({ source, start, end }: Pick<Passage, 'source' | 'start' | 'end'>): string {
+  return source.part.text.slice(start, end);
+}
+
+class Reader {
+  readonly passages: Passage[] = [];
   private readonly words = new Map<string, Word>();
   private readonly terms = new Map<string, Term>();
-  private passageCount = 0;
+  private readonly pairs: WordPairs;
 
-  read(exchange: Exchange): Passage[] {
-    const passages: Passage[] = [];
-    partsOf(exchange).forEach((part, partIndex) => {
-      for (const span of splitPassages(part.text))
-        passages.push(this.passage(exchange, part, partIndex, span));
-    });
-    return passages;
+  constructor(characters: number) {
+    this.pairs = new WordPairs(characters);
   }
 
-  private passage(exchange: Exchange, part: Part, partIndex: number, { start, end, code }: Span): Passage {
-    const text = part.text.slice(start, end);
-    const serial = ++this.passageCount;
-    const terms: Term[] = [];
-    let cues = 0;
-    let previous = START_CUES;
-    for (const spelling of wordsOf(text)) {
-      const word = this.words.get(spelling) ?? this.learn(spelling);
-      const { term } = word;
-      cues |= (word.cues?.alone ?? 0) | (previous?.before.get(word.plain) ?? 0);
-      if (term && term.lastPassage !== serial) {
-        if (word.capitalised && previous !== START_CUES) term.specificity ||= NAME_SPECIFICITY;
-        if (term.lastTurn !== exchange.turn) term.exchanges++;
-        term.byUser ||= part.source === 'user';
-        term.lastTurn = exchange.turn;
-        term.lastPassage = serial;
-        term.passages++;
-        terms.push(term);
-      }
-      previous = word.cues;
+  read(source: Source): void {
+    for (const { start, end, code } of splitPassages(source.part.text)) {
+      const passage = { start, end, code, source, terms: [], cues: 0, freshness: 0, wordiness: 0 };
+      if (this.readWords(passage) > 0) this.passages.push(passage);
     }
-    return { start, end, code, exchange, part, partIndex, terms, cues, asks: text.endsWith('?') };
+  }
+
+  /** Fills in the passage, and gives the number of its words. */
+  private readWords(passage: Passage): number {
+    const spellings = wordsOf(textOf(passage));
+    let previous: Word | undefined;
+    let newPairs = 0;
+    let letters = 0;
+    for (const spelling of spellings) {
+      const word = this.words.get(spelling) ?? this.learn(spelling);
+      const leading = previous ? previous.cues : START_CUES;
+      passage.cues |= (word.cues?.alone ?? 0) | (leading?.before.get(word.plain) ?? 0);
+      if (this.pairs.add(previous?.number ?? 0, word.number)) newPairs++;
+      if (word.term) {
+        if (word.capitalised && previous && word.term.shape === 'word') word.term.shape = 'name';
+        countUse(word.term, passage);
+      }
+      letters += spelling.length + 1;
+      previous = word;
+    }
+    passage.freshness = newPairs / spellings.length;
+    passage.wordiness = letters / (passage.end - passage.start);
+    return spellings.length;
   }
 
   private learn(spelling: string): Word {
     const plain = plainForm(spelling);
-    const term = isFunctionWord(plain) ? undefined : this.termFor(spelling, plain);
-    const capitalised = /^\p{Lu}/u.test(spelling);
-    const word = { plain, term, cues: CUES_BY_WORD.get(plain), capitalised };
+    const word = {
+      number: this.words.size + 1,
+      plain,
+      term: isFunctionWord(plain) ? undefined : this.termFor(spelling, plain),
+      cues: CUES_BY_WORD.get(plain),
+      capitalised: /^\p{Lu}/u.test(spelling),
+    };
     this.words.set(spelling, word);
     return word;
   }
 
   private termFor(spelling: string, plain: string): Term {
-    const specificity = specificityOf(spelling);
-    const key = specificity > 0 ? spelling : stem(plain);
-    const fresh = { specificity, passages: 0, exchanges: 0, lastTurn: 0, byUser: false, lastPassage: 0 };
-    const term = this.terms.get(key) ?? fresh;
+    const shape = shapeOf(spelling);
+    const key = shape === 'word' ? stem(plain) : spelling.replace(/['’]s$/, '');
+    const unused = { key, shape, passages: 0, parts: 0, lastTurn: 0, byUser: false, readIn: undefined };
+    const term = this.terms.get(key) ?? unused;
     this.terms.set(key, term);
     return term;
   }
 }
 
-/** What a word's shape alone says. */
-function specificityOf(spelling: string): number {
-  if (/^(?:e\.g|i\.e|and\/or|\d)$/i.test(spelling)) return spelling.length === 1 ? 0.2 : 0;
-  if (/[\d_./\\:@]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(spelling)) return 1;
-  if (/^[A-Z]{2,}s?$/.test(spelling)) return 0.4;
-  return spelling.includes('-') ? 0.3 : 0;
+function countUse(term: Term, passage: Passage): void {
+  if (term.readIn === passage) return;
+  const { source } = passage;
+  if (term.readIn?.source !== source) term.parts++;
+  term.passages++;
+  term.lastTurn = Math.max(term.lastTurn, source.exchange.turn);
+  term.byUser ||= source.part.source === 'user';
+  term.readIn = passage;
+  passage.terms.push(term);
 }

@@ -1,50 +1,165 @@
 /** The importance policy: how much a passage matters, from 0 to 1. It calls no model. */
 import { type Exchange, isInContext } from '../../conversation/exchange';
-import { Cue } from './cues';
-import { type Passage, Reader } from './reading';
+import { Cue, PLEASANTRIES } from './cues';
+import { type Passage, readPassages, type Term } from './reading';
+import { isFunctionWord, plainForm, wordsOf } from './terms';
 
 /** A passage that scores this much stays while there is room, however old. */
 export const KEEP_SCORE = 0.7;
 
 export interface Scored {
   readonly passage: Passage;
-  /** How much it matters for what it states, whatever identifiers it holds. */
-  statement: number;
   score: number;
+  /** A later correction has taken its place. */
+  superseded: boolean;
 }
 
-/** What each cue is worth from the user, and from the assistant, whose advice is full of such words. */
-const EVIDENCE: readonly (readonly [cue: number, user: number, assistant: number])[] = [
-  [Cue.rule, 0.65, 0.4],
-  [Cue.goal, 0.65, 0.45],
-  [Cue.decision, 0.65, 0.6],
-  [Cue.correction, 0.55, 0.25],
-  [Cue.emphasis, 0.5, 0.35],
-  [Cue.finding, 0.3, 0.35],
-  [Cue.fact, 0.35, 0.3],
-  [Cue.wish, 0.3, 0],
-  [Cue.own, 0.3, 0.15],
-  [Cue.quantity, 0.3, 0.25],
-  [Cue.limit, 0.2, 0.1],
-  [Cue.state, 0.15, 0.1],
+/** What a piece of evidence is worth from the user, and from anyone else, whose advice is full of such words. */
+type Worth = readonly [user: number, other: number];
+
+const CUE_WORTH: readonly (readonly [cue: number, worth: Worth])[] = [
+  [Cue.rule, [0.55, 0.42]],
+  [Cue.goal, [0.55, 0.38]],
+  [Cue.decision, [0.55, 0.4]],
+  [Cue.correction, [0.4, 0.15]],
+  [Cue.emphasis, [0.4, 0.25]],
+  [Cue.finding, [0.15, 0.25]],
+  [Cue.fact, [0.25, 0.2]],
+  [Cue.wish, [0.15, 0]],
+  [Cue.own, [0.15, 0.1]],
+  [Cue.quantity, [0.15, 0.15]],
+  [Cue.limit, [0.12, 0.08]],
+  [Cue.state, [0.1, 0.1]],
 ];
+const BEING_SAID: Worth = [0.25, 0.05];
+const NEWS: Worth = [0.7, 0.7];
+const SPECIFICS: Worth = [0.25, 0.25];
+/** A conversation's first words state its goal, whatever their form. */
+const OPENING_WORTH = 0.7;
+const OPENING_LENGTH = 400;
 
+/** What is left of a score when the passage has the cue. */
+const CUE_DISCOUNTS: readonly (readonly [cue: number, worth: Worth])[] = [
+  [Cue.hedge, [0.85, 0.75]],
+  [Cue.smallTalk, [0.85, 0.6]],
+  [Cue.passing, [0.85, 0.6]],
+  [Cue.dependent, [0.92, 0.8]],
+];
+const QUESTION: Worth = [0.65, 0.5];
+/** A heading, a lead-in or an item of a list. Users often leave out the full stop. */
+const FRAGMENT: Worth = [0.92, 0.7];
+const NOT_PROSE = 0.45;
+const PROSE_WORDINESS = 0.88;
+const NOT_SPOKEN = 0.65;
+const REPEATED = 0.2;
+const SUPERSEDED = 0.3;
+
+const BINDING = Cue.rule | Cue.goal | Cue.decision | Cue.emphasis;
+
+/** Scores every passage that the model may see, in the order of `readPassages`. */
 export function scoreExchanges(exchanges: readonly Exchange[]): Scored[] {
-  const reader = new Reader();
-  return exchanges
-    .filter(isInContext)
-    .flatMap((exchange) => reader.read(exchange))
-    .map((passage) => {
-      const statement = statementScore(passage);
-      const specific = passage.terms.reduce((sum, term) => sum + term.specificity, 0);
-      return { passage, statement, score: 1 - (1 - statement) * (1 - Math.min(0.5, specific * 0.25)) };
-    });
+  const opening = openingOf(exchanges);
+  // In a long conversation, a word that turns up a few times is still rare.
+  const rareWithin = Math.max(1, Math.sqrt(exchanges.length) / 3);
+  const scored = readPassages(exchanges).map((passage) => {
+    const { source, start } = passage;
+    const opens = source.exchange === opening && source.part.source === 'user' && start < OPENING_LENGTH;
+    return {
+      passage,
+      score: evidence(passage, rareWithin, opens) * discount(passage, opens),
+      superseded: false,
+    };
+  });
+  lowerSuperseded(scored);
+  return scored;
 }
 
-function statementScore({ part, cues, code, asks, terms }: Passage): number {
-  if (code || terms.length === 0 || part.source === 'attachment' || part.source === 'tool') return 0;
-  const byUser = part.source === 'user';
-  let doubt = byUser ? 0.75 : 1;
-  for (const [cue, user, assistant] of EVIDENCE) if (cues & cue) doubt *= 1 - (byUser ? user : assistant);
-  return (1 - doubt) * (asks ? 0.6 : 1) * (cues & (Cue.hedge | Cue.smallTalk | Cue.passing) ? 0.7 : 1);
+/** The first exchange that is more than a greeting. */
+export function openingOf(exchanges: readonly Exchange[]): Exchange | undefined {
+  return exchanges.find((exchange) => isInContext(exchange) && !isSmallTalk(exchange.message.text));
+}
+
+/** It says nothing but hello, thanks or go on. */
+export function isSmallTalk(text: string): boolean {
+  return text.length < OPENING_LENGTH && wordsOf(text).map(plainForm).every(isEmptyWord);
+}
+
+function isEmptyWord(plain: string): boolean {
+  return isFunctionWord(plain) || PLEASANTRIES.has(plain);
+}
+
+/** Each piece of evidence removes its share of the doubt that is left. */
+function evidence({ source, cues, terms }: Passage, rareWithin: number, opens: boolean): number {
+  const side = source.part.source === 'user' ? 0 : 1;
+  let rarities = 0;
+  let rarestSpecific = 0;
+  for (const term of terms) {
+    const rarity = rareWithin / (rareWithin + term.parts - 1);
+    rarities += rarity;
+    if (term.shape !== 'word') rarestSpecific = Math.max(rarestSpecific, rarity);
+  }
+  // News is a few words that the rest of the conversation does not use.
+  const news = (rarities / Math.max(terms.length, 2.2)) ** 2;
+  let doubt = (1 - BEING_SAID[side]) * (1 - NEWS[side] * news) * (1 - SPECIFICS[side] * rarestSpecific);
+  for (const [cue, worth] of CUE_WORTH) if (cues & cue) doubt *= 1 - worth[side];
+  if (opens && terms.length > 1) doubt *= 1 - OPENING_WORTH;
+  return 1 - doubt;
+}
+
+function discount(passage: Passage, opens: boolean): number {
+  const { source, cues, terms, freshness, end } = passage;
+  const speaker = source.part.source;
+  const side = speaker === 'user' ? 0 : 1;
+  const ending = source.part.text.charAt(end - 1);
+  let left = freshness === 0 ? REPEATED : Math.min(1, 0.7 + freshness / 2);
+  if (terms.length === 0) left *= REPEATED;
+  if (!isProse(passage)) left *= NOT_PROSE;
+  if (speaker === 'attachment' || speaker === 'tool') left *= NOT_SPOKEN;
+  if (cues & Cue.smallTalk && !(cues & BINDING) && terms.length < 4) left *= NOT_PROSE;
+  // "Can you never do that again?" is a rule, and "Thanks, and remember the deadline" is no small talk.
+  if (speaker === 'user' && (opens || cues & BINDING))
+    return left * (isQuestion(passage) && !opens ? 0.85 : 1);
+  if (isQuestion(passage)) left *= QUESTION[side];
+  else if (!'.!。！'.includes(ending)) left *= FRAGMENT[side];
+  for (const [cue, share] of CUE_DISCOUNTS) if (cues & cue) left *= share[side];
+  return left;
+}
+
+export function isProse({ code, wordiness }: Passage): boolean {
+  return !code && wordiness >= PROSE_WORDINESS;
+}
+
+export function isQuestion({ source, end }: Passage): boolean {
+  return '?？'.includes(source.part.text.charAt(end - 1));
+}
+
+/**
+ * A later correction that repeats all of a passage's terms, or all but the value that changed, takes its place
+ * and its score. Only the user can supersede the user.
+ */
+function lowerSuperseded(scored: readonly Scored[]): void {
+  const corrections = new Map<Term, Scored>();
+  for (const each of scored) {
+    const { terms, cues } = each.passage;
+    for (const term of terms.slice(0, 2)) {
+      const later = corrections.get(term);
+      if (!later || !supersedes(later.passage, each.passage)) continue;
+      later.score = Math.max(later.score, each.score);
+      each.score *= SUPERSEDED;
+      each.superseded = true;
+      break;
+    }
+    if (cues & Cue.correction && isProse(each.passage) && !isQuestion(each.passage)) {
+      for (const term of terms) if (!corrections.has(term)) corrections.set(term, each);
+    }
+  }
+}
+
+function supersedes(correction: Passage, passage: Passage): boolean {
+  if (correction.source.exchange.turn <= passage.source.exchange.turn) return false;
+  const changed = passage.terms.filter((term) => !correction.terms.includes(term));
+  const [value] = changed;
+  if (!value) return true;
+  const isReplacement = (term: Term): boolean => term.shape === value.shape && !passage.terms.includes(term);
+  return changed.length === 1 && value.shape !== 'word' && correction.terms.some(isReplacement);
 }

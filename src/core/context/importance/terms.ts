@@ -17,7 +17,10 @@ const FUNCTION_WORDS = new Set(
   out over own please same shall she should shouldn't since so some something still such than that that's the
   their them then there there's these they they're this those though through to too under until up upon us very
   was wasn't we we'd we'll we're we've were what what's when where whether which while who whom whose why will
-  with within without won't would wouldn't yet you you'd you'll you're you've your yours`.split(/\s+/),
+  with within without won't would wouldn't yet you you'd you'll you're you've your yours
+  actually always get gets got like make makes need needs never really thing things use used uses using want wants`.split(
+    /\s+/,
+  ),
 );
 
 export function wordsOf(text: string): string[] {
@@ -49,4 +52,14 @@ export function stem(plain: string): string {
 export function innerWords(word: string): string[] {
   const pieces = word.split(INNER_BOUNDARY).filter(Boolean);
   return pieces.length > 1 ? pieces : [];
+}
+
+/** An identifier is anything that must be spelt exactly: a path, a symbol, a version, an address. */
+export type Shape = 'word' | 'name' | 'number' | 'identifier';
+
+/** What a word's spelling alone says. A name shows only by its capital inside a sentence. */
+export function shapeOf(word: string): Shape {
+  if (/^(?:e\.g|i\.e|and\/or|_+)$/i.test(word)) return 'word';
+  if (/^\d[\d.:-]*[A-Za-z]{0,3}$/.test(word)) return 'number';
+  return /[\d_./\\:@]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(word) ? 'identifier' : 'word';
 }

@@ -1,0 +1,120 @@
+/** `npm run bench:memory [-- FILE]`: what a trim keeps, what `recall` finds, and what both cost. */
+import { resolve } from 'node:path';
+import { measureCost } from './cost.mjs';
+import { HELD_OUT_STYLES, TUNING_STYLES } from './facts.mjs';
+import { fillerChat, plant } from './planted.mjs';
+import { countKept, POLICIES } from './policies.mjs';
+import { readChats, reusedTermsCase, termsIn } from './real-chats.mjs';
+import { countRecalled } from './recall.mjs';
+
+const SEEDS = 20;
+const FIRST_TUNING_SEED = 1;
+const FIRST_HELD_OUT_SEED = 1001;
+/** Real chats are short, so each gets only a few facts. */
+const FACTS_PER_REAL_CHAT = 3;
+
+const holdsFact = (sent) => (fact) => sent.includes(fact.text);
+const holdsTerm = (sent) => Set.prototype.has.bind(termsIn(sent));
+const share = (count, total) => `${total ? ((100 * count) / total).toFixed(1) : '-'}% (${count}/${total})`;
+
+function printTable(title, heads, rows) {
+  const line = ([name, ...cells]) => name.padEnd(26) + cells.map((cell) => cell.padStart(18)).join('');
+  console.log(['', title, line(['', ...heads]), ...rows.map(line)].join('\n'));
+}
+
+function printKept(title, groups, finder) {
+  const rows = Object.entries(groups).map(([name, cases]) => {
+    const { kept, total } = countKept(cases, finder);
+    const { importance, ...others } = kept;
+    const best = Math.max(...Object.values(others));
+    const lead = best ? `${(importance / best).toFixed(2)}x` : '-';
+    return [name, ...Object.values(kept).map((count) => share(count, total)), lead];
+  });
+  printTable(title, [...Object.keys(POLICIES), 'over the best'], rows);
+}
+
+function printRecalled(groups) {
+  const rows = Object.entries(groups).map(([name, cases]) => {
+    const { found, total } = countRecalled(cases);
+    return [name, share(found, total)];
+  });
+  printTable('Trimmed facts that recall returns in its top five (goal: 95%)', ['found'], rows);
+}
+
+function plantedGroups(label, styles, firstSeed) {
+  const seeds = Array.from({ length: SEEDS }, (_, index) => firstSeed + index);
+  return Object.fromEntries(
+    Object.entries(styles).map(([style, facts]) => [
+      `${label}: ${style}`,
+      seeds.map((seed) => plant(fillerChat(seed), facts, seed)),
+    ]),
+  );
+}
+
+function measurePlanted() {
+  const heldOut = plantedGroups('held out', HELD_OUT_STYLES, FIRST_HELD_OUT_SEED);
+  const groups = {
+    ...plantedGroups('tuned on', TUNING_STYLES, FIRST_TUNING_SEED),
+    ...heldOut,
+    'held out: all': Object.values(heldOut).flat(),
+  };
+  printKept(
+    'Planted facts, goals and rules kept at a quarter of the size (goal: 90%, 1.4x)',
+    groups,
+    holdsFact,
+  );
+  printRecalled(groups);
+}
+
+function measureRealChats(chats) {
+  const cases = chats.map(reusedTermsCase);
+  const halves = {
+    '1st, 3rd, ... (tuned on)': cases.filter((_, index) => index % 2 === 0),
+    '2nd, 4th, ... (held out)': cases.filter((_, index) => index % 2 === 1),
+    [`all ${cases.length} chats`]: cases,
+  };
+  printKept('Terms used again that are kept at a quarter of the size (goal: 80%, 1.4x)', halves, holdsTerm);
+
+  const facts = Object.values(HELD_OUT_STYLES).flat();
+  const some = (index) => facts.filter((_, at) => (at + index) % (facts.length / FACTS_PER_REAL_CHAT) === 0);
+  const planted = chats.flatMap((chat, index) =>
+    [0, 1, 2, 3].map((round) => plant(chat, some(index + round), FIRST_HELD_OUT_SEED + index * 4 + round)),
+  );
+  printKept('Facts planted in the real chats, kept at a quarter', { 'held out: all': planted }, holdsFact);
+  printRecalled({ 'held out: all': planted });
+}
+
+function measureGrowth(text, chatOf) {
+  const [large, small] = [10_000, 1000].map((exchanges) => measureCost(chatOf(exchanges)));
+  const rows = ['parse', 'trim', 'recall'].map((name) => [
+    name,
+    `${small[name].toFixed(1)} ms`,
+    `${large[name].toFixed(1)} ms`,
+    `${(large[name] / small[name]).toFixed(1)}x`,
+    `${(large[name] / large.parse).toFixed(1)}x`,
+  ]);
+  const heads = ['1,000 exchanges', '10,000', 'growth', 'over JSON.parse'];
+  printTable(`Median processor time on ${text} (goal: growth 12x, and 10x the parse, at most)`, heads, rows);
+}
+
+function chatsFrom(file) {
+  try {
+    const chats = readChats(resolve(process.env.INIT_CWD ?? '.', file));
+    if (chats.length === 0) throw new Error(`${file} holds no chat of nine or more exchanges.`);
+    return chats;
+  } catch (error) {
+    console.error(error.message);
+    process.exit(1);
+  }
+}
+
+const [file] = process.argv.slice(2);
+const chats = file && chatsFrom(file);
+measurePlanted();
+if (chats) measureRealChats(chats);
+measureGrowth('filler', (exchanges) => fillerChat(1, exchanges));
+if (chats) {
+  const pairs = chats.flat();
+  const repeated = (length) => Array.from({ length }, (_, index) => pairs[index % pairs.length]);
+  measureGrowth('the real chats, repeated', repeated);
+}

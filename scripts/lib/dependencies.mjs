@@ -8,11 +8,11 @@ import { run } from './programs.mjs';
 const readJson = (file) => (fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : undefined);
 
 /** Whether every package that package.json names is installed at the version in the lock file. */
-export function dependenciesAreInstalled(root = ROOT) {
-  const { dependencies, devDependencies } = readJson(path.join(root, 'package.json'));
-  const { packages } = readJson(path.join(root, 'package-lock.json'));
+function dependenciesAreInstalled() {
+  const { dependencies, devDependencies } = readJson(path.join(ROOT, 'package.json'));
+  const { packages } = readJson(path.join(ROOT, 'package-lock.json'));
   // npm writes this file last, so an interrupted install lacks it.
-  const installed = readJson(path.join(root, 'node_modules', '.package-lock.json'))?.packages ?? {};
+  const installed = readJson(path.join(ROOT, 'node_modules', '.package-lock.json'))?.packages ?? {};
   return Object.keys({ ...dependencies, ...devDependencies })
     .map((name) => `node_modules/${name}`)
     .every((folder) => folder in installed && installed[folder].version === packages[folder]?.version);

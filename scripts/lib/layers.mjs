@@ -44,6 +44,8 @@ export const LAYERS = {
 export async function runLayer({ needs, nodeArgs }, args) {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-counts-'));
   const countsFile = path.join(scratch, 'counts.json');
+  const removeScratch = () => fs.rmSync(scratch, { recursive: true });
+  process.once('exit', removeScratch);
   try {
     for (const need of needs) await need();
     const env = { ...scrubbedEnv(), CAIRN_TEST_COUNTS: countsFile };
@@ -57,6 +59,7 @@ export async function runLayer({ needs, nodeArgs }, args) {
   } catch (error) {
     return { passed: 0, failed: 1, problem: error.message };
   } finally {
-    fs.rmSync(scratch, { recursive: true });
+    process.off('exit', removeScratch);
+    removeScratch();
   }
 }

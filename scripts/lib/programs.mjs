@@ -46,7 +46,7 @@ export async function run(program, args, options) {
 
 /** Node skips 'exit' listeners when a signal ends it, and those listeners are what ends our children. */
 export function exitOnSignals() {
-  process.once('SIGHUP', () => process.exit(129));
-  process.once('SIGINT', () => process.exit(130));
-  process.once('SIGTERM', () => process.exit(143));
+  process.on('SIGHUP', () => process.exit(129));
+  process.on('SIGINT', () => process.exit(130));
+  process.on('SIGTERM', () => process.exit(143));
 }

@@ -1,4 +1,5 @@
-// Walking times by Naismith's rule: an hour for every 5 km, and another for every 600 m of ascent.
+// Walking times by Naismith's rule:
+// an hour for every 5 km, and another for every 600 m of ascent.
 const KM_PER_HOUR = 5;
 const ASCENT_PER_HOUR = 600;
 

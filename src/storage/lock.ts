@@ -65,7 +65,8 @@ export class Lock {
       if (performance.now() > deadline) throw new LockBusy('another window keeps the history locked');
       // A random pause, so that two claimants who both stepped back do not meet again.
       await sleep(1 + Math.random() * 15);
-      release = await this.tryTake();
+      // A claim that is bound to fail would only make others step back.
+      if (!(await this.isTakenElsewhere())) release = await this.tryTake();
     }
     try {
       return await task();

@@ -20,6 +20,9 @@ export interface Remembered {
   unsaved: Entry[];
 }
 
+/** Fragments are shown, but are not worth a write of workspaceState. */
+export type Change = 'fragments' | 'lasting';
+
 export class Replica {
   conversation: Conversation;
   /** The last entries of the conversation, which the journal lacks. */
@@ -40,7 +43,10 @@ export class Replica {
     folder: string,
     id: string,
     remembered: Remembered | undefined,
-    private readonly events: { onChange: () => void; onWritten: (created: boolean) => Promise<void> },
+    private readonly events: {
+      onChange: (change: Change) => void;
+      onWritten: (created: boolean) => Promise<void>;
+    },
   ) {
     this.journal = new Journal(folder, id);
     this.writeLock = new Lock(folder, this.journal.name, 'write');
@@ -115,6 +121,7 @@ export class Replica {
     return this.inTurn(async () => {
       if (!this.usesJournal || (this.isNew && !persist())) return nothingToRelease;
       try {
+        if (await this.holdLock.isTakenElsewhere()) return undefined;
         // Under the write lock, so that two windows that ask at once do not both step back.
         return await this.writeLock.during(() => this.holdLock.tryTake());
       } catch {
@@ -133,16 +140,17 @@ export class Replica {
 
   /** Runs `task` in turn, and reports if anything that can be seen has changed. */
   private change<T>(task: () => Promise<T>): Promise<T> {
-    const look = (): unknown[] => {
-      const { conversation, status, fault, unsaved, problems } = this;
-      return [conversation, conversation.entries.length, status, fault, unsaved.length, problems.join()];
-    };
+    const look = (): unknown[] => [this.conversation, this.status, this.fault, this.problems.join()];
     return this.inTurn(async () => {
       const before = look();
+      const known = this.conversation.entries.length;
       try {
         return await task();
       } finally {
-        if (look().some((now, at) => now !== before[at])) this.events.onChange();
+        const gained = this.conversation.entries.slice(known);
+        const isAltered = look().some((now, at) => now !== before[at]);
+        if (isAltered || gained.some(({ type }) => type !== 'fragment')) this.events.onChange('lasting');
+        else if (gained.length > 0) this.events.onChange('fragments');
       }
     });
   }

@@ -1,9 +1,9 @@
 /** The conversations that this window has in memory: those in use, and those that are nowhere else. */
 import { nameOf } from './layout';
-import { type Remembered, Replica } from './replica';
+import { type Change, type Remembered, Replica } from './replica';
 
 export interface ReplicaEvents {
-  onChange: (replica: Replica) => void;
+  onChange: (replica: Replica, change: Change) => void;
   onWritten: (created: boolean) => Promise<void>;
 }
 
@@ -56,7 +56,7 @@ export class Replicas {
 
   private create(id: string): Replica {
     const replica: Replica = new Replica(this.folder, id, this.remembered.get(id), {
-      onChange: () => this.events.onChange(replica),
+      onChange: (change) => this.events.onChange(replica, change),
       onWritten: this.events.onWritten,
     });
     this.remembered.delete(id);

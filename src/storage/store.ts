@@ -14,7 +14,7 @@ import { causeOf } from './disk';
 import { Drafts } from './drafts';
 import { Journal } from './journal';
 import { nameOf, namesWithFiles } from './layout';
-import { NEWER_FORMAT, type Remembered, type Replica } from './replica';
+import { type Change, NEWER_FORMAT, type Remembered, type Replica } from './replica';
 import { Replicas } from './replicas';
 import { ShownConversation } from './shown-conversation';
 import { buildState, isOutgrown } from './state-builder';
@@ -60,7 +60,7 @@ class JournalStore implements Store {
     this.drafts = new Drafts(this.folder, state.drafts);
     this.writer = new StateWriter(options.memento, () => this.buildState());
     this.replicas = new Replicas(this.folder, rememberedIn(state), {
-      onChange: (replica) => this.changed(replica),
+      onChange: (replica, change) => this.changed(replica, change),
       onWritten: (created) => this.describe(created),
     });
   }
@@ -204,10 +204,9 @@ class JournalStore implements Store {
     this.current = { id, release };
   }
 
-  private changed(replica: Replica): void {
+  private changed(replica: Replica, change: Change): void {
     for (const shown of this.shown) if (shown.replica === replica) shown.announceChange();
-    const last = replica.conversation.entries.at(-1);
-    if (last?.type !== 'fragment') this.writer.writeSoon();
+    if (change === 'lasting') this.writer.writeSoon();
   }
 
   private async describe(journalCreated: boolean): Promise<void> {

@@ -1,5 +1,5 @@
 /** An SDK client that talks to one server, with one key, whatever the environment says. */
-import { BaseAnthropic } from '@anthropic-ai/sdk/client';
+import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import type { ServerAccess } from '../chat/ports/model-server';
 import { connectionFailure, FailureError } from './failures';
 
@@ -23,8 +23,8 @@ export class Connection extends BaseAnthropic {
       openTelemetry: false,
       fetch: (url, init) => send(url, init, access.key),
     });
-    // No option stops the constructor from putting ANTHROPIC_CUSTOM_HEADERS here.
-    this._options.defaultHeaders = undefined;
+    // No option stops the constructor from putting ANTHROPIC_CUSTOM_HEADERS into this private field.
+    delete (this as unknown as { _options: ClientOptions })._options.defaultHeaders;
   }
 }
 

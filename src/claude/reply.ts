@@ -115,7 +115,7 @@ export class Reply {
   }
 
   private extendBlock(index: unknown, delta: unknown): void {
-    switch (textAt(delta, 'type')) {
+    switch (valueAt(delta, 'type')) {
       case 'text_delta':
         this.append(this.draftAt(index, 'text'), textAt(delta, 'text') ?? '');
         break;

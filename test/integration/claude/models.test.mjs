@@ -62,6 +62,13 @@ describe("a server's models", () => {
     assert.deepEqual((await server.describeModel('any')).value, { id: 'any', window: 8192, images: false });
   });
 
+  it('are listed by llama.cpp for any key, but described only for the right one', async () => {
+    const { api } = await start({ dialect: 'llama.cpp', key: 'right' });
+    const server = createServer({ baseUrl: api.url, key: 'wrong' });
+    assert.deepEqual((await server.listModels()).value, [{ id: 'local-model', window: 8192 }]);
+    assert.equal((await server.describeModel('local-model')).failure.kind, 'auth');
+  });
+
   it('are bare ids on Ollama', async () => {
     const id = 'library/qwen:0.5b';
     const { server } = await start({ dialect: 'ollama', models: [{ id }] });

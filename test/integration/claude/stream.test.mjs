@@ -244,6 +244,19 @@ describe('a streamed reply', () => {
     });
   });
 
+  it('counts what llama.cpp reuses of the last prompt as read from the cache', async () => {
+    const { ask } = await start({ dialect: 'llama.cpp', tokensPerByte: 1 });
+    await ask();
+    const { usage } = await ask({ messages: [user('Hello'), assistant('Hi'), user('More')] });
+    assert.deepEqual([usage.cacheRead, usage.input], ['Be brief.Hello'.length, 'HiMore'.length]);
+  });
+
+  it('is plain text from a llama.cpp model that drops the tools', async () => {
+    const { api, ask } = await start({ dialect: 'llama.cpp', models: [{ id: 'm', ignoresTools: true }] });
+    api.script({ tools: [{ name: 'recall' }] });
+    assert.deepEqual((await ask({ tools: [RECALL] })).outcome, { kind: 'done', stop: 'end_turn' });
+  });
+
   for (const dialect of ['llama.cpp', 'ollama']) {
     it(`is put together from the events of ${dialect}`, async () => {
       const { api, ask } = await start({ dialect });

@@ -67,6 +67,19 @@ export class PromptCache {
   }
 }
 
+/** llama.cpp pays no heed to markers, and reuses what a prompt shares with the one before it. */
+export class LastPromptCache {
+  #digests = [];
+
+  use({ prompt: { parts, tokens } }) {
+    const firstNew = parts.findIndex(({ digest }, index) => digest !== this.#digests[index]);
+    this.#digests = parts.map(({ digest }) => digest);
+    // The last token is always read afresh.
+    const read = firstNew < 0 ? tokens - 1 : (parts[firstNew - 1]?.tokens ?? 0);
+    return { input_tokens: tokens - read, cache_read_input_tokens: read };
+  }
+}
+
 /** One key for each prefix. Some options spoil the cached messages and leave tools and system alone. */
 function prefixKeys(body, { parts }) {
   const hasImages = parts.some(({ block }) => block.type === 'image');

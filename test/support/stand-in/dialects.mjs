@@ -2,6 +2,7 @@
  * How Anthropic, llama.cpp and Ollama differ. The local dialects keep the strict checks on a request,
  * though the real servers let more through: a conversation can move to Anthropic at any time.
  */
+import { LastPromptCache, PromptCache } from './cache.mjs';
 import { DEFAULT_MODELS, findModel, getModels } from './models.mjs';
 import { Refusal } from './refusal.mjs';
 
@@ -16,6 +17,7 @@ const LOCAL_MODEL = {
 
 const anthropic = {
   isAnthropic: true,
+  createCache: () => new PromptCache(),
   models: DEFAULT_MODELS,
   findModel,
   get: getModels,
@@ -29,8 +31,14 @@ const anthropic = {
   signatureDeltas: ({ signature }) => [{ type: 'signature_delta', signature }],
 };
 
+/**
+ * As build 9222 behaves. A model with `tools: false` stands for a server started without --jinja; one
+ * with `ignoresTools` for a chat template that has no place for tools, which are then dropped silently.
+ */
 const llamaCpp = {
+  createCache: () => new LastPromptCache(),
   models: [LOCAL_MODEL],
+  pathWithoutKey: '/v1/models',
   overlapsBlocks: true,
   omitsToolInput: true,
   findModel: (models) => models[0],
@@ -42,7 +50,7 @@ const llamaCpp = {
       id: model.id,
       object: 'model',
       owned_by: 'llamacpp',
-      meta: { n_ctx_train: model.window * 4 },
+      meta: { n_ctx: model.window, n_ctx_train: model.window * 4 },
     };
     return pathname === '/v1/models' ? { object: 'list', data: [entry] } : undefined;
   },
@@ -75,6 +83,9 @@ const llamaCpp = {
 
 /** From Ollama's documentation. */
 const ollama = {
+  createCache: () => ({
+    use: ({ prompt, model }) => ({ input_tokens: Math.min(prompt.tokens, model.window) }),
+  }),
   models: [LOCAL_MODEL],
   findModel(models, id) {
     const model = models.find((candidate) => candidate.id === id);

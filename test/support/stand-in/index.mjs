@@ -79,7 +79,7 @@ export async function startStandIn(options = {}) {
   function answerOther(incoming, response, bytes, url) {
     otherRequests.push({ method: incoming.method, path: incoming.url, headers: incoming.headers });
     try {
-      checkHeaders(incoming.headers);
+      if (url.pathname !== dialect.pathWithoutKey) checkHeaders(incoming.headers);
       if (incoming.method === 'POST' && url.pathname === '/v1/messages/count_tokens') {
         return sendJson(response, 200, { input_tokens: endpoint.count(parseBody(bytes), bytes.length) });
       }

@@ -1,5 +1,5 @@
 /** POST /v1/messages without the HTTP: checks a request, then makes the message that answers it. */
-import { markersOf, PromptCache } from './cache.mjs';
+import { markersOf } from './cache.mjs';
 import { checkImages } from './images.mjs';
 import { blockTokens, digestOf, isThinking, readPrompt } from './prompt.mjs';
 import { demand, Refusal } from './refusal.mjs';
@@ -12,12 +12,13 @@ const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
 
 export class MessagesEndpoint {
   #settings;
-  #cache = new PromptCache();
+  #cache;
   /** Tool calls that followed thinking, by id. */
   #owed = new Map();
 
   constructor(settings) {
     this.#settings = settings;
+    this.#cache = settings.dialect.createCache();
   }
 
   count(body, bytes) {
@@ -41,14 +42,12 @@ export class MessagesEndpoint {
     if (/signature|different conversation/.test(reply.message ?? '')) this.#owed.clear();
     if (reply.status || reply.redirect || reply.raw !== undefined) return { reply };
 
-    const { body, model, prompt, startedAt } = accepted;
+    const { body, model, startedAt } = accepted;
     const { dialect, tokensPerByte } = this.#settings;
     const content = draftBlocks(reply, body, model);
     if (dialect.isAnthropic) this.#sign(content, accepted);
     const output = content.reduce((sum, block) => sum + blockTokens(block, tokensPerByte), 0);
-    const input = dialect.isAnthropic
-      ? this.#cache.use(accepted, startedAt)
-      : { input_tokens: Math.min(prompt.tokens, model.window) };
+    const input = this.#cache.use(accepted, startedAt);
     const usage = { ...input, output_tokens: Math.max(1, Math.ceil(output)), ...reply.usage };
     const message = {
       id: `msg_${digestOf('reply', { content })}`,
@@ -72,7 +71,8 @@ export class MessagesEndpoint {
     const model = dialect.findModel(models, body.model);
     checkModelOptions(body, model);
     checkMessages(body, model);
-    const prompt = readPrompt(body, tokensPerByte, (block) => !isFromOtherModel(block, model));
+    const seen = model.ignoresTools ? { ...body, tools: [] } : body;
+    const prompt = readPrompt(seen, tokensPerByte, (block) => !isFromOtherModel(block, model));
     dialect.checkSupport?.(body, prompt, model);
     checkTools(body, model);
     checkImages(prompt, model);

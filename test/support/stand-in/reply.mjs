@@ -38,7 +38,7 @@ export function draftBlocks(reply, body, model) {
     blocks.push({ type: 'thinking', thinking, signature: '' });
     if (reply.redacted) blocks.push({ type: 'redacted_thinking', data: '' });
   }
-  const mayCall = body.tools?.length > 0 && body.tool_choice?.type !== 'none';
+  const mayCall = body.tools?.length > 0 && body.tool_choice?.type !== 'none' && !model.ignoresTools;
   const text = reply.text ?? (reply.tools && !mayCall ? 'An answer without tools.' : []);
   blocks.push(
     ...[text]

@@ -1,7 +1,8 @@
 /** Ranks passages against a query in one scan, by BM25 with each term counted once. Nothing is indexed. */
 import { type Exchange, partsOf } from '../conversation/exchange';
 import { type Span, splitPassages } from './importance/passages';
-import { innerWords, isFunctionWord, plainForm, stem, wordsOf } from './importance/terms';
+import { innerWords, isFunctionWord, plainForm, stem } from './importance/terms';
+import { Vocabulary, wordsOf } from './importance/words';
 
 const MAX_QUERY_TERMS = 24;
 const MAX_QUERY_LENGTH = 2000;
@@ -43,24 +44,15 @@ function queryTerms(query: string): string[] {
 /** Gives the mask of the terms that a text holds. Each distinct word is stemmed once. */
 function termFinder(terms: readonly string[]): (text: string) => number {
   const bits = new Map(terms.map((term, index) => [term, 1 << index]));
-  const known = new Map<string, number>();
-  // A stem may end in a letter that its word lacks, as "retry" and "retries".
+  // The hint spares most text the reading of its words. A stem may end in a letter that its word lacks, as "retry" and "retries".
   const starts = terms.map((term) => term.replace(/(?<=..)y$/, '').replace(/\W.*/s, '') || term.charAt(0));
   const hint = new RegExp(starts.join('|'), 'i');
   const maskOf = (word: string): number =>
     hint.test(word)
       ? [word, ...innerWords(word)].reduce((mask, each) => mask | (bits.get(stem(plainForm(each))) ?? 0), 0)
       : 0;
-  return (text) => {
-    if (!hint.test(text)) return 0;
-    let found = 0;
-    for (const word of wordsOf(text)) {
-      let mask = known.get(word);
-      if (mask === undefined) known.set(word, (mask = maskOf(word)));
-      found |= mask;
-    }
-    return found;
-  };
+  const vocabulary = new Vocabulary(maskOf);
+  return (text) => (hint.test(text) ? vocabulary.read(text).reduce((found, mask) => found | mask, 0) : 0);
 }
 
 /** The best passages for the query, best first. */

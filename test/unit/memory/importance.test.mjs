@@ -3,6 +3,7 @@ import { splitPassages } from '../../../src/core/context/importance/passages.ts'
 import { textOf } from '../../../src/core/context/importance/reading.ts';
 import { KEEP_SCORE, scoreExchanges } from '../../../src/core/context/importance/score.ts';
 import { stem } from '../../../src/core/context/importance/terms.ts';
+import { wordsOf } from '../../../src/core/context/importance/words.ts';
 import { TUNING_STYLES } from '../../bench/memory/facts.mjs';
 import { fillerChat, plant } from '../../bench/memory/planted.mjs';
 import { countKept } from '../../bench/memory/policies.mjs';
@@ -34,6 +35,27 @@ describe('passages', () => {
     const pieces = splitPassages(text).map(({ start, end }) => text.slice(start, end));
     assert.ok(pieces.length > 1 && pieces.every((piece) => piece.isWellFormed()));
     assert.equal(pieces.join(''), text);
+  });
+});
+
+describe('words', () => {
+  it('keep paths and contractions whole', () => {
+    assert.deepEqual(wordsOf("Don't (re)load src/a.b-c.ts, café 東京."), [
+      "Don't",
+      're',
+      'load',
+      'src/a.b-c.ts',
+      'café',
+      '東',
+      '京',
+    ]);
+  });
+
+  it('stay apart when there are so many that hashes collide', () => {
+    const words = Array.from({ length: 150_000 }, (_, index) =>
+      (Math.imul(index, 2654435761) >>> 0).toString(36),
+    );
+    assert.equal(wordsOf(words.join(' ')).join(' '), words.join(' '));
   });
 });
 
@@ -86,6 +108,17 @@ describe('importance', () => {
     assert.ok(scoresOf(old, exchanges)[0] < 0.3);
     assert.ok(scoresOf(other, exchanges)[0] >= KEEP_SCORE);
     assert.ok(scoresOf(correction, exchanges)[0] >= KEEP_SCORE);
+  });
+
+  it("reads all of the user's words however old, and the start of very old replies", () => {
+    const padding = 'Go on. '.repeat(100);
+    const [start, end] = ['The vault is in Oslo.', 'The key is in Bergen.'];
+    const text = `${start} ${padding}${end}`;
+    const exchanges = [
+      [text, text],
+      ['Go on.', ' '.repeat(5_000_000) + '.'],
+    ];
+    assert.deepEqual([scoresOf(start, exchanges).length, scoresOf(end, exchanges).length], [2, 1]);
   });
 
   it('keeps nine in ten planted facts at a quarter of the size', () => {

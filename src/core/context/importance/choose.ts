@@ -19,6 +19,13 @@ interface Options {
   policy: 'importance' | 'recent';
 }
 
+interface Offer {
+  readonly range: Passage | Mention;
+  /** It goes before all that do not stay, whatever their value. */
+  readonly stays: boolean;
+  readonly value: number;
+}
+
 const MAX_FULFILLED = 8;
 const FULFILLED_SHARE = 0.3;
 const REQUEST_LENGTH = 120;
@@ -79,26 +86,19 @@ function fill(selection: Selection, scored: readonly Scored[], covered: Set<Term
     if (!covered.has(mention.term) && selection.add(mention)) mentioned.set(mention.term, mention);
   };
 
-  const perByte = (worth: number, { start, end }: Range): number => worth / (end - start + OVERHEAD);
-  const passages = scored
-    .filter(({ score }) => score >= LOWEST_SCORE)
-    .map(({ passage, score }) => ({
-      stays: score >= KEEP_SCORE,
-      value: perByte(worthOf(score), passage),
-      take: () => takePassage(passage),
-    }));
-  const mentions = mentionsIn(
-    scored.filter(({ superseded }) => !superseded).map(({ passage }) => passage),
-    lastTurn,
-  ).map((mention) => ({
-    stays: false,
-    value: perByte(mention.likelihood * MENTION_WORTH, mention),
-    take: () => takeMention(mention),
-  }));
-  const offers = [...passages, ...mentions].sort(
-    (a, b) => Number(b.stays) - Number(a.stays) || b.value - a.value,
-  );
-  for (const offer of offers) offer.take();
+  const offers: Offer[] = [];
+  const offer = (range: Offer['range'], worth: number, stays: boolean): void => {
+    offers.push({ range, stays, value: worth / (range.end - range.start + OVERHEAD) });
+  };
+  for (const { passage, score } of scored) {
+    if (score >= LOWEST_SCORE) offer(passage, worthOf(score), score >= KEEP_SCORE);
+  }
+  for (const mention of mentionsIn(scored, lastTurn))
+    offer(mention, mention.likelihood * MENTION_WORTH, false);
+  for (const { range } of offers.sort((a, b) => Number(b.stays) - Number(a.stays) || b.value - a.value)) {
+    if ('term' in range) takeMention(range);
+    else takePassage(range);
+  }
 }
 
 /** Close to the odds that a passage matters, so that a sure one outweighs several that are merely short. */

@@ -104,7 +104,7 @@ export const PLEASANTRIES: ReadonlySet<string> = new Set(
 /** What a word signals alone, and together with the word after it. */
 export interface WordCues {
   alone: number;
-  readonly before: Map<string, number>;
+  readonly before: Map<WordCues, number>;
 }
 
 export const SENTENCE_START = '^';
@@ -113,14 +113,17 @@ export const CUES_BY_WORD: ReadonlyMap<string, WordCues> = indexPhrases();
 
 function indexPhrases(): Map<string, WordCues> {
   const index = new Map<string, WordCues>();
+  const entryOf = (word: string): WordCues => {
+    const cues = index.get(word) ?? { alone: 0, before: new Map<WordCues, number>() };
+    index.set(word, cues);
+    return cues;
+  };
   for (const [kind, phrases] of Object.entries(PHRASES)) {
     const bit = Cue[kind as keyof typeof Cue];
     for (const phrase of phrases.split(/,\s+/)) {
-      const [first = '', second] = phrase.split(' ');
-      const cues = index.get(first) ?? { alone: 0, before: new Map<string, number>() };
-      if (second) cues.before.set(second, (cues.before.get(second) ?? 0) | bit);
-      else cues.alone |= bit;
-      index.set(first, cues);
+      const [first, second] = phrase.split(' ').map(entryOf);
+      if (first && second) first.before.set(second, (first.before.get(second) ?? 0) | bit);
+      else if (first) first.alone |= bit;
     }
   }
   return index;

@@ -3,6 +3,7 @@
  * model the exact spelling to write, or to search for with `recall`.
  */
 import { type Passage, type Source, type Term, textOf } from './reading';
+import type { Scored } from './score';
 
 export interface Mention {
   readonly term: Term;
@@ -17,10 +18,11 @@ const LONGEST_TERM = 100;
 const WORD_BEFORE = /[A-Za-z]{1,12}[ :=#]{1,2}$/;
 const WORD_AFTER = /^(?:%| [A-Za-z]{1,12}\b)/;
 
-/** One mention for each exact term in these passages, from the first passage that has it. */
-export function mentionsIn(passages: readonly Passage[], lastTurn: number): Mention[] {
+/** One mention for each exact term in these passages, from the first that has it and still holds. */
+export function mentionsIn(scored: readonly Scored[], lastTurn: number): Mention[] {
   const mentions = new Map<Term, Mention>();
-  for (const passage of passages) {
+  for (const { passage, superseded } of scored) {
+    if (superseded) continue;
     for (const term of passage.terms) {
       if (!isExact(term) || mentions.has(term)) continue;
       mentions.set(term, { term, ...locate(term, passage), likelihood: likelihood(term, lastTurn) });

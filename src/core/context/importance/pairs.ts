@@ -3,7 +3,7 @@
 /** Bits per character of text. With this many, few new pairs are mistaken for known ones. */
 const BITS_PER_CHARACTER = 4;
 const FEWEST_BITS = 2 ** 16;
-const MOST_BITS = 2 ** 27;
+const MOST_BITS = 2 ** 26;
 
 export class WordPairs {
   private readonly bits: Uint8Array;

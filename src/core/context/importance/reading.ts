@@ -3,7 +3,8 @@ import { type Exchange, isInContext, type Part, partsOf } from '../../conversati
 import { CUES_BY_WORD, SENTENCE_START, type WordCues } from './cues';
 import { WordPairs } from './pairs';
 import { type Span, splitPassages } from './passages';
-import { isFunctionWord, plainForm, type Shape, shapeOf, stem, wordsOf } from './terms';
+import { isFunctionWord, plainForm, type Shape, shapeOf, stem } from './terms';
+import { Vocabulary, wordsOf } from './words';
 
 /** A word in all its forms, and how the conversation uses it. */
 export interface Term {
@@ -39,11 +40,18 @@ export interface Passage extends Span {
 
 interface Word {
   readonly number: number;
-  readonly plain: string;
+  readonly length: number;
   readonly term: Term | undefined;
   readonly cues: WordCues | undefined;
   readonly capitalised: boolean;
 }
+
+/**
+ * Reading holds up the next request, so its cost is bounded. The user's messages are always read whole, and so
+ * are this many characters of everything else, newest first. Of older texts, only the start is read.
+ */
+const READ_WHOLE = 5_000_000;
+const SKIMMED_LENGTH = 400;
 
 const START_CUES = CUES_BY_WORD.get(SENTENCE_START);
 
@@ -57,8 +65,12 @@ export function readPassages(exchanges: readonly Exchange[]): Passage[] {
     .reverse()
     .flatMap((exchange) => partsOf(exchange).map((part, index) => ({ exchange, part, index })));
   const reader = new Reader(sources.reduce((sum, { part }) => sum + part.text.length, 0));
-  for (const source of sources) if (source.part.source === 'user') reader.read(source);
-  for (const source of sources) if (source.part.source !== 'user') reader.read(source);
+  for (const source of sources) if (source.part.source === 'user') reader.read(source, Infinity);
+  let left = READ_WHOLE;
+  for (const source of sources.filter(({ part }) => part.source !== 'user')) {
+    reader.read(source, Math.max(left, SKIMMED_LENGTH));
+    left -= source.part.text.length;
+  }
   return reader.passages;
 }
 
@@ -68,7 +80,7 @@ export function cuesIn(text: string): number {
   let found = 0;
   for (const plain of wordsOf(text).map(plainForm)) {
     const cues = CUES_BY_WORD.get(plain);
-    found |= (cues?.alone ?? 0) | (leading?.before.get(plain) ?? 0);
+    if (cues) found |= cues.alone | (leading?.before.get(cues) ?? 0);
     leading = cues;
   }
   return found;
@@ -80,7 +92,8 @@ export function textOf({ source, start, end }: Pick<Passage, 'source' | 'start' 
 
 class Reader {
   readonly passages: Passage[] = [];
-  private readonly words = new Map<string, Word>();
+  private readonly vocabulary = new Vocabulary((spelling) => this.learn(spelling));
+  private wordCount = 0;
   private readonly terms = new Map<string, Term>();
   private readonly pairs: WordPairs;
 
@@ -88,8 +101,11 @@ class Reader {
     this.pairs = new WordPairs(characters);
   }
 
-  read(source: Source): void {
-    for (const { start, end, code } of splitPassages(source.part.text)) {
+  read(source: Source, maxLength: number): void {
+    const { text } = source.part;
+    const spans =
+      text.length > maxLength ? splitPassages(text.slice(0, maxLength)).slice(0, -1) : splitPassages(text);
+    for (const { start, end, code } of spans) {
       const passage = { start, end, code, source, terms: [], cues: 0, freshness: 0, wordiness: 0 };
       if (this.readWords(passage) > 0) this.passages.push(passage);
     }
@@ -97,38 +113,35 @@ class Reader {
 
   /** Fills in the passage, and gives the number of its words. */
   private readWords(passage: Passage): number {
-    const spellings = wordsOf(textOf(passage));
+    const words = this.vocabulary.read(passage.source.part.text, passage.start, passage.end);
     let previous: Word | undefined;
     let newPairs = 0;
     let letters = 0;
-    for (const spelling of spellings) {
-      const word = this.words.get(spelling) ?? this.learn(spelling);
+    for (const word of words) {
       const leading = previous ? previous.cues : START_CUES;
-      passage.cues |= (word.cues?.alone ?? 0) | (leading?.before.get(word.plain) ?? 0);
+      if (word.cues) passage.cues |= word.cues.alone | (leading?.before.get(word.cues) ?? 0);
       if (this.pairs.add(previous?.number ?? 0, word.number)) newPairs++;
       if (word.term) {
         if (word.capitalised && previous && word.term.shape === 'word') word.term.shape = 'name';
         countUse(word.term, passage);
       }
-      letters += spelling.length + 1;
+      letters += word.length + 1;
       previous = word;
     }
-    passage.freshness = newPairs / spellings.length;
+    passage.freshness = newPairs / words.length;
     passage.wordiness = letters / (passage.end - passage.start);
-    return spellings.length;
+    return words.length;
   }
 
   private learn(spelling: string): Word {
     const plain = plainForm(spelling);
-    const word = {
-      number: this.words.size + 1,
-      plain,
+    return {
+      number: ++this.wordCount,
+      length: spelling.length,
       term: isFunctionWord(plain) ? undefined : this.termFor(spelling, plain),
       cues: CUES_BY_WORD.get(plain),
       capitalised: /^\p{Lu}/u.test(spelling),
     };
-    this.words.set(spelling, word);
-    return word;
   }
 
   private termFor(spelling: string, plain: string): Term {

@@ -2,7 +2,8 @@
 import { type Exchange, isInContext } from '../../conversation/exchange';
 import { Cue, PLEASANTRIES } from './cues';
 import { type Passage, readPassages, type Term } from './reading';
-import { isFunctionWord, plainForm, wordsOf } from './terms';
+import { isFunctionWord, plainForm } from './terms';
+import { wordsOf } from './words';
 
 /** A passage that scores this much stays while there is room, however old. */
 export const KEEP_SCORE = 0.7;
@@ -17,19 +18,19 @@ export interface Scored {
 /** What a piece of evidence is worth from the user, and from anyone else, whose advice is full of such words. */
 type Worth = readonly [user: number, other: number];
 
-const CUE_WORTH: readonly (readonly [cue: number, worth: Worth])[] = [
-  [Cue.rule, [0.55, 0.42]],
-  [Cue.goal, [0.55, 0.38]],
-  [Cue.decision, [0.55, 0.4]],
-  [Cue.correction, [0.4, 0.15]],
-  [Cue.emphasis, [0.4, 0.25]],
-  [Cue.finding, [0.15, 0.25]],
-  [Cue.fact, [0.25, 0.2]],
-  [Cue.wish, [0.15, 0]],
-  [Cue.own, [0.15, 0.1]],
-  [Cue.quantity, [0.15, 0.15]],
-  [Cue.limit, [0.12, 0.08]],
-  [Cue.state, [0.1, 0.1]],
+const CUE_WORTH: readonly { cue: number; worth: Worth }[] = [
+  { cue: Cue.rule, worth: [0.55, 0.42] },
+  { cue: Cue.goal, worth: [0.55, 0.38] },
+  { cue: Cue.decision, worth: [0.55, 0.4] },
+  { cue: Cue.correction, worth: [0.4, 0.15] },
+  { cue: Cue.emphasis, worth: [0.4, 0.25] },
+  { cue: Cue.finding, worth: [0.15, 0.25] },
+  { cue: Cue.fact, worth: [0.25, 0.2] },
+  { cue: Cue.wish, worth: [0.15, 0] },
+  { cue: Cue.own, worth: [0.15, 0.1] },
+  { cue: Cue.quantity, worth: [0.15, 0.15] },
+  { cue: Cue.limit, worth: [0.12, 0.08] },
+  { cue: Cue.state, worth: [0.1, 0.1] },
 ];
 const BEING_SAID: Worth = [0.25, 0.05];
 const NEWS: Worth = [0.7, 0.7];
@@ -39,11 +40,12 @@ const OPENING_WORTH = 0.7;
 const OPENING_LENGTH = 400;
 
 /** What is left of a score when the passage has the cue. */
-const CUE_DISCOUNTS: readonly (readonly [cue: number, worth: Worth])[] = [
-  [Cue.hedge, [0.85, 0.75]],
-  [Cue.smallTalk, [0.85, 0.6]],
-  [Cue.passing, [0.85, 0.6]],
-  [Cue.dependent, [0.92, 0.8]],
+const CUE_DISCOUNTS: readonly { cue: number; worth: Worth }[] = [
+  { cue: Cue.hedge, worth: [0.85, 0.75] },
+  { cue: Cue.smallTalk, worth: [0.85, 0.6] },
+  { cue: Cue.passing, worth: [0.85, 0.6] },
+  { cue: Cue.falseRule, worth: [0.85, 0.85] },
+  { cue: Cue.dependent, worth: [0.92, 0.8] },
 ];
 const QUESTION: Worth = [0.65, 0.5];
 /** A heading, a lead-in or an item of a list. Users often leave out the full stop. */
@@ -101,7 +103,7 @@ function evidence({ source, cues, terms }: Passage, rareWithin: number, opens: b
   // News is a few words that the rest of the conversation does not use.
   const news = (rarities / Math.max(terms.length, 2.2)) ** 2;
   let doubt = (1 - BEING_SAID[side]) * (1 - NEWS[side] * news) * (1 - SPECIFICS[side] * rarestSpecific);
-  for (const [cue, worth] of CUE_WORTH) if (cues & cue) doubt *= 1 - worth[side];
+  for (const { cue, worth } of CUE_WORTH) if (cues & cue) doubt *= 1 - worth[side];
   if (opens && terms.length > 1) doubt *= 1 - OPENING_WORTH;
   return 1 - doubt;
 }
@@ -121,7 +123,7 @@ function discount(passage: Passage, opens: boolean): number {
     return left * (isQuestion(passage) && !opens ? 0.85 : 1);
   if (isQuestion(passage)) left *= QUESTION[side];
   else if (!'.!。！'.includes(ending)) left *= FRAGMENT[side];
-  for (const [cue, share] of CUE_DISCOUNTS) if (cues & cue) left *= share[side];
+  for (const { cue, worth } of CUE_DISCOUNTS) if (cues & cue) left *= worth[side];
   return left;
 }
 
@@ -139,15 +141,18 @@ export function isQuestion({ source, end }: Passage): boolean {
  */
 function lowerSuperseded(scored: readonly Scored[]): void {
   const corrections = new Map<Term, Scored>();
+  const correctionOf = ({ passage }: Scored, term: Term | undefined): Scored | undefined => {
+    const later = term && corrections.get(term);
+    return later && supersedes(later.passage, passage) ? later : undefined;
+  };
   for (const each of scored) {
     const { terms, cues } = each.passage;
-    for (const term of terms.slice(0, 2)) {
-      const later = corrections.get(term);
-      if (!later || !supersedes(later.passage, each.passage)) continue;
+    // One of the first two terms is not the value that changed.
+    const later = correctionOf(each, terms[0]) ?? correctionOf(each, terms[1]);
+    if (later) {
       later.score = Math.max(later.score, each.score);
       each.score *= SUPERSEDED;
       each.superseded = true;
-      break;
     }
     if (cues & Cue.correction && isProse(each.passage) && !isQuestion(each.passage)) {
       for (const term of terms) if (!corrections.has(term)) corrections.set(term, each);
@@ -157,9 +162,9 @@ function lowerSuperseded(scored: readonly Scored[]): void {
 
 function supersedes(correction: Passage, passage: Passage): boolean {
   if (correction.source.exchange.turn <= passage.source.exchange.turn) return false;
-  const changed = passage.terms.filter((term) => !correction.terms.includes(term));
-  const [value] = changed;
+  const isDropped = (term: Term): boolean => !correction.terms.includes(term);
+  const value = passage.terms.find(isDropped);
   if (!value) return true;
-  const isReplacement = (term: Term): boolean => term.shape === value.shape && !passage.terms.includes(term);
-  return changed.length === 1 && value.shape !== 'word' && correction.terms.some(isReplacement);
+  if (value.shape === 'word' || value !== passage.terms.findLast(isDropped)) return false;
+  return correction.terms.some((term) => term.shape === value.shape && !passage.terms.includes(term));
 }

@@ -1,11 +1,5 @@
-/** The words of a text, and the terms under which their different forms count as one. */
+/** The terms under which the different forms of a word count as one. */
 
-/** Letters and digits of the scripts that put spaces between words. */
-const LETTER = String.raw`\w\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\uac00-\ud7af`;
-const IDEOGRAPH = String.raw`\u3040-\u30ff\u3400-\u9fff`;
-
-/** A path, a dotted name or a contraction is one word. The bounds keep a huge token cheap. */
-const WORD = new RegExp(`[${LETTER}]{1,80}(?:[-./\\\\:@'’]{1,3}[${LETTER}]{1,80}){0,15}|[${IDEOGRAPH}]`, 'g');
 const INNER_BOUNDARY = /[-_./\\:@]+|(?<=[a-z])(?=[A-Z])/;
 
 const FUNCTION_WORDS = new Set(
@@ -22,10 +16,6 @@ const FUNCTION_WORDS = new Set(
     /\s+/,
   ),
 );
-
-export function wordsOf(text: string): string[] {
-  return text.match(WORD) ?? [];
-}
 
 /** Lower case, with a plain apostrophe. */
 export function plainForm(word: string): string {

@@ -2,8 +2,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
+import { nextExchange, planRequest } from '../../../src/core/context/plan.ts';
+import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { parseJson } from '../../../src/storage/disk.ts';
 import { isEntry } from '../../../src/storage/journal-format.ts';
+import { checkMessages } from '../../support/stand-in/rules.mjs';
 import { Disk, exchange } from './disk.mjs';
 
 const FIXTURES = new URL('../../fixtures/v1/', import.meta.url);
@@ -41,7 +44,16 @@ async function assertStillWritable(disk, shown) {
   assert.deepEqual((await disk.window().store.read(shown.id)).slice(-later.length), later);
 }
 
-/** Every untouched line opens, the damaged bytes stay, and a later write can be read. */
+function assertNextRequestValid(conversation) {
+  const today = '2026-01-06';
+  const model = { id: DEFAULT_SETTINGS.model, adaptiveThinking: true };
+  const { tools = [] } = conversation.setup ?? {};
+  const next = nextExchange(conversation, { text: 'Go on.', attachments: [] }, today);
+  const circumstances = { settings: DEFAULT_SETTINGS, model, tools, mayUseProject: true, today };
+  checkMessages(planRequest(conversation, next, circumstances).request, model);
+}
+
+/** Every untouched line opens, the next request is valid, the bytes stay, and a later write can be read. */
 export function fuzzJournalReader(options) {
   const clean = fs.readFileSync(new URL('sample.jsonl', FIXTURES));
   const lines = clean.toString().trimEnd().split('\n').slice(1);
@@ -57,6 +69,7 @@ export function fuzzJournalReader(options) {
         assert.ok(conversation.entry(JSON.parse(line).id), `Lost: ${line}`);
       }
       assert.ok(conversation.entries.every(isEntry));
+      assertNextRequestValid(conversation);
       await assertStillWritable(disk, shown);
     }
     assert.ok(fs.readFileSync(disk.journal('sample')).subarray(0, bytes.length).equals(bytes));

@@ -85,7 +85,7 @@ export const RULES: readonly Rule[] = [
   { kind: 'a password', pattern: /<password>(?<value>[^\s<]{1,200})(?=<\/)/gi, secretIn: password },
   {
     kind: 'a password',
-    pattern: /(?:with password|identified by) '(?<value>[^\s']{1,200})(?=')/gi,
+    pattern: /(?:with password|(?<=['"`@%]\w{0,40} )identified by) '(?<value>[^\s']{1,200})(?=')/gi,
     secretIn: password,
   },
   {

@@ -1,8 +1,9 @@
 /** The export for people: every message whole, with all that happened around it. */
+import { noteText } from '../context/note';
 import { recallText } from '../context/recall';
 import { Conversation, type TimelineItem } from '../conversation/conversation';
 import type { Attachment, Block, EntryOf, Speaker, ToolCall } from '../conversation/entries';
-import { type Exchange, isFinished, quotedPart, receivedBlocks, type Round } from '../conversation/exchange';
+import { type Exchange, isFinished, receivedBlocks, type Round } from '../conversation/exchange';
 import { describeMilestone } from '../restart/milestone-wording';
 import { formatCount, isBlank, plural } from '../text';
 import { containedMarkdown } from './markdown/contained';
@@ -86,17 +87,11 @@ function marker(text: string, time: string, details: string[] = []): string[] {
 function trimBlocks(trim: EntryOf<'trim'>, time: string, conversation: Conversation): string[] {
   const cut = conversation.cutOf(trim);
   if (cut === 0) return marker('Context restored: the model is sent every exchange again', time);
-  const quotes = trim.quotes.flatMap((quote) => {
-    const exchange = conversation.exchange(quote.message);
-    const part = exchange && quotedPart(exchange, quote);
-    if (!part) return [];
-    return [remark(`Exchange ${exchange.turn}, ${part.name ?? part.source}:`), fenced(part.text, 'text')];
-  });
   const sizes = `from ${formatCount(trim.tokensBefore)} to ${formatCount(trim.tokensAfter)} tokens`;
   return marker(
     `Context trimmed ${sizes}: the model gets a note in place of the first ${plural(cut, 'exchange')}`,
     time,
-    quotes.length > 0 ? [folded('Passages that the note quotes', quotes)] : [],
+    [folded('The note', [fenced(noteText(conversation, trim), 'text')])],
   );
 }
 

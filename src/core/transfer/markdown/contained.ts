@@ -10,7 +10,8 @@ const FENCE_OPENING = /^((?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t]){0,200})(`{3,}(?=
 const LIST_ITEM = /^[ \t>]*(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)/;
 const INDENTED = /^(?: {4}| {0,3}\t)/;
 const TABLE_RULE = /-[ :]?\||\|[ :]?-/;
-const BACKTICK_IN_LINK = /\][(:][^)`]{0,300}`/;
+/** A link's target takes in backticks, on its own line or the next. */
+const OPEN_LINK = /\][(:][^)`]{0,300}(?:`|$)/;
 /** An escape, a link in angle brackets, or the start of a tag or an image. */
 const INLINE_MARK = /\\[^]|<https?:\/\/[^\s<>`|\\]*>|<(?=[a-z/!?])|!(?=\[)/gi;
 
@@ -19,7 +20,8 @@ export function containedMarkdown(text: string): string {
   const hasTable = TABLE_RULE.test(text);
   const output: string[] = [];
   let inParagraph = false;
-  let mayBeInList = false;
+  // The text before this one may have ended in a list.
+  let mayBeInList = true;
   let spansAreSure = true;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? '';
@@ -37,7 +39,8 @@ export function containedMarkdown(text: string): string {
     else if (!inParagraph && !/^[ \t]/.test(line)) mayBeInList = false;
     const [, prefix = '', fence] = FENCE_OPENING.exec(line) ?? [];
     if (fence) {
-      const block = codeBlock(lines, index, prefix, fence);
+      const mayHeadTable = line.includes('|');
+      const block = mayHeadTable ? undefined : codeBlock(lines, index, prefix, fence);
       if (!block) return fenced(text, 'text');
       // After a paragraph, such a fence might be read as more of that paragraph.
       if (inParagraph && !/^ {0,3}$/.test(prefix)) output.push('');
@@ -48,7 +51,7 @@ export function containedMarkdown(text: string): string {
     } else {
       const spans = codeSpans(line);
       const isSplitByTable = hasTable && spans?.some((span) => /(?<!\\)\|/.test(line.slice(...span)));
-      spansAreSure &&= spans !== undefined && !isSplitByTable && !BACKTICK_IN_LINK.test(line);
+      spansAreSure &&= spans !== undefined && !isSplitByTable && !OPEN_LINK.test(line);
       output.push(escapeOutside(line, spansAreSure && spans ? spans : []));
       inParagraph = true;
     }

@@ -3,7 +3,7 @@
  * pause, limit depth, name a line in every runtime, or notice a repeated key, which would lose text.
  */
 import { formatCount } from '../../text';
-import { placeIn, quoted, type Report, Unreadable, type Work } from './report';
+import { placeIn, quoted, type Repair, type Report, Unreadable, type Work } from './report';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -19,7 +19,9 @@ const MAX_VALUES = 12_000_000;
 const CHARACTERS_PER_STEP = 1 << 17;
 
 /** Files that were joined end to end can have a byte order mark between their values. */
-const SPACE = /[ \t\r\n\ufeff]*/y;
+const SPACE = /[ \t\r\n\ufeff]+/y;
+/** Hand-edited files have comments, and JSON copied from a chat has a code fence around it. */
+const COMMENT_OR_FENCE = /\/\/.*|\/\*[^]*?\*\/|```\w*/y;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const ORDINARY_CHARACTERS = /[ !#-[\]-\uffff]*/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
@@ -47,12 +49,13 @@ export function* parseJsonValues(text: string, report: Report): Work<TopValue[]>
     const parent = open.at(-1);
     if (parent) {
       const closing = isList(parent) ? ']' : '}';
+      const isSeparated = isFirstMember || scanner.take(',');
       if (scanner.take(closing)) {
         open.pop();
         isFirstMember = false;
         continue;
       }
-      if (!isFirstMember && !scanner.take(',')) throw scanner.expected(`a comma or ${closing}`);
+      if (!isSeparated) throw scanner.expected(`a comma or ${closing}`);
     }
     const key = isObject(parent) ? scanner.key(parent) : '';
     const start = scanner.offset;
@@ -81,7 +84,7 @@ function setMember(object: JsonObject, key: string, value: unknown): void {
 
 class Scanner {
   offset = 0;
-  private hasMendedText = false;
+  private readonly reported = new Set<Repair>();
 
   constructor(
     private readonly text: string,
@@ -90,9 +93,13 @@ class Scanner {
 
   /** The next character after any space. Empty at the end. */
   peek(): string {
-    const unit = this.text.charCodeAt(this.offset);
-    if (unit <= 0x20 || unit === 0xfeff) this.skip(SPACE);
-    return this.text.charAt(this.offset);
+    for (;;) {
+      const next = this.text.charAt(this.offset);
+      if ((next <= ' ' || next === '\ufeff') && this.skip(SPACE)) continue;
+      const start = this.offset;
+      if ((next !== '/' && next !== '`') || !this.skip(COMMENT_OR_FENCE)) return next;
+      if (next === '/') this.reportFirst('comment', start);
+    }
   }
 
   take(character: string): boolean {
@@ -146,9 +153,14 @@ class Scanner {
     if (this.text[this.offset] !== '"') throw this.expected('a closing quote');
     const value = JSON.parse(this.text.slice(start, ++this.offset)) as string;
     if (value.isWellFormed()) return value;
-    if (!this.hasMendedText) this.report.add('surrogate', `first at ${placeIn(this.text, start)}`);
-    this.hasMendedText = true;
+    this.reportFirst('surrogate', start);
     return value.toWellFormed();
+  }
+
+  /** Only the first, since finding a place takes a scan. */
+  private reportFirst(repair: Repair, offset: number): void {
+    if (!this.reported.has(repair)) this.report.add(repair, `first at ${placeIn(this.text, offset)}`);
+    this.reported.add(repair);
   }
 
   private skip(pattern: RegExp): boolean {

@@ -16,6 +16,7 @@ export class Unreadable extends Error {}
 
 const REPAIRS = {
   surrogate: 'Half of a character was replaced by �',
+  comment: 'A comment in the JSON was left out',
   system: 'A system message became a note, which is shown and never sent',
   blank: 'An empty message was left out',
   leadingReply: 'A short message was put before a reply that had none',

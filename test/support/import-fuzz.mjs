@@ -1,0 +1,112 @@
+/** Feeds the importer damaged files. Also holds the small driver that every import test uses. */
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import * as v from 'valibot';
+import { entrySchema } from '../../src/core/conversation/entries.ts';
+import { readImport } from '../../src/core/transfer/import.ts';
+import { jsonExport } from '../../src/core/transfer/json-export.ts';
+import { markdownExport } from '../../src/core/transfer/markdown-export.ts';
+
+export const IMPORT_OPTIONS = {
+  now: Date.UTC(2026, 0, 5),
+  digest: (text) => createHash('sha256').update(text).digest('hex'),
+};
+
+/** Imports bytes, a text, or a value as JSON. `onProgress` sees each step. */
+export function importFile(file, onProgress = () => {}) {
+  const bytes =
+    file instanceof Uint8Array ? file : Buffer.from(typeof file === 'string' ? file : JSON.stringify(file));
+  const work = readImport(bytes, IMPORT_OPTIONS);
+  let step = work.next();
+  for (; !step.done; step = work.next()) onProgress(step.value);
+  return step.value;
+}
+
+const MESSAGES = [
+  { role: 'system', content: 'Be brief.' },
+  { role: 'user', content: 'Why is the café 🐢 slow?' },
+  {
+    role: 'assistant',
+    content: [
+      { type: 'thinking', thinking: 'Look first.', signature: 'c2ln' },
+      { type: 'tool_use', id: 'a', name: 'read_file', input: { path: 'menu.ts', lines: [1, 20] } },
+    ],
+  },
+  {
+    role: 'user',
+    content: [{ type: 'tool_result', tool_use_id: 'a', content: [{ type: 'text', text: 'sort()' }] }],
+  },
+  {
+    role: 'assistant',
+    content: null,
+    tool_calls: [{ id: 'b', function: { name: 'ls', arguments: '{"all":true}' } }],
+  },
+  { role: 'tool', tool_call_id: 'b', content: 'menu.ts' },
+  { role: 'assistant', content: 'It sorts twice.\n```ts\nsort()\n```' },
+];
+
+function samples() {
+  return [
+    readFileSync(new URL('../fixtures/v1/export.json', import.meta.url)),
+    Buffer.from(JSON.stringify(MESSAGES)),
+    Buffer.from(`\ufeff${JSON.stringify({ system: 'Be kind.', messages: MESSAGES }, null, 1)}`, 'utf16le'),
+    Buffer.from(MESSAGES.map((message) => JSON.stringify(message)).join('\r\n')),
+  ];
+}
+
+const place = fc.noBias(fc.nat());
+const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('"\\{}[],:0a\n')));
+const damage = fc.oneof(
+  fc.record({ kind: fc.constant('cut'), place }),
+  fc.record({ kind: fc.constant('bytes'), place, drop: fc.nat(2), insert: fc.array(byte, { maxLength: 2 }) }),
+  // Changed bytes seldom leave valid JSON, so this one reaches the stages after the parser.
+  fc.record({ kind: fc.constant('value'), place, value: fc.jsonValue({ maxDepth: 2 }) }),
+);
+
+function damaged(bytes, change) {
+  const offset = change.place % (bytes.length + 1);
+  if (change.kind === 'cut') return bytes.subarray(0, offset);
+  if (change.kind === 'bytes') {
+    return Buffer.concat([
+      bytes.subarray(0, offset),
+      Buffer.from(change.insert),
+      bytes.subarray(offset + change.drop),
+    ]);
+  }
+  const text = bytes.toString('latin1');
+  const scalars = [...text.matchAll(/(?<=": ?)(?:"[^"\\]*"|\d+|true|false|null)/g)];
+  const scalar = scalars[change.place % scalars.length];
+  if (!scalar) return bytes;
+  const value = Buffer.from(JSON.stringify(change.value));
+  return Buffer.concat([
+    bytes.subarray(0, scalar.index),
+    value,
+    bytes.subarray(scalar.index + scalar[0].length),
+  ]);
+}
+
+function checkAccepted(records) {
+  for (const { entries } of records) for (const entry of entries) v.parse(entrySchema, entry);
+  const exported = [...jsonExport(records)].join('');
+  assert.equal([...jsonExport(importFile(exported).records)].join(''), exported);
+  assert.ok([...markdownExport(records, { formatTime: String })].length >= records.length);
+}
+
+/** Throws, with the seed and a small counterexample, on the first crash, hang or invalid entry. */
+export function fuzzImporter({ runs, seed }) {
+  const counts = { accepted: 0, refused: 0 };
+  const files = samples();
+  const changes = fc.array(damage, { minLength: 1, maxLength: 3 });
+  const property = fc.property(fc.nat(files.length - 1), changes, (sample, made) => {
+    const bytes = made.reduce(damaged, files[sample]);
+    let steps = 0;
+    const result = importFile(bytes, () => assert.ok(steps++ <= bytes.length, 'the import does not end'));
+    if (result.ok) checkAccepted(result.records);
+    else assert.match(result.problem, /^[A-Z].+\.$/s);
+    counts[result.ok ? 'accepted' : 'refused']++;
+  });
+  fc.assert(property, { numRuns: runs, seed });
+  return counts;
+}

@@ -1,0 +1,156 @@
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import fc from 'fast-check';
+import { findSecrets, maskSecrets } from '../../../src/core/secrets/secrets.ts';
+
+/** Made-up key material. Secrets here are put together at run time, so that scanners leave this file alone. */
+function noise(length, seed = '') {
+  const block = (index) => createHash('sha512').update(`${seed}${index}`).digest('base64');
+  return [0, 1].map(block).join('').replace(/\W/g, '').slice(0, length);
+}
+
+const HEX = createHash('sha256').update('cairn').digest('hex');
+const WORD = 'hun' + 'ter2';
+const BEGIN = '-----BEGIN RSA ' + 'PRIVATE KEY-----';
+const END = BEGIN.replace('BEGIN', 'END');
+const KEY_BODY = `${noise(64, 'a')}\n${noise(64, 'b')}\n${noise(10, 'c')}==`;
+
+/** The kind, the text with § where the secret goes, and the secret. */
+const SECRETS = [
+  ['an Anthropic key', 'use § please', 'sk-ant-' + `api03-${noise(90)}`],
+  ['an Anthropic key', 'ANTHROPIC_API_KEY="§"', 'sk-ant-' + `api03-${noise(90)}`],
+  ['an OpenAI key', '§', 'sk-' + `proj-${noise(80)}`],
+  ['a GitHub token', '"one\\n§"', 'ghp' + `_${noise(36)}`],
+  ['a GitHub token', '§', 'github' + `_pat_${noise(22)}_${noise(59)}`],
+  ['a GitLab token', '§', 'glpat' + `-${noise(20)}`],
+  ['an AWS access key', 'id §.', 'AKIA' + noise(16).toUpperCase()],
+  ['a Google key', '?key=§&q=1', 'AIza' + noise(35)],
+  ['a Slack token', '§', 'xoxb' + `-2048153-${noise(24)}`],
+  ['a Stripe key', '§', 'sk_' + `live_${noise(24)}`],
+  ['an npm token', '§', 'npm' + `_${noise(36)}`],
+  ['a Hugging Face token', '§', 'hf' + `_${noise(34)}`],
+  ['a JSON Web Token', 'cookie: §;', `eyJ${noise(20)}.eyJ${noise(40)}.${noise(43)}`],
+  ['a webhook address', 'https://hooks.slack.com' + '/services/T01/B02/§', noise(24)],
+  ['a private key', `${BEGIN}\n§\n${END}`, KEY_BODY],
+  ['a private key', `${BEGIN}\n§\nand that is all I have`, KEY_BODY],
+  ['a private key', `{"private_key": "${BEGIN}§${END}"}`, `\\n${noise(64)}\\n`],
+  ['a password in a URL', 'postgres://app:§@db.internal/shop', 'p@ss' + WORD],
+  ['a password in a URL', 'redis://:§@cache', WORD],
+  ['a token', 'curl -H "Authorization: Bearer §"', noise(32)],
+  ['a password', 'Authorization: Basic §', btoa(`admin:${WORD}`)],
+  ['a key or token', 'aws_secret_access_key = §', `${noise(20)}/${noise(19, 'x')}`],
+  ['a key or token', '{"apiKey": "§"}', HEX.slice(0, 32)],
+  ['a key or token', 'x-api-key: §', noise(24)],
+  ['a key or token', 'my API key is §', noise(24)],
+  ['a password', 'DB_PASSWORD=§\nDB_HOST=db', 'sunshine'],
+  ['a password', 'export DB_PASS="§"', WORD],
+  ['a password', 'DB_PASSWORD=§', 'Tr0ub4dor&3.x'],
+  ['a password', 'DB_PASSWORD=§', 'k9(Lm=2x'],
+  ['a password', 'DB_PASSWORD=§', 'Sup3rS3cretPassw0rd'],
+  ['a password', 'DB_PASSWORD=§', 'supersecret'],
+  ['a password', 'POSTGRES_PASSWORD: §', 'sunshine'],
+  ['a password', '  password: §\r\n', WORD],
+  ['a password', '{"password": "§"}', `${WORD}!`],
+  ['a password', '"{\\"password\\":\\"§\\"}"', WORD],
+  ['a password', "const password: string = '§';", WORD],
+  ['a password', 'password = "§"', 'correct horse battery staple'],
+  ['a password', 'Server=db;Password=§;Encrypt=true', WORD],
+  ['a password', '<password>§</password>', WORD],
+  ['a password', "CREATE USER 'app'@'%' IDENTIFIED BY '§';", WORD],
+  ['a password', 'My password is §.', WORD],
+  ['a password', 'the password for the staging db is "§"', 'swordfish'],
+];
+
+const HARMLESS = [
+  `commit ${HEX.slice(0, 40)}, sha256:${HEX}`,
+  `"integrity": "sha512-${noise(86)}=="`,
+  'id = "3f2b8c1e-9d4a-4e7b-a1c6-5d8e2f7b9a04"',
+  'const password = getPassword(user);',
+  'password = form.password1',
+  'password: string; token: Uint8Array; newPassword: Uint8Array',
+  'password: z.string().min(8),',
+  'connect(user=user, password=password)',
+  'const token = this.readIdTokenFromCacheForOBO(account);',
+  'token = base64.b64encode(digest)',
+  'exports.isEndOfFileToken = isEndOfFileToken;',
+  'const SIGN_IN_SUBMIT_PASSWORD = 100004;',
+  '{number:!0,password:!0,range:!0}',
+  '"rule-1password": "^10.2.2"',
+  '"password": "Enter your password", "confirmPassword": "Confirm"',
+  'DB_PASSWORD=\nDB_HOST=db1.internal',
+  'DB_PASSWORD=${DB_PASSWORD} PASSWORD=$1 PASSWORD=$SECRET_2',
+  'DB_PASSWORD=changeme API_KEY=your-api-key-goes-here',
+  'DB_PASSWORD = os.environ["DB_PASSWORD"]',
+  'password: ${{ secrets.REGISTRY }}',
+  'password: "********", token: "<token>"',
+  `ANTHROPIC_API_KEY=sk-ant-api03-${'x'.repeat(40)}`,
+  'AKIA' + 'IOSFODNN7EXAMPLE',
+  'postgres://user:password@localhost:5432/db and http://localhost:3000/@me',
+  'Authorization: Bearer ${token} or Bearer YOUR_ACCESS_TOKEN_HERE',
+  'My password is wrong. The password is stored in 1Password, and a password is 8-character or more.',
+  `if (pem.startsWith('${BEGIN}')) return pem.slice(0, pem.indexOf('${END}'));`,
+  'class="sk-fading-circle-container-large"',
+];
+
+describe('secrets', () => {
+  for (const [index, [kind, template, secret]] of SECRETS.entries()) {
+    it(`finds and masks ${kind} (form ${index + 1})`, () => {
+      const text = `first line\n${template.replace('§', () => secret)}`;
+      const found = findSecrets(text).map((each) => [each.kind, text.slice(each.start, each.end)]);
+      assert.deepEqual(found, [[kind, secret]]);
+      assert.equal(
+        maskSecrets(text),
+        `first line\n${template.replace('§', secret.replace(/.+/g, '[masked]'))}`,
+      );
+    });
+  }
+
+  it('raises no alarm for code, hashes and placeholders', () => {
+    assert.deepEqual(
+      HARMLESS.filter((text) => findSecrets(text).length > 0),
+      [],
+    );
+  });
+
+  it('gives the line of each secret', () => {
+    const text = `DB_PASSWORD=${WORD}\r\n\r\nplain\nmy password is ${WORD}`;
+    assert.deepEqual(
+      findSecrets(text).map(({ line }) => line),
+      [1, 4],
+    );
+  });
+
+  it('keeps the number of lines, and leaves nothing to find', () => {
+    const pieces = [
+      ...SECRETS.map(([, template, secret]) => template.replace('§', () => secret)),
+      ...HARMLESS,
+    ];
+    const texts = fc.array(
+      fc.tuple(fc.constantFrom(...pieces), fc.constantFrom('\n', '\r\n', ' ', ', ', '')),
+    );
+    const property = fc.property(texts, (parts) => {
+      const text = parts.flat().join('');
+      const masked = maskSecrets(text);
+      assert.equal(masked.split('\n').length, text.split('\n').length);
+      assert.deepEqual(findSecrets(masked), []);
+    });
+    fc.assert(property, { seed: 6, numRuns: 1000 });
+  });
+
+  it('finds a secret after a megabyte of near misses', () => {
+    for (const unit of [
+      'a',
+      ' ',
+      'password=',
+      'token:',
+      'eyJ',
+      'sk-',
+      '://a:',
+      `${BEGIN}\n`,
+      'password is ',
+    ]) {
+      const text = `${unit.repeat(2 ** 20 / unit.length)}\nDB_PASSWORD=${WORD}`;
+      assert.equal(findSecrets(text).at(-1).end, text.length);
+    }
+  });
+});

@@ -13,14 +13,15 @@ import {
 
 /** Room for over a thousand lines between two looks. */
 const TAIL_BYTES = 256 * 1024;
+const REMEMBERED_LINES = 50;
 
 export class ReflogTail {
   private readonly file: string;
   private state: HeadState = { rebasing: true };
   /** The file's identity, size and time at the last look. */
   private version?: string;
-  /** The last line that was seen; empty if there was none. Undefined before the first look. */
-  private lastLine?: string;
+  /** The last lines that were seen. Undefined before the first look. */
+  private seen?: string[];
   private watcher?: FSWatcher;
   private looks = Promise.resolve();
   private disposed = false;
@@ -28,7 +29,7 @@ export class ReflogTail {
   /** Of the lines that are there already, those from `since` on are news. */
   constructor(
     private readonly gitDir: string,
-    private since: number,
+    private readonly since: number,
     private readonly listener: (event: EditorEvent) => void,
   ) {
     this.file = join(gitDir, 'logs', 'HEAD');
@@ -47,7 +48,7 @@ export class ReflogTail {
 
   private async readNews(): Promise<void> {
     const stats = await stat(this.file).catch(() => undefined);
-    if (!stats) this.lastLine ??= '';
+    if (!stats) this.seen ??= [];
     const version = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
     if (!stats || version === this.version) return;
     this.watchAfresh();
@@ -68,14 +69,14 @@ export class ReflogTail {
 
   /** Goes by the last line seen and not by an offset, because `git gc` rewrites the file. */
   private unseen(lines: string[]): string[] {
-    const seenAt = this.lastLine ? lines.lastIndexOf(this.lastLine) : -1;
-    const isPlaceKnown = seenAt >= 0 || this.lastLine === '';
-    const unseen = isPlaceKnown
-      ? lines.slice(seenAt + 1)
-      : lines.filter((text) => (parseReflogLine(text)?.at ?? 0) >= this.since);
-    this.lastLine = lines.at(-1) ?? '';
-    this.since = Date.now();
-    return unseen;
+    const { seen } = this;
+    this.seen = lines.slice(-REMEMBERED_LINES);
+    if (seen?.length === 0) return lines;
+    const lastSeen = seen?.at(-1);
+    const seenAt = lastSeen === undefined ? -1 : lines.lastIndexOf(lastSeen);
+    if (seenAt >= 0) return lines.slice(seenAt + 1);
+    const since = lastSeen === undefined ? this.since : timeOf(lastSeen);
+    return lines.filter((text) => timeOf(text) >= since && !seen?.includes(text));
   }
 
   /** Afresh, since the folder may have been replaced. Where it cannot be watched, regular looks suffice. */
@@ -104,6 +105,10 @@ export class ReflogTail {
     if (loose?.isFile()) return true;
     return (await readIfThere(join(shared, 'packed-refs'))).includes(` refs/heads/${name}\n`);
   }
+}
+
+function timeOf(line: string): number {
+  return parseReflogLine(line)?.at ?? 0;
 }
 
 function readIfThere(file: string): Promise<string> {

@@ -48,7 +48,9 @@ export class RepositoryWatcher {
       tail.dispose();
       this.tails.delete(gitDir);
     }
-    const since = Math.max(this.startedAt, Date.now() - LOOK_BACK);
+    // Reflog times are whole seconds. The second of the start is past for a repository that was there already.
+    const start = this.timer ? this.startedAt - (this.startedAt % 1000) : this.startedAt;
+    const since = Math.max(start, Date.now() - LOOK_BACK);
     for (const gitDir of gitDirs) {
       if (!this.tails.has(gitDir)) this.tails.set(gitDir, new ReflogTail(gitDir, since, this.listener));
     }

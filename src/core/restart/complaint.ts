@@ -8,8 +8,9 @@ import type { Sentence } from './prose';
  * - `no-help`: the last answer did not work, which may be the first failure or a later one.
  * - `different`: there is a new failure.
  * - `fails`: something is wrong.
+ * - `symptom`: it may describe a fault or may not, so it counts only when it is said again.
  */
-export type Complaint = 'same' | 'persists' | 'no-help' | 'different' | 'fails';
+export type Complaint = 'same' | 'persists' | 'no-help' | 'different' | 'fails' | 'symptom';
 
 const TROUBLE = '(?:error|issue|problem|bug|failure|exception|crash|warning|traceback)e?s?';
 const GOES_WRONG = anyOf(
@@ -23,9 +24,13 @@ const FUNCTION = anyOf(
 const NOT_ONE =
   '(?! (?:handl|messages? (?:format|style)|class|type|format|code for|logg|page|boundar|track))';
 
+const STILL_FINE =
+  '(?:works|working|pass|fine|ok|good|need|valid|be |want|support|appl|keep|ha(?:s|ve) to|use|using|learn|looks? (?:fine|good|ok)|new|think|relevant|in |on |a |to |do not|not sure)';
+
 const SAME = [
   phrases(
-    `(?:same|identical) (?:exact |old |damn |\\w+ )?${TROUBLE}${NOT_ONE}`,
+    `(?:same|identical) (?:\\w+ )?\\w*${TROUBLE}${NOT_ONE}`,
+    '(?<=, )same (?:thing|result|behaviou?r|output)$|(?:it is|is) doing the same thing',
     `${TROUBLE} (?:\\w+ )?(?:persists?|remains?|continues?|(?:is|are) (?:still|back|the same|unchanged)|(?:came|comes|keeps coming) back)`,
     '(?:still|getting|get|got) (?:exactly )?the same(?= *(?:$|[,;:]|thing|result|output|behaviou?r|message))',
   ),
@@ -36,10 +41,11 @@ const SAME = [
 ];
 const PERSISTS = [
   phrases(
-    `still (?:[^ ,;]+ ){0,4}?(?:not|no|nothing|none|never|unable|${GOES_WRONG}|${TROUBLE}|empty|null|undefined|red|slow|[45]\\d\\d)`,
-    'still (?:i am |i |it is |it |is |am )?(?:get(?:s|ting)?|got|see(?:ing)?|happen(?:s|ing)?|occur(?:s|ring)?|persist\\w*|there|present|says?|saying|show(?:s|ing)|giv(?:es|ing)|return(?:s|ing)|appear(?:s|ing)|complain\\w*|off|too|cut|overlap\\w*|flicker\\w*|looks? (?:bad|off|weird|the same))',
+    `still (?:[^ ,;]+ ){0,4}?(?:not|no|nothing|none|never|unable|${GOES_WRONG}|${TROUBLE}|empty|null|undefined|red|slow|0|zero|[45]\\d\\d)`,
+    'still (?:i am |i |it is |it |is |am )?(?:get(?:s|ting)?|got|see(?:ing)?|facing|having|happen(?:s|ing)?|occur(?:s|ring)?|persist\\w*|there|present|says?|saying|show(?:s|ing)|giv(?:es|ing)|return(?:s|ing)|appear(?:s|ing)|complain\\w*|off|too|cut|overlap\\w*|flicker\\w*|looks? (?:bad|off|weird|the same))',
     `(?:not|${GOES_WRONG}|${TROUBLE}) (?:[^ ,;]+ ){0,3}?still`,
     `(?:${GOES_WRONG}|${TROUBLE}|happen(?:s|ed|ing)|not ${FUNCTION}) (?:yet |once )?again`,
+    `(?<!\\b(?:i|we|you|while|and|but|to|can|will|could|may|yet) )still (?!${STILL_FINE})\\w+`,
     `(?:keeps?|kept|continues? to) (?:on )?(?:${GOES_WRONG}|getting|happening|giving|hang|throw)`,
     `not ${FUNCTION} either|also (?:did|does) not work`,
   ),
@@ -47,9 +53,9 @@ const PERSISTS = [
 ];
 const NO_HELP = [
   /^(?:\w+,? ){0,2}?(?:(?:it|that|this|which) )?(?:(?:did|does|is|has|do) )?not (?:seem to )?(?:work(?:ing|ed)?|help(?:ed)?|(?:fix|solve|resolve)(?:e?d)?(?: it| that| anything| the \w+)?|do (?:it|anything|the trick))(?: at all| for me| either)?(?:$|[,;:]| -)/,
-  /^(?:nope|no (?:luck|dice|joy|good))(?:$|[,;:])/,
+  /^(?:(?:hm+|ugh|uh+|sorry),? nope$|no (?:luck|dice|joy|good)(?:$|[,;:]))/,
   phrases(
-    '(?:none|neither) of (?:\\w+ ){1,2}(?:work|help)(?:s|ed)?|nothing (?:works|worked|helps|helped)|no luck|did not (?:fix|solve|resolve|help)',
+    '(?:none|neither) of (?:\\w+ ){1,2}(?:work|help)(?:s|ed)?|nothing (?:works|worked|helps|helped)|no luck|(?:that|this|it) did nothing|did not (?:fix|solve|resolve|help)',
   ),
 ];
 const DIFFERENT = phrases(
@@ -63,9 +69,14 @@ const FAILS = phrases(
   `(?:get|gets|getting|got|see|seeing|have|having|gives?|giving|throws?|shows?|hit|hitting|there is|there are) (?:me )?(?:(?!no )\\w+ ){0,3}?${TROUBLE}${NOT_ONE}`,
 );
 
+const SYMPTOM = phrases(
+  'why (?:is|are|does|do)|(?:is|are) (?:too \\w+|\\w+er than|cut off|empty|null|undefined)',
+  '(?:show|return|print|display|give|output)(?:s|ing)? (?:only|just|0|zero|nothing|null|none|nan|undefined)',
+);
+
 /** A failure that is supposed, ruled out or required is not reported. Each runs to the end of its clause. */
 const NOT_REPORTED =
-  /\b(?:if|unless|in case|whether|make sure|ensure|so that|should(?! (?:be|have) .* but)|must|would|might|(?:do not|want to|need to|can) (?:want|still)|(?:i|we) still (?:need|want|have to|think|prefer|like)|still (?:do )?not (?:sure|understand|know|get (?:it|why|how|what)|clear|convinced)|no longer (?:fail|crash|get|see|throw)\w*|not (?:get(?:ting)?|see(?:ing)?) (?:the|that|any) (?:\w+ )?errors?)\b(?:(?! but )[^,;:])*/g;
+  /\b(?:if|unless|in case|whether|make sure|ensure|so that|should(?! (?:be|have) .* but)|must|would|might|(?:show|print|explain|paste|log) (?:me )?the|(?:do not|want to|need to|can) (?:want|still)|(?:i|we) still (?:need|want|have to|think|prefer|like)|still (?:do )?not (?:sure|understand|know|get (?:it|why|how|what)|clear|convinced)|no longer (?:fail|crash|get|see|throw)\w*|not (?:get(?:ting)?|see(?:ing)?) (?:the|that|any) (?:\w+ )?errors?)\b(?:(?! but )[^,;:])*/g;
 /** "Is it still failing?" asks; "why is it still failing?" complains. */
 const OPEN_QUESTION = /^(?:\w+, )?(?:is|are|does|do|did|will|would|could|can|should) (?!not\b|you\b)/;
 
@@ -77,5 +88,6 @@ export function complaintIn({ text, isQuestion }: Sentence): Complaint | undefin
   if (SAME.some(says)) return 'same';
   if (PERSISTS.some(says)) return 'persists';
   if (NO_HELP.some(says)) return 'no-help';
-  return says(FAILS) ? 'fails' : undefined;
+  if (says(FAILS)) return 'fails';
+  return says(SYMPTOM) ? 'symptom' : undefined;
 }

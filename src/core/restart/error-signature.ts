@@ -20,14 +20,26 @@ const CODE_ENDING = /(?:[,;]|\) ?\{)$|\berror\??: (?:string|any|unknown|Error|nu
 const BOILERPLATE =
   /exit(?:ed with)? (?:code|status)|non-zero|complete log|could not compile|aborting due|(?:build|command|compilation|tests?) failed|failed to compile|(?:ERR!|error) (?:code|errno|syscall|path|command)\b|lifecycle|\*\*\* \[/i;
 
-export function errorSignatures(lines: readonly string[]): Set<string> {
-  const signatures = new Set<string>();
-  for (const line of lines) {
-    const signature = signatureOf(line.slice(0, LONGEST_LINE));
-    if (signature) signatures.add(signature);
-    if (signatures.size === MOST_SIGNATURES) break;
-  }
-  return signatures;
+/** A compiler's or linter's finding, after its place. */
+const DIAGNOSTIC = /^\S+\.\w+:\d+:\d+:? (?!warning|note|info)(?=\S+ \S)/;
+/** A warning, or what the user quotes the program as saying. */
+const LESSER =
+  /^\s*(?:\w*warning|warn)\b:? (.+)|\b(?:says|saying|shows|showing|prints|getting):? ["“]([^"”]+)["”]/i;
+
+/** Warnings count only where there is no error, since the same ones come along with any error. */
+export function errorSignatures(wholeLines: readonly string[]): Set<string> {
+  const lines = wholeLines.map((line) => line.slice(0, LONGEST_LINE));
+  const errors = signaturesOf(lines.map(errorIn));
+  return errors.size > 0 ? errors : signaturesOf(lines.map((line) => LESSER.exec(line)?.slice(1).join('')));
+}
+
+function signaturesOf(messages: (string | undefined)[]): Set<string> {
+  const signatures = messages.flatMap((message = '') => {
+    const words = message.split(/\s+/).flatMap(stableWords);
+    const isTelling = words.length > 1 || /\w(?:error|exception)$/.test(words[0] ?? '');
+    return isTelling ? words.slice(0, SIGNATURE_WORDS).join(' ') : [];
+  });
+  return new Set([...new Set(signatures)].slice(0, MOST_SIGNATURES));
 }
 
 /** Whether most of the errors now are old ones, and not just the last few of many that were fixed. */
@@ -42,17 +54,14 @@ function isSameSignature(one: string, other: string): boolean {
   return shorter === longer || (shorter.split(' ').length >= 4 && ` ${longer} `.includes(` ${shorter} `));
 }
 
-function signatureOf(line: string): string | undefined {
-  const starts = ERROR_STARTS.map((pattern) => line.search(pattern)).filter((index) => index >= 0);
-  if (starts.length === 0 && !UNLABELLED.test(line)) return undefined;
+function errorIn(line: string): string | undefined {
   // "I get this error: TypeError: ..." has two labels, and the error begins at the more exact one.
-  const [start = 0] = starts;
-  if (CODE.test(line.slice(0, start)) || CODE_ENDING.test(line)) return undefined;
+  const labelAt = ERROR_STARTS.map((pattern) => line.search(pattern)).find((index) => index >= 0);
+  const start = labelAt ?? DIAGNOSTIC.exec(line)?.[0].length ?? (UNLABELLED.test(line) ? 0 : undefined);
+  if (start === undefined || CODE.test(line.slice(0, start || undefined)) || CODE_ENDING.test(line))
+    return undefined;
   const message = line.slice(start).replace(/^error: /i, '');
-  if (BOILERPLATE.test(message)) return undefined;
-  const words = message.split(/\s+/).flatMap(stableWords);
-  const isTelling = words.length > 1 || /\w(?:error|exception)$/.test(words[0] ?? '');
-  return isTelling ? words.slice(0, SIGNATURE_WORDS).join(' ') : undefined;
+  return BOILERPLATE.test(message) ? undefined : message;
 }
 
 function stableWords(token: string, index: number, tokens: string[]): string[] {

@@ -18,10 +18,10 @@ export interface ReadMessage {
 export const QUOTED = 'quoted';
 
 /** People speak before and after what they paste, so the middle of a long text is passed over. */
-const EDGE = 6000;
+const EDGE = 4000;
 const LINE_EDGE = 800;
 
-const FENCE = /```|^\s{0,8}~~~/g;
+const FENCE = /```|^ {0,8}~~~/gm;
 const PASTED = [
   /^(?: {4}|\t|\s*(?:>|\$ |\/\/|\/\*|#|--|[|<{}[@✓✔✗✘×●]|\* @))/,
   /^\s*(?:at \S+ \(|File "|\d{4}-\d\d-\d\d|\d\d:\d\d|\d+ ?\||\w+:\/\/\S+$)/,
@@ -39,29 +39,35 @@ export function readMessage(text: string): ReadMessage {
   const sentences: Sentence[] = [];
   const lines: string[] = [];
   let inFence = false;
-  let offset = 0;
-  for (const whole of text.split('\n')) {
-    const isNearEdge = offset < EDGE || offset + whole.length > text.length - EDGE;
-    offset += whole.length + 1;
-    const line = isNearEdge ? edgesOf(whole).trimEnd() : '';
-    const fences = whole.match(FENCE)?.length ?? 0;
-    if (line) {
-      lines.push(line);
-      const outside = line.split(FENCE).filter((_, index) => (index % 2 === 1) === inFence);
-      const prose = outside.join(' ');
-      if (!isPasted(prose)) sentences.push(...sentencesOf(prose));
-    }
-    if (fences % 2 === 1) inFence = !inFence;
+  for (const whole of withoutMiddle(text).split('\n')) {
+    const line = edgesOf(whole).trimEnd();
+    if (!line) continue;
+    lines.push(line);
+    const pieces = line.split(FENCE);
+    const prose = pieces.filter((_, index) => (index % 2 === 1) === inFence).join(' ');
+    if (!isPasted(prose)) sentences.push(...sentencesOf(prose));
+    if (pieces.length % 2 === 0) inFence = !inFence;
   }
   return { sentences, lines };
 }
 
-/** The parts of a sentence that can each make a statement. */
+/** The parts of a sentence that can each make a statement. "Login and logout work" is one. */
 export function clausesOf({ text }: Sentence): string[] {
   return text
-    .split(/[,;:()]| - | (?=(?:and|but|so|however|except|although|because) )/)
+    .split(
+      /[,;:()]| - | (?=(?:and|but|so|however|except|although|because) (?!\w+ work(?:ed)?\b(?<!(?:it|that|this|they) \w+)))/,
+    )
     .map((clause) => clause.trim())
     .filter(Boolean);
+}
+
+/** If the middle opens or closes a code block, a fence stands in its place. */
+function withoutMiddle(text: string): string {
+  if (text.length <= 2 * EDGE) return text;
+  const headEnd = text.lastIndexOf('\n', EDGE) + 1 || EDGE;
+  const tailStart = text.indexOf('\n', text.length - EDGE) + 1 || text.length - EDGE;
+  const fences = text.slice(headEnd, tailStart).match(FENCE)?.length ?? 0;
+  return [text.slice(0, headEnd), fences % 2 === 1 ? '```' : '', text.slice(tailStart)].join('\n');
 }
 
 function edgesOf(line: string): string {

@@ -3,7 +3,7 @@ import { type Complaint, complaintIn } from './complaint';
 import { confirmsSuccess } from './confirmed';
 import { areSameErrors, errorSignatures } from './error-signature';
 import { phrases } from './patterns';
-import { readMessage } from './prose';
+import { clausesOf, readMessage, type Sentence } from './prose';
 import { topicWords } from './topic-words';
 
 /** What a message says about the state of the work. */
@@ -34,7 +34,10 @@ const LONGEST_PAUSE = 3;
 /** Past this many sentences a message is a document, and its middle is not about the last answer. */
 const EDGE_SENTENCES = 4;
 
-const STRONGEST_FIRST: Complaint[] = ['different', 'same', 'persists', 'no-help', 'fails'];
+/** A complaint with this share of its words in the earlier reports says the same again. */
+const RESTATED_SHARE = 0.8;
+
+const STRONGEST_FIRST: Complaint[] = ['different', 'same', 'persists', 'no-help', 'fails', 'symptom'];
 const THIRD_TIME = phrases('(?:third|fourth|fifth|3rd|[4-9]th) time|(?:three|four|five|[3-9]) times now');
 
 export function reportOf(text: string): Report {
@@ -49,10 +52,19 @@ export function reportOf(text: string): Report {
     confirms: confirmsSuccess(message),
     complaint,
     errors: errorSignatures(message.lines),
-    subject: topicWords(spoken.filter((_, index) => complaint && complaints[index] === complaint)),
+    subject: topicWords(
+      spoken.filter((_, index) => complaint && complaints[index] === complaint).flatMap(complainingPart),
+    ),
     topic: topicWords(spoken),
     saysThirdTime: spoken.some((sentence) => THIRD_TIME.test(sentence.text)),
   };
+}
+
+/** In "I cleared the cache and still nothing", the cache is not what is wrong. */
+function complainingPart(sentence: Sentence): Sentence[] {
+  const clauses = clausesOf(sentence).map((text) => ({ ...sentence, text }));
+  const complaining = clauses.filter(complaintIn);
+  return complaining.length > 0 ? complaining : clauses;
 }
 
 /** Whether the last of these reports, oldest first, is the third or a later one of its failure. */
@@ -64,8 +76,10 @@ export function isStuck(reports: readonly Report[]): boolean {
   let previous: Report | undefined;
   for (const report of reports.slice(-STUCK_WINDOW)) {
     if (report.confirms) failures = [];
-    if (report.complaint || report.errors.size > 0) {
-      const earlier = sameFailure(report, failures, pause);
+    const earlier = sameFailure(report, failures, pause);
+    // A mere symptom may be a question about the failure at hand, and must not take its place.
+    const isAside = report.complaint === 'symptom' && report.errors.size === 0 && !earlier;
+    if ((report.complaint || report.errors.size > 0) && !(isAside && failures.length > 0 && pause === 0)) {
       const failure = withReport(earlier, report, previous);
       failures = [...failures.filter((each) => each !== earlier), failure];
       count = failure.count;
@@ -96,13 +110,19 @@ function sameFailure(report: Report, failures: Failure[], pause: number): Failur
     case 'no-help':
       return pause === 0 && errors.size === 0 ? latest : undefined;
     case 'fails':
-      return pause <= 1 && subject.size >= 2 && shared(subject, latest.topic) >= 0.75 * subject.size
+      return (pause === 0 && report.topic.size === 0 && errors.size === 0) || isRestated(report, latest)
         ? latest
         : undefined;
+    case 'symptom':
+      return isRestated(report, latest) ? latest : undefined;
     case 'different':
     case undefined:
       return undefined;
   }
+}
+
+function isRestated({ subject }: Report, failure: Failure): boolean {
+  return subject.size >= 2 && shared(subject, failure.topic) >= RESTATED_SHARE * subject.size;
 }
 
 function withReport(earlier: Failure | undefined, report: Report, previous: Report | undefined): Failure {

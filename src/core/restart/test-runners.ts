@@ -14,7 +14,7 @@ const WRAPPER = new RegExp(
       String.raw`docker(?:[ -]compose)? (?:exec|run)(?: -\S+)* [\w.:/]\S*`,
       String.raw`(?:python[\d.]*|py|php|bash|sh|zsh|pwsh)(?= (?!-c ))`,
     ].join('|') +
-    String.raw`)(?: (?:--with|--extra|--group|--python|-n|-u) \S+| -\S*)* `,
+    String.raw`)(?: (?:--with|--extra|--group|--python|-n|-u) [^\s-]\S*| -\S*)* `,
 );
 
 const SCRIPT = String.raw`(?:tests?|e2e|spec)(?:[:_-]\S+)?|\S+[:_-]tests?`;
@@ -22,10 +22,10 @@ const SCRIPT = String.raw`(?:tests?|e2e|spec)(?:[:_-]\S+)?|\S+[:_-]tests?`;
 const CHORE =
   /(?:^|[:_-])(?:watch|ui|open|debug|build|compile|lint|format|clean|setup|install|update|serve|deploy|gen|generate|seed)(?:$|[:_-])/;
 const PACKAGE_SCRIPT = new RegExp(
-  String.raw`^(npm|pnpm|yarn|bun|composer)((?: (?:-w|--workspace|--filter|-F|--prefix|-C|--dir|--cwd|workspace) \S+| -\S+)*) (?:run |run-script )?(t|${SCRIPT})(?= |$)`,
+  String.raw`^(npm|pnpm|yarn|bun|composer)((?: (?:-w|--workspace|--filter|-F|--prefix|-C|--dir|--cwd|workspace) [^\s-]\S*| -\S+)*) (?:run |run-script )?(t|${SCRIPT})(?= |$)`,
 );
 const BUILD_TARGET = new RegExp(
-  String.raw`^(?:g?make|just|task|rake|ninja|mage|turbo(?: run)?|nx(?: run)?|lerna run|deno task|mise run)(?: -[Cfj] \S+| -\S+| clean| build| all)* (check|${SCRIPT})(?= |$)`,
+  String.raw`^(?:g?make|just|task|rake|ninja|mage|turbo(?: run)?|nx(?: run)?|lerna run|deno task|mise run)(?: -[Cfj] (?!clean |build |all )[^\s-]\S*| -\S+| clean| build| all)* (check|${SCRIPT})(?= |$)`,
 );
 
 const RUNNER = new RegExp(

@@ -13,14 +13,14 @@ const COMMON = new Set(
   give gives giving say says saying show shows showing happen happens happened happening occur occurs occurring
   work works worked working fail fails failed failing failure broken broke wrong incorrect correct correctly right
   properly expected error errors issue issues problem problems bug thing things fix fixed fixes help luck dice
-  change changes changed code run runs running ran following message result persists present applied suggestion`.split(
+  change changes changed code run runs running ran following message result persists present facing applied suggestion`.split(
     /\s+/,
   ),
 );
 
 /** Cut to their stems, so that "upload" meets "uploading". */
 export function topicWords(sentences: readonly Sentence[]): Set<string> {
-  const words = sentences.flatMap(({ text }) => text.match(/\p{L}{3,}/gu) ?? []);
+  const words = sentences.flatMap(({ text }) => text.match(/\p{L}{3,}|\d+/gu) ?? []);
   return new Set(
     words
       .filter((word) => !COMMON.has(word))

@@ -44,7 +44,7 @@ const THE_TROUBLE = `(?:(?:all |the |my |our |that |this |those |these |both )+(
 
 /** In "nice work" it is a noun. As a verb it has a plural before it, or a manner after it. */
 const WORK = `(?:(?<=(?:\\w\\ws|they|these|those|both|all|now|\\w and \\w+) )(?<!this )work|(?<!${PRAISE} )work(?= (?:fine|great|well|now|\\w+ly)))`;
-const WORKS = `${ADVERB}(?:(?<!${PRAISE} )works|${WORK}|(?:is|are) ${ADVERB}working)`;
+const WORKS = `${ADVERB}(?:(?<!(?:good|great|nice) )works|${WORK}|(?:is|are) ${ADVERB}working)`;
 const WORKED = `${ADVERB}(?:worked|did work|does work)`;
 const MENDED = '(?:fixed|solved|resolved|sorted(?: out)?)';
 const RUNS = `${ADVERB}(?:(?:compile|build|run|load|render|start|connect|deploy|display|open|close|show|save|update|install|appear|behave|scroll)s?(?: up)?|ran|compiled|built|looks? (?:right|correct)|(?:is|are) ${ADVERB}(?:(?:compil|build|runn|load|render|display|show)ing(?: up)?|correct|fine|up and running))`;
@@ -155,14 +155,13 @@ function confirmsIn(sentence: Sentence, sentences: Sentence[]): boolean {
     const after = clauses.slice(index + 1).join(' ');
     const isOutcome = OUTCOME.test(clause);
     const isNews = isOutcome || NEWS.test(clause);
+    const isOpening = !before || ONLY_OPENERS.test(`${before} `);
     const isHeadline =
-      position === 0 && !SHOWN_CODE.test(clause) && (clauses.length === 1 || MOVES_ON.test(after));
+      position === 0 && !SHOWN_CODE.test(clause) && isOpening && (!after || MOVES_ON.test(after));
     const isStated =
       isOutcome ||
       PLAIN_STATE.test(clause) ||
-      (TERSE.test(clause) &&
-        (position === 0 || isNews || isCheered) &&
-        (!before || isNews || ONLY_OPENERS.test(`${before} `))) ||
+      (TERSE.test(clause) && (position === 0 || isNews || isCheered) && (isOpening || isNews)) ||
       (STATE.test(clause) && (isNews || isCheered || isHeadline));
     if (!isStated) return false;
 

@@ -55,7 +55,7 @@ export function readMessage(text: string): ReadMessage {
 export function clausesOf({ text }: Sentence): string[] {
   return text
     .split(
-      /[,;:()]| - | (?=(?:and|but|so|however|except|although|because) (?!\w+ work(?:ed)?\b(?<!(?:it|that|this|they) \w+)))/,
+      /[,;:()]| - |(?<! up) (?=(?:and|but|so|however|except|although|because) (?!\w+ work(?:ed)?\b(?<!(?:it|that|this|they) \w+)))/,
     )
     .map((clause) => clause.trim())
     .filter(Boolean);

@@ -4,6 +4,9 @@ import { reportOf } from '../../../src/core/restart/stuck.ts';
 const CONFIRMATIONS = {
   'plain statements': [
     'It works!',
+    'It finally works',
+    'The app is up and running now',
+    'Okay, the script ran successfully.',
     'That worked.',
     'that fixed it',
     'It is working now',

@@ -1,21 +1,37 @@
 /**
- * The shapes of secrets, the most specific first. So that a search stays linear, a pattern either bounds
- * its repeats or can start only at the beginning of a word.
+ * The shapes of secrets, the most specific first. So that a search stays linear, no pattern can fail
+ * after an unbounded repeat, unless it starts only at the beginning of a word.
  */
-import { barePassword, password, privateKey, quotedPassword, spokenPassword, token } from './values';
+import {
+  barePassword,
+  password,
+  privateKey,
+  quotedPassword,
+  spokenPassword,
+  token,
+  unlessPlaceholder,
+} from './values';
 
 export interface Rule {
   kind: string;
   /** Matches the secret alone, or ends with it in a group named `value`. */
   pattern: RegExp;
-  /** The part of the value that is secret. Without this, all of it is, unless it is a placeholder. */
-  secretIn?: (value: string, match: RegExpExecArray) => string | undefined;
+  /** The part of the value that is secret, if any is. */
+  secretIn: (value: string, match: RegExpExecArray) => string | undefined;
 }
 
-/** A format that its provider marks with a prefix. It may follow an escaped line break, as in JSON. */
-function prefixed(kind: string, format: RegExp, secretIn?: Rule['secretIn']): Rule {
-  const pattern = new RegExp(String.raw`(?:(?<![\w-])|(?<=\\[nrt]))(?:${format.source})`, 'g');
-  return { kind, pattern, secretIn };
+/** A format that its provider marks with a prefix. A lookbehind for its start would make the search slow. */
+function prefixed(kind: string, format: RegExp, secretIn: Rule['secretIn'] = unlessPlaceholder): Rule {
+  return {
+    kind,
+    pattern: new RegExp(format, 'g'),
+    secretIn: (value, match) => (startsAWord(match) ? secretIn(value, match) : undefined),
+  };
+}
+
+/** A word may also follow an escaped line break, as in JSON. */
+function startsAWord({ input, index }: RegExpExecArray): boolean {
+  return /(?:^|[^\w-]|\\[nrt])$/.test(input.slice(Math.max(index - 2, 0), index));
 }
 
 function caseless(...parts: RegExp[]): RegExp {
@@ -57,11 +73,12 @@ export const RULES: readonly Rule[] = [
   prefixed('a Shopify token', /shp(?:at|ca|pa|ss)_[a-f\d]{32,}/),
   prefixed('a Vault token', /hv[sb]\.[\w-]{24,}/, token),
   prefixed('a Telegram token', /(?:bot)?\d{8,10}:AA[\w-]{33,}/),
-  prefixed('a JSON Web Token', /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{16,}/),
+  prefixed('a JSON Web Token', /eyJ(?<![\w-]{2}eyJ)[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{16,}/),
   {
     kind: 'a webhook address',
     pattern:
       /(?:hooks\.slack\.com\/services\/\w{1,20}|discord(?:app)?\.com\/api\/webhooks)\/\w{1,24}\/(?<value>[\w-]{20,})/g,
+    secretIn: unlessPlaceholder,
   },
   {
     kind: 'a password in a URL',

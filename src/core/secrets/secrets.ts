@@ -1,5 +1,5 @@
 /** Finding and masking what looks like a key, a token, a private key or a password. */
-import { isPlaceholder, MASK } from './placeholders';
+import { MASK } from './placeholders';
 import { RULES } from './rules';
 
 export interface Secret {
@@ -42,7 +42,7 @@ function matchRules(text: string): Span[] {
   for (const { kind, pattern, secretIn } of RULES) {
     for (const match of text.matchAll(pattern)) {
       const found = match.groups?.value ?? match[0];
-      const secret = secretIn ? secretIn(found, match) : isPlaceholder(found) ? undefined : found;
+      const secret = secretIn(found, match);
       if (!secret) continue;
       const start = match.index + match[0].length - found.length + found.indexOf(secret);
       spans.push({ kind, start, end: start + secret.length });

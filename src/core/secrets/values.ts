@@ -18,6 +18,10 @@ const CONSTANT = /^[A-Z]+(?:_[A-Z\d]+)+$/;
 const VERSION = /^[~^]\d+\./;
 const PATH_OR_ADDRESS = /^(?:\.{0,2}\/[\w.-]+\/|\.{1,2}\/|~\/|[a-z]:\\|[a-z]+:\/\/)/i;
 
+export function unlessPlaceholder(value: string): string | undefined {
+  return isPlaceholder(value) ? undefined : value;
+}
+
 export function password(value: string): string | undefined {
   const standsIn = isPlaceholder(value) || STOCK_PASSWORD.test(value) || TYPE_OR_STATE.test(value);
   const isPossible = value.length >= MIN_PASSWORD_LENGTH && /[a-z\d]/i.test(value);

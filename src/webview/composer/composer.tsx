@@ -54,7 +54,7 @@ function ImagePicker(): VNode {
 
   return (
     <>
-      <IconButton icon="image" label="Attach image" class="leading" onClick={() => input.current?.click()} />
+      <IconButton icon="attach" label="Attach image" class="leading" onClick={() => input.current?.click()} />
       <input ref={input} type="file" accept=".png,.jpg,.jpeg,.gif,.webp" multiple hidden onChange={attach} />
     </>
   );

@@ -47,7 +47,8 @@ export function Footer(): VNode {
             <circle cx="7" cy="7" r="5.5" pathLength={1} stroke-dasharray={`${share.toFixed(3)} 1`} />
           </svg>
           {tilde}
-          {abbreviate(tokens)} / {abbreviate(meter.budget)}
+          {abbreviate(tokens)}
+          <span class="budget">/ {abbreviate(meter.budget)}</span>
         </div>
         <IconButton
           icon="info"
@@ -70,7 +71,7 @@ function UsageDetails({ size, meter }: { size: string; meter: Status['meter'] })
         <dd>{size}</dd>
         {cacheShare !== undefined && (
           <>
-            <dt>Read from the cache</dt>
+            <dt>From the cache</dt>
             <dd>{Math.round(cacheShare * 100)}%</dd>
           </>
         )}

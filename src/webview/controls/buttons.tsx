@@ -6,6 +6,7 @@ export type IconName =
   | 'add-file'
   | 'again'
   | 'applied'
+  | 'attach'
   | 'branch'
   | 'carried'
   | 'chevron'

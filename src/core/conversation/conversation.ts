@@ -46,6 +46,7 @@ export class Conversation {
   project?: EntryOf<'project'>;
   handoff?: EntryOf<'handoff'>;
   trim?: EntryOf<'trim'>;
+  /** Thinking from an earlier era is not sent. A trim begins a new one, and so does a refused signature. */
   thinkingEra = 0;
   progress: Progress = { exchanges: 0, characters: 0 };
   /** When the user last wrote, or else when the conversation began. */
@@ -119,6 +120,7 @@ export class Conversation {
         break;
       case 'trim':
         this.trim = entry;
+        this.thinkingEra++;
         this.timeline.push(entry);
         this.happenings.push({ entry, ...this.progress });
         break;
@@ -154,7 +156,7 @@ export class Conversation {
     }
     const exchange = this.exchange(entry.message) ?? this.begin(entry);
     if (!exchange) return;
-    exchange.revision++;
+    if (entry.type !== 'fragment') exchange.revision++;
     switch (entry.type) {
       case 'sent':
         break;
@@ -180,6 +182,7 @@ export class Conversation {
         this.roundOf(exchange, entry).results = entry.results;
         break;
       case 'again':
+        exchange.setAside = replyText(exchange) || exchange.setAside;
         exchange.rounds = [];
         exchange.applied = undefined;
         this.untoldApplied.delete(exchange.id);

@@ -9,7 +9,7 @@ export interface Round {
   partial: { kind: 'text' | 'thinking'; text: string }[];
   end?: EntryOf<'reply-end'>;
   results?: ToolResult[];
-  /** How often thinking had been retired when this round began. */
+  /** The conversation's, when this round began. */
   readonly thinkingEra: number;
 }
 
@@ -27,7 +27,9 @@ export interface Exchange {
   imagesDropped?: boolean;
   /** The file into which the reply was put. */
   applied?: string;
-  /** Grows with every change, so that views and caches can tell what is stale. */
+  /** The reply that Try again replaced. It is shown if no new one comes. */
+  setAside?: string;
+  /** Grows with every change but a fragment, so that views and caches can tell what is stale. */
   revision: number;
 }
 
@@ -53,6 +55,12 @@ export function isInContext(exchange: Exchange): boolean {
 export function isFinished(exchange: Exchange): boolean {
   const last = exchange.rounds.at(-1);
   return last?.end?.outcome.kind === 'done' && !awaitsTools(last);
+}
+
+/** Nothing more is to come: the reply finished, was stopped or failed. Else it runs, or was interrupted. */
+export function hasEnded(exchange: Exchange): boolean {
+  const last = exchange.rounds.at(-1);
+  return last?.end !== undefined && !awaitsTools(last);
 }
 
 /** The model asked for tools, so another round must follow. */

@@ -1,0 +1,196 @@
+/** Which conversation this window shows, and the use cases that begin, leave or add to it. */
+import { pinsOf } from '../core/context/pins';
+import { isBlank } from '../core/text';
+import type { Connection } from './connection';
+import type { ConversationRecord } from './ports/store';
+import { type NewEntry, stamp } from './recorder';
+import type { Ports, Services } from './services';
+import { Surroundings } from './surroundings';
+import { Thread } from './thread';
+import { clearedOfSecrets, objectionTo, type Outgoing } from './vetting';
+
+export class Chat {
+  readonly services: Services;
+  /** Undefined until the first conversation has been read. */
+  thread: Thread | undefined;
+
+  private turn: Promise<unknown> = Promise.resolve();
+  private readonly listeners = new Set<() => void>();
+  private isSettling = false;
+  private readonly keptInMemory = new Set<string>();
+
+  constructor(ports: Ports, connection: Connection) {
+    this.services = {
+      ...ports,
+      connection,
+      surroundings: new Surroundings(ports, connection),
+      changed: () => this.changed(),
+      report: (error) => report(error, ports),
+    };
+  }
+
+  onChange(listener: () => void): void {
+    this.listeners.add(listener);
+  }
+
+  /**
+   * Runs `work` on the open conversation, after all that was asked for before it. So messages are stored
+   * in the order in which they were sent, and none falls between two conversations. Never nest it.
+   */
+  inTurn<Result>(work: (thread: Thread) => Result | Promise<Result>): Promise<Result> {
+    const result = this.turn.then(async () => work(await this.writableThread()));
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Only within `inTurn`. A reply that streams in the present conversation is stopped. */
+  async switchTo(id: string = this.services.system.newId()): Promise<Thread> {
+    if (this.thread?.isMemoryOnly) this.keptInMemory.add(this.thread.id);
+    await this.thread?.close();
+    this.thread = await Thread.open(this.services, id);
+    this.changed();
+    return this.thread;
+  }
+
+  /** The conversations that have never been on disk. */
+  get memoryOnlyIds(): string[] {
+    return [...this.keptInMemory, ...(this.thread?.isMemoryOnly ? [this.thread.id] : [])];
+  }
+
+  async adopt(record: ConversationRecord, persist: boolean): Promise<{ id: string; added: boolean }> {
+    const adopted = await this.services.store.adopt(record, { persist });
+    if (adopted.added && !persist) this.keptInMemory.add(adopted.id);
+    return adopted;
+  }
+
+  /** Looks again at the server and the project's instructions, for the panel's sake. */
+  async lookAround(): Promise<void> {
+    const { connection, surroundings } = this.services;
+    await connection.server();
+    this.changed();
+    await surroundings.refresh();
+    this.changed();
+  }
+
+  /** Gives false if the message was not taken, so that it can stay in the box. */
+  send(text: string, { alone = false, withDraft = true } = {}): Promise<boolean> {
+    return this.inTurn(async (current) => {
+      const attachments = withDraft ? current.composer.attachments : [];
+      if (isBlank(text) && attachments.length === 0) return false;
+      const message = await this.vet(current, {
+        text: text.toWellFormed(),
+        attachments,
+        ...(alone && { alone }),
+      });
+      if (!message) return false;
+
+      const thread = current.stored.saving.kind === 'newer-format' ? await this.switchTo() : current;
+      await thread.queue.send({ type: 'message', ...message });
+      // Another window may have cleared the conversation at this very moment.
+      if (thread.stored.saving.kind === 'cleared') return false;
+      const { composer } = current;
+      const remaining = composer.attachments.filter((each) => !attachments.includes(each));
+      if (withDraft)
+        composer.update({ text: composer.text === text ? '' : composer.text, attachments: remaining });
+      await thread.adviser.conversationBegan();
+      return true;
+    });
+  }
+
+  newConversation(): Promise<void> {
+    return this.inTurn(async (thread) => {
+      await thread.adviser.answer('restarted');
+      const isUnused =
+        thread.conversation.entries.length === 0 && thread.stored.saving.kind !== 'newer-format';
+      if (!isUnused) await this.switchTo();
+    });
+  }
+
+  open(id: string): Promise<void> {
+    return this.inTurn(async (thread) => {
+      if (thread.id === id) return;
+      const exists = (await this.services.store.list()).some((summary) => summary.id === id);
+      if (exists) await this.switchTo(id);
+      else thread.object('That conversation is no longer in the history.');
+    });
+  }
+
+  /** Begins a conversation with exactly this brief and the pins. Waiting messages and the draft go along. */
+  startFromHandoff(brief: string): Promise<void> {
+    return this.inTurn(async (old) => {
+      const { store, system } = this.services;
+      if (!old.handoff.isOpen || old.handoff.isWriting) return;
+      const waiting = [...old.conversation.queue];
+      const wasPaused = old.queue.isPaused;
+      const { text, attachments } = old.composer;
+      const pins = pinsOf(old.conversation).map(({ origin, speaker, text, attachments }): NewEntry => ({
+        type: 'carried',
+        origin,
+        speaker,
+        text,
+        attachments,
+      }));
+      await old.adviser.answer('restarted');
+
+      const fresh = await this.switchTo();
+      fresh.composer.update({ text, attachments });
+      await fresh.recorder.record(
+        { type: 'handoff', text: brief.toWellFormed(), from: old.id },
+        ...pins,
+        ...waiting,
+      );
+      old.composer.update({ text: '', attachments: [], handoff: undefined });
+      if (!wasPaused && waiting.length > 0) fresh.queue.resume();
+      const closing: NewEntry[] = [
+        ...waiting.map(({ id }) => ({ type: 'cancel' as const, message: id })),
+        { type: 'continued', to: fresh.id },
+      ];
+      await store.append(
+        old.id,
+        closing.map((entry) => stamp(entry, system)),
+      );
+    });
+  }
+
+  async dispose(): Promise<void> {
+    await this.thread?.close();
+    await this.services.store.flush();
+  }
+
+  private async vet(thread: Thread, message: Outgoing): Promise<Outgoing | undefined> {
+    const { surroundings, editor } = this.services;
+    const needsDescription = message.attachments.some(({ kind }) => kind === 'image');
+    const circumstances = needsDescription ? await surroundings.refresh() : surroundings.current();
+    thread.object(objectionTo(message, thread.conversation, circumstances));
+    return thread.objection ? undefined : clearedOfSecrets(message, editor);
+  }
+
+  private async writableThread(): Promise<Thread> {
+    const thread = this.thread ?? (await this.switchTo(await this.services.store.currentId()));
+    if (thread.stored.saving.kind !== 'cleared') return thread;
+    // Another window cleared it. What is being typed here was not part of that.
+    const { text, attachments } = thread.composer;
+    const fresh = await this.switchTo();
+    if (text || attachments.length > 0) fresh.composer.update({ text, attachments });
+    return fresh;
+  }
+
+  private changed(): void {
+    for (const listener of this.listeners) listener();
+    const { thread } = this;
+    if (this.isSettling || !thread || !(thread.isAtRest || thread.stored.saving.kind === 'cleared')) return;
+    this.isSettling = true;
+    this.inTurn((current) => {
+      this.isSettling = false;
+      return current.isAtRest ? current.adviser.suggest() : undefined;
+    }).catch(this.services.report);
+  }
+}
+
+/** The log gets the stack without the message, which may quote the user. */
+function report(error: unknown, { editor, system }: Ports): void {
+  const known = error instanceof Error ? error : new Error(String(error));
+  const frames = (known.stack ?? '').split('\n').filter((line) => /^\s+at .*:\d+:\d+\)?$/.test(line));
+  system.log([known.name, ...frames].join('\n'));
+  editor.showError(known.message);
+}

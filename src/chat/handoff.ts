@@ -1,0 +1,108 @@
+/** Drafts the brief for a fresh start. The model writes it if it can; else Cairn does. */
+import { limitsFor } from '../core/context/limits';
+import { nextExchange, planRequest } from '../core/context/plan';
+import { buildBrief, HANDOFF_REQUEST } from '../core/restart/brief';
+import { isBlank } from '../core/text';
+import type { Composer } from './composer';
+import { causeOf } from './failure-wording';
+import type { Recorder } from './recorder';
+import type { ReplyQueue } from './reply/reply-queue';
+import type { Services } from './services';
+
+type Attempt = { brief: string } | { whyNot: string };
+
+export class Handoff {
+  isWriting = false;
+  /** Why Cairn wrote the brief itself. */
+  fallbackReason: string | undefined;
+
+  private streamed = '';
+  private cancelling = new AbortController();
+
+  constructor(
+    private readonly services: Services,
+    private readonly recorder: Recorder,
+    private readonly composer: Composer,
+    private readonly queue: ReplyQueue,
+  ) {
+    if (this.isOpen) void queue.block();
+  }
+
+  get isOpen(): boolean {
+    return this.isWriting || this.composer.handoff !== undefined;
+  }
+
+  get text(): string {
+    return this.composer.handoff ?? this.streamed;
+  }
+
+  async write(): Promise<void> {
+    if (this.isOpen) return;
+    const { signal } = (this.cancelling = new AbortController());
+    this.isWriting = true;
+    this.services.changed();
+    await this.queue.block();
+    const attempt = await this.askModel(signal);
+    if (signal.aborted) return;
+    this.isWriting = false;
+    this.fallbackReason = 'whyNot' in attempt ? attempt.whyNot : undefined;
+    this.composer.update({
+      handoff: 'brief' in attempt ? attempt.brief : buildBrief(this.recorder.conversation),
+    });
+    this.services.changed();
+  }
+
+  edit(text: string): void {
+    if (this.composer.handoff !== undefined) this.composer.update({ handoff: text });
+  }
+
+  /** Ends the writing, and keeps a finished brief for when the conversation is opened again. */
+  interrupt(): void {
+    this.cancelling.abort();
+    this.isWriting = false;
+    this.streamed = '';
+  }
+
+  cancel(): void {
+    if (!this.isOpen) return;
+    this.interrupt();
+    this.fallbackReason = undefined;
+    this.composer.update({ handoff: undefined });
+    this.queue.unblock();
+  }
+
+  /** One request, with no retry, that differs from a chat turn only at its end and so reads the cache. */
+  private async askModel(signal: AbortSignal): Promise<Attempt> {
+    const { surroundings, connection, changed, system } = this.services;
+    const circumstances = await surroundings.refresh(signal);
+    const server = await connection.server();
+    if (!server) return { whyNot: causeOf({ kind: 'not-connected', detail: '' }) };
+
+    await this.recorder.stored.refresh();
+    const { conversation } = this.recorder;
+    const question = nextExchange(
+      conversation,
+      { text: HANDOFF_REQUEST, attachments: [] },
+      circumstances.today,
+    );
+    const plan = planRequest(conversation, question, circumstances);
+    const { windowRoom } = limitsFor(circumstances.settings, circumstances.model);
+    const isPastWindow = plan.entries.some(
+      (entry) => entry.type === 'trim' && entry.tokensBefore > windowRoom,
+    );
+    if (plan.overflow || isPastWindow) return { whyNot: "The conversation does not fit the model's window." };
+
+    const { outcome, requestId } = await server.stream(
+      plan.request,
+      ({ kind, text }) => {
+        if (kind === 'text' && !signal.aborted) this.streamed += text;
+        changed();
+      },
+      signal,
+    );
+    system.log(`Handoff request ${requestId ?? 'without an id'} ${outcome.kind}`);
+    if (outcome.kind === 'failed') return { whyNot: causeOf(outcome.failure) };
+    const isWhole = outcome.kind === 'done' && outcome.stop === 'end_turn' && !isBlank(this.streamed);
+    return isWhole ? { brief: this.streamed } : { whyNot: 'The model did not finish a brief.' };
+  }
+}

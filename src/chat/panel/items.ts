@@ -1,0 +1,204 @@
+/** The conversation's timeline as the items that the panel draws. */
+import { attachmentBytes, DEFAULT_TOKENS_PER_BYTE } from '../../core/context/size';
+import { resultText } from '../../core/context/turns';
+import type { Conversation, TimelineItem } from '../../core/conversation/conversation';
+import type { Attachment, EntryOf, ToolCall } from '../../core/conversation/entries';
+import {
+  awaitsTools,
+  type Exchange,
+  hasEnded,
+  receivedBlocks,
+  type Round,
+} from '../../core/conversation/exchange';
+import { describeMilestone } from '../../core/restart/milestone-wording';
+import { excerpt, formatCount, isBlank } from '../../core/text';
+import type { Chip, Item, ReplyPart, ReplyView } from '../../protocol/view';
+import type { LiveRound } from '../reply/live-round';
+
+/** The reply that is under way, in this window (then perhaps with a live round) or in another. */
+export interface Underway {
+  message: string;
+  live?: LiveRound;
+}
+
+const CUT_OFF = new Map([
+  ['max_tokens', 'Cut off at the output limit (cairn.maxOutputTokens).'],
+  ['model_context_window_exceeded', "Cut off: the model's window is full."],
+  ['pause_turn', 'The model paused before it had finished.'],
+]);
+
+export function itemFor(conversation: Conversation, item: TimelineItem, underway?: Underway): Item {
+  const { id } = item;
+  const document = { kind: 'document', id, unfolded: false, deletable: true } as const;
+  switch (item.type) {
+    case 'exchange':
+      return exchangeItem(conversation, item, underway);
+    case 'milestone':
+      return { kind: 'marker', id, icon: item.kind, text: describeMilestone(item) };
+    case 'trim':
+      return { kind: 'marker', id, icon: 'trim', text: describeTrim(conversation, item) };
+    case 'continued':
+      return {
+        kind: 'marker',
+        id,
+        icon: 'continued',
+        text: 'Handed off',
+        link: { label: 'Open the next conversation', conversation: item.to },
+      };
+    case 'handoff': {
+      const link = { label: 'Open the previous conversation', conversation: item.from };
+      return { ...document, icon: 'handoff', title: 'Handoff', text: item.text, unfolded: true, link };
+    }
+    case 'carried': {
+      const text = [item.text, ...item.attachments.map(({ name }) => `Attached: ${name}`)].join('\n');
+      const title = `Carried over: ${excerpt(item.text, 50)}`;
+      return { ...document, icon: 'carried', title, text, pinned: conversation.carried.has(id) };
+    }
+    case 'project': {
+      const title = item.text
+        ? `Project instructions: ${item.name}${item.cut ? ' (cut)' : ''}`
+        : `${item.name} is no longer sent`;
+      return { ...document, icon: 'project', title, text: item.text, deletable: false };
+    }
+    case 'note':
+      return {
+        ...document,
+        icon: 'note',
+        title: 'Note, not sent to the model',
+        text: item.text,
+        unfolded: true,
+      };
+  }
+}
+
+/** A failed round that is still under way is about to be retried. */
+export function isStreaming(exchange: Exchange, underway?: Underway): boolean {
+  const hasFailed = exchange.rounds.at(-1)?.end?.outcome.kind === 'failed';
+  return underway?.message === exchange.id && (!hasEnded(exchange) || hasFailed);
+}
+
+export function chipFor(attachment: Attachment, imagesDropped = false): Chip {
+  const tokens = Math.ceil(attachmentBytes(attachment) * DEFAULT_TOKENS_PER_BYTE);
+  const remark = attachment.kind === 'text' ? attachment.cut && 'cut' : imagesDropped && 'refused, not sent';
+  return { name: attachment.name, kind: attachment.kind, tokens, ...(remark && { remark }) };
+}
+
+export function describeTurns(first: number, last: number): string {
+  return first === last ? `Turn ${formatCount(first)}` : `Turns ${formatCount(first)}–${formatCount(last)}`;
+}
+
+function describeTrim(conversation: Conversation, trim: EntryOf<'trim'>): string {
+  const cut = conversation.cutOf(trim);
+  if (cut === 0) return 'Every turn is sent again, without its thinking';
+  const cause = {
+    budget: '',
+    messages: ' to the message limit',
+    server: ', as the server found the request too long',
+    user: ' at your request',
+  }[trim.cause];
+  const sizes = `about ${formatCount(trim.tokensBefore)} to ${formatCount(trim.tokensAfter)} tokens`;
+  const newest = trim.newestCut ? ' Even the newest exchange did not fit.' : '';
+  return `${describeTurns(1, cut)} trimmed${cause}: ${sizes}.${newest}`;
+}
+
+function exchangeItem(conversation: Conversation, exchange: Exchange, underway?: Underway): Item {
+  const { id, turn, message, pinned, leftOut, applied, imagesDropped } = exchange;
+  return {
+    kind: 'exchange',
+    id,
+    turn,
+    at: message.at,
+    text: message.text,
+    attachments: message.attachments.map((attachment) => chipFor(attachment, imagesDropped)),
+    pinned: pinned.user,
+    reply: replyView(conversation, exchange, underway),
+    leftOut,
+    alone: message.alone === true,
+    applied,
+  };
+}
+
+function replyView(
+  conversation: Conversation,
+  exchange: Exchange,
+  underway?: Underway,
+): ReplyView | undefined {
+  const { rounds, setAside } = exchange;
+  const outcome = rounds.at(-1)?.end?.outcome;
+  const streams = isStreaming(exchange, underway);
+  const parts = rounds.flatMap((round): ReplyPart[] => {
+    if (round.start.id === underway?.live?.id && !round.end)
+      return underway.live.parts.map((part) => ({ ...part }));
+    return streams && round.end?.outcome.kind === 'failed' ? [] : partsOfRound(conversation, round, streams);
+  });
+  const reply = { parts, canContinue: false, pinned: exchange.pinned.assistant };
+  if (streams) return { ...reply, state: 'streaming' };
+
+  const hasText = parts.some(({ kind }) => kind === 'text');
+  if (setAside && !hasText) {
+    const remark = 'No new reply came. This is the earlier one, which is no longer sent.';
+    return { ...reply, parts: [{ kind: 'text', text: setAside }], state: 'stopped', remark };
+  }
+  if (!outcome || !hasEnded(exchange))
+    return parts.length > 0 ? { ...reply, state: 'stopped', remark: 'Interrupted.' } : undefined;
+  switch (outcome.kind) {
+    case 'stopped':
+      return { ...reply, state: 'stopped', remark: 'Stopped.' };
+    case 'failed':
+      return parts.length > 0
+        ? {
+            ...reply,
+            state: 'failed',
+            remark: 'This reply failed. Its unfinished text is not sent to the model.',
+          }
+        : undefined;
+    case 'done':
+      return {
+        ...reply,
+        state: 'done',
+        remark: remarkOnStop(outcome.stop, outcome.detail, hasText),
+        canContinue: CUT_OFF.has(outcome.stop),
+      };
+  }
+}
+
+function remarkOnStop(stop: string, detail: string | undefined, hasText: boolean): string | undefined {
+  if (stop === 'refusal')
+    return `The model refused to answer${detail ? ` (${detail})` : ''}. This message is left out of later requests.`;
+  if (stop === 'tool_use')
+    return 'The model went on asking for tools after its limit, so the reply ended here.';
+  if (stop === 'end_turn' || stop === 'stop_sequence')
+    return hasText ? undefined : 'The model sent an empty reply.';
+  return CUT_OFF.get(stop) ?? `The reply ended for a reason that Cairn does not know: ${excerpt(stop, 60)}.`;
+}
+
+function partsOfRound(conversation: Conversation, round: Round, streams: boolean): ReplyPart[] {
+  const parts: ReplyPart[] = [];
+  for (const block of receivedBlocks(round)) {
+    const last = parts.at(-1);
+    if (block.type === 'tool_use' && awaitsTools(round))
+      parts.push(toolPart(conversation, round, block, streams));
+    else if (block.type === 'thinking' && !isBlank(block.thinking))
+      parts.push({ kind: 'thinking', text: block.thinking });
+    else if (block.type === 'text' && last?.kind === 'text') last.text += block.text;
+    else if (block.type === 'text' && !isBlank(block.text)) parts.push({ kind: 'text', text: block.text });
+  }
+  return parts;
+}
+
+function toolPart(conversation: Conversation, round: Round, call: ToolCall, streams: boolean): ReplyPart {
+  const { path, query, glob, start_line: line } = call.input;
+  const subject = [path, query, glob].find((value) => typeof value === 'string') ?? '';
+  const result = round.results?.find((each) => each.call === call.id);
+  const isRunning = streams && !round.results;
+  return {
+    kind: 'tool',
+    name: call.name,
+    subject: excerpt(subject, 200),
+    ...(typeof path === 'string' && {
+      file: { path, line: Number.isSafeInteger(line) ? Math.max(1, Number(line)) : 1 },
+    }),
+    ...(!isRunning && { result: result ? resultText(conversation, result) : 'Not run.' }),
+    isError: result?.isError === true,
+  };
+}

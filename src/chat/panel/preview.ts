@@ -1,0 +1,103 @@
+/** Show Context: a planned request, piece by piece, and what it leaves out. */
+import type { RequestBlock } from '../../core/context/api';
+import type { Plan } from '../../core/context/plan';
+import { setupBytes } from '../../core/context/setup';
+import type { Conversation } from '../../core/conversation/conversation';
+import { type Exchange, receivedBlocks } from '../../core/conversation/exchange';
+import { excerpt, plural, utf8Length } from '../../core/text';
+import type { Preview } from '../../protocol/view';
+import { describeTurns } from './items';
+
+export function previewOf(conversation: Conversation, plan: Plan): Preview {
+  const { setup, assembly, request, tokens, budget } = plan;
+  // Spread over the pieces by size, so that they add up to the meter's figure.
+  const tokensFor = (bytes: number): number => Math.round((bytes * tokens) / assembly.bytes);
+  const systemBytes = utf8Length(setup.system);
+  const tools = {
+    label: `Tools: ${setup.tools.map(({ name }) => name).join(', ')}`,
+    tokens: tokensFor(setupBytes(setup) - systemBytes),
+    text: JSON.stringify(setup.tools, null, 2),
+  };
+  const willTrim = plan.entries.some(({ type }) => type === 'trim');
+  return {
+    model: request.model,
+    tokens,
+    budget,
+    remarks: [
+      plan.overflow,
+      willTrim ? 'Sending this request trims the conversation as shown.' : undefined,
+      conversation.queue.length > 0 ? 'This is the request for the oldest waiting message.' : undefined,
+      request.messages.at(-1)?.role === 'user' ? undefined : 'What you type next is added as the last turn.',
+    ].filter((remark) => remark !== undefined),
+    sent: [
+      { label: 'System prompt', tokens: tokensFor(systemBytes), text: setup.system },
+      ...(setup.tools.length > 0 ? [tools] : []),
+      ...assembly.pieces.map(({ label, bytes, blocks }) => ({
+        label,
+        tokens: tokensFor(bytes),
+        text: blocks.map(textOf).join('\n\n'),
+      })),
+    ],
+    notSent: omissions(conversation, plan),
+  };
+}
+
+function textOf(block: RequestBlock): string {
+  switch (block.type) {
+    case 'text':
+      return block.text;
+    case 'thinking':
+      return `[Signed thinking] ${block.thinking}`;
+    case 'redacted_thinking':
+      return '[Encrypted thinking]';
+    case 'tool_use':
+      return `[Call] ${block.name} ${JSON.stringify(block.input)}`;
+    case 'tool_result':
+      return `[${block.is_error ? 'Error' : 'Result'}] ${block.content}`;
+    case 'image':
+      return `[Image, ${block.source.media_type}]`;
+  }
+}
+
+function omissions(conversation: Conversation, { cut, assembly }: Plan): Preview['notSent'] {
+  const trimmed = conversation.cutOf(cut);
+  const list: Preview['notSent'] = [];
+  if (trimmed > 0) {
+    list.push({
+      label: describeTurns(1, trimmed),
+      reason: 'Trimmed. The note quotes the pins and what matters most, and recall finds the rest.',
+    });
+  }
+  for (const exchange of conversation.exchanges) {
+    const reason = exclusionOf(exchange) ?? (exchange.turn > trimmed ? gapIn(exchange) : undefined);
+    if (reason) list.push({ label: `Turn ${exchange.turn}: ${excerpt(exchange.message.text, 50)}`, reason });
+  }
+  const sentBlocks = new Set<object>(assembly.pieces.flatMap(({ blocks }) => blocks));
+  const retired = conversation.exchanges
+    .slice(trimmed)
+    .filter((exchange) => !exclusionOf(exchange))
+    .flatMap(({ rounds }) => rounds)
+    .filter((round) =>
+      receivedBlocks(round).some((block) => block.type === 'thinking' && !sentBlocks.has(block)),
+    );
+  if (retired.length > 0) {
+    list.push({
+      label: `Thinking in ${plural(retired.length, 'response')}`,
+      reason: 'It is unsigned, or what came before it has changed.',
+    });
+  }
+  return list;
+}
+
+function exclusionOf({ leftOut, message }: Exchange): string | undefined {
+  if (leftOut) return leftOut === 'refused' ? 'The model refused it.' : 'You left it out.';
+  return message.alone ? 'Asked without history.' : undefined;
+}
+
+function gapIn({ rounds, imagesDropped }: Exchange): string | undefined {
+  if (imagesDropped) return 'Its images: the server refused them.';
+  const last = rounds.at(-1)?.end;
+  return last?.outcome.kind === 'failed' && last.blocks.length > 0
+    ? 'The unfinished text of its failed reply.'
+    : undefined;
+}

@@ -1,0 +1,30 @@
+/** What the chat needs of the editor around it. */
+import type { Attachment } from '../../core/conversation/entries';
+import type { Settings } from '../../core/settings';
+
+export type CodeUse = 'insert' | 'compare' | 'new-file';
+export type CodeResult =
+  { kind: 'applied'; where: string } | { kind: 'shown' } | { kind: 'refused'; reason: string };
+
+/** The commands that a button in the panel can run. */
+export type PanelCommand = 'connect' | 'selectModel' | 'settings' | 'export' | 'recover' | 'setWindow';
+
+export interface Editor {
+  settings(): Settings;
+  updateSettings(changes: Partial<Settings>): Promise<void>;
+  /** Questions that the user has waved away, remembered across workspaces. */
+  wasDismissed(question: string): boolean;
+  dismiss(question: string): Promise<void>;
+
+  /** Undefined if the user cancels. */
+  askAboutSecrets(places: string[]): Promise<'mask' | 'send' | undefined>;
+  confirmDelete(what: string): Promise<boolean>;
+  showError(text: string): void;
+
+  run(command: PanelCommand): Promise<void>;
+  copy(text: string): Promise<void>;
+  openLink(url: string): Promise<void>;
+  openFile(absolutePath: string, line?: number): Promise<void>;
+  openAttachment(attachment: Attachment): Promise<void>;
+  useCode(how: CodeUse, code: string, language: string): Promise<CodeResult>;
+}

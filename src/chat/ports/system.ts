@@ -1,0 +1,19 @@
+/** The clock, chance and the log, which the core does without. */
+
+export interface System {
+  now(): number;
+  /** The user's date, as YYYY-MM-DD. */
+  today(): string;
+  newId(): string;
+  /** Resolves after `ms`, or as soon as `signal` aborts. */
+  pause(ms: number, signal?: AbortSignal): Promise<void>;
+  /** Never give it a key, a message's text or a server's own words. */
+  log(line: string): void;
+}
+
+/** Keys by the origin that they were saved for. An empty key means "connected, and none is needed". */
+export interface Keys {
+  get(origin: string): Promise<string | undefined>;
+  set(origin: string, key: string): Promise<void>;
+  forget(origin: string): Promise<void>;
+}

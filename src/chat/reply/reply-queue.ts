@@ -1,0 +1,158 @@
+/** Sends a conversation's waiting messages one at a time, and only while the user wants it to. */
+import type { EntryOf } from '../../core/conversation/entries';
+import { isFinished } from '../../core/conversation/exchange';
+import type { NewEntry, Recorder } from '../recorder';
+import type { Services } from '../services';
+import { ReplyRun } from './reply-run';
+
+const HOLD_POLL_MS = 150;
+
+/** `retry` goes on from the last round that worked; `again` sets the whole reply aside. */
+interface Redo {
+  how: 'retry' | 'again';
+  message: string;
+}
+
+export class ReplyQueue {
+  run: ReplyRun | undefined;
+  waitsForOtherWindow = false;
+  /** A conversation opens paused, so nothing is sent unasked. */
+  isPaused = true;
+
+  /** While a handoff is open, it is not known which conversation the messages belong to. */
+  private isBlocked = false;
+  private redo: Redo | undefined;
+  /** Messages that the user has sent and that are still being stored. */
+  private arriving = 0;
+  private stopping = new AbortController();
+  private draining: Promise<void> | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly recorder: Recorder,
+  ) {}
+
+  get isBusy(): boolean {
+    return this.draining !== undefined || this.leaving !== undefined;
+  }
+
+  /** The waiting message that is on its way out, and so is shown as sent. */
+  get leaving(): EntryOf<'message'> | undefined {
+    const [first] = this.recorder.conversation.queue;
+    if (this.run) return first?.id === this.run.message ? first : undefined;
+    return this.isPaused || this.isBlocked || this.redo || this.waitsForOtherWindow ? undefined : first;
+  }
+
+  async send(...messages: NewEntry[]): Promise<void> {
+    this.isPaused = false;
+    this.arriving++;
+    await this.recorder.record(...messages);
+    this.arriving--;
+    this.drain();
+  }
+
+  resume(): void {
+    this.isPaused = false;
+    this.drain();
+  }
+
+  redoLast(how: Redo['how']): void {
+    const last = this.recorder.conversation.exchanges.at(-1);
+    if (!last || this.isBusy || this.isBlocked) return;
+    this.redo = { how, message: last.id };
+    this.resume();
+  }
+
+  /** Resolves when the reply has ended and its end is recorded. */
+  async stop(): Promise<void> {
+    this.isPaused = true;
+    this.redo = undefined;
+    this.stopping.abort();
+    this.services.changed();
+    await this.draining;
+  }
+
+  /** Lets the present reply finish, and resolves then. No other begins until `unblock`. */
+  async block(): Promise<void> {
+    this.isBlocked = true;
+    await this.draining;
+  }
+
+  unblock(): void {
+    this.isBlocked = false;
+    this.drain();
+  }
+
+  private get hasWork(): boolean {
+    return !this.isPaused && !this.isBlocked && (!!this.redo || this.recorder.conversation.queue.length > 0);
+  }
+
+  private drain(): void {
+    if (this.hasWork) this.draining ??= this.work();
+    this.services.changed();
+  }
+
+  private async work(): Promise<void> {
+    try {
+      do {
+        this.stopping = new AbortController();
+        await this.answerNext(this.stopping.signal);
+      } while (this.hasWork);
+      // With nothing left the queue rests: what another window adds later is that window's to send.
+      if (this.recorder.conversation.queue.length === 0 && this.arriving === 0) this.isPaused = true;
+    } catch (error) {
+      this.isPaused = true;
+      this.services.report(error);
+    } finally {
+      this.draining = undefined;
+      this.services.changed();
+    }
+  }
+
+  private async answerNext(signal: AbortSignal): Promise<void> {
+    const release = await this.hold(signal);
+    if (!release) return;
+    try {
+      await this.recorder.stored.refresh();
+      const message = this.redo ? await this.prepare(this.redo) : this.recorder.conversation.queue[0]?.id;
+      this.redo = undefined;
+      if (!message) return;
+      this.run = new ReplyRun(this.services, this.recorder, message, signal);
+      const ending = await this.run.run();
+      // After Stop, a new message may have started the queue again already.
+      if (ending === 'failed' && !signal.aborted) this.isPaused = true;
+    } finally {
+      this.run = undefined;
+      await release();
+    }
+  }
+
+  /** Undefined if the wait was given up. */
+  private async hold(signal: AbortSignal): Promise<(() => Promise<void>) | undefined> {
+    let release = await this.recorder.stored.hold();
+    while (!release && !signal.aborted && this.hasWork) {
+      this.waitsForOtherWindow = true;
+      this.services.changed();
+      await this.services.system.pause(HOLD_POLL_MS, signal);
+      if (!signal.aborted) release = await this.recorder.stored.hold();
+    }
+    this.waitsForOtherWindow = false;
+    return release;
+  }
+
+  /** Gives the message to answer, unless another window has moved on meanwhile. */
+  private async prepare({ how, message }: Redo): Promise<string | undefined> {
+    const exchange = this.recorder.conversation.exchanges.at(-1);
+    if (exchange?.id !== message || (how === 'retry' && isFinished(exchange))) return undefined;
+    const entries: NewEntry[] = exchange.leftOut ? [{ type: 'leave-out', message, on: false }] : [];
+    const round = exchange.rounds.at(-1);
+    if (how === 'again' || round?.end?.outcome.kind === 'stopped') {
+      entries.push({ type: 'again', message });
+    } else if (round && !round.end) {
+      const outcome = { kind: 'failed', failure: { kind: 'cut', detail: '' } } as const;
+      entries.push({ type: 'reply-end', message, reply: round.start.id, outcome, blocks: [] });
+    }
+    if (entries.length > 0) await this.recorder.record(...entries);
+    return message;
+  }
+}

@@ -1,0 +1,245 @@
+/** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
+import { type Circumstances, nextExchange, type Plan, planRequest } from '../../core/context/plan';
+import { ESTIMATE_MARGIN, type TrimDemand } from '../../core/context/trim';
+import type { Outcome } from '../../core/conversation/entries';
+import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
+import type { Failure } from '../../core/failure';
+import { causeOf } from '../failure-wording';
+import type { ModelServer, Response } from '../ports/model-server';
+import type { NewEntry, Recorder } from '../recorder';
+import type { Services } from '../services';
+import { LiveRound } from './live-round';
+import { MOST_RETRIES, remedyFor } from './remedies';
+import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
+
+export const MOST_TOOL_ROUNDS = 12;
+/** Kept free of tool results, for the model's next call. */
+const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
+
+export class ReplyRun {
+  live: LiveRound | undefined;
+  activity: string | undefined;
+
+  private failures: Failure[] = [];
+  private demand: TrimDemand | undefined;
+  private toolRounds = 0;
+  private mustAnswer = false;
+  private hasStartedOver = false;
+
+  constructor(
+    private readonly services: Services,
+    private readonly recorder: Recorder,
+    /** A queued message, or that of the conversation's last exchange. */
+    readonly message: string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async run(): Promise<Outcome['kind']> {
+    for (;;) {
+      const ending = await this.step();
+      if (ending) return ending;
+    }
+  }
+
+  /** Gives undefined while there is more to do. */
+  private async step(): Promise<Outcome['kind'] | undefined> {
+    const { connection, surroundings } = this.services;
+    const circumstances = await surroundings.refresh(this.signal);
+    const server = await connection.server();
+    await this.recorder.stored.refresh();
+    const exchange = this.exchange(circumstances);
+    if (!exchange) return 'done';
+    if (this.signal.aborted) return this.endUnsent(exchange, { kind: 'stopped' });
+
+    const lastRound = exchange.rounds.at(-1);
+    if (lastRound && awaitsTools(lastRound) && !lastRound.results)
+      return this.runTools(exchange, lastRound, circumstances);
+    if (!server)
+      return this.endUnsent(exchange, { kind: 'failed', failure: { kind: 'not-connected', detail: '' } });
+
+    const plan = planRequest(this.recorder.conversation, exchange, circumstances, this.demand);
+    const couldNotTrim = this.demand && !plan.entries.some(({ type }) => type === 'trim');
+    this.demand = undefined;
+    if (couldNotTrim) return 'failed';
+    if (exchange.rounds.some(awaitsTools) && (plan.overflow || plan.assembly.openRoundUnsigned))
+      return this.startOver(plan);
+    if (plan.overflow) {
+      return this.endUnsent(exchange, {
+        kind: 'failed',
+        failure: { kind: 'over-budget', detail: plan.overflow },
+      });
+    }
+
+    const { outcome } = await this.request(server, exchange, plan);
+    if (outcome.kind === 'failed') return this.recover(outcome.failure);
+    this.failures = [];
+    const newest = this.recorder.conversation.exchange(this.message)?.rounds.at(-1);
+    return newest && awaitsTools(newest) ? undefined : outcome.kind;
+  }
+
+  /** Undefined if the message has been cancelled or erased meanwhile. */
+  private exchange({ today }: Circumstances): Exchange | undefined {
+    const { conversation } = this.recorder;
+    const queued = conversation.queue.find(({ id }) => id === this.message);
+    return queued ? nextExchange(conversation, queued, today) : conversation.exchange(this.message);
+  }
+
+  private dispatch(exchange: Exchange): NewEntry[] {
+    const isSent = this.recorder.conversation.exchange(exchange.id) !== undefined;
+    return isSent ? [] : [{ type: 'sent', message: exchange.id, ...exchange.sent }];
+  }
+
+  private async request(server: ModelServer, exchange: Exchange, plan: Plan): Promise<Response> {
+    const { system, changed } = this.services;
+    const { recorder, message } = this;
+    const { prefix, bytes } = plan.assembly;
+    const reply = system.newId();
+    const mustAnswer = this.mustAnswer || this.toolRounds >= MOST_TOOL_ROUNDS;
+    const request =
+      mustAnswer && plan.request.tools
+        ? { ...plan.request, tool_choice: { type: 'none' as const } }
+        : plan.request;
+    await recorder.record(...plan.entries, ...this.dispatch(exchange), {
+      type: 'reply',
+      id: reply,
+      message,
+      model: request.model,
+      prefix,
+      bytes,
+    });
+
+    const live = (this.live = new LiveRound(recorder, message, reply));
+    const startedAt = system.now();
+    let firstTextAt: number | undefined;
+    const response = await server.stream(
+      request,
+      (delta) => {
+        firstTextAt ??= system.now();
+        this.activity = undefined;
+        live.add(delta);
+        changed();
+      },
+      this.signal,
+    );
+    live.close();
+    const firstText =
+      firstTextAt === undefined ? 'no text' : `first text after ${firstTextAt - startedAt} ms`;
+    system.log(
+      `${summarise(response)}: about ${plan.tokens} tokens, ${firstText}, ${system.now() - startedAt} ms in all`,
+    );
+
+    await recorder.record(...this.endingEntries(response, reply, mustAnswer));
+    this.live = undefined;
+    return response;
+  }
+
+  private endingEntries(
+    { outcome, blocks, usage }: Response,
+    reply: string,
+    mustAnswer: boolean,
+  ): NewEntry[] {
+    const { message } = this;
+    const end = { type: 'reply-end' as const, message, reply, outcome, ...(usage && { usage }) };
+    const stop = outcome.kind === 'done' ? outcome.stop : undefined;
+    if (stop === 'refusal')
+      return [
+        { ...end, blocks: [] },
+        { type: 'leave-out', message, on: true, refused: true },
+      ];
+    // Some local servers ignore tool_choice.
+    if (stop === 'tool_use' && mustAnswer)
+      return [{ ...end, blocks: blocks.filter(({ type }) => type === 'text') }];
+    return [
+      {
+        ...end,
+        blocks: withUniqueCallIds(blocks, this.recorder.conversation, () => this.services.system.newId()),
+      },
+    ];
+  }
+
+  private async runTools(exchange: Exchange, round: Round, circumstances: Circumstances): Promise<undefined> {
+    const { conversation } = this.recorder;
+    const plan = planRequest(conversation, exchange, circumstances);
+    const reserve = Math.max(RESERVE.leastTokens, plan.budget * RESERVE.shareOfBudget);
+    const { results, roomBytes } = await answerCalls(
+      round.end?.blocks.filter((block) => block.type === 'tool_use') ?? [],
+      {
+        conversation,
+        workspace: this.services.workspace,
+        roomBytes: (plan.budget - plan.tokens - reserve) / (plan.tokensPerByte * ESTIMATE_MARGIN),
+        signal: this.signal,
+        alone: exchange.message.alone === true,
+      },
+    );
+    this.toolRounds++;
+    this.mustAnswer = roomBytes < USEFUL_RESULT_BYTES;
+    await this.recorder.record({
+      type: 'tool-results',
+      message: this.message,
+      reply: round.start.id,
+      results,
+    });
+  }
+
+  /**
+   * The past changed in mid-reply, so its tool calls have lost their thinking, or they no longer fit.
+   * The reply begins again on the new past; the second time, without tools.
+   */
+  private async startOver(plan: Plan): Promise<undefined> {
+    this.mustAnswer = this.hasStartedOver || plan.overflow !== undefined;
+    this.hasStartedOver = true;
+    await this.recorder.record(...plan.entries, { type: 'again', message: this.message });
+  }
+
+  private async recover(failure: Failure): Promise<'failed' | undefined> {
+    const { conversation } = this.recorder;
+    const exchange = conversation.exchange(this.message);
+    if (!exchange) return 'failed';
+    const remedy = remedyFor(failure, this.failures, conversation, exchange);
+    this.failures.push(failure);
+    switch (remedy.kind) {
+      case 'give-up':
+        return 'failed';
+      case 'record':
+        await this.recorder.record(remedy.entry);
+        return;
+      case 'do-without':
+        this.services.connection.noteRefusal(remedy.feature);
+        return;
+      case 'trim':
+        this.demand = { cause: 'server', limit: remedy.limit };
+        return;
+      case 'wait': {
+        const count = `${remedy.retry} of ${MOST_RETRIES}`;
+        this.show(`${causeOf(failure)} Retrying in ${Math.ceil(remedy.ms / 1000)} s (${count}).`);
+        await this.services.system.pause(remedy.ms, this.signal);
+        this.show(`Retrying (${count}).`);
+        return;
+      }
+    }
+  }
+
+  /** Ends the reply with a round for which no request left. */
+  private async endUnsent(exchange: Exchange, outcome: Outcome): Promise<Outcome['kind']> {
+    const { message } = this;
+    const reply = this.services.system.newId();
+    await this.recorder.record(
+      ...this.dispatch(exchange),
+      { type: 'reply', id: reply, message, model: '', prefix: '', bytes: 0 },
+      { type: 'reply-end', message, reply, outcome, blocks: [] },
+    );
+    return outcome.kind;
+  }
+
+  private show(activity: string): void {
+    this.activity = activity;
+    this.services.changed();
+  }
+}
+
+function summarise({ outcome, requestId }: Response): string {
+  const request = `Request ${requestId ?? 'without an id'}`;
+  if (outcome.kind !== 'failed') return `${request} ${outcome.kind}`;
+  const { kind, status } = outcome.failure;
+  return `${request} failed (${kind}${status ? `, status ${status}` : ''})`;
+}

@@ -1,0 +1,66 @@
+/** Answers one round's tool calls, within the room that the budget leaves. */
+import { recall, RECALL_TOOL } from '../../core/context/recall';
+import { resultText } from '../../core/context/turns';
+import type { Conversation } from '../../core/conversation/conversation';
+import type { Block, ToolCall, ToolResult } from '../../core/conversation/entries';
+import { isBlank, utf8Length } from '../../core/text';
+import type { Workspace } from '../ports/workspace';
+
+const RESULT_MAX_BYTES = 40_000;
+/** With less room than this, no result is of any use. */
+export const USEFUL_RESULT_BYTES = 200;
+const NO_ROOM = 'No room left. Answer now.';
+
+interface Scope {
+  conversation: Conversation;
+  workspace: Workspace;
+  roomBytes: number;
+  signal: AbortSignal;
+  /** The question was asked without history. */
+  alone: boolean;
+}
+
+/** After Stop, gives the results that were finished by then, and the room that is left. */
+export async function answerCalls(
+  calls: ToolCall[],
+  scope: Scope,
+): Promise<{ results: ToolResult[]; roomBytes: number }> {
+  const results: ToolResult[] = [];
+  let { roomBytes } = scope;
+  for (const [index, call] of calls.entries()) {
+    const fairShare = Math.max(roomBytes / (calls.length - index), Math.min(roomBytes, USEFUL_RESULT_BYTES));
+    const maxBytes = Math.floor(Math.min(RESULT_MAX_BYTES, fairShare));
+    const result = await answerCall(call, maxBytes, scope);
+    if (scope.signal.aborted) break;
+    results.push({ call: call.id, ...result });
+    roomBytes -= utf8Length(resultText(scope.conversation, { call: call.id, ...result }));
+  }
+  return { results, roomBytes };
+}
+
+async function answerCall(call: ToolCall, maxBytes: number, scope: Scope): Promise<Omit<ToolResult, 'call'>> {
+  const { conversation, workspace, signal, alone } = scope;
+  if (maxBytes < USEFUL_RESULT_BYTES) return { text: NO_ROOM, isError: true };
+  if (call.name !== RECALL_TOOL.name) return workspace.runTool(call, { maxBytes, signal });
+  const { query } = call.input;
+  if (typeof query !== 'string' || isBlank(query))
+    return { text: 'recall needs "query": words to look for.', isError: true };
+  if (alone) return { text: 'This question was asked without history.', isError: true };
+  return { text: '', quotes: recall(conversation, query, maxBytes) };
+}
+
+/** Local servers number their calls from 0 in every reply, and the API refuses a repeated id. */
+export function withUniqueCallIds(blocks: Block[], conversation: Conversation, newId: () => string): Block[] {
+  if (!blocks.some(({ type }) => type === 'tool_use')) return blocks;
+  const used = new Set<string>();
+  for (const entry of conversation.entries) {
+    if (entry.type !== 'reply-end') continue;
+    for (const block of entry.blocks) if (block.type === 'tool_use') used.add(block.id);
+  }
+  return blocks.map((block) => {
+    if (block.type !== 'tool_use') return block;
+    const id = used.has(block.id) ? `call_${newId()}` : block.id;
+    used.add(id);
+    return { ...block, id };
+  });
+}

@@ -1,0 +1,23 @@
+/** Everything outside the chat that it works with. */
+import type { Connection } from './connection';
+import type { Editor } from './ports/editor';
+import type { Store } from './ports/store';
+import type { System } from './ports/system';
+import type { Workspace } from './ports/workspace';
+import type { Surroundings } from './surroundings';
+
+export interface Ports {
+  store: Store;
+  workspace: Workspace;
+  editor: Editor;
+  system: System;
+}
+
+export interface Services extends Ports {
+  connection: Connection;
+  surroundings: Surroundings;
+  /** Says that something which the panel shows may have changed. Cheap, so call it freely. */
+  changed: () => void;
+  /** For an exception that nobody awaits: tells the user, and logs where it came from. */
+  report: (error: unknown) => void;
+}

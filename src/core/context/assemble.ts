@@ -1,0 +1,109 @@
+/**
+ * Lines up the pieces of a request and counts them.
+ *
+ * Each round recorded the fingerprint of the request that it answered. Where the pieces so far have
+ * that same fingerprint, nothing before the round has changed: its thinking is still validly signed,
+ * and its reported usage is still the true count up to there. So a leave-out, an erasure, a new
+ * setup or a damaged file each retires exactly the thinking that it invalidates, with no special case.
+ */
+import type { Conversation } from '../conversation/conversation';
+import { type Exchange, isInContext } from '../conversation/exchange';
+import type { ModelInfo } from './api';
+import { fingerprint } from './fingerprint';
+import { type Piece, piece, textBlocks, withoutImages } from './piece';
+import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from './preamble';
+import { serialiseSetup, type Setup, setupBytes } from './setup';
+import { turnsOf } from './turns';
+import { inputTokens } from './usage';
+
+export interface Ingredients {
+  conversation: Conversation;
+  /** The exchange to be answered: the conversation's last, or one that would follow it. */
+  exchange: Exchange;
+  setup: Setup;
+  project: Project | undefined;
+  cut: Cut | undefined;
+  thinkingEra: number;
+  model: ModelInfo;
+}
+
+export interface Assembly {
+  pieces: Piece[];
+  prefix: string;
+  bytes: number;
+  /** The tokens that the server has counted, and the bytes that come after those. */
+  countedTokens: number;
+  uncountedBytes: number;
+  /** It would end in tool results whose call has lost its thinking, which the API may refuse. */
+  openRoundUnsigned: boolean;
+}
+
+export function assemble(ingredients: Ingredients): Assembly {
+  const { conversation, exchange, setup, project, cut, model } = ingredients;
+  const bytes = setupBytes(setup);
+  const assembly: Assembly = {
+    pieces: [],
+    prefix: fingerprint(serialiseSetup(setup)),
+    bytes,
+    countedTokens: 0,
+    uncountedBytes: bytes,
+    openRoundUnsigned: false,
+  };
+  const { alone } = exchange.message;
+  if (!alone) {
+    const preamble = [
+      ...projectPieces(project),
+      ...handoffPieces(conversation),
+      ...notePieces(conversation, cut),
+    ];
+    for (const each of preamble) add(assembly, readableBy(model, each));
+  }
+  const earlier = alone ? [] : conversation.exchanges.slice(conversation.cutOf(cut), exchange.turn - 1);
+  let toldDate = '';
+  for (const each of [...earlier.filter(isInContext), exchange]) {
+    const { date } = each.sent;
+    if (date && date !== toldDate) add(assembly, datePiece(date));
+    toldDate = date || toldDate;
+    addExchange(assembly, each, ingredients);
+  }
+  return assembly;
+}
+
+export function datePiece(date: string): Piece {
+  return piece('user', 'Date', textBlocks(`[Today is ${date}.]`));
+}
+
+function addExchange(
+  assembly: Assembly,
+  exchange: Exchange,
+  { conversation, thinkingEra, model }: Ingredients,
+): void {
+  const { asked, rounds } = turnsOf(conversation, exchange);
+  add(assembly, readableBy(model, asked));
+  assembly.openRoundUnsigned = false;
+  for (const { round, said, thoughtAndSaid, results } of rounds) {
+    if (!said) continue;
+    const isUnchanged = round.start.prefix === assembly.prefix && round.thinkingEra === thinkingEra;
+    add(assembly, (isUnchanged && thoughtAndSaid) || said);
+    if (thoughtAndSaid && !isUnchanged && results) assembly.openRoundUnsigned = true;
+
+    const usage = round.end?.outcome.kind === 'done' ? round.end.usage : undefined;
+    if (isUnchanged && usage && inputTokens(usage) > 0 && round.start.model === model.id) {
+      assembly.countedTokens = inputTokens(usage) + usage.output;
+      assembly.uncountedBytes = 0;
+    }
+    if (results) add(assembly, results);
+  }
+}
+
+function add(assembly: Assembly, next: Piece): void {
+  if (next.blocks.length === 0) return;
+  assembly.pieces.push(next);
+  assembly.prefix = fingerprint(assembly.prefix + next.hash);
+  assembly.bytes += next.bytes;
+  assembly.uncountedBytes += next.bytes;
+}
+
+function readableBy(model: ModelInfo, original: Piece): Piece {
+  return model.images === false ? withoutImages(original) : original;
+}

@@ -1,0 +1,30 @@
+/** The pins that are sent, with their sizes. */
+import type { Conversation } from '../conversation/conversation';
+import type { EntryOf } from '../conversation/entries';
+import { isInContext, replyText } from '../conversation/exchange';
+import { utf8Length } from '../text';
+import { attachmentBytes } from './size';
+
+export type Pin = Pick<EntryOf<'carried'>, 'origin' | 'speaker' | 'text' | 'attachments'> & {
+  /** Absent for a carried pin. */
+  turn?: number;
+};
+
+/** Oldest first. */
+export function pinsOf(conversation: Conversation): Pin[] {
+  const pins: Pin[] = [...conversation.carried.values()];
+  const exchanges = [...conversation.pinned].filter(isInContext).sort((one, other) => one.turn - other.turn);
+  for (const exchange of exchanges) {
+    const { id: origin, turn, message, pinned, imagesDropped } = exchange;
+    const attachments = message.attachments.filter(({ kind }) => kind === 'text' || !imagesDropped);
+    const reply = replyText(exchange);
+    if (pinned.user) pins.push({ origin, turn, speaker: 'user', text: message.text, attachments });
+    if (pinned.assistant && reply)
+      pins.push({ origin, turn, speaker: 'assistant', text: reply, attachments: [] });
+  }
+  return pins;
+}
+
+export function bytesOfMessage({ text, attachments }: Pick<Pin, 'text' | 'attachments'>): number {
+  return attachments.reduce((sum, attachment) => sum + attachmentBytes(attachment), utf8Length(text));
+}

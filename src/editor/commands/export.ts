@@ -1,0 +1,49 @@
+/** Export History. */
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import type { Chat } from '../../chat/chat';
+import { recordsToExport } from '../../chat/history/transfer';
+import { causeOfFileError } from '../../core/file-error';
+import { plural } from '../../core/text';
+import { jsonExport } from '../../core/transfer/json-export';
+import { markdownExport } from '../../core/transfer/markdown-export';
+import { localTime } from '../local-time';
+import { showError, showInfo, showWarning, withCancellableProgress } from '../notifications';
+import { replaceFile } from '../replace-file';
+import { pickScope } from './scope';
+
+const FORMATS = [
+  { label: 'Markdown', description: 'to read and share', ending: 'md' },
+  { label: 'JSON', description: 'lossless, for Import History', ending: 'json' },
+];
+
+export async function exportHistory(chat: Chat): Promise<void> {
+  const title = 'Export History';
+  const scope = await pickScope(title);
+  const format = scope && (await vscode.window.showQuickPick(FORMATS, { title }));
+  if (!scope || !format) return;
+  const { records, unread } = await recordsToExport(chat, scope);
+  if (unread.length > 0)
+    showWarning(`${plural(unread.length, 'conversation')} cannot be exported. ${unread[0]}`);
+  if (records.length === 0) return showInfo('There is nothing to export yet.');
+
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+  const target = await vscode.window.showSaveDialog({
+    title,
+    defaultUri: vscode.Uri.joinPath(folder, `cairn-${chat.services.system.today()}.${format.ending}`),
+    filters: { [format.label]: [format.ending] },
+  });
+  if (!target) return;
+
+  const chunks =
+    format.ending === 'json' ? jsonExport(records) : markdownExport(records, { formatTime: localTime });
+  await withCancellableProgress('Exporting', async (signal) => {
+    try {
+      if (target.scheme === 'file') await replaceFile(target.fsPath, chunks, signal);
+      else await vscode.workspace.fs.writeFile(target, Buffer.from([...chunks].join('')));
+      showInfo(`Exported ${plural(records.length, 'conversation')} to ${target.fsPath}.`);
+    } catch (error) {
+      if (!signal.aborted) showError(`Could not write ${target.fsPath}: ${causeOfFileError(error)}.`);
+    }
+  });
+}

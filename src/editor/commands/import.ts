@@ -1,0 +1,90 @@
+/** Import History, and Recover History from Another Workspace. */
+import { createHash } from 'node:crypto';
+import { setImmediate as breathe } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { Chat } from '../../chat/chat';
+import { type Arrival, takeIn } from '../../chat/history/transfer';
+import { causeOfFileError } from '../../core/file-error';
+import { formatCount, plural } from '../../core/text';
+import { type ImportResult, MAX_IMPORT_BYTES, readImport } from '../../core/transfer/import';
+import type { ChatView } from '../chat-view';
+import { showError, showInfo, withCancellableProgress, withoutIcons } from '../notifications';
+
+const MEGABYTE = 1024 * 1024;
+
+export async function importHistory(chat: Chat, view: ChatView): Promise<void> {
+  const [file] = (await vscode.window.showOpenDialog({ title: 'Import History', openLabel: 'Import' })) ?? [];
+  if (!file) return;
+  const name = file.path.split('/').at(-1);
+  await withCancellableProgress(`Importing ${name}`, async (signal, advance) => {
+    const result = await read(file, signal, advance);
+    if (!result) return;
+    if (!result.ok) return showError(`${name} was not imported. ${result.problem}`);
+    const arrival = await takeIn(chat, result.records, signal);
+    const changes = arrival.added > 0 ? result.changes : [];
+    showInfo([describeArrival('Imported', arrival, signal), ...changes].join(' '));
+    await view.reveal();
+  });
+}
+
+export async function recoverHistory(chat: Chat, view: ChatView): Promise<void> {
+  const { store } = chat.services;
+  const workspaces = await store.otherWorkspaces();
+  if (workspaces.length === 0) return showInfo('No other workspace has a history.');
+  const items = workspaces.map(({ key, name, location, missing, conversations }) => ({
+    key,
+    label: withoutIcons(name),
+    description: `${missing ? 'missing · ' : ''}${plural(conversations, 'conversation')}`,
+    detail: withoutIcons(location),
+  }));
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: 'Recover History from Another Workspace',
+    placeHolder: 'Its conversations are copied here',
+    matchOnDetail: true,
+  });
+  if (!chosen) return;
+  await withCancellableProgress('Recovering history', async (signal) => {
+    showInfo(
+      describeArrival('Recovered', await takeIn(chat, store.readWorkspace(chosen.key), signal), signal),
+    );
+  });
+  await view.reveal();
+}
+
+/** Undefined if the user cancels. */
+async function read(
+  file: vscode.Uri,
+  signal: AbortSignal,
+  advance: (share: number) => void,
+): Promise<ImportResult | undefined> {
+  let bytes: Uint8Array;
+  try {
+    const { size } = await vscode.workspace.fs.stat(file);
+    if (size > MAX_IMPORT_BYTES) {
+      return {
+        ok: false,
+        problem: `It is ${formatCount(Math.ceil(size / MEGABYTE))} MB, and the limit is ${MAX_IMPORT_BYTES / MEGABYTE} MB.`,
+      };
+    }
+    bytes = await vscode.workspace.fs.readFile(file);
+  } catch (error) {
+    return { ok: false, problem: `It could not be read: ${causeOfFileError(error)}.` };
+  }
+  const reading = readImport(bytes, {
+    now: Date.now(),
+    digest: (text) => createHash('sha256').update(text).digest('hex'),
+  });
+  while (!signal.aborted) {
+    const step = reading.next();
+    if (step.done) return step.value;
+    advance(step.value);
+    await breathe();
+  }
+  return undefined;
+}
+
+function describeArrival(verb: string, { added, known }: Arrival, signal: AbortSignal): string {
+  const already =
+    known > 0 ? ` This workspace already had ${plural(known, 'conversation')}, so no copy was made.` : '';
+  return `${signal.aborted ? 'Cancelled. ' : ''}${verb} ${plural(added, 'conversation')}.${already}`;
+}

@@ -86,6 +86,7 @@ describe('the message box', () => {
   it('works before the host answers, and keeps both that text and the saved draft', async () => {
     await panel.load();
     await panel.box.fill('early');
+    await panel.tell(...snapshot({ conversation: '' }));
     await panel.tell(...snapshot({ draft: 'one\ntwo\nthree' }));
     assert.equal(await panel.box.inputValue(), 'one\ntwo\nthree\n\nearly');
     assert.equal(await lastDraft(), 'one\ntwo\nthree\n\nearly');

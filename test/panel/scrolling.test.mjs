@@ -80,13 +80,15 @@ describe('moving through the transcript', () => {
       await panel.box.press('ControlOrMeta+f');
       await panel.page.keyboard.insertText('blue (h');
       assert.deepEqual(await panel.take(), [{ type: 'find', query: 'blue (h', step: 0 }]);
-      await panel.tell({ type: 'found', query: 'blue (h', id: 'e1', index: 2, total: 2 });
+      await panel.tell({ type: 'found', query: 'blue (h', id: 'e1', index: 1, total: 1 });
       assert.deepEqual(await matches(), { all: ['Blue (h', 'blue (h'], inView: 'blue (h' });
 
       await field().press('Enter');
-      assert.equal((await panel.next('find')).step, -1);
-      await panel.tell({ type: 'found', query: 'blue (h', id: 'e1', index: 1, total: 2 });
+      await panel.drawn();
       assert.equal((await matches()).inView, 'Blue (h');
+      assert.deepEqual(await panel.take(), []);
+      await field().press('Enter');
+      assert.equal((await panel.next('find')).step, -1);
 
       await field().press('Escape');
       await panel.drawn();

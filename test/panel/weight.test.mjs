@@ -64,7 +64,7 @@ describe('the weight of the panel', () => {
               hasOlder: false,
               hasNewer: false,
             });
-            const text = `Reply **${turn}**.\n\n\`\`\`js\nlet a;\n\`\`\`\n\n${'word '.repeat(800)}`;
+            const text = `Reply **${turn}**. ${'word '.repeat(800)}\n\n\`\`\`js\nlet a;\n\`\`\`\n\nDone.`;
             await tell({ type: 'delta', id, kind: 'text', text });
           }
           return number;

@@ -23,7 +23,7 @@ export function MentionList(): VNode | null {
       class="mentions"
       role="listbox"
       aria-label="Files and more"
-      tabIndex={-1}
+      tabIndex={0}
       onMouseDown={(event) => event.preventDefault()}
     >
       {mentions.map(({ value, detail }, index) => (

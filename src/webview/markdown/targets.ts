@@ -69,7 +69,8 @@ export function splitAtPaths(prose: string): (string | { text: string; target: F
   const pieces: ReturnType<typeof splitAtPaths> = [];
   let taken = 0;
   for (const { 0: word, index } of prose.matchAll(/[^\s"'“”‘’(),;]+/g)) {
-    if (word.length > LONGEST_PATH || !/\/|:\d/.test(word)) continue;
+    const isHtmlAttribute = prose[index - 2] === '=';
+    if (word.length > LONGEST_PATH || isHtmlAttribute || !/\/|:\d/.test(word)) continue;
     const text = word.replace(/[.:!?]+$/, '');
     const target = pathInCode(text);
     if (!target) continue;

@@ -86,5 +86,7 @@ function reset(id: string, draft: string): void {
   closeFind();
   closeMentions();
   // Within one conversation the box is newer than the host's copy of it.
-  if (id !== previous) openDraft(draft, { keepTyped: previous === null });
+  if (id === previous) return;
+  // What was typed before there was a conversation belongs to the first one.
+  openDraft(draft, { keepTyped: !previous });
 }

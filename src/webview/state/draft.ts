@@ -32,7 +32,7 @@ export function setDraft(text: string): void {
 
 /** Pending text is saved too: the page can be destroyed before its answer comes. */
 function saveDraft(): void {
-  if (conversation.value === null) return;
+  if (!conversation.value) return;
   const text = joinTexts([...pendingSends.value.map((send) => send.text), draft.value]);
   post({ type: 'draft', conversation: conversation.value, text });
 }

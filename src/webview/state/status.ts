@@ -19,7 +19,7 @@ const UNKNOWN: Status = {
   lastExchange: null,
 };
 
-/** Null until the host has answered. */
+/** Null until the host has answered, and empty while it has yet to open one. */
 export const conversation = signal<string | null>(null);
 export const status = signal(UNKNOWN);
 export const handoffText = signal('');

@@ -31,7 +31,7 @@ export function FindBar(): VNode {
         onInput={(event) => find(event.currentTarget.value, 0)}
         onKeyDown={onKeyDown}
       />
-      <span class="quiet" aria-live="polite">
+      <span class="quiet" aria-live="polite" title="Messages that match">
         {found.value && describe(found.value)}
       </span>
       <IconButton icon="up" label="Older match" hint="Older match (Enter)" onClick={() => step(-1)} />

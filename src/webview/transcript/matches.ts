@@ -1,5 +1,6 @@
 /** Paints a search's matches in an item, without touching its nodes, and brings the current one into view. */
-import type { Found } from '../state/find';
+import { literalPattern } from '../../core/conversation/find';
+import { occurrences, type Found } from '../state/find';
 
 const MOST_MATCHES = 1000;
 
@@ -8,6 +9,7 @@ export function showMatches(item: Element, { query, occurrence }: Found): () => 
   let isRevealed = false;
   const paint = (): void => {
     const ranges = rangesOf(item, query);
+    occurrences.value = ranges.length;
     const current = ranges.at(occurrence % ranges.length);
     CSS.highlights.set('match', new Highlight(...ranges));
     if (!current) return;
@@ -44,7 +46,7 @@ function rangesOf(item: Element, query: string): Range[] {
   };
 
   const ranges: Range[] = [];
-  const literal = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+  const literal = new RegExp(literalPattern(query), 'giu');
   for (const match of item.textContent.matchAll(literal)) {
     const range = new Range();
     const end = match.index + match[0].length;

@@ -15,6 +15,11 @@ export class Scroller {
   readonly #sizes: ResizeObserver;
   readonly #stopEffect: () => void;
   #lastTop = 0;
+  /**
+   * Held still from a change of items until the next scroll. The browser's own anchoring does nothing
+   * at the very top, where older items arrive, and may hold on to a long one that is still being drawn.
+   */
+  #anchor: Place[number] | undefined;
   /** One page is asked for at a time: the next only when these items have been replaced. */
   #pagedFrom: Stretch | null = null;
 
@@ -47,17 +52,21 @@ export class Scroller {
     });
   }
 
-  /** The browser's own anchoring does nothing at the very top, which is where older items arrive. */
   afterItemsChanged(place: Place = []): void {
-    const anchor = place.find(({ element }) => element.isConnected);
-    if (anchor) {
-      const shift = anchor.element.getBoundingClientRect().top - anchor.top;
-      if (Math.abs(shift) >= 1) this.#log.scrollTop += shift;
-      this.#lastTop = this.#log.scrollTop;
-    }
+    this.#anchor = place.find(({ element }) => element.isConnected);
+    this.#returnToAnchor();
+  }
+
+  #returnToAnchor(): void {
+    if (!this.#anchor) return;
+    const shift = this.#anchor.element.getBoundingClientRect().top - this.#anchor.top;
+    if (Math.abs(shift) >= 1) this.#log.scrollTop += shift;
+    this.#lastTop = this.#log.scrollTop;
   }
 
   #settle(): void {
+    if (isFollowing.value || this.#log.scrollTop !== this.#lastTop) this.#anchor = undefined;
+    this.#returnToAnchor();
     if (isFollowing.value) {
       this.#log.scrollTop = this.#log.scrollHeight;
       this.#lastTop = this.#log.scrollTop;
@@ -70,6 +79,7 @@ export class Scroller {
   #onScroll(): void {
     const top = this.#log.scrollTop;
     if (top === this.#lastTop) return;
+    this.#anchor = undefined;
     const isAtEnd = this.#distanceToEnd() <= AT_END_PIXELS;
     if (top < this.#lastTop && !isAtEnd) isFollowing.value = false;
     else if (top > this.#lastTop && isAtEnd && !stretch.value?.hasNewer) isFollowing.value = true;
@@ -80,6 +90,7 @@ export class Scroller {
   /** What the user unfolds must stay under the pointer, not be pushed up by the end of the log. */
   #onClick({ target }: MouseEvent): void {
     if (!(target instanceof Element) || !target.closest('summary')) return;
+    this.#anchor = undefined;
     isFollowing.value = false;
     requestAnimationFrame(() => {
       if (this.#distanceToEnd() <= AT_END_PIXELS && !stretch.value?.hasNewer) isFollowing.value = true;
@@ -93,7 +104,8 @@ export class Scroller {
   #loadMore(): void {
     const shown = stretch.value;
     if (!shown || shown === this.#pagedFrom || !this.#content.firstElementChild) return;
-    const wantsOlder = shown.hasOlder && this.#log.scrollTop < LOAD_AHEAD_PIXELS;
+    // Until the user scrolls, a page is needed only to fill the view.
+    const wantsOlder = shown.hasOlder && this.#log.scrollTop < (isFollowing.value ? 1 : LOAD_AHEAD_PIXELS);
     const wantsNewer = shown.hasNewer && !isFollowing.value && this.#distanceToEnd() < LOAD_AHEAD_PIXELS;
     if (!wantsOlder && !wantsNewer) return;
     this.#pagedFrom = shown;

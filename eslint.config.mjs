@@ -8,7 +8,7 @@ const LAYERS = {
   protocol: { folders: ['core'], packages: ['valibot'] },
   chat: { folders: ['core', 'protocol'], packages: ['valibot'] },
   claude: { folders: ['core', 'chat'], packages: ['valibot', '@anthropic-ai/sdk', 'node:'] },
-  storage: { folders: ['core', 'chat'], packages: ['valibot', 'proper-lockfile', 'node:'] },
+  storage: { folders: ['core', 'chat'], packages: ['valibot', 'node:'] },
   workspace: { folders: ['core', 'chat'], packages: ['valibot', 'ignore', 'node:'] },
   editor: { folders: ['core', 'protocol', 'chat'], packages: ['valibot', 'vscode', 'node:'] },
   webview: {

@@ -20,7 +20,7 @@ export interface Block {
   tokens: Token[];
 }
 
-export interface Outline {
+interface Outline {
   /** The text of the last step. */
   text: string;
   /** How much of it the blocks cover. */

@@ -9,7 +9,7 @@ import { conversation, status } from './status';
 /** A send that is answered sooner than this never shows as pending. */
 const SLOW_ANSWER_MS = 400;
 
-export interface PendingSend {
+interface PendingSend {
   token: number;
   text: string;
   isSlow: boolean;

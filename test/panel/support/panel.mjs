@@ -7,7 +7,7 @@ import { launchBrowser } from '../../support/editor/browser.mjs';
 import { servePanel } from './site.mjs';
 import { snapshot } from './views.mjs';
 
-export class Panel {
+class Panel {
   /** Uncaught errors and breaches of the content policy. */
   problems = [];
   requests = [];

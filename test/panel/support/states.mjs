@@ -48,7 +48,7 @@ const TOOLS = [
   { kind: 'tool', name: 'list_files', subject: 'test/**', isError: false },
 ];
 
-export const PREVIEW = {
+const PREVIEW = {
   model: 'claude-sonnet-5-6',
   tokens: 4210,
   budget: 150000,

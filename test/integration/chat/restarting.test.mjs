@@ -1,0 +1,220 @@
+import assert from 'node:assert/strict';
+import { chatScene, filler, turnsOf } from '../../support/chat-scene.mjs';
+
+const GOAL = 'I need a CSV importer for the orders page. It must have no dependencies.';
+const DOWN = () => ({ status: 529 });
+
+async function happen(window, event) {
+  await window.chat.inTurn(({ adviser }) => adviser.notice(event));
+  await window.settled();
+}
+const commit = (window, subject) => happen(window, { kind: 'commit', key: `commit-${subject}`, subject });
+
+async function chat(window, count) {
+  for (let turn = 0; turn < count; turn++) await window.say(filler(60, turn));
+}
+
+describe('restart advice', () => {
+  const scene = chatScene();
+
+  it('comes at the tenth exchange, and after Not now at the twentieth, over a reload', async () => {
+    let window = await scene.open();
+    await chat(window, 9);
+    assert.equal(window.status.card, null);
+    await chat(window, 1);
+    assert.match(window.status.card.saving, /^[\d,]+ tokens now, about [\d,]+ after$/);
+    await window.do({ type: 'card', answer: 'not-now' });
+    window = await scene.reload(window);
+    await chat(window, 9);
+    assert.equal(window.status.card, null);
+    await chat(window, 1);
+    assert.match(window.status.card.reason, /20/);
+  });
+
+  it('marks a commit at once, and holds its card until the reply and the queue have ended', async () => {
+    const window = await scene.open();
+    await chat(window, 2);
+    const gate = scene.api.gate('end');
+    scene.api.script({ text: 'Slow.', gate });
+    await window.type('three');
+    await window.type('four');
+    await window.chat.inTurn(({ adviser }) =>
+      adviser.notice({ kind: 'commit', key: 'c1', subject: 'Add CSV import' }),
+    );
+    await window.until(() => window.screen.items.some(({ icon }) => icon === 'commit'));
+    assert.equal(window.status.card, null);
+    gate.release();
+    await window.settled();
+    assert.equal(window.status.card.reason, 'Committed: Add CSV import');
+  });
+
+  it('records one marker and one card when two windows see a commit', async () => {
+    const first = await scene.open();
+    await chat(first, 2);
+    const second = await scene.open();
+    await Promise.all([commit(first, 'Once'), commit(second, 'Once')]);
+    await first.chat.thread.stored.refresh();
+    const types = first.conversation.entries.map(({ type }) => type);
+    assert.deepEqual(
+      types.filter((type) => ['milestone', 'suggestion'].includes(type)),
+      ['milestone', 'suggestion'],
+    );
+  });
+
+  it('begins no conversation for a commit, but counts tests that failed just before the first message', async () => {
+    const window = await scene.open();
+    await commit(window, 'Early');
+    await happen(window, { kind: 'tests', tests: 'npm test', passed: false });
+    assert.deepEqual(await window.store.list(), []);
+    await chat(window, 2);
+    await happen(window, { kind: 'tests', tests: 'npm test', passed: true });
+    assert.match(window.status.card.reason, /Tests pass/);
+  });
+
+  it('turns a signal off from its card', async () => {
+    const window = await scene.open();
+    await chat(window, 2);
+    await commit(window, 'One');
+    await window.do({ type: 'card', answer: 'turn-off' });
+    assert.deepEqual([window.status.card, window.settings['restart.signals'].commit], [null, false]);
+  });
+
+  it('comes when the panel is shown after a day without a message', async () => {
+    const window = await scene.open();
+    await chat(window, 2);
+    window.clock.offset = 25 * 3_600_000;
+    await window.change({});
+    assert.equal(window.status.card, null);
+    await window.do({ type: 'ready' });
+    assert.ok(window.status.card);
+  });
+
+  it('starts empty, and keeps the old conversation', async () => {
+    const window = await scene.open();
+    await chat(window, 10);
+    await window.do({ type: 'card', answer: 'empty' });
+    await window.say('fresh');
+    assert.deepEqual(turnsOf(scene.sent), [['user', 'fresh']]);
+    assert.equal((await window.store.list()).length, 2);
+  });
+});
+
+describe('the handoff', () => {
+  const scene = chatScene();
+  const restart = (window) => window.do({ type: 'card', answer: 'handoff' });
+  const start = (window, text = window.screen.handoff) => window.do({ type: 'handoff-start', text });
+
+  it('is written on the cached prefix, and begins a conversation with the edited brief and the pins alone', async () => {
+    let window = await scene.open();
+    await window.say(`an old turn ${filler(4000)}`);
+    await window.say('a pinned   rule');
+    await window.do({ type: 'pin', id: window.exchanges[1].id, speaker: 'user', on: true });
+    scene.api.script('The brief.');
+    await restart(window);
+    assert.equal(window.screen.handoff, 'The brief.');
+    assert.equal(scene.api.requests[2].usage.cache_read_input_tokens, scene.api.requests[1].inputTokens);
+
+    await window.do({ type: 'handoff-edit', text: 'The edited brief.' });
+    window = await scene.reload(window);
+    assert.equal(window.screen.handoff, 'The edited brief.');
+    const old = window.screen.conversation;
+    await start(window);
+    assert.deepEqual([scene.api.requests.length, window.status.handoff], [3, null]);
+    scene.api.script({ tools: [{ name: 'recall', input: { query: 'old turn river' } }] });
+    await window.say('next');
+    assert.match(turnsOf(scene.sent)[0][1], /\nThe edited brief\.\n.*\na pinned {3}rule\n.*\nnext$/s);
+    assert.doesNotMatch(
+      JSON.stringify([scene.sent.messages[0], scene.sent.messages[2]]),
+      /old turn|quietly|Reply/,
+    );
+
+    const fresh = window.screen.conversation;
+    await window.do({ type: 'open-conversation', id: window.screen.items[0].link.conversation });
+    assert.deepEqual(
+      [window.screen.conversation, window.screen.items.at(-1).link.conversation, window.status.handoff],
+      [old, fresh, null],
+    );
+  });
+
+  it('holds the first goal and its rule after a trim, with the model or without', async () => {
+    const window = await scene.open({ settings: { 'context.maxTokens': 3000 } });
+    await window.say(GOAL);
+    for (let turn = 2; turn <= 15; turn++) await window.say(filler(1000, turn));
+    assert.ok(window.status.trimmedThrough > 1);
+    scene.api.respondWith(DOWN);
+    await restart(window);
+    for (const text of [scene.sentText, window.screen.handoff])
+      assert.match(text, /CSV importer.*no dependencies/s);
+    assert.match(window.status.handoff.remarks[0], /overloaded.*Cairn wrote this brief itself/);
+    assert.deepEqual(window.pauses, []);
+  });
+
+  it('is built by Cairn when the conversation is past the window', async () => {
+    const window = await scene.open();
+    await window.say(GOAL);
+    await window.say(filler(60_000));
+    await window.change({ model: 'small-window' });
+    await restart(window);
+    assert.equal(scene.api.requests.length, 2);
+    assert.match(window.screen.handoff, /CSV importer/);
+    assert.match(window.status.handoff.remarks[0], /window/);
+  });
+
+  it('explains heavy pins, and brings no card for them', async () => {
+    const window = await scene.open({ settings: { 'context.maxTokens': 20_000 } });
+    await window.say(filler(62_000));
+    await window.do({ type: 'pin', id: window.exchanges[0].id, speaker: 'user', on: true });
+    await restart(window);
+    assert.match(window.status.handoff.remarks.join(), /1 pin.*\d\d% of the budget/);
+    await start(window);
+    await chat(window, 3);
+    assert.equal(window.status.card, null);
+  });
+
+  for (const [choice, isInOld] of [
+    ['start', false],
+    ['cancel', true],
+  ]) {
+    it(`holds a message sent meanwhile, and sends it once after ${choice}`, async () => {
+      const window = await scene.open();
+      await window.say('an old turn');
+      const gate = scene.api.gate('text', 3);
+      scene.api.script({ text: 'The brief.', gate });
+      const writing = window.act({ type: 'card', answer: 'handoff' });
+      await window.until(() => window.screen.handoff === 'The');
+      await window.type('also add tests');
+      if (choice === 'cancel') await window.do({ type: 'handoff-cancel' });
+      gate.release();
+      await writing;
+      await window.settled();
+      if (choice === 'start') await start(window);
+      assert.equal(
+        scene.api.requests.filter(({ body }) => JSON.stringify(body).includes('also add tests')).length,
+        1,
+      );
+      assert.deepEqual([scene.sentText.includes('an old turn'), window.status.handoff], [isInOld, null]);
+      if (choice === 'cancel') return;
+      await window.do({ type: 'open-conversation', id: window.screen.items[0].link.conversation });
+      assert.deepEqual(window.status.queue, []);
+    });
+  }
+
+  it('follows the reply to "That fixed it", and lists what is still open', async () => {
+    const window = await scene.open();
+    await window.say('Login fails with a 500.');
+    await window.say('That fixed it. Now the header is misaligned.');
+    assert.ok(window.replies[1] && window.status.card);
+    scene.api.respondWith(DOWN);
+    await restart(window);
+    assert.match(window.screen.handoff, /open.*header is misaligned/is);
+  });
+
+  it('changes nothing when it is cancelled', async () => {
+    const window = await scene.open();
+    await window.say('one');
+    const before = [...window.conversation.entries];
+    await restart(window);
+    await window.do({ type: 'handoff-cancel' });
+    assert.deepEqual([window.conversation.entries, window.status.handoff], [before, null]);
+  });
+});

@@ -22,6 +22,7 @@ export class Thread {
 
   private isClosed = false;
   private checks = 0;
+  private erasedCount: number;
 
   private constructor(
     private readonly services: Services,
@@ -32,12 +33,14 @@ export class Thread {
     this.queue = new ReplyQueue(services, this.recorder);
     this.handoff = new Handoff(services, this.recorder, this.composer, this.queue);
     this.adviser = new Adviser(services, this.recorder);
+    this.erasedCount = stored.conversation.erasedIds.size;
   }
 
   static async open(services: Services, id: string): Promise<Thread> {
     const persist = (): boolean => services.editor.settings()['history.persist'];
     const opened: { thread?: Thread } = {};
     const onChange = (): void => {
+      opened.thread?.dropBriefAfterErasure();
       void opened.thread?.checkHolder();
       services.changed();
     };
@@ -82,6 +85,13 @@ export class Thread {
     this.handoff.interrupt();
     await this.queue.stop();
     await this.stored.close();
+  }
+
+  /** A drafted brief may quote what was erased, here or in another window. */
+  private dropBriefAfterErasure(): void {
+    const { size } = this.conversation.erasedIds;
+    if (size > this.erasedCount) this.handoff.cancel();
+    this.erasedCount = size;
   }
 
   private async checkHolder(): Promise<void> {

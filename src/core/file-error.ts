@@ -9,13 +9,15 @@ const CAUSES = new Map([
   ['EPERM', 'permission is denied'],
   ['ENOENT', 'there is no such file or folder'],
   ['ENOTDIR', 'a file stands where a folder should be'],
+  ['EEXIST', 'a file stands where a folder should be'],
   ['EISDIR', 'a folder stands where a file should be'],
 ]);
 
 export function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : '';
+  return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : '';
 }
 
+/** A clause such as "the disk is full (ENOSPC)". */
 export function causeOfFileError(error: unknown): string {
   const known = CAUSES.get(codeOf(error));
   if (known) return `${known} (${codeOf(error)})`;

@@ -1,36 +1,14 @@
-/** File operations that are owner-only and survive a crash, and the wording of their failures. */
+/** File operations that are owner-only and survive a crash. */
 import type { Stats } from 'node:fs';
 import { type FileHandle, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../core/file-error';
 
 export const OWNER_ONLY = 0o600;
 export const TEMPORARY = '.tmp';
 const OWNER_ONLY_FOLDER = 0o700;
 const RENAME_ATTEMPTS = 10;
-
-const CAUSES = new Map([
-  ['ENOSPC', 'the disk is full'],
-  ['EDQUOT', 'the disk quota is used up'],
-  ['EFBIG', 'the file is as large as the system allows'],
-  ['EROFS', 'the disk is read-only'],
-  ['EACCES', 'permission was denied'],
-  ['EPERM', 'permission was denied'],
-  ['ENOTDIR', 'a file is in the place of the history folder'],
-  ['EEXIST', 'a file is in the place of the history folder'],
-  ['EISDIR', 'a folder is in the place of a history file'],
-]);
-
-export function codeOf(error: unknown): string {
-  return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : '';
-}
-
-/** A clause such as "the disk is full (ENOSPC)". */
-export function causeOf(error: unknown): string {
-  const known = CAUSES.get(codeOf(error));
-  if (known) return `${known} (${codeOf(error)})`;
-  return error instanceof Error ? error.message : String(error);
-}
 
 export async function unlessMissing<T>(operation: Promise<T>): Promise<T | undefined> {
   try {

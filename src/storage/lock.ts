@@ -8,7 +8,8 @@ import { readFile, unlink, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, makeFolder, namesIn, OWNER_ONLY, statOf } from './disk';
+import { codeOf } from '../core/file-error';
+import { makeFolder, namesIn, OWNER_ONLY, statOf } from './disk';
 import { digest, locksFolder } from './layout';
 
 const HEARTBEAT_MS = 5_000;

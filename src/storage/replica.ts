@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { Conversation } from '../core/conversation/conversation';
 import type { Entry } from '../core/conversation/entries';
 import { eraseMessages, withoutSpentFragments } from '../core/conversation/erase';
-import { causeOf } from './disk';
+import { causeOfFileError } from '../core/file-error';
 import { Journal } from './journal';
 import { Lock, LockBusy } from './lock';
 import { serial } from './serial';
@@ -89,7 +89,7 @@ export class Replica {
         // On a read-only disk nobody is writing, so a loose end can be judged without the lock.
         const isSettled = this.journal.hasLooseEnd && !(error instanceof LockBusy);
         if (isSettled) await this.takeIn(true).catch(() => undefined);
-        if (!isSettled || entries.length > 0 || this.unsaved.length > 0) this.fault = causeOf(error);
+        if (!isSettled || entries.length > 0 || this.unsaved.length > 0) this.fault = causeOfFileError(error);
       }
       this.keepInMemory(entries);
     });

@@ -8,9 +8,9 @@ import type {
   Summary,
 } from '../chat/ports/store';
 import type { Entry } from '../core/conversation/entries';
+import { causeOfFileError } from '../core/file-error';
 import { adopt } from './adopt';
 import { Catalogue, filledJournals, isEmpty, newestFirst, summarise } from './catalogue';
-import { causeOf } from './disk';
 import { Drafts } from './drafts';
 import { Journal } from './journal';
 import { nameOf, namesWithFiles } from './layout';
@@ -160,7 +160,7 @@ class JournalStore implements Store {
     return this.erasing(async () => {
       await this.replicas.use(id, (replica) => replica.erase(messageIds));
       this.drafts.dropHandoff(id);
-      await this.eraseCarriedCopies(id, new Set(messageIds));
+      await this.eraseCopies(id, new Set(messageIds));
     });
   }
 
@@ -250,8 +250,8 @@ class JournalStore implements Store {
     return new Set([...inMemory.map(({ journal }) => journal.name), ...(await namesWithFiles(this.folder))]);
   }
 
-  /** A handoff copies pinned messages into the next conversation, and from there into the one after it. */
-  private async eraseCarriedCopies(id: string, erased: Set<string>): Promise<void> {
+  /** A handoff copies pins forward, and leaves behind the cancelled original of a message that it takes along. */
+  private async eraseCopies(id: string, erased: Set<string>): Promise<void> {
     const family = new Set([id]);
     for (const member of family) {
       await this.replicas.use(member, async (replica) => {
@@ -259,7 +259,9 @@ class JournalStore implements Store {
         const copies: string[] = [];
         for (const entry of replica.conversation.entries) {
           if (entry.type === 'continued') family.add(entry.to);
-          if (entry.type === 'carried' && member !== id && erased.has(entry.origin)) copies.push(entry.id);
+          if (entry.type === 'handoff') family.add(entry.from);
+          if (entry.type === 'carried' && erased.has(entry.origin)) copies.push(entry.id);
+          if (entry.type === 'message' && erased.has(entry.id)) copies.push(entry.id);
         }
         for (const copy of copies) erased.add(copy);
         if (copies.length > 0) await replica.erase(copies);
@@ -292,6 +294,6 @@ async function explaining<T>(failure: string, task: () => Promise<T>): Promise<T
   try {
     return await task();
   } catch (error) {
-    throw new Error(`${failure}: ${causeOf(error)}.`, { cause: error });
+    throw new Error(`${failure}: ${causeOfFileError(error)}.`, { cause: error });
   }
 }

@@ -1,7 +1,6 @@
 /** Clear, Undo Clear, Delete and expiry: everything that erases. */
-import type { Entry } from '../../core/conversation/entries';
 import type { Chat } from '../chat';
-import type { ConversationRecord, Store } from '../ports/store';
+import type { ConversationRecord } from '../ports/store';
 
 const DAY_MS = 86_400_000;
 
@@ -71,39 +70,8 @@ export class Erasure {
   /** Erases an exchange, a carried pin, a note or a brief, and the copies that handoffs made of it. */
   deleteMessage(id: string): Promise<void> {
     return this.chat.inTurn(async (thread) => {
-      const { store } = this.chat.services;
       if (thread.queue.run?.message === id) await thread.queue.stop();
-      // A drafted brief may quote it.
-      thread.handoff.cancel();
-      const { entries } = thread.conversation;
-      const isExchange = thread.conversation.exchange(id) !== undefined;
-      await store.erase(thread.id, [id]);
-      if (isExchange) await eraseCopies(store, id, entries, new Set([thread.id]));
+      await this.chat.services.store.erase(thread.id, [id]);
     });
-  }
-}
-
-/** A handoff copies pins forward, and leaves behind the cancelled original of a message that it took along. */
-async function eraseCopies(
-  store: Store,
-  message: string,
-  entries: readonly Entry[],
-  seen: Set<string>,
-): Promise<void> {
-  const linked = entries.flatMap((entry) =>
-    entry.type === 'continued' ? entry.to : entry.type === 'handoff' ? entry.from : [],
-  );
-  for (const id of linked.filter((each) => !seen.has(each))) {
-    seen.add(id);
-    const theirs = (await store.read(id)) ?? [];
-    const copies = theirs.filter(
-      (entry) => entry.id === message || (entry.type === 'carried' && entry.origin === message),
-    );
-    if (copies.length > 0)
-      await store.erase(
-        id,
-        copies.map((copy) => copy.id),
-      );
-    await eraseCopies(store, message, theirs, seen);
   }
 }

@@ -42,7 +42,9 @@ export class Panel {
     const { exchanges, handoff } = thread.conversation;
     if (exchanges.length === 0 && !handoff) return thread.object('There is nothing to hand off yet.');
     thread.object(undefined);
-    await thread.handoff.write();
+    const writing = thread.handoff.write();
+    this.presenter.tell({ type: 'focus', target: 'handoff' });
+    await writing;
   }
 
   async showContext(): Promise<void> {

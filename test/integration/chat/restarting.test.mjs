@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chatScene, filler, turnsOf } from '../../support/chat-scene.mjs';
+import { chatScene, filler, storedText, turnsOf } from '../../support/chat-scene.mjs';
 
 const GOAL = 'I need a CSV importer for the orders page. It must have no dependencies.';
 const DOWN = () => ({ status: 529 });
@@ -196,6 +196,9 @@ describe('the handoff', () => {
       if (choice === 'cancel') return;
       await window.do({ type: 'open-conversation', id: window.screen.items[0].link.conversation });
       assert.deepEqual(window.status.queue, []);
+      await window.do({ type: 'open-conversation', id: window.screen.items.at(-1).link.conversation });
+      await window.do({ type: 'delete', id: window.exchanges[0].id });
+      assert.doesNotMatch(storedText(scene.root), /also add tests/);
     });
   }
 
@@ -207,6 +210,15 @@ describe('the handoff', () => {
     scene.api.respondWith(DOWN);
     await restart(window);
     assert.match(window.screen.handoff, /open.*header is misaligned/is);
+  });
+
+  it('is dropped when any window deletes a message that it may quote', async () => {
+    const window = await scene.open();
+    await window.say('one');
+    await restart(window);
+    const other = await scene.open();
+    await other.do({ type: 'delete', id: other.exchanges[0].id });
+    await window.until(() => window.status.handoff === null && window.screen.handoff === '');
   });
 
   it('changes nothing when it is cancelled', async () => {

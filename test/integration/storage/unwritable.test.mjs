@@ -16,7 +16,7 @@ describe('a disk that cannot be written', () => {
     const release = await shown.hold();
     await shown.append(exchange('one'));
     await release();
-    const cause = 'a file is in the place of the history folder (ENOTDIR)';
+    const cause = 'a file stands where a folder should be (ENOTDIR)';
     assert.deepEqual(shown.saving, { kind: 'unsaved', cause, outgrown: false });
     assert.equal((await store.list())[0].title, 'one');
     assert.equal((await store.read('a')).length, 4);
@@ -60,8 +60,8 @@ describe('a disk that cannot be written', () => {
     await disk.write('a', entries);
     disk.block();
     const { store } = disk.window();
-    await assert.rejects(store.erase('a', [entries[0].id]), /could not be erased: a file is in the place/);
-    await assert.rejects(store.clear('all', { keep: true }), /could not be erased: a file is in the place/);
+    await assert.rejects(store.erase('a', [entries[0].id]), /could not be erased: a file stands where/);
+    await assert.rejects(store.clear('all', { keep: true }), /could not be erased: a file stands where/);
     assert.deepEqual(await store.read('a'), entries);
   });
 

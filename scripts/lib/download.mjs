@@ -1,4 +1,4 @@
-// Downloads a .tar.gz and unpacks it, so that the target folder is either whole or absent.
+// Downloads a file, or unpacks a .tar.gz so that the target folder is either whole or absent.
 import fs from 'node:fs';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -7,8 +7,8 @@ import { run } from './programs.mjs';
 const MEGABYTE = 1024 * 1024;
 const PROGRESS_STEP = 10 * MEGABYTE;
 
-/** The archive's one top folder becomes `target`. A server that is silent for `patience` ms is given up. */
-export async function unpackFromUrl(url, target, { report = console.log, patience = 30_000 } = {}) {
+/** The archive's one top folder becomes `target`. The options are those of `download`. */
+export async function unpackFromUrl(url, target, options) {
   fs.mkdirSync(path.dirname(target), { recursive: true });
   const scratch = fs.mkdtempSync(`${target}.partial-`);
   const removeScratch = () => fs.rmSync(scratch, { recursive: true, force: true });
@@ -16,8 +16,7 @@ export async function unpackFromUrl(url, target, { report = console.log, patienc
   try {
     const archive = path.join(scratch, 'archive.tar.gz');
     const unpacked = path.join(scratch, 'unpacked');
-    report(`Downloading ${url}`);
-    await download(url, archive, { report, patience });
+    await download(url, archive, options);
     fs.mkdirSync(unpacked);
     await run('tar', ['-xzf', archive, '-C', unpacked, '--strip-components=1'], { stdio: 'ignore' });
     fs.rmSync(target, { recursive: true, force: true });
@@ -28,7 +27,9 @@ export async function unpackFromUrl(url, target, { report = console.log, patienc
   }
 }
 
-async function download(url, file, { report, patience }) {
+/** A server that is silent for `patience` ms is given up. */
+export async function download(url, file, { report = console.log, patience = 30_000 } = {}) {
+  report(`Downloading ${url}`);
   const silence = new AbortController();
   const timer = setTimeout(() => silence.abort(), patience);
 

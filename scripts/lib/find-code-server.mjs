@@ -1,10 +1,11 @@
 // Gets code-server: from the PATH, else from conda-forge, else as its makers' release archive.
 import fs from 'node:fs';
 import path from 'node:path';
+import { installFromCondaForge } from './conda.mjs';
 import { unpackFromUrl } from './download.mjs';
 import { firstThatWorks } from './fallbacks.mjs';
 import { cacheFolder } from './paths.mjs';
-import { findOnPath, isProgram, run } from './programs.mjs';
+import { findOnPath, isProgram } from './programs.mjs';
 
 const VERSION = '4.114.0';
 const RELEASES = 'https://github.com/coder/code-server/releases/download';
@@ -38,24 +39,8 @@ export async function findCodeServer({
 const launcherIn = (folder) => path.join(folder, 'bin', 'code-server');
 
 async function installWithConda(prefix, env, report) {
-  const conda = findOnPath(['micromamba', 'mamba', 'conda'], env);
-  if (!conda) throw new Error('micromamba, mamba and conda are not on the PATH');
-  report(`Installing code-server ${VERSION} from conda-forge into ${prefix}`);
-
-  // A conda prefix cannot be moved into place, so an unfinished one is removed, also after Ctrl+C.
-  const removePrefix = () => fs.rmSync(prefix, { recursive: true, force: true, maxRetries: 3 });
-  removePrefix();
-  process.once('exit', removePrefix);
-  try {
-    const channel = ['--override-channels', '--channel', 'conda-forge'];
-    await run(conda, ['create', '--yes', '--prefix', prefix, ...channel, `code-server=${VERSION}`]);
-    return launcherIn(prefix);
-  } catch (error) {
-    removePrefix();
-    throw error;
-  } finally {
-    process.off('exit', removePrefix);
-  }
+  await installFromCondaForge(`code-server=${VERSION}`, prefix, { env, report });
+  return launcherIn(prefix);
 }
 
 async function installRelease(folder, releases, report) {

@@ -4,12 +4,13 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { installFromCondaForge } from '../../scripts/lib/conda.mjs';
+import { download } from '../../scripts/lib/download.mjs';
 import { scrubbedEnv } from '../../scripts/lib/environment.mjs';
 import { firstThatWorks } from '../../scripts/lib/fallbacks.mjs';
 import { cacheFolder } from '../../scripts/lib/paths.mjs';
-import { findOnPath, isProgram, run } from '../../scripts/lib/programs.mjs';
+import { isProgram, run } from '../../scripts/lib/programs.mjs';
 import { CHECKPOINT_FILES, convertToGguf } from './gguf.mjs';
 
 /** The larger first. */
@@ -17,6 +18,7 @@ const MODELS = ['HuggingFaceTB/SmolLM2-360M-Instruct', 'HuggingFaceTB/SmolLM2-13
 const WINDOW = 8192;
 const START_LIMIT_MS = 120_000;
 const POLL_MS = 200;
+const ADVICE = 'Point the evaluation at a running server instead, with --url and --model.';
 
 /** Resolves to `{ url, model, stop }` once the server answers. */
 export async function startLocalModel({ window = WINDOW, report = console.log } = {}) {
@@ -26,7 +28,7 @@ export async function startLocalModel({ window = WINDOW, report = console.log } 
     (await firstThatWorks(
       'a model from Hugging Face',
       Object.fromEntries(MODELS.map((name) => [name, () => fetchModel(name, programs, report)])),
-      'Point the evaluation at a running server instead.',
+      ADVICE,
     ));
   return serve(programs, file, window);
 }
@@ -37,23 +39,13 @@ async function findLlamaCpp(report) {
   const programs = path.join(prefix, process.platform === 'win32' ? 'Library' : '', 'bin');
   if (isProgram(programIn(programs, 'llama-server'))) return programs;
 
-  const conda = findOnPath(['micromamba', 'mamba', 'conda']);
-  if (!conda)
-    throw new Error('llama.cpp comes from conda-forge: put micromamba, mamba or conda on the PATH.');
-  report(`Installing llama.cpp from conda-forge into ${prefix}`);
-  fs.rmSync(prefix, { recursive: true, force: true });
   // Elsewhere the default build may bring gigabytes of GPU libraries.
   const build = process.platform === 'darwin' ? 'llama.cpp' : 'llama.cpp=*=cpu*';
-  await run(conda, [
-    'create',
-    '--yes',
-    '--prefix',
-    prefix,
-    '--override-channels',
-    '--channel',
-    'conda-forge',
-    build,
-  ]);
+  await firstThatWorks(
+    'llama.cpp',
+    { 'conda-forge': () => installFromCondaForge(build, prefix, { report }) },
+    ADVICE,
+  );
   return programs;
 }
 
@@ -71,14 +63,8 @@ async function fetchModel(name, programs, report) {
   const inScratch = (file) => path.join(scratch, file);
   fs.mkdirSync(scratch, { recursive: true });
   try {
-    for (const file of CHECKPOINT_FILES) {
-      report(`Downloading ${file} of ${name}`);
-      const response = await fetch(
-        `${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${name}/resolve/main/${file}`,
-      );
-      if (!response.ok) throw new Error(`the server answered ${response.status} for ${file}`);
-      await pipeline(response.body, fs.createWriteStream(inScratch(file)));
-    }
+    const source = `${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${name}/resolve/main`;
+    for (const file of CHECKPOINT_FILES) await download(`${source}/${file}`, inScratch(file), { report });
     report(`Converting it to ${target}`);
     convertToGguf(scratch, inScratch('full.gguf'));
     // Eight bits run much faster on a CPU than bfloat16 does.

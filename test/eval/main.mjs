@@ -1,0 +1,128 @@
+/** `npm run eval`: what a real model remembers through Cairn's chat, with history and without. */
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { main } from '../../scripts/lib/main.mjs';
+import { normaliseAddress } from '../../src/core/server-address.ts';
+import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
+import { openChatWindow } from '../support/chat-window.mjs';
+import { startStandIn } from '../support/stand-in/index.mjs';
+import { asksAgain, CONVERSATIONS } from './conversations.mjs';
+import { startLocalModel } from './local-model.mjs';
+import { ask, handOff, playPast } from './play.mjs';
+
+const USAGE = `Usage: npm run eval -- [--url ADDRESS [--model ID]] [--only ${Object.keys(CONVERSATIONS)}] [--answers]
+The key for that address is taken from CAIRN_EVAL_KEY.`;
+
+const PATIENCE_MS = 10 * 60_000;
+/** A small model on a processor writes slowly, and may never stop. */
+const LOCAL_OUTPUT_TOKENS = { answer: 150, brief: 400 };
+const MODES = { 'with history': { alone: false }, 'without history': { alone: true } };
+
+await main(async (args) => {
+  const options = readOptions(args);
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-eval-'));
+  process.once('exit', () => fs.rmSync(root, { recursive: true, force: true }));
+  const server = options.server ?? { ...(await startLocalModel()), outputTokens: LOCAL_OUTPUT_TOKENS };
+  const script = await startStandIn();
+  console.log(`${server.model} at ${server.url} answers the last question of each conversation.`);
+  console.log('The replies before it are scripted, and patterns judge the answers.\n');
+  try {
+    const results = [];
+    for (const name of options.only) {
+      const conversation = CONVERSATIONS[name];
+      results.push(await evaluate(conversation, { server, script, root: path.join(root, name) }));
+      printResult(conversation, results.at(-1), options);
+    }
+    printTotals(results);
+  } finally {
+    await Promise.all([script.close(), server.stop?.()]);
+  }
+  return 0;
+});
+
+function readOptions(args) {
+  const options = {
+    url: { type: 'string' },
+    model: { type: 'string' },
+    only: { type: 'string', default: Object.keys(CONVERSATIONS).join() },
+    answers: { type: 'boolean' },
+  };
+  const { url, model, only, answers } = parseArgs({ args, options }).values;
+  const names = only.split(',');
+  if ((model && !url) || !names.every((name) => Object.hasOwn(CONVERSATIONS, name))) throw new Error(USAGE);
+  if (url === undefined) return { only: names, answers };
+  // As a setting, a bad address would give way to the default one.
+  const address = normaliseAddress(url);
+  if (!address) throw new Error(`--url must be an http or https address.\n${USAGE}`);
+  const server = { url: address, model: model ?? DEFAULT_SETTINGS.model, key: process.env.CAIRN_EVAL_KEY };
+  return { only: names, answers, server };
+}
+
+async function evaluate(conversation, { server, script, root }) {
+  const real = { baseUrl: server.url, model: server.model };
+  const settings = { ...conversation.settings, ...real };
+  const window = await openChatWindow({
+    root,
+    settings,
+    key: server.key,
+    patienceMs: PATIENCE_MS,
+    realPauses: true,
+  });
+  try {
+    await window.change({ baseUrl: script.url, model: DEFAULT_SETTINGS.model });
+    await playPast(window, script, conversation);
+    await window.change({ ...real, maxOutputTokens: server.outputTokens?.brief });
+    const handoff = conversation.then === 'handoff' ? await handOff(window) : undefined;
+    await window.change({ maxOutputTokens: server.outputTokens?.answer });
+
+    const turns = {};
+    for (const [mode, options] of Object.entries(MODES)) {
+      const answer = await ask(window, conversation.question, options);
+      turns[mode] = {
+        answer,
+        isRight: conversation.isRight(answer),
+        asksAgain: asksAgain(conversation, answer),
+      };
+    }
+    return { handoff, turns };
+  } finally {
+    await window.close();
+  }
+}
+
+function printResult({ title, question }, { handoff, turns }, options) {
+  const verdicts = Object.entries(turns).map(([mode, { isRight, asksAgain }]) =>
+    `${mode}: ${isRight ? 'right' : 'wrong'}${asksAgain ? ', asks again' : ''}`.padEnd(34),
+  );
+  console.log(`${title.padEnd(32)}${verdicts.join('')}`.trimEnd());
+  if (handoff) {
+    console.log(
+      handoff.fallbackReason
+        ? `  Cairn wrote the brief. ${handoff.fallbackReason}`
+        : '  The model wrote the brief.',
+    );
+  }
+  if (!options.answers) return;
+  const answers = Object.entries(turns).map(([mode, { answer }]) => [mode, answer]);
+  for (const [label, text] of [
+    ...(handoff ? [['brief', handoff.brief]] : []),
+    ['question', question],
+    ...answers,
+  ]) {
+    console.log(`  ${label}:\n${text.replace(/^/gm, '    ')}`);
+  }
+  console.log();
+}
+
+function printTotals(results) {
+  console.log();
+  for (const mode of Object.keys(MODES)) {
+    const count = (field) =>
+      `${results.filter(({ turns }) => turns[mode][field]).length} of ${results.length}`;
+    console.log(
+      `${mode.padEnd(18)}correct recalls: ${count('isRight')}    asks again: ${count('asksAgain')}`,
+    );
+  }
+}

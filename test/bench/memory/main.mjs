@@ -1,5 +1,6 @@
-/** `npm run bench:memory [-- FILE]`: what a trim keeps, what `recall` finds, and what both cost. */
+/** `npm run bench:memory [-- FILE]`: what a trim keeps, what `recall` finds, what both cost, and the cache. */
 import { resolve } from 'node:path';
+import { measureCache } from './cache.mjs';
 import { measureCost } from './cost.mjs';
 import { HELD_OUT_STYLES, TUNING_STYLES } from './facts.mjs';
 import { fillerChat, plant } from './planted.mjs';
@@ -97,6 +98,12 @@ function measureGrowth(text, chatOf) {
   printTable(`Median processor time on ${text} (goal: growth 12x, and 10x the parse, at most)`, heads, rows);
 }
 
+function printCache({ exchanges, trims, read, input }) {
+  const title = `Input tokens read from the cache over ${exchanges} exchanges of about 1,500 tokens (goal: 90%)`;
+  const cells = [`${((100 * read) / input).toFixed(1)}%`, ...[read, input, trims].map(String)];
+  printTable(title, ['share', 'read', 'all input', 'trims'], [['default budget', ...cells]]);
+}
+
 function chatsFrom(file) {
   try {
     const chats = readChats(resolve(process.env.INIT_CWD ?? '.', file));
@@ -118,3 +125,4 @@ if (chats) {
   const repeated = (length) => Array.from({ length }, (_, index) => pairs[index % pairs.length]);
   measureGrowth('the real chats, repeated', repeated);
 }
+printCache(await measureCache());

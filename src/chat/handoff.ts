@@ -5,9 +5,13 @@ import { buildBrief, HANDOFF_REQUEST } from '../core/restart/brief';
 import { isBlank } from '../core/text';
 import type { Composer } from './composer';
 import { causeOf } from './failure-wording';
+import type { Delta } from './ports/model-server';
 import type { Recorder } from './recorder';
 import type { ReplyQueue } from './reply/reply-queue';
 import type { Services } from './services';
+
+/** The user is waiting, and Cairn can write a brief at once, so the model gets less time than for a reply. */
+const PATIENCE_MS = 30_000;
 
 type Attempt = { brief: string } | { whyNot: string };
 
@@ -92,15 +96,26 @@ export class Handoff {
     );
     if (plan.overflow || isPastWindow) return { whyNot: "The conversation does not fit the model's window." };
 
+    const silence = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const awaitMore = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(() => silence.abort(), PATIENCE_MS);
+    };
+    const onDelta = ({ kind, text }: Delta): void => {
+      if (kind === 'text' && !signal.aborted) this.streamed += text;
+      awaitMore();
+      changed();
+    };
+    awaitMore();
     const { outcome, requestId } = await server.stream(
       plan.request,
-      ({ kind, text }) => {
-        if (kind === 'text' && !signal.aborted) this.streamed += text;
-        changed();
-      },
-      signal,
+      onDelta,
+      AbortSignal.any([signal, silence.signal]),
     );
+    clearTimeout(timer);
     system.log(`Handoff request ${requestId ?? 'without an id'} ${outcome.kind}`);
+    if (silence.signal.aborted) return { whyNot: causeOf({ kind: 'silent', detail: '' }) };
     if (outcome.kind === 'failed') return { whyNot: causeOf(outcome.failure) };
     const isWhole = outcome.kind === 'done' && outcome.stop === 'end_turn' && !isBlank(this.streamed);
     return isWhole ? { brief: this.streamed } : { whyNot: 'The model did not finish a brief.' };

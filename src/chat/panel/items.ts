@@ -96,7 +96,7 @@ function describeTrim(conversation: Conversation, trim: EntryOf<'trim'>): string
     server: ', as the server found the request too long',
     user: ' at your request',
   }[trim.cause];
-  const sizes = `about ${formatCount(trim.tokensBefore)} to ${formatCount(trim.tokensAfter)} tokens`;
+  const sizes = `~${formatCount(trim.tokensBefore)} tokens became ~${formatCount(trim.tokensAfter)}`;
   const newest = trim.newestCut ? ' Even the newest exchange did not fit.' : '';
   return `${describeTurns(1, cut)} trimmed${cause}: ${sizes}.${newest}`;
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { mock } from 'node:test';
 import { chatScene, filler, storedText, turnsOf } from '../../support/chat-scene.mjs';
 
 const GOAL = 'I need a CSV importer for the orders page. It must have no dependencies.';
@@ -147,6 +148,22 @@ describe('the handoff', () => {
       assert.match(text, /CSV importer.*no dependencies/s);
     assert.match(window.status.handoff.remarks[0], /overloaded.*Cairn wrote this brief itself/);
     assert.deepEqual(window.pauses, []);
+  });
+
+  it('is built by Cairn when the model says nothing for half a minute', async () => {
+    const window = await scene.open();
+    await window.say(GOAL);
+    const gate = scene.api.gate('start');
+    scene.api.script({ text: 'never', gate });
+    const timers = mock.method(globalThis, 'setTimeout');
+    const restarting = restart(window);
+    await gate.reached;
+    const [giveUp] = timers.mock.calls.find((call) => call.arguments[1] === 30_000).arguments;
+    timers.mock.restore();
+    giveUp();
+    await restarting;
+    assert.match(window.screen.handoff, /CSV importer/);
+    assert.match(window.status.handoff.remarks[0], /stopped responding/);
   });
 
   it('is built by Cairn when the conversation is past the window', async () => {

@@ -1,4 +1,5 @@
 /** What stays the same when an error comes back: its words, without numbers, paths and addresses. */
+import { anyOf } from './patterns';
 
 const LONGEST_LINE = 400;
 const SIGNATURE_WORDS = 16;
@@ -10,8 +11,16 @@ const ERROR_STARTS = [
   /\b(?:ERROR|FATAL|FAIL(?:ED)?|ERR!|E(?:NOENT|ACCES|PERM|CONN[A-Z]+|ADDRINUSE|TIMEDOUT|RESOLVE))(?![\w=])/,
 ];
 /** Errors that have no label. The whole line is their message. */
-const UNLABELLED =
-  /\b(?:segmentation fault|undefined reference|command not found|no such file|permission denied|connection refused|cannot (?:find|read propert|resolve)|is not (?:defined|a function|assignable|recognized)|has no attribute|no module named|module not found|failed to \w+|panicked at|unexpected token)/i;
+const UNLABELLED = new RegExp(
+  `\\b${anyOf(
+    'segmentation fault|undefined reference|panicked at|unexpected token|has no attribute|no (?:such \\w+|module named)',
+    '(?:permission|access) denied|connection (?:refused|reset)|not (?:found|permitted|allowed)|does not exist',
+    'is not (?:defined|a function|assignable|recognized)|(?:failed|unable) to \\w+|(?:cannot|could not) \\w+|error \\w+ing',
+  )}`,
+  'i',
+);
+/** People use those words too, but in a sentence of their own. */
+const SPOKEN = /\b(?:i|we|my|it|that|this|still|please|when)\b[^:'"`]*$/i;
 /** Source code that handles errors. */
 const CODE =
   /\b(?:throw|raise|catch|except|class|extends|throws|import|return|new|if|def)\b[ (]*[\w.]*$|(?:\.(?:error|log|Errorf|warn|exception)|print\w*)\(|^\s*(?:\/\/|#|\*)/;
@@ -57,11 +66,16 @@ function isSameSignature(one: string, other: string): boolean {
 function errorIn(line: string): string | undefined {
   // "I get this error: TypeError: ..." has two labels, and the error begins at the more exact one.
   const labelAt = ERROR_STARTS.map((pattern) => line.search(pattern)).find((index) => index >= 0);
-  const start = labelAt ?? DIAGNOSTIC.exec(line)?.[0].length ?? (UNLABELLED.test(line) ? 0 : undefined);
+  const start = labelAt ?? DIAGNOSTIC.exec(line)?.[0].length ?? unlabelledStart(line);
   if (start === undefined || CODE.test(line.slice(0, start || undefined)) || CODE_ENDING.test(line))
     return undefined;
   const message = line.slice(start).replace(/^error: /i, '');
   return BOILERPLATE.test(message) ? undefined : message;
+}
+
+function unlabelledStart(line: string): number | undefined {
+  const match = UNLABELLED.exec(line);
+  return match && !SPOKEN.test(line.slice(0, match.index)) ? 0 : undefined;
 }
 
 function stableWords(token: string, index: number, tokens: string[]): string[] {

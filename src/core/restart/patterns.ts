@@ -9,3 +9,7 @@ export function anyOf(...alternatives: string[]): string {
 export function phrases(...alternatives: string[]): RegExp {
   return new RegExp(`\\b${anyOf(...alternatives)}\\b`);
 }
+
+/** The nouns for something that has gone wrong. */
+export const TROUBLE =
+  '(?:error|issue|problem|bug|failure|exception|crash|warning|traceback|glitch|leak)e?s?';

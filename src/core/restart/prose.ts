@@ -23,13 +23,16 @@ const LINE_EDGE = 800;
 
 const FENCE = /```|^ {0,8}~~~/gm;
 const PASTED = [
-  /^(?: {4}|\t|\s*(?:>|\$ |\/\/|\/\*|#|--|[|<{}[@✓✔✗✘×●]|\* @))/,
+  /^(?: {4}|\t|\s*(?:>|\$ |\/\/|\/\*|#|--|[|<{}[✓✔✗✘×●]|@\S+$|@\w+\(|\* @))/,
   /^\s*(?:at \S+ \(|File "|\d{4}-\d\d-\d\d|\d\d:\d\d|\d+ ?\||\w+:\/\/\S+$)/,
   /^\s*(?:INFO|DEBUG|WARN(?:ING)?|ERROR|FATAL|TRACE|PASS(?:ED)?|FAIL(?:ED)?|SUCCESS|LOG|npm (?:ERR|WARN))(?::|\s+\S*[a-z])/,
   /^\s*(?:[\w.]*(?:Error|Exception)|error|warning|info|note|fatal|output|stdout|status|result|Tests)(?:\[\w+\])?:/,
   /^\s*(?:print|echo|return|import|const|var|def|console\.)\b.*[=("']/,
-  /(?:[{}]|[)\]'"\w];)\s*$/,
+  // It ends like code, and does not begin like a sentence.
+  /^(?!(?:[\w']+[,.]? ){5}).*(?:[{}]|[)\]'"\w];)\s*$/i,
 ];
+/** What other tools leave in the text where a picture was attached. */
+const PICTURE = /\[image[^[\]]*\]/gi;
 const INLINE = /`[^`]*`|"[^"]*"|“[^“”]*”|(?<!\w)'[^']*'(?!\w)/g;
 const SENTENCE = /(?:[^.!?…]|[.!?](?=\w))+[.!?…]*/g;
 const ASKS =
@@ -44,7 +47,10 @@ export function readMessage(text: string): ReadMessage {
     if (!line) continue;
     lines.push(line);
     const pieces = line.split(FENCE);
-    const prose = pieces.filter((_, index) => (index % 2 === 1) === inFence).join(' ');
+    const prose = pieces
+      .filter((_, index) => (index % 2 === 1) === inFence)
+      .join(' ')
+      .replace(PICTURE, '');
     if (!isPasted(prose)) sentences.push(...sentencesOf(prose));
     if (pieces.length % 2 === 0) inFence = !inFence;
   }

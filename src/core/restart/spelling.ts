@@ -27,6 +27,8 @@ const VARIANTS: Record<string, string> = {
   'you are': 'youre',
   'let us': 'lets',
   you: 'u',
+  the: 'teh',
+  please: 'pls plz',
   thanks: 'thx thnx thanx thks tnx ty tysm thankyou cheers',
   ok: 'okay okey k kk',
   though: 'tho',

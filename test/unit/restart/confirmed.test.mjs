@@ -29,7 +29,21 @@ const CONFIRMATIONS = {
     'I no longer get the error',
     'It runs without errors now',
   ],
+  'statements with any subject or tail': [
+    'Your patch solved the scrolling glitch',
+    'The workaround worked on staging',
+    'I tested on my phone and it works great',
+    'I checked and the emails are being sent correctly now',
+    'Nice, the deploy succeeded',
+    "It doesn't crash anymore",
+    'I can log in now',
+    'Yes!! The login is working. Next is the signup page',
+    '@search.ts works now',
+    '[Image #2] that worked',
+  ],
   'terse and mistyped forms': [
+    'Confirmed working',
+    'now work fine',
     'works',
     'fixed!',
     'Solved, thx',
@@ -55,6 +69,8 @@ const CONFIRMATIONS = {
     'Great, that works. How do I deploy it?',
     'The export works. Add a date filter.',
     'perfect it works now add a footer',
+    'that solved it push the branch',
+    'That worked. Can you rename the flag though?',
   ],
 };
 
@@ -98,6 +114,8 @@ const OTHERS = {
     'It works, sort of',
     'On Chrome it works, on Safari it does not work',
     'It works. It is slow though.',
+    'It worked in the terminal and not in the IDE',
+    'The error is gone and now I get a timeout error',
   ],
   'conditions and wishes': [
     'If it works, commit it',
@@ -112,6 +130,9 @@ const OTHERS = {
     'Keep going until all tests pass',
     "I'll tell you if it worked",
     'Please get it working',
+    'This needs to be fixed now',
+    'I need a function that works with lists',
+    'Done means tests pass',
   ],
   'the past and the background': [
     'It worked yesterday',
@@ -130,6 +151,8 @@ const OTHERS = {
     'Sounds good',
     'Looks good, implement it',
     'The plan works',
+    'Option B works',
+    'The plan looks good now. Implement it',
     'Thanks!',
     'Perfect, thank you',
     'Great work!',
@@ -160,6 +183,12 @@ const OTHERS = {
     'The promise is resolved',
     'The error appears again',
     'The warning shows up now',
+    'Now the button works twice',
+    'Now it runs out of memory',
+    'Now work on the footer',
+    'The team is working on it now',
+    'My colleague worked hard on this',
+    'The header is now fixed at the top',
   ],
 };
 

@@ -53,6 +53,23 @@ const CASES = [
     [5],
   ],
   ['an error that comes back', [TYPE_ERROR, TYPE_ERROR, OTHER_ERROR, TYPE_ERROR], [4]],
+  [
+    'a failure described in new words each time',
+    ['The export crashes', 'The export button does not respond', 'it still gives me an empty file'],
+    [3],
+  ],
+  [
+    'a named failure that returns after another',
+    ['The export fails', 'export is still broken', 'The logo is missing', 'The export still fails'],
+    [4],
+  ],
+  ['an error pasted after the words for it', ['The import fails', TYPE_ERROR, 'that failed to fix it'], [3]],
+  ['an error with no label', ['a', 'b', 'c'].map((name) => `cp: /srv/${name}: Operation not permitted`), [3]],
+  [
+    'words that a program could have printed',
+    [TYPE_ERROR, 'It still cannot find the user', 'I still get permission denied'],
+    [3],
+  ],
   ['a user who has counted', ['Sort the list', 'For the third time, it is still not sorted'], [2]],
 ];
 
@@ -75,6 +92,12 @@ const PROGRESS = [
     'different things that are still wrong',
     ['The footer is missing', 'The avatar is still blank', 'Search is still too slow'],
   ],
+  [
+    'new faults in one feature',
+    ['The export crashes', 'The export has the wrong delimiter', 'The export does not show a progress bar'],
+  ],
+  ['a failure that has changed', ['The export crashes', 'Now the export is blank', 'still blank']],
+  ['a request to look elsewhere', [TYPE_ERROR, 'same error', 'Check the other files for the same bug']],
   ['a success in between', [TYPE_ERROR, 'same error', 'That fixed it.', TYPE_ERROR]],
   [
     'a long pause',

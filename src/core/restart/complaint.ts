@@ -50,7 +50,7 @@ const PERSISTS = [
     'still (?:i am |i |it is |it |is |am )?(?:get(?:s|ting)?|got|see(?:ing)?|facing|having|has|the|happen\\w*|show\\w*)(?! to)',
     // A thing that "still" does anything is at fault. A person, or a wish ("short but still clear"), is not.
     `(?<!\\b(?:i|we|you|am|while|and|but|to|can|will|could|may|yet) )still (?!${STILL_FINE})\\w+`,
-    `(?:not|${GOES_WRONG}|${TROUBLE}) (?:[^ ,;]+ ){0,3}?still|^still${CLAUSE_END}`,
+    `(?:not|unable|${GOES_WRONG}|${TROUBLE}) (?:[^ ,;]+ ){0,4}?still|^still${CLAUSE_END}`,
   ),
   phrases(
     `(?:${GOES_WRONG}|${TROUBLE}|happen(?:s|ed|ing)|not ${FUNCTION}) (?:yet |once )?again`,
@@ -61,7 +61,7 @@ const PERSISTS = [
 ];
 const NO_HELP = [
   new RegExp(
-    '^(?:\\w+,? ){0,2}?(?:(?:it|that|this|which) )?(?:(?:did|does|is|has|do) )?not (?:seem to )?' +
+    '^(?:(?:\\w+,|no|nope|hm+|ugh|sorry|ok|well|but|and|so) ){0,2}(?:(?:it|that|this|which) )?(?:(?:did|does|is|has|do) )?not (?:seem to )?' +
       `(?:work(?:ing|ed)?|help(?:ed)?|do (?:it|anything|the trick))(?: at all| for me)?${CLAUSE_END}`,
   ),
   phrases(
@@ -77,7 +77,8 @@ const DIFFERENT = phrases(
 const FAILS = phrases(
   `(?:is|are|am|was|it|that|this|they|tests?|build|app|page|\\w+s|now) (?:\\w+ly |now |just |all )?${GOES_WRONG}`,
   'fails|failed|crashes|crashed|broke|broken|hangs|freezes|times out|nothing (?:happen\\w+|shows|appears)',
-  `(?:(?:does|did|is|are|will|can|could|am|was|i do|they do) not|never|no longer|unable to) (?:\\w+ ){0,2}?${FUNCTION}|not working`,
+  'unable to \\w+|not seem to \\w+',
+  `(?:(?:does|did|is|are|will|can|could|am|was|i do|they do) not|never|no longer) (?:\\w+ ){0,2}?${FUNCTION}|not working`,
   `(?:get|gets|getting|got|see|seeing|have|having|gives?|giving|throws?|shows?|hit|hitting|there is|there are) (?:me )?(?:(?!no )\\w+ ){0,3}?(?:${A_TROUBLE}|[45]\\d\\d)`,
 );
 const SYMPTOM = phrases(

@@ -49,7 +49,7 @@ const HEDGED = phrases(
 /** It worked at another time, or in another place. */
 const ELSEWHERE = phrases(
   'before|earlier|yesterday|previous(?:ly)?|original(?:ly)?|at first|used to|ago|last (?:time|night|week)|in the past',
-  'locally|on my machine|old|other',
+  'locally|on my machine|(?:old|other) (?:version|code|one|branch)',
 );
 /** "Explain how it works", "a version that works", "it still works". */
 const EMBEDDED =

@@ -59,7 +59,7 @@ const WORKS = phrases(
   `works|(?<=\\b(?:\\w\\w+[^\\Wis]s|they|these|those|both|all|it|\\w+ and \\w+) )work(?! on)|work(?= ${MANNER}\\b)`,
   `(?<!\\b(?:we|you|he|she) )(?:is|are) ${ADVERBS}(?:working|up and running|successful)`,
   `(?<!\\b(?:am|is|are|was|were|be|been|keep|start|stop\\w*) )working(?= (?:now|again|${MANNER})\\b)`,
-  `(?<=\\b(?:it|all|everything) )working|^(?:${MENDED}|working)$`,
+  `(?<=\\b(?:it|all|everything) )working|(?<=\\bit )(?:builds|compiles)|^(?:${MENDED}|working)$`,
   `(?<=\\b(?:tests?|specs|checks|build|ci|pipeline|deploy\\w*|all|everything) )(?:${BE}|${ADVERBS})(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed))`,
 );
 const BEHAVES = phrases(

@@ -23,6 +23,7 @@ const CONFIRMATIONS = {
     'All tests pass now.',
     'The tests are green',
     'It compiles now',
+    'It compiles. Write the tests.',
     'The upload works now.',
     'Login and logout work',
     'The second one worked',
@@ -59,6 +60,7 @@ const CONFIRMATIONS = {
   'a success with its story': [
     'I restarted the server and it works now.',
     'Changing it to port 8080 fixed the problem.',
+    'Deleting the old lock file worked.',
     'It was a typo. Works now.',
     'Never mind, I figured it out.',
     'Thank you so much! The page loads correctly.',

@@ -70,6 +70,11 @@ const CASES = [
     [TYPE_ERROR, 'It still cannot find the user', 'I still get permission denied'],
     [3],
   ],
+  [
+    'something that cannot be done',
+    ['I am unable to delete a row', 'unable to delete it still', 'no change'],
+    [3],
+  ],
   ['a user who has counted', ['Sort the list', 'For the third time, it is still not sorted'], [2]],
 ];
 
@@ -98,6 +103,7 @@ const PROGRESS = [
   ],
   ['a failure that has changed', ['The export crashes', 'Now the export is blank', 'still blank']],
   ['a request to look elsewhere', [TYPE_ERROR, 'same error', 'Check the other files for the same bug']],
+  ['another thing that does not work', [TYPE_ERROR, 'same error', 'The search is not working']],
   ['a success in between', [TYPE_ERROR, 'same error', 'That fixed it.', TYPE_ERROR]],
   [
     'a long pause',

@@ -1,9 +1,7 @@
 /** Which conversation this window shows, and the use cases that begin, leave or add to it. */
-import { pinsOf } from '../core/context/pins';
 import { isBlank } from '../core/text';
 import type { Connection } from './connection';
-import type { ConversationRecord } from './ports/store';
-import { type NewEntry, stamp } from './recorder';
+import type { ConversationRecord, Draft } from './ports/store';
 import type { Ports, Services } from './services';
 import { Surroundings } from './surroundings';
 import { Thread } from './thread';
@@ -44,10 +42,11 @@ export class Chat {
   }
 
   /** Only within `inTurn`. A reply that streams in the present conversation is stopped. */
-  async switchTo(id: string = this.services.system.newId()): Promise<Thread> {
+  async switchTo(id: string = this.services.system.newId(), draft?: Draft): Promise<Thread> {
     if (this.thread?.isMemoryOnly) this.keptInMemory.add(this.thread.id);
     await this.thread?.close();
     this.thread = await Thread.open(this.services, id);
+    if (draft) this.thread.composer.update(draft);
     this.changed();
     return this.thread;
   }
@@ -102,53 +101,16 @@ export class Chat {
       await thread.adviser.answer('restarted');
       const isUnused =
         thread.conversation.entries.length === 0 && thread.stored.saving.kind !== 'newer-format';
-      if (!isUnused) await this.switchTo();
+      if (!isUnused) await this.switchTo(await this.services.store.unusedWithDraft());
     });
   }
 
   open(id: string): Promise<void> {
     return this.inTurn(async (thread) => {
       if (thread.id === id) return;
-      const exists = (await this.services.store.list()).some((summary) => summary.id === id);
-      if (exists) await this.switchTo(id);
+      const present = await this.services.store.locate(id);
+      if (present) await this.switchTo(present);
       else thread.object('That conversation is no longer in the history.');
-    });
-  }
-
-  /** Begins a conversation with exactly this brief and the pins. Waiting messages and the draft go along. */
-  startFromHandoff(brief: string): Promise<void> {
-    return this.inTurn(async (old) => {
-      const { store, system } = this.services;
-      if (!old.handoff.isOpen || old.handoff.isWriting) return;
-      const waiting = [...old.conversation.queue];
-      const wasPaused = old.queue.isPaused;
-      const { text, attachments } = old.composer;
-      const pins = pinsOf(old.conversation).map(({ origin, speaker, text, attachments }): NewEntry => ({
-        type: 'carried',
-        origin,
-        speaker,
-        text,
-        attachments,
-      }));
-      await old.adviser.answer('restarted');
-
-      const fresh = await this.switchTo();
-      fresh.composer.update({ text, attachments });
-      await fresh.recorder.record(
-        { type: 'handoff', text: brief.toWellFormed(), from: old.id },
-        ...pins,
-        ...waiting,
-      );
-      old.composer.update({ text: '', attachments: [], handoff: undefined });
-      if (!wasPaused && waiting.length > 0) fresh.queue.resume();
-      const closing: NewEntry[] = [
-        ...waiting.map(({ id }) => ({ type: 'cancel' as const, message: id })),
-        { type: 'continued', to: fresh.id },
-      ];
-      await store.append(
-        old.id,
-        closing.map((entry) => stamp(entry, system)),
-      );
     });
   }
 
@@ -170,9 +132,7 @@ export class Chat {
     if (thread.stored.saving.kind !== 'cleared') return thread;
     // Another window cleared it. What is being typed here was not part of that.
     const { text, attachments } = thread.composer;
-    const fresh = await this.switchTo();
-    if (text || attachments.length > 0) fresh.composer.update({ text, attachments });
-    return fresh;
+    return this.switchTo(undefined, { text, attachments });
   }
 
   private changed(): void {

@@ -74,7 +74,7 @@ const WORDING: Record<Failure['kind'], { cause: string; wayOut?: string; buttons
     wayOut: 'If one message is the cause, leave it out.',
     buttons: [SHOW_CONTEXT, RETRY],
   },
-  'over-budget': { cause: 'Nothing was sent', buttons: [SETTINGS, RETRY] },
+  'over-budget': { cause: 'The request was over the budget, and was not sent', buttons: [SETTINGS, RETRY] },
   'too-long': {
     cause: 'The server finds the request too long, and trimming did not help',
     wayOut: 'Unpin messages, lower cairn.context.maxTokens or start a new conversation.',

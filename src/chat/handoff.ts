@@ -28,9 +28,7 @@ export class Handoff {
     private readonly recorder: Recorder,
     private readonly composer: Composer,
     private readonly queue: ReplyQueue,
-  ) {
-    if (this.isOpen) void queue.block();
-  }
+  ) {}
 
   get isOpen(): boolean {
     return this.isWriting || this.composer.handoff !== undefined;
@@ -45,7 +43,7 @@ export class Handoff {
     const { signal } = (this.cancelling = new AbortController());
     this.isWriting = true;
     this.services.changed();
-    await this.queue.block();
+    await this.queue.idle();
     const attempt = await this.askModel(signal);
     if (signal.aborted) return;
     this.isWriting = false;
@@ -72,7 +70,7 @@ export class Handoff {
     this.interrupt();
     this.fallbackReason = undefined;
     this.composer.update({ handoff: undefined });
-    this.queue.unblock();
+    this.queue.drain();
   }
 
   /** One request, with no retry, that differs from a chat turn only at its end and so reads the cache. */

@@ -18,7 +18,7 @@ export function planNext(
 }
 
 export async function trimNow(thread: Thread, { surroundings }: Services): Promise<void> {
-  const circumstances = await surroundings.refresh();
+  const circumstances = surroundings.current();
   if (thread.queue.isBusy || thread.isRunningElsewhere)
     return thread.object('A trim has to wait until the reply has ended.');
   const plan = planNext(thread.conversation, { text: '', attachments: [] }, circumstances, { cause: 'user' });
@@ -29,16 +29,21 @@ export async function trimNow(thread: Thread, { surroundings }: Services): Promi
   if (trim) await thread.recorder.record(trim);
 }
 
+/** A reply that is under way would send the message again with its next round. */
+export async function leaveOut(thread: Thread, message: string, on: boolean): Promise<void> {
+  if (on) await thread.queue.stopReplyTo(message);
+  await thread.recorder.record({ type: 'leave-out', message, on });
+}
+
 /** Gives the text that goes back into the box. */
 export async function takeBack(thread: Thread): Promise<string | undefined> {
-  if (thread.queue.run) await thread.queue.stop();
   const last = thread.conversation.exchanges.at(-1);
   if (!last) return undefined;
-  await thread.recorder.record({ type: 'leave-out', message: last.id, on: true });
+  await leaveOut(thread, last.id, true);
   for (const attachment of last.message.attachments) {
     if (!thread.composer.attachments.includes(attachment)) thread.composer.attach(attachment);
   }
-  return last.message.text;
+  return thread.composer.text.includes(last.message.text) ? undefined : last.message.text;
 }
 
 export async function updateProject(thread: Thread, { surroundings }: Services): Promise<void> {

@@ -15,11 +15,10 @@ export class Thread {
   readonly queue: ReplyQueue;
   readonly handoff: Handoff;
   readonly adviser: Adviser;
-  /** Why the last thing that the user tried was turned down. */
-  objection: string | undefined;
   /** Whether another window runs the reply that has not ended. Presumed until it has been checked. */
   isRunningElsewhere = true;
 
+  private lastObjection: { reason: string | undefined; after: unknown } | undefined;
   private isClosed = false;
   private checks = 0;
   private erasedCount: number;
@@ -30,7 +29,7 @@ export class Thread {
   ) {
     this.recorder = new Recorder(stored, services.system);
     this.composer = new Composer(services, stored.id, () => this.isMemoryOnly);
-    this.queue = new ReplyQueue(services, this.recorder);
+    this.queue = new ReplyQueue(services, this.recorder, () => this.handoff.isOpen);
     this.handoff = new Handoff(services, this.recorder, this.composer, this.queue);
     this.adviser = new Adviser(services, this.recorder);
     this.erasedCount = stored.conversation.erasedIds.size;
@@ -75,8 +74,13 @@ export class Thread {
     return !this.isClosed && !this.queue.isBusy && !this.isRunningElsewhere && !isWaiting;
   }
 
+  /** Why the last thing that the user tried was turned down. It gives way when a reply begins or ends. */
+  get objection(): string | undefined {
+    return this.lastObjection?.after === this.lastEnding ? this.lastObjection?.reason : undefined;
+  }
+
   object(reason: string | undefined): void {
-    this.objection = reason;
+    this.lastObjection = { reason, after: this.lastEnding };
     this.services.changed();
   }
 
@@ -87,10 +91,18 @@ export class Thread {
     await this.stored.close();
   }
 
+  private get lastEnding(): string | undefined {
+    return this.conversation.exchanges.at(-1)?.rounds.at(-1)?.end?.id;
+  }
+
   /** A drafted brief may quote what was erased, here or in another window. */
   private dropBriefAfterErasure(): void {
     const { size } = this.conversation.erasedIds;
-    if (size > this.erasedCount) this.handoff.cancel();
+    if (size > this.erasedCount && this.handoff.isOpen) {
+      // What waits was meant for the new conversation.
+      void this.queue.stop();
+      this.handoff.cancel();
+    }
     this.erasedCount = size;
   }
 

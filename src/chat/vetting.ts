@@ -1,7 +1,7 @@
 /** The checks that a message passes before it is stored or sent. */
 import { limitsFor } from '../core/context/limits';
 import { explainOverflow, fixedBytes } from '../core/context/overflow';
-import { type Circumstances, nextExchange } from '../core/context/plan';
+import { type Circumstances, hasBegun, nextExchange } from '../core/context/plan';
 import { setupFor } from '../core/context/setup';
 import { ESTIMATE_MARGIN } from '../core/context/trim';
 import { tokensPerByte } from '../core/context/usage';
@@ -34,7 +34,8 @@ export function objectionTo(
     exchange: nextExchange(conversation, message, today),
     setup: setupFor(settings.instructions, tools),
     project:
-      conversation.project ?? (conversation.exchanges.length === 0 ? circumstances.project : undefined),
+      conversation.project ??
+      (circumstances.project && hasBegun(conversation) ? undefined : circumstances.project),
   };
   const ratio = tokensPerByte(conversation, model.id) * ESTIMATE_MARGIN;
   const { budget } = limitsFor(settings, model);
@@ -42,9 +43,13 @@ export function objectionTo(
 }
 
 /** The message as the user wants it sent, or undefined if they would rather not. */
-export async function clearedOfSecrets(message: Outgoing, editor: Editor): Promise<Outgoing | undefined> {
+export async function clearedOfSecrets(
+  message: Outgoing,
+  editor: Editor,
+  name = 'the message',
+): Promise<Outgoing | undefined> {
   const texts = [
-    { name: 'the message', text: message.text },
+    { name, text: message.text },
     ...message.attachments.filter((attachment) => attachment.kind === 'text'),
   ];
   const places = texts.flatMap(({ name, text }) =>

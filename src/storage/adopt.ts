@@ -12,8 +12,7 @@ export async function adopt(
   record: ConversationRecord,
   persist: boolean,
 ): Promise<{ id: string; added: boolean }> {
-  // Each new id follows from the last, so a second try walks the same path and finds the first copy.
-  for (let id = record.id; ; id = digest(`after ${id}`)) {
+  for (let id = record.id; ; id = idAfter(id)) {
     const outcome = await replicas.use(id, async (replica) => {
       await replica.sync();
       if (replica.fault && replica.isNew) throw new Error(replica.fault);
@@ -25,6 +24,11 @@ export async function adopt(
     });
     if (outcome !== 'taken') return { id, added: outcome === 'added' };
   }
+}
+
+/** Each new id follows from the last, so a second try finds the first copy, and so does an old link. */
+export function idAfter(id: string): string {
+  return digest(`after ${id}`);
 }
 
 /** What the user has deleted here counts as held: adopting again does not bring it back. */

@@ -22,6 +22,11 @@ export class Drafts {
     return handoff === undefined ? { text, attachments } : { text, attachments, handoff };
   }
 
+  /** Newest first. */
+  ids(): string[] {
+    return [...this.byName.values()].map(({ draft }) => draft.id).reverse();
+  }
+
   set(id: string, { text, attachments, handoff }: Draft, memoryOnly: boolean): void {
     const draftedAt = this.byName.get(nameOf(id))?.draft.handoffAt ?? Date.now();
     this.drop(id);

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { Entry } from '../core/conversation/entries';
 import { excerpt, plural } from '../core/text';
 import { fillFromFiles, moveToFiles, removeFilesExcept } from './attachment-files';
-import { readRange, remove, TEMPORARY, unlessMissing, writeAtomically } from './disk';
+import { readRange, remove, statOf, TEMPORARY, unlessMissing, writeAtomically } from './disk';
 import { type Header, headerLine, parseLine, TOMBSTONE } from './journal-format';
 import { FILES, JOURNAL, nameOf } from './layout';
 
@@ -113,6 +113,11 @@ export class Journal {
     const start = await readRange(file, 0, LONGEST_HEADER).finally(() => file.close());
     const line = parseLine(start.subarray(0, start.indexOf(NEWLINE) + 1));
     return line.kind === 'header' ? line.header : undefined;
+  }
+
+  async presence(): Promise<'present' | 'cleared' | 'absent'> {
+    if (!(await statOf(this.path))) return 'absent';
+    return (await this.peek())?.cleared ? 'cleared' : 'present';
   }
 
   /** Follows a settled `read` under the same lock. The entries are on the disk when it resolves. */

@@ -78,7 +78,8 @@ export class Replica {
   /** Takes in what the journal has gained, then saves what is unsaved and `entries`. Never rejects. */
   sync(entries: readonly Entry[] = [], persist = (): boolean => true): Promise<void> {
     return this.change(async () => {
-      this.fault = undefined;
+      // The last fault stands until this try has ended, or the notice of it would come and go.
+      let fault: string | undefined;
       try {
         await this.takeIn(false);
         if (entries.length > 0 && this.isNew && !persist()) this.memoryOnly = true;
@@ -89,16 +90,20 @@ export class Replica {
         // On a read-only disk nobody is writing, so a loose end can be judged without the lock.
         const isSettled = this.journal.hasLooseEnd && !(error instanceof LockBusy);
         if (isSettled) await this.takeIn(true).catch(() => undefined);
-        if (!isSettled || entries.length > 0 || this.unsaved.length > 0) this.fault = causeOfFileError(error);
+        if (!isSettled || entries.length > 0 || this.unsaved.length > 0) fault = causeOfFileError(error);
       }
+      this.fault = fault;
       this.keepInMemory(entries);
     });
   }
 
-  erase(messageIds: readonly string[]): Promise<void> {
+  /** `brief` takes the place of the handoff's text. */
+  erase(messageIds: readonly string[], brief?: string): Promise<void> {
     return this.rewrite(async () => {
       if (this.status === 'cleared' || this.isNew) return;
-      const kept = eraseMessages(this.conversation, messageIds, { id: randomUUID(), at: Date.now() });
+      const kept = eraseMessages(this.conversation, messageIds, { id: randomUUID(), at: Date.now() }).map(
+        (entry) => (entry.type === 'handoff' ? { ...entry, text: brief ?? entry.text } : entry),
+      );
       if (!this.memoryOnly) await this.journal.eraseAllBut(kept);
       this.conversation = new Conversation(kept);
       this.unsaved = [];

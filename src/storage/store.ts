@@ -9,9 +9,10 @@ import type {
 } from '../chat/ports/store';
 import type { Entry } from '../core/conversation/entries';
 import { causeOfFileError } from '../core/file-error';
-import { adopt } from './adopt';
+import { adopt, idAfter } from './adopt';
 import { Catalogue, filledJournals, isEmpty, newestFirst, summarise } from './catalogue';
 import { Drafts } from './drafts';
+import { eraseWithCopies } from './family';
 import { Journal } from './journal';
 import { nameOf, namesWithFiles } from './layout';
 import { type Change, NEWER_FORMAT, type Remembered, type Replica } from './replica';
@@ -69,7 +70,7 @@ class JournalStore implements Store {
     await this.drafts.dropErased();
     if (this.current) {
       const { id } = this.current;
-      if (!(await new Journal(this.folder, id).peek().catch(() => undefined))?.cleared) return id;
+      if ((await this.presenceOf(id)) !== 'cleared') return id;
       this.writer.writeSoon();
       return undefined;
     }
@@ -119,6 +120,17 @@ class JournalStore implements Store {
     this.writer.writeWhenTypingPauses();
   }
 
+  async unusedWithDraft(): Promise<string | undefined> {
+    for (const id of this.drafts.ids()) if ((await this.presenceOf(id)) === 'absent') return id;
+    return undefined;
+  }
+
+  async locate(id: string): Promise<string | undefined> {
+    const presence = await this.presenceOf(id);
+    if (presence === 'cleared') return this.locate(idAfter(id));
+    return presence === 'present' ? id : undefined;
+  }
+
   list(): Promise<Summary[]> {
     return explaining('The history could not be listed', async () => {
       await this.syncAll();
@@ -158,9 +170,8 @@ class JournalStore implements Store {
 
   erase(id: string, messageIds: string[]): Promise<void> {
     return this.erasing(async () => {
-      await this.replicas.use(id, (replica) => replica.erase(messageIds));
+      await eraseWithCopies(this.replicas, id, messageIds);
       this.drafts.dropHandoff(id);
-      await this.eraseCopies(id, new Set(messageIds));
     });
   }
 
@@ -196,6 +207,13 @@ class JournalStore implements Store {
 
   flush(): Promise<void> {
     return explaining("The editor's storage could not be written", () => this.writer.write());
+  }
+
+  private async presenceOf(id: string): Promise<'present' | 'cleared' | 'absent'> {
+    const presence = await new Journal(this.folder, id).presence().catch(() => 'absent' as const);
+    const replica = this.replicas.find(id);
+    if (presence !== 'absent' || !replica || replica.isNew) return presence;
+    return replica.status === 'cleared' ? 'cleared' : 'present';
   }
 
   private makeCurrent(id: string): void {
@@ -248,25 +266,6 @@ class JournalStore implements Store {
     await this.syncAll();
     const inMemory = this.replicas.all().filter((replica) => !replica.isNew);
     return new Set([...inMemory.map(({ journal }) => journal.name), ...(await namesWithFiles(this.folder))]);
-  }
-
-  /** A handoff copies pins forward, and leaves behind the cancelled original of a message that it takes along. */
-  private async eraseCopies(id: string, erased: Set<string>): Promise<void> {
-    const family = new Set([id]);
-    for (const member of family) {
-      await this.replicas.use(member, async (replica) => {
-        await replica.sync();
-        const copies: string[] = [];
-        for (const entry of replica.conversation.entries) {
-          if (entry.type === 'continued') family.add(entry.to);
-          if (entry.type === 'handoff') family.add(entry.from);
-          if (entry.type === 'carried' && erased.has(entry.origin)) copies.push(entry.id);
-          if (entry.type === 'message' && erased.has(entry.id)) copies.push(entry.id);
-        }
-        for (const copy of copies) erased.add(copy);
-        if (copies.length > 0) await replica.erase(copies);
-      });
-    }
   }
 
   /** The index and the state are scrubbed even if `task` gets only part of the way. */

@@ -1,6 +1,7 @@
 /** Clear, Undo Clear, Delete and expiry: everything that erases. */
 import type { Chat } from '../chat';
-import type { ConversationRecord } from '../ports/store';
+import { Composer } from '../composer';
+import type { ConversationRecord, Draft } from '../ports/store';
 
 const DAY_MS = 86_400_000;
 
@@ -10,6 +11,7 @@ interface Cleared {
   shown: string;
   /** Those that had never been on disk, and must not get there now. */
   memoryOnly: Set<string>;
+  drafts: Map<string, Draft | undefined>;
 }
 
 export class Erasure {
@@ -28,11 +30,14 @@ export class Erasure {
         thread.handoff.interrupt();
         await thread.queue.stop();
       }
-      const records = await this.chat.services.store.clear(ids, { keep: true });
-      const held = records.filter(({ entries }) => entries.length > 0);
-      if (canUndo && held.length > 0) this.undoable.push({ records: held, shown: thread.id, memoryOnly });
+      const { store } = this.chat.services;
+      const listed = ids === 'all' ? (await store.list()).map(({ id }) => id) : ids;
+      const drafts = new Map(listed.map((id) => [id, store.draft(id)]));
+      const records = await store.clear(ids, { keep: true });
+      if (canUndo && records.length > 0)
+        this.undoable.push({ records, shown: thread.id, memoryOnly, drafts });
       if (takesShown) await this.chat.switchTo();
-      return held.length;
+      return records.length;
     });
   }
 
@@ -43,7 +48,10 @@ export class Erasure {
       if (!cleared) return 0;
       let shown: string | undefined;
       for (const record of cleared.records) {
-        const { id } = await this.chat.adopt(record, !cleared.memoryOnly.has(record.id));
+        const isMemoryOnly = cleared.memoryOnly.has(record.id);
+        const { id } = await this.chat.adopt(record, !isMemoryOnly);
+        const draft = cleared.drafts.get(record.id);
+        if (draft) new Composer(this.chat.services, id, () => isMemoryOnly).update(draft);
         if (record.id === cleared.shown) shown = id;
       }
       this.undoable.pop();
@@ -68,10 +76,10 @@ export class Erasure {
   }
 
   /** Erases an exchange, a carried pin, a note or a brief, and the copies that handoffs made of it. */
-  deleteMessage(id: string): Promise<void> {
+  deleteMessage(conversation: string, id: string): Promise<void> {
     return this.chat.inTurn(async (thread) => {
-      if (thread.queue.run?.message === id) await thread.queue.stop();
-      await this.chat.services.store.erase(thread.id, [id]);
+      await thread.queue.stopReplyTo(id);
+      await this.chat.services.store.erase(conversation, [id]);
     });
   }
 }

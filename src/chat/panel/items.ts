@@ -7,8 +7,10 @@ import {
   awaitsTools,
   type Exchange,
   hasEnded,
+  isInContext,
   receivedBlocks,
   type Round,
+  standingRounds,
 } from '../../core/conversation/exchange';
 import { describeMilestone } from '../../core/restart/milestone-wording';
 import { excerpt, formatCount, isBlank } from '../../core/text';
@@ -123,7 +125,7 @@ function replyView(
   exchange: Exchange,
   underway?: Underway,
 ): ReplyView | undefined {
-  const { rounds, setAside } = exchange;
+  const { rounds } = exchange;
   const outcome = rounds.at(-1)?.end?.outcome;
   const streams = isStreaming(exchange, underway);
   const parts = rounds.flatMap((round): ReplyPart[] => {
@@ -135,9 +137,15 @@ function replyView(
   if (streams) return { ...reply, state: 'streaming' };
 
   const hasText = parts.some(({ kind }) => kind === 'text');
-  if (setAside && !hasText) {
-    const remark = 'No new reply came. This is the earlier one, which is no longer sent.';
-    return { ...reply, parts: [{ kind: 'text', text: setAside }], state: 'stopped', remark };
+  const standing = standingRounds(exchange);
+  if (standing !== rounds) {
+    const earlier = standing.flatMap((round) => partsOfRound(conversation, round, false));
+    return {
+      ...reply,
+      parts: earlier,
+      state: 'stopped',
+      remark: 'No new reply came, so this earlier one stands.',
+    };
   }
   if (!outcome || !hasEnded(exchange))
     return parts.length > 0 ? { ...reply, state: 'stopped', remark: 'Interrupted.' } : undefined;
@@ -157,7 +165,7 @@ function replyView(
         ...reply,
         state: 'done',
         remark: remarkOnStop(outcome.stop, outcome.detail, hasText),
-        canContinue: CUT_OFF.has(outcome.stop),
+        canContinue: CUT_OFF.has(outcome.stop) && isInContext(exchange),
       };
   }
 }

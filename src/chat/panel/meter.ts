@@ -1,6 +1,6 @@
 /** The size of the next request, and what a restart would make of it. Made again only when it can differ. */
 import { bytesOfMessage, pinsOf } from '../../core/context/pins';
-import type { Circumstances } from '../../core/context/plan';
+import { type Circumstances, planRequest } from '../../core/context/plan';
 import { projectPieces } from '../../core/context/preamble';
 import { setupBytes } from '../../core/context/setup';
 import { cacheShare, estimatedCost } from '../../core/context/usage';
@@ -18,6 +18,8 @@ export interface Reading {
   tokensAfterRestart: number;
   pinCount: number;
   pinTokens: number;
+  /** Why the last message does not fit. It quotes a pin, so it is worked out anew and never stored. */
+  overflow?: string;
 }
 
 export class Meter {
@@ -43,10 +45,18 @@ function measure(
   attachments: Attachment[],
   circumstances: Circumstances,
 ): Reading {
+  // A pending trim comes to about the same size under either policy, and this one reads no old text.
+  const quick = {
+    ...circumstances,
+    settings: { ...circumstances.settings, 'context.policy': 'recent' as const },
+  };
+  const last = conversation.exchanges.at(-1);
+  const outcome = last?.rounds.at(-1)?.end?.outcome;
+  const wasOverBudget = outcome?.kind === 'failed' && outcome.failure.kind === 'over-budget';
   const { tokens, budget, tokensPerByte, assembly, setup } = planNext(
     conversation,
     { text: '', attachments },
-    circumstances,
+    quick,
   );
   const pins = pinsOf(conversation);
   const pinTokens = pins.reduce((sum, pin) => sum + bytesOfMessage(pin), 0) * tokensPerByte;
@@ -67,5 +77,6 @@ function measure(
     tokensAfterRestart: Math.min(tokens, keptTokens + BRIEF_TOKENS),
     pinCount: pins.length,
     pinTokens,
+    overflow: last && wasOverBudget ? planRequest(conversation, last, quick).overflow : undefined,
   };
 }

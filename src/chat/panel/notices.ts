@@ -1,5 +1,6 @@
 /** The standing notices above the message box: on saving, damage, the window and the project. */
 import { fingerprint } from '../../core/context/fingerprint';
+import { hasBegun } from '../../core/context/plan';
 import type { Notice } from '../../protocol/view';
 import type { OtherWorkspace, Saving } from '../ports/store';
 import type { Services } from '../services';
@@ -55,14 +56,13 @@ export class Notices {
 
   private projectNotice({ conversation }: Thread): Notice | undefined {
     const { project, mayUseProject } = this.services.surroundings.current();
-    const hasBegun = conversation.exchanges.some(({ message }) => !message.alone);
     const [sent, onDisk] = [conversation.project?.text ?? '', project?.text ?? ''];
     // A cut copy grows and shrinks with the budget, which is no change to the file.
     const isSame =
       sent === onDisk ||
       (!!project?.cut && sent.startsWith(onDisk)) ||
       (!!conversation.project?.cut && onDisk.startsWith(sent));
-    if (!mayUseProject || !hasBegun || isSame) return undefined;
+    if (!mayUseProject || isSame || !(conversation.project || hasBegun(conversation))) return undefined;
     const id = `project ${fingerprint(onDisk)}`;
     if (!project)
       return offer(id, `${conversation.project?.name} is gone, and this conversation still sends it.`, {

@@ -7,7 +7,8 @@ import type { Chat } from '../chat';
 import { Erasure } from '../history/erasure';
 import type { Attached } from '../ports/workspace';
 import type { NewEntry } from '../recorder';
-import { takeBack, updateProject } from '../steering';
+import { startFromHandoff } from '../start-from-handoff';
+import { leaveOut, takeBack, updateProject } from '../steering';
 import { Presenter } from './presenter';
 
 type Handlers = { [Type in Intent['type']]: (intent: Extract<Intent, { type: Type }>) => unknown };
@@ -96,9 +97,14 @@ export class Panel {
       }),
 
     pin: ({ id, speaker, on }) => this.record({ type: 'pin', message: id, speaker, on }),
-    'leave-out': ({ id, on }) => this.record({ type: 'leave-out', message: id, on }),
+    'leave-out': ({ id, on }) => this.chat.inTurn((thread) => leaveOut(thread, id, on)),
     delete: ({ id }) => this.confirmAndDelete(id),
-    'try-again': () => this.chat.inTurn(({ queue }) => queue.redoLast('again')),
+    'try-again': () =>
+      this.chat.inTurn((thread) =>
+        thread.handoff.isOpen
+          ? thread.object('Start or cancel the handoff first.')
+          : thread.queue.redoLast('again'),
+      ),
     'take-back': async () => {
       const text = await this.chat.inTurn(takeBack);
       if (text) this.presenter.tell({ type: 'restore-text', text });
@@ -127,7 +133,7 @@ export class Panel {
       this.chat.thread?.handoff.edit(text);
       this.presenter.handoffEdited(text);
     },
-    'handoff-start': ({ text }) => this.chat.startFromHandoff(text),
+    'handoff-start': ({ text }) => startFromHandoff(this.chat, text),
     'handoff-cancel': () => this.chat.inTurn(({ handoff }) => handoff.cancel()),
 
     complete: async ({ query }) => {
@@ -199,9 +205,12 @@ export class Panel {
   }
 
   private async confirmAndDelete(id: string): Promise<void> {
-    const isExchange = this.chat.thread?.conversation.entry(id)?.type === 'message';
-    const what = isExchange ? 'this message and its reply' : 'this text';
-    if (await this.chat.services.editor.confirmDelete(what)) await this.erasure.deleteMessage(id);
+    const thread = await this.chat.inTurn((current) => current);
+    const what =
+      thread.conversation.entry(id)?.type === 'message' ? 'this message and its reply' : 'this text';
+    const brief = thread.handoff.isOpen ? ', and discard the drafted handoff' : '';
+    if (await this.chat.services.editor.confirmDelete(what + brief))
+      await this.erasure.deleteMessage(thread.id, id);
   }
 
   private attachmentsOf(id: string | null): Promise<Attachment[]> {

@@ -52,7 +52,7 @@ export function statusOf(thread: Thread, reading: Reading, notices: Notice[], se
       attachments: attachments.map((attachment) => chipFor(attachment)),
     })),
     paused: waiting.length > 0 && queue.isPaused && !thread.isRunningElsewhere,
-    alert: alertOf(thread) ?? null,
+    alert: alertOf(thread, reading) ?? null,
     notices,
     card: handoff.isOpen ? null : cardOf(conversation, reading),
     handoff: handoff.isOpen ? { writing: handoff.isWriting, remarks: handoffRemarks(thread, reading) } : null,
@@ -67,13 +67,14 @@ function activityOf({ queue, handoff, conversation }: Thread): string | undefine
   return queue.run?.activity;
 }
 
-function alertOf(thread: Thread): Alert | undefined {
+function alertOf(thread: Thread, { overflow }: Reading): Alert | undefined {
   if (thread.objection) return { text: thread.objection, buttons: [] };
   const last = thread.conversation.exchanges.at(-1);
   if (!last || last.leftOut || thread.queue.isBusy || thread.isRunningElsewhere || thread.handoff.isOpen)
     return undefined;
   const outcome = last.rounds.at(-1)?.end?.outcome;
-  if (outcome?.kind === 'failed') return alertFor(outcome.failure);
+  if (outcome?.kind === 'failed')
+    return alertFor({ ...outcome.failure, detail: overflow ?? outcome.failure.detail });
   return thread.isInterrupted ? INTERRUPTED : undefined;
 }
 

@@ -83,13 +83,17 @@ export interface Store {
   draft(id: string): Draft | undefined;
   /** Written when typing pauses. A memory-only draft also removes the stored one. */
   setDraft(id: string, draft: Draft, options: { memoryOnly: boolean }): void;
+  /** The newest conversation that has a draft and nothing else. No list shows it. */
+  unusedWithDraft(): Promise<string | undefined>;
+  /** The id that a conversation has now, since Undo gives it a new one. Undefined if it is gone. */
+  locate(id: string): Promise<string | undefined>;
   /** Newest first; unsaved and memory-only ones included, empty and cleared ones not. */
   list(): Promise<Summary[]>;
   /** Undefined if it is unknown or cleared. Rejects if it has a newer format. */
   read(id: string): Promise<Entry[] | undefined>;
   /** Adds to any conversation, open or not. */
   append(id: string, entries: Entry[]): Promise<void>;
-  /** Erases these messages' exchanges from every file and from the state, and drops a drafted handoff. */
+  /** Erases these messages' exchanges, and the copies that handoffs made, from every file and the state. */
   erase(id: string, messageIds: string[]): Promise<void>;
   /**
    * Erases whole conversations, with their drafts and files, and gives what they held when `keep` is set.

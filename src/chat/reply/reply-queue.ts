@@ -1,5 +1,5 @@
 /** Sends a conversation's waiting messages one at a time, and only while the user wants it to. */
-import type { EntryOf } from '../../core/conversation/entries';
+import type { EntryOf, Unstamped } from '../../core/conversation/entries';
 import { isFinished } from '../../core/conversation/exchange';
 import type { NewEntry, Recorder } from '../recorder';
 import type { Services } from '../services';
@@ -16,21 +16,23 @@ interface Redo {
 export class ReplyQueue {
   run: ReplyRun | undefined;
   waitsForOtherWindow = false;
-  /** A conversation opens paused, so nothing is sent unasked. */
-  isPaused = true;
 
-  /** While a handoff is open, it is not known which conversation the messages belong to. */
-  private isBlocked = false;
+  /** The messages that the user has asked this window to send. Any other waits for Resume, or for its own window. */
+  private wanted = new Set<string>();
   private redo: Redo | undefined;
-  /** Messages that the user has sent and that are still being stored. */
-  private arriving = 0;
   private stopping = new AbortController();
   private draining: Promise<void> | undefined;
 
   constructor(
     private readonly services: Services,
     private readonly recorder: Recorder,
+    /** While a handoff is open, it is not known which conversation the messages belong to. */
+    private readonly isBlocked: () => boolean,
   ) {}
+
+  get isPaused(): boolean {
+    return !this.redo && !this.recorder.conversation.queue.some(({ id }) => this.wanted.has(id));
+  }
 
   get isBusy(): boolean {
     return this.draining !== undefined || this.leaving !== undefined;
@@ -40,56 +42,54 @@ export class ReplyQueue {
   get leaving(): EntryOf<'message'> | undefined {
     const [first] = this.recorder.conversation.queue;
     if (this.run) return first?.id === this.run.message ? first : undefined;
-    return this.isPaused || this.isBlocked || this.redo || this.waitsForOtherWindow ? undefined : first;
+    return this.isPaused || this.isBlocked() || this.redo || this.waitsForOtherWindow ? undefined : first;
   }
 
-  async send(...messages: NewEntry[]): Promise<void> {
-    this.isPaused = false;
-    this.arriving++;
-    await this.recorder.record(...messages);
-    this.arriving--;
+  async send(message: Unstamped<EntryOf<'message'>>): Promise<void> {
+    const id = this.services.system.newId();
+    this.wanted.add(id);
+    await this.recorder.record({ ...message, id });
     this.drain();
   }
 
   resume(): void {
-    this.isPaused = false;
+    this.wanted = new Set(this.recorder.conversation.queue.map(({ id }) => id));
     this.drain();
   }
 
   redoLast(how: Redo['how']): void {
     const last = this.recorder.conversation.exchanges.at(-1);
-    if (!last || this.isBusy || this.isBlocked) return;
+    if (!last || this.isBusy || this.isBlocked()) return;
     this.redo = { how, message: last.id };
     this.resume();
   }
 
   /** Resolves when the reply has ended and its end is recorded. */
   async stop(): Promise<void> {
-    this.isPaused = true;
+    this.wanted.clear();
     this.redo = undefined;
     this.stopping.abort();
     this.services.changed();
+    await this.idle();
+  }
+
+  /** Stops the reply to this message, if that is the one that runs. */
+  async stopReplyTo(message: string): Promise<void> {
+    if (this.run?.message === message) await this.stop();
+  }
+
+  async idle(): Promise<void> {
     await this.draining;
   }
 
-  /** Lets the present reply finish, and resolves then. No other begins until `unblock`. */
-  async block(): Promise<void> {
-    this.isBlocked = true;
-    await this.draining;
-  }
-
-  unblock(): void {
-    this.isBlocked = false;
-    this.drain();
+  /** Sends what is wanted. Call it when a block has ended. */
+  drain(): void {
+    if (this.hasWork) this.draining ??= this.work();
+    this.services.changed();
   }
 
   private get hasWork(): boolean {
-    return !this.isPaused && !this.isBlocked && (!!this.redo || this.recorder.conversation.queue.length > 0);
-  }
-
-  private drain(): void {
-    if (this.hasWork) this.draining ??= this.work();
-    this.services.changed();
+    return !this.isPaused && !this.isBlocked();
   }
 
   private async work(): Promise<void> {
@@ -98,10 +98,9 @@ export class ReplyQueue {
         this.stopping = new AbortController();
         await this.answerNext(this.stopping.signal);
       } while (this.hasWork);
-      // With nothing left the queue rests: what another window adds later is that window's to send.
-      if (this.recorder.conversation.queue.length === 0 && this.arriving === 0) this.isPaused = true;
     } catch (error) {
-      this.isPaused = true;
+      this.wanted.clear();
+      this.redo = undefined;
       this.services.report(error);
     } finally {
       this.draining = undefined;
@@ -114,13 +113,15 @@ export class ReplyQueue {
     if (!release) return;
     try {
       await this.recorder.stored.refresh();
+      // Stop, or another window, may have come first.
+      if (signal.aborted || this.isPaused) return;
       const message = this.redo ? await this.prepare(this.redo) : this.recorder.conversation.queue[0]?.id;
       this.redo = undefined;
       if (!message) return;
       this.run = new ReplyRun(this.services, this.recorder, message, signal);
       const ending = await this.run.run();
       // After Stop, a new message may have started the queue again already.
-      if (ending === 'failed' && !signal.aborted) this.isPaused = true;
+      if (ending === 'failed' && !signal.aborted) this.wanted.clear();
     } finally {
       this.run = undefined;
       await release();

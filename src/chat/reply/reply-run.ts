@@ -66,7 +66,7 @@ export class ReplyRun {
     if (plan.overflow) {
       return this.endUnsent(exchange, {
         kind: 'failed',
-        failure: { kind: 'over-budget', detail: plan.overflow },
+        failure: { kind: 'over-budget', detail: '' },
       });
     }
 
@@ -107,6 +107,9 @@ export class ReplyRun {
       prefix,
       bytes,
     });
+
+    // Another window may have cancelled or erased the message at the last moment.
+    if (!recorder.conversation.exchange(message)) return { outcome: { kind: 'stopped' }, blocks: [] };
 
     const live = (this.live = new LiveRound(recorder, message, reply));
     const startedAt = system.now();

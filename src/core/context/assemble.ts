@@ -73,12 +73,10 @@ export function datePiece(date: string): Piece {
   return piece('user', 'Date', textBlocks(`[Today is ${date}.]`));
 }
 
-function addExchange(
-  assembly: Assembly,
-  exchange: Exchange,
-  { conversation, thinkingEra, model }: Ingredients,
-): void {
-  const { asked, rounds } = turnsOf(conversation, exchange);
+function addExchange(assembly: Assembly, exchange: Exchange, ingredients: Ingredients): void {
+  const { conversation, thinkingEra, model } = ingredients;
+  const attempt = exchange === ingredients.exchange ? exchange.rounds : undefined;
+  const { asked, rounds } = turnsOf(conversation, exchange, attempt);
   add(assembly, readableBy(model, asked));
   assembly.openRoundUnsigned = false;
   for (const { round, said, thoughtAndSaid, results } of rounds) {

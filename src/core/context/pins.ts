@@ -12,7 +12,7 @@ export type Pin = Pick<EntryOf<'carried'>, 'origin' | 'speaker' | 'text' | 'atta
 
 /** Oldest first. */
 export function pinsOf(conversation: Conversation): Pin[] {
-  const pins: Pin[] = [...conversation.carried.values()];
+  const pins: Pin[] = [...conversation.carried.values()].map((pin) => ({ ...pin, origin: pin.id }));
   const exchanges = [...conversation.pinned].filter(isInContext).sort((one, other) => one.turn - other.turn);
   for (const exchange of exchanges) {
     const { id: origin, turn, message, pinned, imagesDropped } = exchange;

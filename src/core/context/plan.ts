@@ -99,14 +99,23 @@ function tokensOf({ countedTokens, uncountedBytes }: Assembly, ratio: number): n
   return Math.round(countedTokens + uncountedBytes * ratio);
 }
 
+/** Whether a request has carried this conversation to a model. Until then it can take in project instructions. */
+export function hasBegun({ exchanges }: Conversation): boolean {
+  return exchanges.some(
+    ({ message, rounds, setAside = [] }) =>
+      !message.alone && [...rounds, ...setAside].some(({ start }) => start.bytes > 0),
+  );
+}
+
 /** The instructions are taken at the start of a conversation. Later changes are only offered. */
 function changeOfProject(
-  { project, exchanges }: Conversation,
+  conversation: Conversation,
   exchange: Exchange,
   circumstances: Circumstances,
 ): Project | undefined {
+  const { project } = conversation;
   if (!circumstances.mayUseProject)
     return project?.text ? { name: project.name, text: '', cut: false } : undefined;
-  const isStart = !project && exchanges.every((each) => each === exchange || each.message.alone);
-  return isStart && !exchange.message.alone ? circumstances.project : undefined;
+  if (project || !circumstances.project || exchange.message.alone) return undefined;
+  return hasBegun(conversation) ? undefined : circumstances.project;
 }

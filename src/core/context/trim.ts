@@ -1,6 +1,6 @@
 /** Whether a request needs a trim, and how much room the trim has. `chooseCut` then fills that room. */
 import type { EntryOf, Unstamped } from '../conversation/entries';
-import { isInContext } from '../conversation/exchange';
+import { awaitsTools, isInContext } from '../conversation/exchange';
 import { type Assembly, datePiece, type Ingredients } from './assemble';
 import { chooseCut } from './cut';
 import { limitsFor } from './limits';
@@ -9,7 +9,6 @@ import type { Circumstances } from './plan';
 import { pinnedImages } from './preamble';
 import { joinTurns } from './request';
 import { attachmentBytes } from './size';
-import { weighExchange } from './turns';
 
 /** A trim that is wanted although the request seems to fit. */
 export type TrimDemand = { cause: 'user' } | { cause: 'server'; limit?: number };
@@ -52,7 +51,9 @@ export function decideTrim({ ingredients, assembly, circumstances, ratio, demand
       : keptCeiling;
   const refusedAt = demand?.cause === 'server' ? tokens * AFTER_REFUSAL : Infinity;
   const limit = Math.min(budget, ceiling?.tokens ?? Infinity, refusedAt);
-  const hasTooManyMessages = maxMessages > 0 && joinTurns(assembly.pieces).length > maxMessages;
+  // Tool rounds may pass the cap: a trim in mid-reply would make the reply begin again.
+  const isCapped = maxMessages > 0 && !exchange.rounds.some(awaitsTools);
+  const hasTooManyMessages = isCapped && joinTurns(assembly.pieces).length > maxMessages;
   // Try again on an exchange that a later, since erased, one had pushed behind the cut.
   const isBehindCut = conversation.cutOf(last) >= exchange.turn;
   if (!demand && tokens <= limit && !hasTooManyMessages && !hasGrown && !isBehindCut) return { kind: 'none' };
@@ -61,9 +62,8 @@ export function decideTrim({ ingredients, assembly, circumstances, ratio, demand
   const density = Math.max(ratio * ESTIMATE_MARGIN, tokens / assembly.bytes);
   const room = roomFor(ingredients, density);
   const trimTo = settings['context.trimTo'];
-  const ownMessages = Math.max(1, weighExchange(conversation, exchange).messages);
   const messageRoom = (share: number): number =>
-    maxMessages > 0 ? Math.max(0, Math.floor(maxMessages * share) - ownMessages) : Infinity;
+    maxMessages > 0 ? Math.max(0, Math.floor(maxMessages * share) - 1) : Infinity;
   const options = { end: exchange.turn - 1, policy: settings['context.policy'], atLeast: 0 };
   const cutWithin = (most: number): ReturnType<typeof chooseCut> =>
     chooseCut(conversation, {

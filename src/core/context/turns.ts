@@ -7,6 +7,7 @@ import {
   isInContext,
   receivedBlocks,
   type Round,
+  standingRounds,
 } from '../conversation/exchange';
 import { excerpt, isBlank } from '../text';
 import type { RequestBlock } from './api';
@@ -28,16 +29,22 @@ export interface Turns {
 }
 
 const UNANSWERED_CALL = 'This call was not run.';
-const cache = new WeakMap<Exchange, { revision: number; turns: Turns }>();
+const cache = new WeakMap<Exchange, { revision: number; rounds: readonly Round[]; turns: Turns }>();
 
-export function turnsOf(conversation: Conversation, exchange: Exchange): Turns {
+/** For the exchange that is being answered, pass the `rounds` of the present attempt. */
+export function turnsOf(
+  conversation: Conversation,
+  exchange: Exchange,
+  rounds: readonly Round[] = standingRounds(exchange),
+): Turns {
   const cached = cache.get(exchange);
-  if (cached?.revision === exchange.revision) return cached.turns;
+  if (cached?.revision === exchange.revision && cached.rounds === rounds) return cached.turns;
   const turns = {
     asked: piece('user', `Turn ${exchange.turn}: you`, askedBlocks(conversation, exchange)),
-    rounds: exchange.rounds.map((round) => roundTurns(conversation, exchange, round)),
+    rounds: rounds.map((round) => roundTurns(conversation, exchange, round)),
   };
-  if (dependsOnItselfAlone(exchange)) cache.set(exchange, { revision: exchange.revision, turns });
+  if (dependsOnItselfAlone(exchange, rounds))
+    cache.set(exchange, { revision: exchange.revision, rounds, turns });
   return turns;
 }
 
@@ -58,7 +65,7 @@ export function resultText(conversation: Conversation, result: ToolResult): stri
 }
 
 /** References to other exchanges, and text that is still arriving, change without a new revision. */
-function dependsOnItselfAlone({ sent, rounds }: Exchange): boolean {
+function dependsOnItselfAlone({ sent }: Exchange, rounds: readonly Round[]): boolean {
   const settled = ({ end, results = [] }: Round): boolean => !!end && !results.some(({ quotes }) => quotes);
   return sent.applied.length === 0 && rounds.every(settled);
 }

@@ -4,7 +4,16 @@
  */
 import { excerpt } from '../text';
 import type { Entry, EntryOf } from './entries';
-import { type Exchange, isFinished, newExchange, replyText, type Round } from './exchange';
+import {
+  awaitsTools,
+  type Exchange,
+  hasEnded,
+  isFinished,
+  newExchange,
+  replyText,
+  type Round,
+  standingRounds,
+} from './exchange';
 
 export type TimelineItem =
   Exchange | EntryOf<'project' | 'handoff' | 'carried' | 'continued' | 'trim' | 'milestone' | 'note'>;
@@ -55,6 +64,7 @@ export class Conversation {
   private readonly entriesById = new Map<string, Entry>();
   private readonly exchangesById = new Map<string, Exchange>();
   private readonly counted = new Map<Exchange, number>();
+  private readonly cancelled = new Set<string>();
   private chosenTitle = '';
 
   constructor(entries: Iterable<Entry> = []) {
@@ -64,7 +74,8 @@ export class Conversation {
   /** The user's name for it, else the start of its first message. Empty if there is neither. */
   get title(): string {
     const first = this.exchanges[0]?.message ?? this.queue[0];
-    const opening = first?.text.trim() || first?.attachments[0]?.name || this.handoff?.text || '';
+    const opening =
+      first?.text.trim() || first?.attachments[0]?.name || withoutHeadings(this.handoff?.text ?? '');
     return this.chosenTitle || excerpt(opening, TITLE_LENGTH);
   }
 
@@ -148,7 +159,10 @@ export class Conversation {
 
   private addToExchange(entry: Extract<Entry, { message: string }>): void {
     const target = this.entry(entry.message);
-    if (entry.type === 'cancel') return this.dequeue(entry.message);
+    if (entry.type === 'cancel') {
+      this.cancelled.add(entry.message);
+      return this.dequeue(entry.message);
+    }
     if (entry.type === 'pin' && target?.type === 'carried') {
       if (entry.on) this.carried.set(target.id, target);
       else this.carried.delete(target.id);
@@ -182,7 +196,9 @@ export class Conversation {
         this.roundOf(exchange, entry).results = entry.results;
         break;
       case 'again':
-        exchange.setAside = replyText(exchange) || exchange.setAside;
+        // Tool rounds that begin again in mid-reply are no reply to fall back on.
+        if (hasEnded(exchange) || !exchange.rounds.some(awaitsTools))
+          exchange.setAside = replyText(exchange) ? standingRounds(exchange) : undefined;
         exchange.rounds = [];
         exchange.applied = undefined;
         this.untoldApplied.delete(exchange.id);
@@ -211,7 +227,7 @@ export class Conversation {
   private begin(entry: Extract<Entry, { message: string }>): Exchange | undefined {
     const known = this.entry(entry.message);
     const isReply = entry.type === 'reply-end' || entry.type === 'fragment';
-    if (known?.type !== 'message' && !isReply) return undefined;
+    if ((known?.type !== 'message' && !isReply) || this.cancelled.has(entry.message)) return undefined;
     const message: EntryOf<'message'> =
       known?.type === 'message'
         ? known
@@ -262,6 +278,10 @@ export class Conversation {
     const characters = this.progress.characters - (before ?? 0) + (now ?? 0);
     this.progress = { exchanges: this.counted.size, characters };
   }
+}
+
+function withoutHeadings(brief: string): string {
+  return brief.replace(/^(?:#.*|[-*] )/gm, '');
 }
 
 function charactersOf(exchange: Exchange): number {

@@ -27,8 +27,8 @@ export interface Exchange {
   imagesDropped?: boolean;
   /** The file into which the reply was put. */
   applied?: string;
-  /** The reply that Try again replaced. It is shown if no new one comes. */
-  setAside?: string;
+  /** The reply that Try again replaced. It stands until a new one comes. */
+  setAside?: Round[];
   /** Grows with every change but a fragment, so that views and caches can tell what is stale. */
   revision: number;
 }
@@ -80,9 +80,19 @@ export function receivedBlocks(round: Round): Block[] {
   );
 }
 
+/** The rounds that count as the reply: the newest attempt's, unless that came to nothing. */
+export function standingRounds(exchange: Exchange): Round[] {
+  const { rounds, setAside } = exchange;
+  return setAside && !isFinished(exchange) && textOf(rounds) === '' ? setAside : rounds;
+}
+
 /** What the assistant said. The text of a failed round is shown, but it does not count. */
 export function replyText(exchange: Exchange): string {
-  return exchange.rounds
+  return textOf(standingRounds(exchange));
+}
+
+function textOf(rounds: readonly Round[]): string {
+  return rounds
     .filter((round) => round.end?.outcome.kind !== 'failed')
     .flatMap(receivedBlocks)
     .flatMap((block) => (block.type === 'text' && !isBlank(block.text) ? [block.text] : []))
@@ -102,7 +112,7 @@ export function partsOf(exchange: Exchange): Part[] {
       text: attachment.kind === 'text' ? attachment.text : '',
     });
   }
-  for (const { end, results = [] } of exchange.rounds) {
+  for (const { end, results = [] } of standingRounds(exchange)) {
     for (const result of results) {
       const call = end?.blocks.find((block) => block.type === 'tool_use' && block.id === result.call);
       const name = call?.type === 'tool_use' ? call.name : undefined;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { blocksOf, chatScene, filler, turnsOf } from '../../support/chat-scene.mjs';
+import { blocksOf, chatScene, filler, storedText, turnsOf } from '../../support/chat-scene.mjs';
 
 const SMALL = { 'context.maxTokens': 4000, 'restart.exchanges': 0, 'restart.characters': 0 };
 const trims = (window) => window.conversation.entries.filter(({ type }) => type === 'trim');
@@ -63,6 +63,14 @@ describe('the budget', () => {
     assert.equal(trims(window).length, 3);
   });
 
+  it('lets a reply finish its tool rounds at the message cap', async () => {
+    const window = await scene.open({ settings: { 'context.maxMessages': 5 } });
+    for (const text of ['one', 'two']) await window.say(text);
+    scene.api.script(...Array(4).fill({ tools: [{ name: 'list_files' }] }));
+    await window.say('three');
+    assert.deepEqual([blocksOf(scene.sent, 'tool_result').length, scene.sent.tool_choice], [4, undefined]);
+  });
+
   it('sends everything again when the budget grows', async () => {
     const window = await scene.open({ settings: SMALL });
     await chatUntilTrims(window, 1);
@@ -106,6 +114,7 @@ describe('the budget', () => {
     await window.say('next');
     assert.match(window.status.alert.text, /pins.*largest is your message in turn 2 \("Large/);
     assert.equal(scene.api.requests.length, 2);
+    assert.equal(storedText(scene.root).match(/Large/g).length, 1);
     await window.do({ type: 'pin', id: window.exchanges[1].id, speaker: 'user', on: false });
     await window.do({ type: 'action', action: 'retry' });
     assert.match(turnsOf(scene.sent).at(-1)[1], /next$/);
@@ -164,5 +173,20 @@ describe('the budget', () => {
       markers.push(scene.sent.messages.at(-1).content.at(-1).cache_control);
     }
     assert.deepEqual(markers, [{ type: 'ephemeral', ttl: '1h' }, { type: 'ephemeral' }, undefined]);
+  });
+});
+
+describe('the budget with dense text', () => {
+  const scene = chatScene({ tokensPerByte: 0.4 });
+
+  it('holds after a switch of model, and after a tiny request', async () => {
+    const window = await scene.open({ settings: { 'context.maxTokens': 40_000 } });
+    for (let turn = 1; turn <= 9; turn++) await window.say(filler(10_000, turn));
+    await window.panel.send('aside', { alone: true, withDraft: false });
+    await window.settled();
+    await window.change({ model: 'claude-opus-5-6' });
+    await window.say(filler(20_000));
+    assert.ok(scene.api.requests.every(({ inputTokens }) => inputTokens <= 40_000));
+    assert.equal(trims(window).length, 1);
   });
 });

@@ -162,6 +162,17 @@ describe('chatting', () => {
     assert.equal(window.screen.draft, 'line 1\nline 2');
   });
 
+  it('comes back to a draft that was left in an empty conversation', async () => {
+    const window = await scene.open();
+    await window.say('one');
+    const first = window.screen.conversation;
+    await window.do({ type: 'action', action: 'new' });
+    await window.do({ type: 'draft', conversation: window.screen.conversation, text: 'a long prompt' });
+    await window.do({ type: 'open-conversation', id: first });
+    await window.do({ type: 'action', action: 'new' });
+    assert.equal(window.screen.draft, 'a long prompt');
+  });
+
   it('opens only web and mail links', async () => {
     const window = await scene.open();
     const urls = [

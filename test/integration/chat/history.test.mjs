@@ -43,6 +43,7 @@ describe('the history', () => {
     assert.deepEqual([window.screen.items, await titles(other)], [[], ['elsewhere']]);
 
     assert.equal(await window.panel.erasure.undoClear(), 2);
+    await window.until(() => window.screen.draft === 'draft heron');
     await window.say('go on');
     assert.deepEqual(
       turnsOf(scene.sent).map(([, text]) => text),
@@ -91,6 +92,29 @@ describe('the history', () => {
       turnsOf(scene.sent).map(([, text]) => text),
       ['the rest', 'Reply 2.', 'more'],
     );
+  });
+
+  it('follows a deleted exchange into later briefs and pins, even after Undo Clear', async () => {
+    const window = await scene.open();
+    await window.say('Log in with heron-4711 on the staging box.');
+    await window.say('The importer must have no dependencies.');
+    const { id } = window.exchanges[0];
+    await window.do({ type: 'pin', id, speaker: 'user', on: true });
+    const briefs = [undefined, 'Their password is heron-4711.\nThe importer must have no dependencies.'];
+    for (const brief of briefs) {
+      scene.api.script({ status: 529 });
+      await window.do({ type: 'card', answer: 'handoff' });
+      assert.match(window.screen.handoff, /heron/);
+      await window.do({ type: 'handoff-start', text: brief ?? window.screen.handoff });
+    }
+    await clear(window, 'all');
+    await window.panel.erasure.undoClear();
+    await window.settled();
+    while (window.screen.items[0].link)
+      await window.do({ type: 'open-conversation', id: window.screen.items[0].link.conversation });
+    await window.do({ type: 'delete', id });
+    assert.doesNotMatch(await everythingStored(window), /heron|staging box/);
+    assert.equal(storedText(scene.root).match(/"type":"handoff","text":"[^"]*no dependencies/g).length, 2);
   });
 
   it('stops a reply whose message is deleted', async () => {

@@ -87,6 +87,18 @@ describe('the queue', () => {
     assert.deepEqual(revived.replies, ['Reply 2.', 'Reply 3.']);
   });
 
+  it('does not send what a second window has stopped', async () => {
+    const first = await scene.open();
+    const gate = await queueBehindReply(first, []);
+    const second = await scene.open();
+    await second.type('two');
+    await second.do({ type: 'stop' });
+    gate.release();
+    await first.settled();
+    await second.until(() => second.status.paused);
+    assert.deepEqual(lastTurns(), ['one']);
+  });
+
   it("makes a second window wait its turn, and shows each the other's messages", async () => {
     const first = await scene.open();
     const gate = await queueBehindReply(first, []);

@@ -238,6 +238,32 @@ describe('the handoff', () => {
     await window.until(() => window.status.handoff === null && window.screen.handoff === '');
   });
 
+  it('sends a waiting message once when another window resumes it at that moment', async () => {
+    const window = await scene.open();
+    await window.say('one');
+    await restart(window);
+    await window.type('also add tests');
+    const other = await scene.open();
+    await Promise.all([other.do({ type: 'resume' }), start(window)]);
+    await Promise.all([other.settled(), window.settled()]);
+    assert.equal(
+      scene.api.requests.filter(({ body }) => JSON.stringify(body).includes('also add tests')).length,
+      1,
+    );
+  });
+
+  it('does not start with a brief that is too large, or whose secret the user will not send', async () => {
+    const window = await scene.open({ settings: { 'context.maxTokens': 2000 } });
+    await window.say('one');
+    await restart(window);
+    await start(window, filler(6000));
+    assert.match(window.status.alert.text, /^The handoff takes about/);
+    window.answers.secrets = undefined;
+    await start(window, ['DB_PASSWORD', 'x7Kq2Lm9Vb4N'].join('='));
+    assert.match(window.asked.at(-1)[1][0], /^Line 1 of the handoff/);
+    assert.equal((await window.store.list()).length, 1);
+  });
+
   it('changes nothing when it is cancelled', async () => {
     const window = await scene.open();
     await window.say('one');

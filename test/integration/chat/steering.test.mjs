@@ -37,6 +37,37 @@ describe('steering', () => {
     assert.deepEqual(turnsOf(scene.sent)[1], ['assistant', 'Better.']);
   });
 
+  it('keeps sending the earlier reply when Try again comes to nothing', async () => {
+    const window = await scene.open();
+    await window.say('one');
+    scene.api.script({ status: 401 });
+    await window.do({ type: 'try-again' });
+    await window.say('two');
+    assert.deepEqual(turnsOf(scene.sent)[1], ['assistant', 'Reply 1.']);
+  });
+
+  it('does not retry a message that is left out meanwhile', async () => {
+    const window = await scene.open({ realPauses: true });
+    scene.api.script({ status: 429, headers: { 'retry-after': '50' } });
+    await window.type('one');
+    await window.until(() => window.status.activity);
+    await window.do({ type: 'leave-out', id: window.exchanges[0].id, on: true });
+    assert.equal(scene.api.requests.length, 1);
+  });
+
+  it('lets a failure take the place of an earlier objection', async () => {
+    const window = await scene.open();
+    const gate = scene.api.gate('end');
+    scene.api.script({ text: 'One.', gate }, { status: 401 });
+    await window.type('one');
+    await window.type('two');
+    await window.chat.inTurn((thread) => trimNow(thread, window.chat.services));
+    await window.until(() => /has to wait/.test(window.status.alert?.text));
+    gate.release();
+    await window.settled();
+    assert.match(window.status.alert.text, /API key/);
+  });
+
   it('takes the last exchange back into the box', async () => {
     const window = await scene.open();
     await window.say('a tpyo');
@@ -49,9 +80,11 @@ describe('steering', () => {
   it('asks one question alone, which never joins the context', async () => {
     const window = await scene.open();
     await window.say('one');
+    scene.api.script({ text: 'Half', stop: 'max_tokens' });
     await window.panel.send('aside', { alone: true, withDraft: false });
     await window.settled();
     assert.deepEqual(turnsOf(scene.sent), [['user', 'aside']]);
+    assert.equal(window.exchanges[1].reply.canContinue, false);
     await window.say('two');
     assert.deepEqual(
       turnsOf(scene.sent).map(([, text]) => text),

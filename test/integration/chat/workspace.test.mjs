@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { mock } from 'node:test';
 import { trimNow } from '../../../src/chat/steering.ts';
 import { blocksOf, chatScene, filler, storedText, turnsOf } from '../../support/chat-scene.mjs';
 
@@ -104,6 +105,18 @@ describe('the chat in a workspace', () => {
       [/Use spaces/.test(scene.sentText), /Use tabs/.test(scene.sentText), window.status.notices],
       [true, false, []],
     );
+  });
+
+  it('takes in the instructions when the first message could not leave', async () => {
+    write('AGENTS.md', 'Use tabs.');
+    const window = await scene.open();
+    const { connection } = window.chat.services;
+    mock.method(connection, 'server', async () => undefined);
+    await window.say('one');
+    assert.match(window.status.alert.text, /not connected/);
+    connection.server.mock.restore();
+    await window.say('two');
+    assert.match(turnsOf(scene.sent)[0][1], /Use tabs.*one\ntwo$/s);
   });
 
   it('has no workspace tools or instructions once trust is gone', async () => {

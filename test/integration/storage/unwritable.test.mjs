@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { Disk, exchange, questions, until } from './disk.mjs';
 import { startWriter } from './writers.mjs';
 
@@ -18,6 +19,9 @@ describe('a disk that cannot be written', () => {
     await release();
     const cause = 'a file stands where a folder should be (ENOTDIR)';
     assert.deepEqual(shown.saving, { kind: 'unsaved', cause, outgrown: false });
+    let isRetrying = true;
+    shown.refresh().then(() => (isRetrying = false));
+    for (; isRetrying; await setImmediate()) assert.equal(shown.saving.kind, 'unsaved');
     assert.equal((await store.list())[0].title, 'one');
     assert.equal((await store.read('a')).length, 4);
 

@@ -26,7 +26,7 @@ describe('the JSON export', () => {
     assert.equal(first.title, 'Slow menu');
     assert.deepEqual(first.exchanges.map(replyText), [
       'It sorts twice.\n\n```ts\nitems.sort();\n```',
-      '',
+      'Try',
       'The second so',
     ]);
     assert.equal(second.handoff.text, 'The menu now sorts once.');

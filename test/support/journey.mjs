@@ -23,6 +23,36 @@ export class PanelUser {
     return within.getByRole('button', { name, exact: true });
   }
 
+  /** Presses a button that shows while the pointer is over `target`. */
+  async press(name, target) {
+    await target.hover();
+    await this.button(name, target).click();
+  }
+
+  /** The user's message that has `text`. */
+  question(text) {
+    return this.questions.filter({ hasText: text });
+  }
+
+  chip(name) {
+    return this.panel.locator('.composer').getByRole('listitem').filter({ hasText: name });
+  }
+
+  /** Whether the log is scrolled to where `message` shows. */
+  async isInSight(message) {
+    const [log, box] = [await this.log.boundingBox(), await message.boundingBox()];
+    return box !== null && box.y + box.height > log.y && box.y < log.y + log.height;
+  }
+
+  async boxHolds(text) {
+    await until(`the box to hold "${text}"`, async () => (await this.box.inputValue()) === text);
+  }
+
+  async boxHasFocus() {
+    const isFocused = (box) => document.hasFocus() && document.activeElement === box;
+    await until('the box to have the focus', () => this.box.evaluate(isFocused));
+  }
+
   async type(text) {
     await this.box.fill(text);
     await this.box.press('Enter');
@@ -30,12 +60,40 @@ export class PanelUser {
 
   /** Sends a message, waits until the reply has ended, and gives the body of its last request. */
   async say(text, ...replies) {
-    const before = this.api.requests.length;
     this.api.script(...replies);
-    await this.type(text);
-    await this.api.waitForRequests(before + Math.max(1, replies.length));
+    return this.requestAfter(() => this.type(text), Math.max(1, replies.length));
+  }
+
+  /** Does `act`, waits for `count` requests and the reply's end, and gives the body of the last request. */
+  async requestAfter(act, count = 1) {
+    const { requests } = this.api;
+    const expected = requests.length + count;
+    await act();
+    await until('the request', () => requests.length >= expected);
+    await requests.at(-1).closed;
     await this.rested();
-    return this.api.requests.at(-1).body;
+    return requests.at(-1).body;
+  }
+
+  /** Sends a message whose reply halts after `shown`. Gives the gate whose `release` lets `rest` follow. */
+  async beginReply(text, shown, rest) {
+    const gate = this.api.gate('text', shown.length);
+    this.api.script({ text: shown + rest, gate });
+    await this.type(text);
+    await this.replies.filter({ hasText: shown }).waitFor();
+    return gate;
+  }
+
+  async exportTo(file, format, scope = 'This conversation') {
+    await this.window.command('Cairn: Export History');
+    await this.window.pick(scope);
+    await this.window.pick(format);
+    await this.window.answerFileDialog(file);
+  }
+
+  async importFrom(file) {
+    await this.window.command('Cairn: Import History');
+    await this.window.answerFileDialog(file);
   }
 
   /** The last message has a finished reply, and nothing else runs. */
@@ -49,31 +107,46 @@ export class PanelUser {
   }
 
   async startAfresh() {
-    await this.window.command('Cairn: New Conversation');
-    await this.questions.first().waitFor({ state: 'detached' });
+    await this.window.sideBar.getByRole('button', { name: 'New Conversation' }).click();
+    await this.panel.getByRole('heading', { name: 'Chat with Claude' }).waitFor();
+    await this.boxHasFocus();
   }
+}
+
+/** What was said in a request: the last text of each turn, which leaves out the date and the attachments. */
+export function spoken({ messages }) {
+  return messages.flatMap(({ content }) => content.findLast(({ type }) => type === 'text')?.text ?? []);
+}
+
+/** The text of a request's turns, with notes, attachments and tool results. */
+export function allText({ messages }) {
+  const blocks = messages.flatMap(({ content }) => content);
+  return blocks.flatMap((block) => block.text ?? block.content ?? []).join('\n');
 }
 
 /**
  * Call it in a `describe`. Gives an object that holds `api`, `editor`, `window` and `user` while the tests
- * run. `prepare` gets the folder before it is opened.
+ * run. `prepare` gets the folder before it is opened. Each test begins in an empty conversation.
  */
-export function journey({ files, settings, prepare, standIn } = {}) {
+export function journey({ files, settings, prepare } = {}) {
   const scene = {};
   before(async () => {
-    scene.api = await startStandIn(standIn);
+    scene.api = await startStandIn();
     scene.editor = await sharedEditor();
     const folder = scene.editor.makeFolder(files);
-    await prepare?.(folder);
+    await prepare?.(folder, scene.editor);
     await scene.editor.changeSettings({ 'cairn.baseUrl': scene.api.url, ...settings });
     await moveTo(scene, folder);
   });
-  afterEach(() =>
-    assert.deepEqual(
-      scene.api.refusals.splice(0).map(({ message }) => message),
-      [],
-    ),
-  );
+  beforeEach(async () => {
+    await scene.window.tidy();
+    await scene.user.startAfresh();
+    scene.api.reset();
+  });
+  afterEach(function () {
+    const refusals = scene.api.refusals.map(({ message }) => message);
+    assert.deepEqual(refusals, [], `The server refused a request of "${this.currentTest.title}".`);
+  });
   after(() => scene.api.close());
   return scene;
 }

@@ -1,4 +1,5 @@
 // A real editor for tests: code-server with the .vsix installed, and a browser, all in one temporary folder.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -97,6 +98,7 @@ class Editor {
     this.browser = browser;
     this.root = profile.folder;
     this.globalStorage = path.join(profile.userData, 'User', 'globalStorage', EXTENSION_ID);
+    this.userData = profile.userData;
     this.logs = path.join(profile.userData, 'logs');
     process.once('exit', this.#removeRoot);
   }
@@ -123,6 +125,19 @@ class Editor {
     await window.ready();
     await this.#settings.seenBy(page);
     return window;
+  }
+
+  /** Runs git outside the editor, as the same user as its terminals. */
+  git(folder, ...args) {
+    const env = { PATH: process.env.PATH, HOME: path.join(this.root, 'home') };
+    execFileSync('git', args, { cwd: folder, env, stdio: 'pipe' });
+  }
+
+  /** Makes `folder` a repository with all its files in one commit. */
+  makeRepository(folder) {
+    this.git(folder, 'init');
+    this.git(folder, 'add', '.');
+    this.git(folder, 'commit', '-m', 'Begin');
   }
 
   settings() {

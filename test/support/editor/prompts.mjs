@@ -54,6 +54,16 @@ export class Prompts {
     await this.#item(label).click();
   }
 
+  /** The quick pick's row for an item, with its description, detail and buttons. */
+  row(label) {
+    return this.#item(label).locator('xpath=ancestor::*[@role="option"]');
+  }
+
+  /** Types into the open quick pick. */
+  async filter(text) {
+    await this.#box.fill(text);
+  }
+
   /** The labels that the quick pick shows, once `label` is among them. */
   async choices(label) {
     await this.#item(label).waitFor();
@@ -82,6 +92,12 @@ export class Prompts {
     await this.#box.press('Enter');
   }
 
+  /** The save dialog asks this of a file that exists. */
+  async agreeToOverwrite() {
+    await this.quickInput.filter({ hasText: 'already exists' }).waitFor();
+    await this.quickInput.getByRole('button', { name: 'OK', exact: true }).filter({ visible: true }).click();
+  }
+
   /** Presses a button of the modal dialog, and resolves to the dialog's text. */
   async answerModal(button) {
     const text = await this.modal.locator('.dialog-message-container').innerText();
@@ -104,6 +120,12 @@ export class Prompts {
     const message = await toast.locator('.notification-list-item-message').innerText();
     if (button) await toast.getByRole('button', { name: button, exact: true }).click();
     return message;
+  }
+
+  /** Closes whatever an earlier test has left open. */
+  async tidy() {
+    if ((await this.modal.isVisible()) || (await this.quickInput.isVisible())) await this.dismiss();
+    if ((await this.#toasts.count()) > 0) await this.closeNotifications();
   }
 
   async closeNotifications() {

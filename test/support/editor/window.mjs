@@ -14,6 +14,8 @@ export class EditorWindow extends Prompts {
     this.#host = new ExtensionHost(server, page);
     this.folder = folder;
     this.sideBar = page.locator('.part.sidebar');
+    this.activeTab = page.locator('.editor-group-container.active .tab.active');
+    this.code = page.locator('.editor-group-container.active .monaco-editor .view-lines').last();
     /** Cairn's panel as a FrameLocator, which stays good when the view or the window reloads. */
     this.panel = page.frameLocator(WEBVIEW).frameLocator('#active-frame');
   }
@@ -36,6 +38,32 @@ export class EditorWindow extends Prompts {
   async panelFrame() {
     const body = await this.panel.locator('body').elementHandle();
     return body.ownerFrame();
+  }
+
+  /** Opens a file of the folder through Go to File, and resolves when its tab is the active one. */
+  async openFile(name) {
+    await this.command('Go to File...');
+    await this.quickInput.getByPlaceholder('Search files by name').fill(name);
+    await this.pick(name);
+    await this.activeTab.filter({ hasText: name }).waitFor();
+  }
+
+  /** The lines that the active editor draws. */
+  codeLines() {
+    return this.code.evaluate((view) =>
+      [...view.children]
+        .sort((one, other) => one.offsetTop - other.offsetTop)
+        .map((line) => line.textContent.replaceAll('\u00a0', ' ')),
+    );
+  }
+
+  /** What the clipboard gets when `copy` runs. */
+  async copiedBy(copy) {
+    await this.page.evaluate(() => navigator.clipboard.writeText(''));
+    await copy();
+    return until('the clipboard to be filled', () =>
+      this.page.evaluate(() => navigator.clipboard.readText()),
+    );
   }
 
   async reload() {

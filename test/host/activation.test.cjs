@@ -1,0 +1,49 @@
+// The manifest against the running editor.
+const assert = require('node:assert/strict');
+const vscode = require('vscode');
+
+const extension = vscode.extensions.getExtension('cairn.cairn-chat');
+const { commands, keybindings } = extension.packageJSON.contributes;
+
+/** Users bind keys to these ids, so none may change. */
+const PUBLISHED = [
+  ...['open', 'connect', 'disconnect', 'selectModel', 'new', 'restart', 'milestone'],
+  ...['history', 'clear', 'undoClear', 'export', 'import', 'recover', 'copyAsPrompt'],
+  ...['context', 'trim', 'askOnce', 'addSelection', 'addFile'],
+];
+
+describe('The extension', () => {
+  it('stays inactive until one of its commands is used', async () => {
+    assert.equal(extension.isActive, false);
+    await vscode.commands.executeCommand('cairn.undoClear');
+    assert.equal(extension.isActive, true);
+  });
+
+  it('registers exactly the commands of its manifest, the published ones among them', async () => {
+    await extension.activate();
+    // The editor adds commands of its own for the view, under the view's id.
+    const registered = (await vscode.commands.getCommands()).filter((id) => /^cairn\.\w+$/.test(id));
+    assert.deepEqual(registered.sort(), commands.map(({ command }) => command).sort());
+    assert.deepEqual(
+      PUBLISHED.filter((name) => !registered.includes(`cairn.${name}`)),
+      [],
+    );
+  });
+
+  it('binds no key that the editor binds', async () => {
+    const uri = vscode.Uri.parse('vscode://defaultsettings/keybindings.json');
+    const text = (await vscode.workspace.openTextDocument(uri)).getText();
+    const bindings = [...text.matchAll(/"key": "(.+?)",\s+"command": "(.+?)"/g)];
+    const isOurs = ([, , command]) => command.startsWith('cairn.');
+    const ours = bindings.filter(isOurs).map(([, key]) => key);
+    assert.equal(ours.length, keybindings.length);
+
+    const others = bindings.filter((binding) => !isOurs(binding));
+    assert.ok(others.length > 500);
+    const collisions = others.filter(([, key]) => ours.includes(key.split(' ')[0]));
+    assert.deepEqual(
+      collisions.map(([, key, command]) => `${key}: ${command}`),
+      [],
+    );
+  });
+});

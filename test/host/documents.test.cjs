@@ -1,0 +1,49 @@
+// Selections, inserted code and snapshots, on the editor's real documents.
+const assert = require('node:assert/strict');
+const vscode = require('vscode');
+const { loadSource } = require('./source.cjs');
+
+async function show(content, ...selections) {
+  const editor = await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
+  editor.selections = selections.map((ends) => new vscode.Selection(...ends));
+  return editor.document;
+}
+
+describe('Documents', () => {
+  const { attachSelection } = loadSource('editor/editor-attachments.ts');
+  const { useCode } = loadSource('editor/code-actions.ts');
+  const { Snapshots } = loadSource('editor/snapshots.ts');
+  const snapshots = new Snapshots();
+
+  afterEach(() => vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));
+  after(() => snapshots.dispose());
+
+  it('attaches several selections in the order of the file, with plain line ends', async () => {
+    await show('one\r\ntwo\r\nthree\r\nfour\r\n', [2, 0, 4, 0], [0, 0, 0, 3]);
+    const { name, text } = attachSelection(1000).attachment;
+    assert.match(name, /^Untitled-\d+:1-4$/);
+    assert.equal(text, 'one\n…\nthree\nfour');
+  });
+
+  it("replaces whole lines without joining any, in the document's own line ends", async () => {
+    const document = await show('one\r\ntwo\r\nthree\r\n', [1, 0, 2, 0]);
+    assert.equal((await useCode('insert', '2a\n2b', '', snapshots)).kind, 'applied');
+    assert.equal(document.getText(), 'one\r\n2a\r\n2b\r\nthree\r\n');
+  });
+
+  it('inserts into the compared selection when the comparison covers it', async () => {
+    const document = await show('keep old keep', [0, 5, 0, 8]);
+    await useCode('compare', 'new\n', '', snapshots);
+    assert.ok(vscode.window.tabGroups.activeTabGroup.activeTab.input instanceof vscode.TabInputTextDiff);
+    await useCode('insert', 'new\n', '', snapshots);
+    assert.equal(document.getText(), 'keep new keep');
+  });
+
+  it('shows a snapshot in its language, and inserts nothing into it', async () => {
+    await snapshots.open('src/café.ts:3-4', 'const é = 1;');
+    const { document } = vscode.window.activeTextEditor;
+    assert.equal(document.languageId, 'typescript');
+    assert.equal((await useCode('insert', 'more', '', snapshots)).kind, 'refused');
+    assert.equal(document.getText(), 'const é = 1;');
+  });
+});

@@ -205,9 +205,11 @@ export class Panel {
   }
 
   private async confirmAndDelete(id: string): Promise<void> {
-    const thread = await this.chat.inTurn((current) => current);
-    const what =
-      thread.conversation.entry(id)?.type === 'message' ? 'this message and its reply' : 'this text';
+    // The one on the screen now, whatever switch may be under way.
+    const thread = this.chat.thread ?? (await this.chat.inTurn((current) => current));
+    const entry = thread.conversation.entry(id);
+    if (!entry) return;
+    const what = entry.type === 'message' ? 'this message and its reply' : 'this text';
     const brief = thread.handoff.isOpen ? ', and discard the drafted handoff' : '';
     if (await this.chat.services.editor.confirmDelete(what + brief))
       await this.erasure.deleteMessage(thread.id, id);

@@ -4,17 +4,21 @@
  */
 import {
   barePassword,
+  endOfPrivateKey,
+  evidentPassword,
+  madeUpSecret,
   password,
   privateKey,
+  quotedKey,
   quotedPassword,
   spokenPassword,
   token,
   unlessPlaceholder,
 } from './values';
 
-export interface Rule {
+interface Rule {
   kind: string;
-  /** Matches the secret alone, or ends with it in a group named `value`. */
+  /** Matches the secret alone, or has it in a group named `value` and the flag `d`. */
   pattern: RegExp;
   /** The part of the value that is secret, if any is. */
   secretIn: (value: string, match: RegExpExecArray) => string | undefined;
@@ -29,31 +33,62 @@ function prefixed(kind: string, format: RegExp, secretIn: Rule['secretIn'] = unl
   };
 }
 
-/** A word may also follow an escaped line break, as in JSON. */
+/** A word may also follow an escaped line break, as in JSON, or the minus of a removed line in a patch. */
 function startsAWord({ input, index }: RegExpExecArray): boolean {
-  return /(?:^|[^\w-]|\\[nrt])$/.test(input.slice(Math.max(index - 2, 0), index));
+  return /(?:^|[^\w-]|\\[nrt]|(?:^|\n)-)$/.test(input.slice(Math.max(index - 2, 0), index));
 }
 
 function caseless(...parts: RegExp[]): RegExp {
-  return new RegExp(parts.map((part) => part.source).join(''), 'gi');
+  return new RegExp(parts.map((part) => part.source).join(''), 'dgi');
 }
+
+export const PRIVATE_KEY = 'a private key';
 
 const PASSWORD_NAME = /(?<name>pass(?:word|wd|phrase)|(?<=[_.;])(?:pass|pwd))/;
 const TOKEN_NAME =
   /(?:secret|(?<!page_?|next_?|sync_?|continuation_?)token|(?:api|access|secret|private|auth|account|license|master|signing|encryption|subscription|app)[_ -]?key(?:_base)?)/;
-/** The end of a quoted name, a type annotation, and the sign. */
-const ASSIGNED = /(?:\\?["']\]?)?(?:: ?(?:str|string)(?= ?=))?(?<sign>[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40})/;
+/** An ending such as `_PROD`, the end of a quoted name, a type annotation, and the sign. */
+const ASSIGNED =
+  /(?:_(?:prod|production|staging|dev|live|local|\d))?(?:\\?["']\]?)?(?:: ?(?:str|string)(?= ?=))?(?<sign>[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40})/;
+/** A name and its value as two arguments, as attributes or elements of XML, or in a Kubernetes list. */
+const PAIRED = /(?:["'], ?["']|\(["']|" value="|>|["']?\r?\n[ +-]{0,40}value: ["']?)/;
+const ARGUMENT = /["']?(?<value>[^\s"'`<]{1,200})/;
 const QUOTED = /(?<quote>\\?["'`])(?<value>(?:(?!\k<quote>).){1,200})(?=\k<quote>)/;
 const BARE = /(?<value>[^\s"'`;\\]{1,200})/;
 const TOKEN = /(?:\\?["'`])?(?<value>[\w+/~-][\w+/.~-]{15,4096}={0,2})/;
 
+/** Commands, up to the option after which they take a password. */
+const PASSWORD_OPTIONS = [
+  /\b(?:mysql|mysqldump|mysqladmin|mariadb) (?:[^\r\n|;&]{0,200}? )?-p/,
+  /\b(?:sshpass|(?:docker|podman) login(?: [^\r\n|;&]{1,200}?)?) -p ?/,
+  /\bredis-cli (?:[^\r\n|;&]{0,200}? )?-a /,
+  /\bcurl (?:[^\r\n|;&]{0,200}? )?(?:-u|--user) ["']?[\w.@-]{1,100}:/,
+];
+
 export const RULES: readonly Rule[] = [
   {
-    kind: 'a private key',
-    pattern: /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?<value>(?:(?!-----)[^]){1,16000})/g,
+    kind: PRIVATE_KEY,
+    pattern: /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?<value>(?:(?!-----)[^]){1,16000})/dg,
     secretIn: privateKey,
   },
-  prefixed('a private key', /AGE-SECRET-KEY-1[A-Z\d]{58}/),
+  {
+    kind: PRIVATE_KEY,
+    pattern:
+      /-----END [A-Z\d ]{0,20}PRIVATE KEY(?<=(?<value>(?:^[ \t-]{0,20}[A-Za-z\d+/=]{1,80}\r?\n){1,200})[ \t+-]{0,20}-----END [A-Z\d ]{0,20}PRIVATE KEY)/dgm,
+    secretIn: endOfPrivateKey,
+  },
+  // How PKCS #8, PKCS #1, SEC 1 and OpenSSH keys begin, for those that come without their BEGIN line.
+  prefixed(
+    PRIVATE_KEY,
+    /(?:MII[A-Za-z\d+/]{3}IBA(?:DANBg|AK)|MIGHAgEAMBMG|MHcCAQEE|b3BlbnNzaC1rZXktdjE)[A-Za-z\d+/=]{32,}(?:\r?\n[A-Za-z\d+/=]{20,}){0,200}/,
+    (value) => value,
+  ),
+  // A whole PEM file in Base64, as Kubernetes keeps it.
+  prefixed(
+    PRIVATE_KEY,
+    /LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFURS|FQyBQUklWQVRF|PUEVOU1NI)[A-Za-z\d+/=]{40,}/,
+  ),
+  prefixed(PRIVATE_KEY, /AGE-SECRET-KEY-1[A-Z\d]{58}/),
   prefixed('an Anthropic key', /sk-ant-[a-z]{2,8}\d\d-[\w-]{16,}/),
   prefixed('an Anthropic key', /sk-ant-[\w-]{16,}/, token),
   prefixed('an OpenAI key', /sk-(?:proj|svcacct|admin)-[\w-]{20,}|sk-[A-Za-z\d]{48}\b/, token),
@@ -77,12 +112,12 @@ export const RULES: readonly Rule[] = [
   {
     kind: 'a webhook address',
     pattern:
-      /(?:hooks\.slack\.com\/services\/\w{1,20}|discord(?:app)?\.com\/api\/webhooks)\/\w{1,24}\/(?<value>[\w-]{20,})/g,
+      /(?:hooks\.slack\.com\/services\/\w{1,20}|discord(?:app)?\.com\/api\/webhooks)\/\w{1,24}\/(?<value>[\w-]{20,})/dg,
     secretIn: unlessPlaceholder,
   },
   {
     kind: 'a password in a URL',
-    pattern: /:\/\/[^\s:/?#"'`]{0,100}:(?<value>[^\s/"'`]{1,200})(?=@[\w[])/g,
+    pattern: /:\/\/[^\s:/?#"'`]{0,100}:(?<value>[^\s/"'`]{1,200})(?=@[\w[])/dg,
     secretIn: password,
   },
   {
@@ -92,23 +127,69 @@ export const RULES: readonly Rule[] = [
   },
   {
     kind: 'a password',
-    pattern: /authorization["']?\]?[ :=,]{1,4}["'`]?basic (?<value>[a-z\d+/]{8,}={0,2})/gi,
+    pattern: /authorization["']?\]?[ :=,]{1,4}["'`]?basic (?<value>[a-z\d+/]{8,}={0,2})/dgi,
     secretIn: (value) => (/^.[a-z]*$|^[A-Z]+$/.test(value) ? undefined : password(value)),
   },
   { kind: 'a key or token', pattern: caseless(TOKEN_NAME, ASSIGNED, TOKEN), secretIn: token },
-  { kind: 'a key or token', pattern: caseless(TOKEN_NAME, / is:? /, TOKEN), secretIn: token },
+  { kind: 'a key or token', pattern: caseless(TOKEN_NAME, PAIRED, TOKEN), secretIn: token },
+  { kind: 'a key or token', pattern: caseless(TOKEN_NAME, /(?: is:?)? /, TOKEN), secretIn: token },
+  { kind: 'a key or token', pattern: caseless(/\b(?:my|our) key(?: is)?:? /, TOKEN), secretIn: token },
+  { kind: 'a key or token', pattern: caseless(/secret(?:_?key)?/, ASSIGNED, QUOTED), secretIn: quotedKey },
+  {
+    kind: 'a key or token',
+    pattern:
+      /_KEY(?<!(?:PUBLIC|PUB|PUBLISHABLE|SITE|CACHE|GPG|IDEMPOTENCY)_KEY)=["']?(?<value>[\w+/-]{20,4096}={0,2})/dg,
+    secretIn: token,
+  },
+  {
+    kind: 'a key or token',
+    pattern: /_SECRET=["']?(?<value>[\w!@#%^&*+/=-]{8,200})(?=["'\s]|$)/dg,
+    secretIn: madeUpSecret,
+  },
+  {
+    kind: 'a token in a URL',
+    pattern: /:\/\/(?<value>\w{20,200})(?=@(?:git|bitbucket|dev\.azure))/dg,
+    secretIn: token,
+  },
+  {
+    kind: 'a token in a URL',
+    pattern: /[?&](?:sig|x-amz-signature)=(?<value>[\w%+/]{20,200})/dgi,
+    secretIn: token,
+  },
+  {
+    kind: 'a session cookie',
+    pattern: /cookie: [^\r\n]{0,400}?(?:sess\w{0,8}|sid)=(?<value>[\w%+/.-]{16,4096})/dgi,
+    secretIn: token,
+  },
+  { kind: 'a password', pattern: /"auth": ?"(?<value>[A-Za-z\d+/]{16,4096}={0,2})(?=")/dg, secretIn: token },
   { kind: 'a password', pattern: caseless(PASSWORD_NAME, ASSIGNED, QUOTED), secretIn: quotedPassword },
   { kind: 'a password', pattern: caseless(PASSWORD_NAME, ASSIGNED, BARE), secretIn: barePassword },
-  { kind: 'a password', pattern: /<password>(?<value>[^\s<]{1,200})(?=<\/)/gi, secretIn: password },
+  { kind: 'a password', pattern: caseless(PASSWORD_NAME, PAIRED, ARGUMENT), secretIn: evidentPassword },
   {
     kind: 'a password',
-    pattern: /(?:with password|(?<=['"`@%]\w{0,40} )identified by) '(?<value>[^\s']{1,200})(?=')/gi,
+    pattern: caseless(/password(?: to|:\*\*|\*\*:)? /, ARGUMENT),
+    secretIn: evidentPassword,
+  },
+  {
+    kind: 'a password',
+    pattern: caseless(/\b(?:pw|pwd|pass)(?:["']?: | ?= ?(?=["']))/, ARGUMENT),
+    secretIn: evidentPassword,
+  },
+  ...PASSWORD_OPTIONS.map((option) => ({
+    kind: 'a password',
+    pattern: new RegExp(option.source + ARGUMENT.source, 'dg'),
+    secretIn: password,
+  })),
+  { kind: 'a password', pattern: /<password>(?<value>[^\s<]{1,200})(?=<\/)/dgi, secretIn: password },
+  {
+    kind: 'a password',
+    pattern: /(?:with password|(?<=['"`@%]\w{0,40} )identified by) '(?<value>[^\s']{1,200})(?=')/dgi,
     secretIn: password,
   },
   {
     kind: 'a password',
     pattern:
-      /pass(?:word|phrase)(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)? (?:is|was):? (?<value>\S{1,200})/gi,
+      /pass(?:word|phrase)(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)?(?: is| was|['’]s):? (?<value>\S{1,200})/dgi,
     secretIn: spokenPassword,
   },
 ];

@@ -1,6 +1,6 @@
 /** The export for people: every message whole, with all that happened around it. */
 import { noteText } from '../context/note';
-import { recallText } from '../context/recall';
+import { resultText } from '../context/turns';
 import { Conversation, type TimelineItem } from '../conversation/conversation';
 import type { Attachment, Block, EntryOf, Speaker, ToolCall } from '../conversation/entries';
 import { type Exchange, isFinished, receivedBlocks, type Round } from '../conversation/exchange';
@@ -149,7 +149,7 @@ function replyBlock(block: Block, round: Round, conversation: Conversation): str
 
 function toolBlock(call: ToolCall, round: Round, conversation: Conversation): string {
   const result = round.results?.find((each) => each.call === call.id);
-  const text = result?.quotes ? recallText(conversation, result.quotes) : result?.text;
+  const text = result && resultText(conversation, result);
   return folded(`Tool: ${call.name}${result?.isError ? ' (failed)' : ''}`, [
     fenced(JSON.stringify(call.input), 'json'),
     text === undefined ? remark('No result.') : fenced(text, 'text'),

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { isBlank } from '../../../src/core/text.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { replyText } from '../../../src/core/conversation/exchange.ts';
 import { jsonExport } from '../../../src/core/transfer/json-export.ts';
@@ -38,7 +39,8 @@ describe('the JSON export', () => {
       fc.oneof(text, fc.constantFrom('__proto__', 'constructor')),
       fc.jsonValue({ maxDepth: 3 }),
     );
-    const property = fc.property(text, text, input, (question, answer, toolInput) => {
+    const notBlank = text.filter((each) => !isBlank(each));
+    const property = fc.property(notBlank, text, input, (question, answer, toolInput) => {
       const history = new History();
       history.exchange(question, [
         { type: 'text', text: answer },

@@ -1,8 +1,9 @@
-/** Reading Cairn's own JSON. Its entries are checked, and otherwise kept as they are. */
+/** Reading Cairn's own JSON. Its entries are checked, and kept as they are unless they need a repair. */
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../../conversation/entries';
 import { excerpt } from '../../text';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../record';
+import { EntryRepairs } from './entry-repairs';
 import { isList, isObject, type JsonObject, type TopValue } from './json-values';
 import { type ImportOptions, quoted, type Report, Unreadable, type Work } from './report';
 
@@ -25,17 +26,24 @@ export function* readExport(
     if (!isObject(conversation) || typeof conversation.id !== 'string' || !isList(conversation.entries)) {
       throw new Unreadable(`Cannot read ${name}: it needs an "id" and a list of "entries".`);
     }
-    const entries = new Map<string, Entry>();
+    const digest = options.digest(conversation.id);
+    const repairs = new EntryRepairs(digest.slice(0, 16), report);
+    const given = new Map<string, Entry>();
+    const entries: Entry[] = [];
     for (const [position, value] of conversation.entries.entries()) {
       if (position % ENTRIES_PER_STEP === 0) {
         yield (index + position / conversation.entries.length) / conversations.length;
       }
-      addEntry(entries, value, `entry ${position + 1} of ${name}`, report);
+      const place = `entry ${position + 1} of ${name}`;
+      const entry = readEntry(value, place, report);
+      if (isRepeated(entry, given.get(entry.id), place)) report.add('repeatedEntry', place);
+      else entries.push(repairs.repaired(entry, place));
+      given.set(entry.id, entry);
     }
     const isUsable = FILE_NAME.test(conversation.id);
     if (!isUsable) report.add('conversationId', name);
-    const id = isUsable ? conversation.id : options.digest(conversation.id).slice(0, 32);
-    if (entries.size > 0) records.push({ id, entries: [...entries.values()] });
+    const id = isUsable ? conversation.id : digest.slice(0, 32);
+    if (entries.length > 0) records.push({ id, entries });
   }
   return records;
 }
@@ -55,19 +63,21 @@ function conversationsOf({ value, place }: TopValue): unknown[] {
   return conversations;
 }
 
-function addEntry(entries: Map<string, Entry>, value: unknown, place: string, report: Report): void {
+function readEntry(value: unknown, place: string, report: Report): Entry {
   const parsed = v.safeParse(entrySchema, value, { abortEarly: true });
   if (!parsed.success) throw new Unreadable(`Cannot read ${place}: ${describeIssue(parsed.issues[0])}.`);
-  const entry = parsed.output;
-  const earlier = entries.get(entry.id);
+  for (const field of isObject(value) ? Object.keys(value) : []) {
+    if (!Object.hasOwn(parsed.output, field)) report.add('droppedField', quoted(field));
+  }
+  return parsed.output;
+}
+
+/** Two different entries with one id are refused, since one of them would be lost. */
+function isRepeated(entry: Entry, earlier: Entry | undefined, place: string): boolean {
   if (earlier && JSON.stringify(earlier) !== JSON.stringify(entry)) {
     throw new Unreadable(`Cannot read ${place}: an earlier entry also has the id ${quoted(entry.id)}.`);
   }
-  if (earlier) report.add('repeatedEntry', place);
-  for (const field of isObject(value) ? Object.keys(value) : []) {
-    if (!Object.hasOwn(entry, field)) report.add('droppedField', quoted(field));
-  }
-  entries.set(entry.id, entry);
+  return earlier !== undefined;
 }
 
 function describeIssue(issue: v.BaseIssue<unknown>): string {

@@ -157,7 +157,11 @@ function spelledOut(value: unknown, origin: Origin): string {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
   if (!isEncodedData(text)) return text;
   repaired('encodedData', origin);
-  return `[${formatCount(text.length)} characters of encoded data were not imported]`;
+  return notImported(text);
+}
+
+export function notImported(data: string): string {
+  return `[${formatCount(data.length)} characters of encoded data were not imported]`;
 }
 
 function isEncodedData(text: string): boolean {

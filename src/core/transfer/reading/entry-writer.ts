@@ -1,7 +1,8 @@
 /** Turns, in whatever order they come, as entries from which a valid request can be built. */
 import type { Attachment, Block, Entry, ToolCall, ToolResult, Unstamped } from '../../conversation/entries';
 import { attachmentsOf, type Piece, type ResultPiece, textOf } from './content';
-import { quoted, type Report } from './report';
+import type { Report } from './report';
+import { ToolCalls, WaitingCalls } from './tool-calls';
 import type { Turn } from './turns';
 
 /** A reply that later turns may still add to or answer. */
@@ -9,8 +10,7 @@ interface OpenRound {
   message: string;
   blocks: Block[];
   calls: { id: string; place: string }[];
-  /** Our ids of the calls, by the id that the file gave them, and how many of those are answered. */
-  waiting: Map<string, { ids: string[]; answered: number }>;
+  waiting: WaitingCalls;
   results: Map<string, ToolResult>;
   /** Attachments of the results, which only a user's message can hold. */
   attachments: Attachment[][];
@@ -18,11 +18,10 @@ interface OpenRound {
 
 const OPENING_MESSAGE = '[The imported conversation begins with a reply.]';
 const NO_RESULT = 'The imported conversation has no result for this call.';
-const VALID_NAME = /^[\w-]{1,64}$/;
 
 export class EntryWriter {
   private readonly entries: Entry[] = [];
-  private readonly callIds = new Set<string>();
+  private readonly toolCalls: ToolCalls;
   private message?: string;
   private round?: OpenRound;
 
@@ -30,7 +29,9 @@ export class EntryWriter {
     private readonly idPrefix: string,
     private readonly at: number,
     private readonly report: Report,
-  ) {}
+  ) {
+    this.toolCalls = new ToolCalls(idPrefix, report);
+  }
 
   add(turn: Turn): void {
     const pieces = turn.pieces.filter((piece) => piece.type !== 'note');
@@ -76,8 +77,7 @@ export class EntryWriter {
   }
 
   private answerCall({ call, text, isError, attachments }: ResultPiece, place: string): boolean {
-    const waiting = this.round?.waiting.get(call);
-    const id = waiting?.ids[waiting.answered++];
+    const id = this.round?.waiting.answer(call);
     if (!this.round || id === undefined) return false;
     this.round.results.set(id, { call: id, text, ...(isError && { isError }) });
     this.round.attachments.push(attachments);
@@ -94,7 +94,7 @@ export class EntryWriter {
       message,
       blocks: [],
       calls: [],
-      waiting: new Map(),
+      waiting: new WaitingCalls(),
       results: new Map(),
       attachments: [],
     };
@@ -104,18 +104,11 @@ export class EntryWriter {
     }
   }
 
-  private openCall(round: OpenRound, call: ToolCall, place: string): ToolCall {
-    const keepsId = VALID_NAME.test(call.id) && !this.callIds.has(call.id);
-    const id = keepsId ? call.id : `toolu_${this.idPrefix}_${this.callIds.size}`;
-    const name = call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'tool';
-    if (!keepsId) this.report.add('toolId', place);
-    if (name !== call.name) this.report.add('toolName', `${quoted(call.name)} in ${place}`);
-    this.callIds.add(id);
-    round.calls.push({ id, place });
-    const waiting = round.waiting.get(call.id) ?? { ids: [], answered: 0 };
-    waiting.ids.push(id);
-    round.waiting.set(call.id, waiting);
-    return { ...call, id, name };
+  private openCall(round: OpenRound, given: ToolCall, place: string): ToolCall {
+    const call = this.toolCalls.repaired(given, place);
+    round.calls.push({ id: call.id, place });
+    round.waiting.add(given.id, call.id);
+    return call;
   }
 
   private closeRound(): void {

@@ -19,32 +19,49 @@ export async function openRegularFile({ name, realPath }: NamedFile): Promise<Fi
   return open(realPath, constants.O_RDONLY | constants.O_NONBLOCK);
 }
 
-/** UTF-8 and UTF-16 are recognised. Anything else is left to the editor and its `files.encoding`. */
 export async function* decodeFile(file: NamedFile, editor: EditorFiles): AsyncGenerator<string> {
   const handle = await openRegularFile(file);
   try {
-    let bytes = await readPiece(handle);
-    const sample = bytes.subarray(0, SAMPLE_BYTES);
-    const wide = utf16Form(sample, () => editor.encodingOf(file.realPath));
-    const binary = new Refusal(`${file.name} is a binary file, not text.`);
-    if (looksBinary(wide ? new TextDecoder(wide).decode(sample) : sample.toString('latin1'))) throw binary;
-
-    if (wide) {
-      const decoder = new TextDecoder(wide);
-      for (; bytes.length > 0; bytes = await readPiece(handle)) yield decoder.decode(bytes, { stream: true });
-      return;
-    }
-    const hasMark = sample.toString('hex', 0, 3) === 'efbbbf';
-    if (hasMark) bytes = bytes.subarray(3);
-    while (bytes.length > 0) {
-      const next = await readPiece(handle);
-      const whole = next.length > 0 ? bytes.subarray(0, endOfWholeCharacters(bytes)) : bytes;
-      if (hasMark || isUtf8(whole)) yield whole.toString('utf8');
-      else yield await editor.decode(whole, file.realPath).catch(() => Promise.reject(binary));
-      bytes = Buffer.concat([bytes.subarray(whole.length), next]);
-    }
+    yield* decodePieces(() => readPiece(handle), file, editor);
   } finally {
     await handle.close();
+  }
+}
+
+/** Decodes another version of `file`, such as the committed one. */
+export async function decodeBytes(bytes: Buffer, file: NamedFile, editor: EditorFiles): Promise<string> {
+  const pieces = [bytes];
+  const nextPiece = (): Promise<Buffer> => Promise.resolve(pieces.pop() ?? Buffer.alloc(0));
+  let text = '';
+  for await (const piece of decodePieces(nextPiece, file, editor)) text += piece;
+  return text;
+}
+
+/** UTF-8 and UTF-16 are recognised. Anything else is left to the editor and its `files.encoding`. */
+async function* decodePieces(
+  nextPiece: () => Promise<Buffer>,
+  file: NamedFile,
+  editor: EditorFiles,
+): AsyncGenerator<string> {
+  let bytes = await nextPiece();
+  const sample = bytes.subarray(0, SAMPLE_BYTES);
+  const wide = utf16Form(sample, () => editor.encodingOf(file.realPath));
+  const binary = new Refusal(`${file.name} is a binary file, not text.`);
+  if (looksBinary(wide ? new TextDecoder(wide).decode(sample) : sample.toString('latin1'))) throw binary;
+
+  if (wide) {
+    const decoder = new TextDecoder(wide);
+    for (; bytes.length > 0; bytes = await nextPiece()) yield decoder.decode(bytes, { stream: true });
+    return;
+  }
+  const hasMark = sample.toString('hex', 0, 3) === 'efbbbf';
+  if (hasMark) bytes = bytes.subarray(3);
+  while (bytes.length > 0) {
+    const next = await nextPiece();
+    const whole = next.length > 0 ? bytes.subarray(0, endOfWholeCharacters(bytes)) : bytes;
+    if (hasMark || isUtf8(whole)) yield whole.toString('utf8');
+    else yield await editor.decode(whole, file.realPath).catch(() => Promise.reject(binary));
+    bytes = Buffer.concat([bytes.subarray(whole.length), next]);
   }
 }
 

@@ -1,20 +1,35 @@
 /** One folder of the workspace, and which of its files the model may see. */
-import { readdir } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { type Dirent, readdirSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { type Git, itemsOf } from './git';
-import { IgnoreRules } from './ignore-rules';
-import { passOver } from './refusal';
+import {
+  type IgnoreRules,
+  isIgnored,
+  readIgnoreRules,
+  REPOSITORY_SEARCH_DEPTH,
+  type Rules,
+} from './ignore-rules';
+import { forEachInTurns } from './pacing';
+import { attempt } from './refusal';
 import { isGitInternal, isSecretFile } from './secret-files';
 
-export interface Listing {
+interface Listing {
   files: string[];
   /** Where these lead is not checked yet. */
   links: string[];
 }
 
+interface Directory {
+  /** Empty for the root; any other ends in a slash. */
+  path: string;
+  rules: Rules;
+}
+
+const TRACKED_BUT_IGNORED = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
+
 /** Paths in a folder are relative to its root, with forward slashes. */
 export class Folder {
-  private readonly rules: IgnoreRules;
+  private rules?: Promise<IgnoreRules>;
   private forced?: Promise<Set<string>>;
 
   constructor(
@@ -25,52 +40,81 @@ export class Folder {
     /** The same place, with links resolved. */
     readonly root: string,
     private readonly git: Git,
-  ) {
-    this.rules = new IgnoreRules(root, git);
-  }
+  ) {}
 
   pathOf(absolutePath: string): string | undefined {
     return pathBelow(this.root, absolutePath) ?? pathBelow(this.opened, absolutePath);
+  }
+
+  ignoreRules(): Promise<IgnoreRules> {
+    return (this.rules ??= readIgnoreRules(this.root, this.git));
   }
 
   /** Why the model may not see a file, as the end of a sentence that names it. */
   async objection(path: string): Promise<string | undefined> {
     if (isGitInternal(path)) return "is one of git's own files";
     if (isSecretFile(path)) return 'is a kind of file that holds secrets';
-    if (path === '' || !(await this.rules.matches(join(this.root, path), 'file'))) return undefined;
+    if (path === '') return undefined;
+    const rules = (await this.ignoreRules()).in(dirname(join(this.root, path)));
+    if (!isIgnored(rules, basename(path))) return undefined;
     return (await this.forcedFiles()).has(path.normalize()) ? undefined : 'is ignored by git';
   }
 
   /** Files that match an ignore rule but are tracked, so that git does not ignore them. */
   forcedFiles(): Promise<Set<string>> {
-    return (this.forced ??= this.git(this.root, [
-      'ls-files',
-      '-z',
-      '--cached',
-      '--ignored',
-      '--exclude-standard',
-    ]).then((result) => new Set(itemsOf(result).map((path) => path.normalize()))));
+    return (this.forced ??= this.git(this.root, TRACKED_BUT_IGNORED).then(
+      (result) => new Set(itemsOf(result).map((path) => path.normalize())),
+    ));
   }
 
-  /** Everything that the ignore rules and the secret names leave. Links to folders are not followed. */
-  async walk(signal?: AbortSignal): Promise<Listing> {
+  /** Everything that the ignore rules and the secret names leave. */
+  async list(signal: AbortSignal | undefined): Promise<Listing> {
     const listing: Listing = { files: [], links: [] };
-    const directories = [''];
-    for (const directory of directories) {
-      const entries = await readdir(join(this.root, directory), { withFileTypes: true }).catch(passOver);
-      for (const [index, entry] of (entries ?? []).entries()) {
-        if (index % 500 === 499) await new Promise(setImmediate);
-        signal?.throwIfAborted();
-        const path = directory + entry.name;
-        const kind = entry.isDirectory() ? 'directory' : 'file';
-        if (isGitInternal(path) || (await this.rules.matches(join(this.root, path), kind))) continue;
-        if (kind === 'directory') directories.push(`${path}/`);
-        else if (isSecretFile(path)) continue;
-        else if (entry.isFile()) listing.files.push(path);
-        else if (entry.isSymbolicLink()) listing.links.push(path);
-      }
-    }
+    await this.walk(signal, (directory, entry) => {
+      const path = directory.path + entry.name;
+      if (isIgnored(directory.rules, entry.name) || isGitInternal(path) || isSecretFile(path)) return;
+      if (entry.isFile()) listing.files.push(path);
+      else if (entry.isSymbolicLink()) listing.links.push(path);
+    });
     return listing;
+  }
+
+  /** The paths of the repositories inside it, each ending in a slash. */
+  async innerRepositories(signal: AbortSignal | undefined): Promise<string[]> {
+    const directories = await this.walk(signal);
+    return directories.flatMap(({ path, rules }) => (path !== '' && rules.isRepository ? path : []));
+  }
+
+  /** Gives the directories that it entered. Links to directories are not followed. */
+  private async walk(
+    signal: AbortSignal | undefined,
+    visitFile?: (directory: Directory, entry: Dirent) => void,
+  ): Promise<Directory[]> {
+    const ignoreRules = await this.ignoreRules();
+    const directories = [{ path: '', rules: ignoreRules.in(this.root) }];
+    await forEachInTurns(
+      entriesOf(this.root, directories),
+      ({ directory, entry }) => {
+        if (!entry.isDirectory()) return visitFile?.(directory, entry);
+        const path = directory.path + entry.name;
+        if (isGitInternal(path)) return;
+        const rules = ignoreRules.in(join(this.root, path));
+        if (rules.ignoredDepth < REPOSITORY_SEARCH_DEPTH) directories.push({ path: `${path}/`, rules });
+      },
+      signal,
+    );
+    return directories;
+  }
+}
+
+/** `directories` may grow meanwhile. */
+function* entriesOf(
+  root: string,
+  directories: Directory[],
+): Iterable<{ directory: Directory; entry: Dirent }> {
+  for (const directory of directories) {
+    const entries = attempt(() => readdirSync(join(root, directory.path), { withFileTypes: true }));
+    for (const entry of entries ?? []) yield { directory, entry };
   }
 }
 

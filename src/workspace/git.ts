@@ -7,16 +7,16 @@ const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 /** An editor started from a hook inherits variables that aim git at another repository. */
 const FOREIGN_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|DIFF_OPTS|\w+_PATHSPECS)$/;
 
-export interface GitResult {
+interface GitResult {
   /** Undefined when git is missing, was stopped, or wrote too much. */
   status: number | undefined;
-  output: string;
+  output: Buffer;
 }
 
 export type Git = (folder: string, args: string[], maxBytes?: number) => Promise<GitResult>;
 
 /** Stands in for git in an untrusted workspace, whose configuration could make git run a program. */
-export const NO_GIT: Git = () => Promise.resolve({ status: undefined, output: '' });
+export const NO_GIT: Git = () => Promise.resolve({ status: undefined, output: Buffer.alloc(0) });
 
 export function gitUntil(signal: AbortSignal | undefined): Git {
   return (folder, args, maxBytes = MAX_OUTPUT_BYTES) =>
@@ -29,7 +29,7 @@ export function gitUntil(signal: AbortSignal | undefined): Git {
       execFile(
         'git',
         ['-C', folder, ...settings.flatMap((setting) => ['-c', setting]), ...args],
-        { env, signal, timeout: TIMEOUT_MS, maxBuffer: maxBytes, windowsHide: true },
+        { env, signal, encoding: 'buffer', timeout: TIMEOUT_MS, maxBuffer: maxBytes, windowsHide: true },
         (error, output) => {
           const code = error ? error.code : 0;
           resolve({ status: typeof code === 'number' ? code : undefined, output });
@@ -40,5 +40,5 @@ export function gitUntil(signal: AbortSignal | undefined): Git {
 
 /** The items that a command printed under `-z`. */
 export function itemsOf({ output }: GitResult): string[] {
-  return output.split('\0').slice(0, -1);
+  return output.toString().split('\0').slice(0, -1);
 }

@@ -77,13 +77,3 @@ function matchesAll(steps: Step[], items: string[]): boolean {
   }
   return steps.slice(step).every((rest) => rest === 'any');
 }
-
-/** Filters a long list of names in turns, so that the editor stays responsive. */
-export async function filterNames(names: string[], matches: (name: string) => boolean): Promise<string[]> {
-  const kept: string[] = [];
-  for (const [index, name] of names.entries()) {
-    if (index % 1000 === 999) await new Promise(setImmediate);
-    if (matches(name)) kept.push(name);
-  }
-  return kept;
-}

@@ -1,116 +1,143 @@
-/** Git's ignore rules for one folder, read from their files so that they also hold without git. */
-import { readFile, stat } from 'node:fs/promises';
+/**
+ * Git's ignore rules for one folder, read from their files so that they also hold without git. The nearest
+ * repository has the say. The files are few and small, and are read synchronously, which makes a walk
+ * several times faster.
+ */
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Git } from './git';
-import { passOver } from './refusal';
+import { attempt } from './refusal';
 
-/** The patterns of one ignore file, which apply below `base`. */
+/** A repository is looked for in an ignored directory and in its children, not in all of `node_modules`. */
+export const REPOSITORY_SEARCH_DEPTH = 2;
+
+/** The patterns of one ignore file, and the way from its directory to the one in question: "src/app/". */
 interface Layer {
-  base: string;
   patterns: Ignore;
+  way: string;
 }
 
-/** The layers in force in a directory, strongest first, unless the directory itself is ignored. */
-type Rules = Layer[] | 'ignored';
+/** What holds in one directory. */
+export interface Rules {
+  /** Strongest first. */
+  layers: Layer[];
+  /** 0 if it is not ignored, 1 if a rule names it, 2 if one names its parent, and so on. */
+  ignoredDepth: number;
+  isRepository: boolean;
+}
+
+export function isIgnored({ layers, ignoredDepth }: Rules, name: string): boolean {
+  if (ignoredDepth > 0) return true;
+  for (const { patterns, way } of layers) {
+    const path = way + name.normalize();
+    if (!ignore.isPathValid(path)) continue;
+    const { ignored, unignored } = patterns.test(path);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+export async function readIgnoreRules(folder: string, git: Git): Promise<IgnoreRules> {
+  const { output } = await git(folder, ['config', '--path', '--get', 'core.excludesFile']);
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
+  return new IgnoreRules(folder, output.toString().trim() || usual);
+}
 
 export class IgnoreRules {
-  private readonly byDirectory = new Map<string, Promise<Rules>>();
-  private surroundings?: Promise<{ top: string; ignoreCase: boolean; personal: string }>;
+  /** A repository around the folder ignores all of it. Opening it is taken as the wish to work in it. */
+  readonly overrulesRepository: boolean;
+  private readonly byDirectory = new Map<string, Rules>();
+  private readonly ignoreCase: boolean;
+  private readonly personal: Layer[];
 
-  constructor(
-    private readonly folder: string,
-    private readonly git: Git,
-  ) {}
-
-  /** `path` is absolute and inside the folder. */
-  async matches(path: string, kind: 'file' | 'directory'): Promise<boolean> {
-    const rules = await this.rulesIn(dirname(path));
-    if (rules === 'ignored') return true;
-    for (const { base, patterns } of rules) {
-      const below = path.slice(base.endsWith(sep) ? base.length : base.length + 1);
-      const name = below.replaceAll(sep, '/').normalize() + (kind === 'directory' ? '/' : '');
-      if (!ignore.isPathValid(name)) continue;
-      const { ignored, unignored } = patterns.test(name);
-      if (ignored || unignored) return ignored;
-    }
-    return false;
+  constructor(folder: string, personalFile: string) {
+    const top = repositoryAround(folder) ?? folder;
+    this.ignoreCase = ignoresCase(folder);
+    this.personal = this.layersOf(readIfFile(resolve(top, personalFile)));
+    this.byDirectory.set(top, this.rulesAtTop(top));
+    this.overrulesRepository = this.in(folder).ignoredDepth > 0;
+    if (this.overrulesRepository) this.byDirectory.set(folder, this.rulesAtTop(folder));
   }
 
-  private rulesIn(directory: string): Promise<Rules> {
-    const rules = this.byDirectory.get(directory) ?? this.readRules(directory);
+  /** `directory` is absolute, and is the folder or inside it. */
+  in(directory: string): Rules {
+    const rules = this.byDirectory.get(directory) ?? this.rulesBelow(this.in(dirname(directory)), directory);
     this.byDirectory.set(directory, rules);
     return rules;
   }
 
-  private async readRules(directory: string): Promise<Rules> {
-    const { top, ignoreCase, personal } = await (this.surroundings ??= this.readSurroundings());
-    const layersOf = (text: string): Layer[] =>
-      text ? [{ base: directory, patterns: ignore({ ignoreCase }).add(text.normalize()) }] : [];
-
-    const inherited = directory === top ? layersOf(personal) : await this.rulesIn(dirname(directory));
-    if (inherited === 'ignored') return 'ignored';
-    if (directory !== top && (await this.matches(directory, 'directory'))) return 'ignored';
-
-    const [own, excludes] = await Promise.all([
-      readIfFile(join(directory, '.gitignore')),
-      readRepositoryExcludes(directory),
-    ]);
-    const layers = [...layersOf(own), ...layersOf(excludes)];
-    return [...layers, ...inherited.map((layer) => reopened(layer, directory, ignoreCase))];
+  private rulesAtTop(directory: string): Rules {
+    const isRepository = hasRepository(directory);
+    const excludes = isRepository ? this.layersOf(readRepositoryExcludes(directory)) : [];
+    return {
+      layers: [...this.ownLayers(directory), ...excludes, ...this.personal],
+      ignoredDepth: 0,
+      isRepository,
+    };
   }
 
-  private async readSurroundings(): Promise<{ top: string; ignoreCase: boolean; personal: string }> {
-    const [top, ignoreCase, configured] = await Promise.all([
-      repositoryAround(this.folder),
-      ignoresCase(this.folder),
-      this.git(this.folder, ['config', '--path', '--get', 'core.excludesFile']),
-    ]);
-    const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
-    const personal = await readIfFile(resolve(top ?? this.folder, configured.output.trim() || usual));
-    return { top: top ?? this.folder, ignoreCase, personal };
+  private rulesBelow(parent: Rules, directory: string): Rules {
+    if (parent.ignoredDepth < REPOSITORY_SEARCH_DEPTH && hasRepository(directory)) {
+      return this.rulesAtTop(directory);
+    }
+    const name = `${basename(directory).normalize()}/`;
+    if (isIgnored(parent, name))
+      return { layers: [], ignoredDepth: parent.ignoredDepth + 1, isRepository: false };
+    const inherited = parent.layers.map((layer) => this.entering(layer, name));
+    return { layers: [...this.ownLayers(directory), ...inherited], ignoredDepth: 0, isRepository: false };
+  }
+
+  /** A stronger file may take back a directory that this layer ignores. Its files then count one by one. */
+  private entering(layer: Layer, name: string): Layer {
+    const way = layer.way + name;
+    if (!ignore.isPathValid(way) || !layer.patterns.test(way).ignored) return { ...layer, way };
+    const exception = `!/${way.replace(/[\\*?[\]]/g, '\\$&')}`;
+    return { way, patterns: ignore({ ignoreCase: this.ignoreCase }).add(layer.patterns).add(exception) };
+  }
+
+  private ownLayers(directory: string): Layer[] {
+    return this.layersOf(readIfFile(`${directory}${sep}.gitignore`));
+  }
+
+  private layersOf(text: string): Layer[] {
+    return text ? [{ way: '', patterns: ignore({ ignoreCase: this.ignoreCase }).add(text.normalize()) }] : [];
   }
 }
 
-/** A stronger file may take back a directory that this layer ignores. Its files then count one by one. */
-function reopened(layer: Layer, directory: string, ignoreCase: boolean): Layer {
-  const name = `${relative(layer.base, directory).replaceAll(sep, '/').normalize()}/`;
-  if (!ignore.isPathValid(name) || !layer.patterns.ignores(name)) return layer;
-  const exception = `!/${name.replace(/[\\*?[\]]/g, '\\$&')}`;
-  return { base: layer.base, patterns: ignore({ ignoreCase }).add(layer.patterns).add(exception) };
+function readIfFile(path: string): string {
+  const text = attempt(
+    () => statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path, 'utf8'),
+  );
+  return text ? text.replace(/^\uFEFF/, '') : '';
 }
 
-async function readIfFile(path: string): Promise<string> {
-  const stats = await stat(path).catch(passOver);
-  const text = stats?.isFile() ? await readFile(path, 'utf8').catch(passOver) : undefined;
-  return text?.replace(/^\uFEFF/, '') ?? '';
+function hasRepository(directory: string): boolean {
+  return existsSync(`${directory}${sep}.git`);
 }
 
-async function repositoryAround(directory: string): Promise<string | undefined> {
-  if (await stat(join(directory, '.git')).catch(passOver)) return directory;
+function repositoryAround(directory: string): string | undefined {
+  if (hasRepository(directory)) return directory;
   return dirname(directory) === directory ? undefined : repositoryAround(dirname(directory));
 }
 
 /** In a worktree or a submodule, `.git` is a file that says where the repository is. */
-async function readRepositoryExcludes(directory: string): Promise<string> {
+function readRepositoryExcludes(directory: string): string {
   const dotGit = join(directory, '.git');
-  if (!(await stat(dotGit).catch(passOver))) return '';
-  const pointer = /^gitdir: (.+)/.exec(await readIfFile(dotGit))?.[1];
+  const pointer = /^gitdir: (.+)/.exec(readIfFile(dotGit))?.[1];
   const repository = pointer ? resolve(directory, pointer) : dotGit;
-  const shared = resolve(repository, (await readIfFile(join(repository, 'commondir'))).trim());
+  const shared = resolve(repository, readIfFile(join(repository, 'commondir')).trim());
   return readIfFile(join(shared, 'info', 'exclude'));
 }
 
 /** Asks the file system, since a Linux machine can mount one that ignores case. */
-async function ignoresCase(directory: string): Promise<boolean> {
+function ignoresCase(directory: string): boolean {
   const parent = dirname(directory);
   if (parent === directory) return process.platform !== 'linux';
   const name = basename(directory);
   const respelled = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
   if (respelled === name) return ignoresCase(parent);
-  const [own, other] = await Promise.all(
-    [directory, join(parent, respelled)].map((path) => stat(path).catch(passOver)),
-  );
+  const [own, other] = [directory, join(parent, respelled)].map((path) => attempt(() => statSync(path)));
   return other !== undefined && other.ino === own?.ino;
 }

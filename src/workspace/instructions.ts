@@ -5,7 +5,7 @@ import { maskSecrets } from '../core/secrets/secrets';
 import { isBlank } from '../core/text';
 import type { Folder } from './folder';
 import { passOver } from './refusal';
-import { confine, type Scope } from './scope';
+import { asSaved, confine, type Scope } from './scope';
 import { fit, readStart } from './text-blocks';
 
 const FILE_NAMES = ['AGENTS.md', 'CLAUDE.md'];
@@ -34,9 +34,7 @@ async function instructionsOf(
     if (!FILE_NAMES.includes(real.path) && (await real.folder.objection(real.path))) continue;
     const file = { name, realPath: join(real.folder.root, real.path) };
     // Only the saved file counts, or every keystroke in it would be offered as a change.
-    const start = await readStart({ ...scope, unsaved: new Map() }, file, maxBytes, maskSecrets).catch(
-      passOver,
-    );
+    const start = await readStart(asSaved(scope), file, maxBytes, maskSecrets).catch(passOver);
     if (start && !isBlank(start.text)) return { name, ...start };
   }
   return undefined;

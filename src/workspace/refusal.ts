@@ -30,3 +30,12 @@ export function passOver(error: unknown): undefined {
   if (error instanceof Refusal || systemCode(error) !== undefined) return undefined;
   throw error;
 }
+
+/** The same for synchronous work. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    return passOver(error);
+  }
+}

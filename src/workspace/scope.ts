@@ -45,6 +45,11 @@ export async function openScope(editor: EditorFiles, signal?: AbortSignal): Prom
   return { editor, folders, unsaved, git, signal };
 }
 
+/** The same scope, blind to unsaved edits. */
+export function asSaved(scope: Scope): Scope {
+  return { ...scope, unsaved: new Map() };
+}
+
 function freePrefix(folderName: string, others: Folder[]): string {
   const name = folderName.normalize().replace(/[\\/]/g, '-');
   let prefix = `${name}/`;
@@ -97,7 +102,7 @@ export async function admit(scope: Scope, name: string): Promise<NamedFile> {
 export async function listNames(scope: Scope): Promise<string[]> {
   const names = new Set<string>();
   for (const folder of scope.folders) {
-    const [{ files, links }, forced] = await Promise.all([folder.walk(scope.signal), folder.forcedFiles()]);
+    const [{ files, links }, forced] = await Promise.all([folder.list(scope.signal), folder.forcedFiles()]);
     for (const path of files) names.add(nameOf({ folder, path }));
     for (const path of [...links, ...forced]) {
       scope.signal?.throwIfAborted();

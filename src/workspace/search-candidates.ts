@@ -7,10 +7,13 @@ import { join } from 'node:path';
 import { PIECE_BYTES } from './decoding';
 import type { Folder } from './folder';
 import { itemsOf } from './git';
-import { passOver } from './refusal';
+import { filterInTurns } from './pacing';
+import { attempt } from './refusal';
 import type { Scope } from './scope';
 
-const TURN_MS = 8;
+// Without the index, git also searches untracked files and plain folders.
+const GREP = ['grep', '--no-index', '--exclude-standard', '--no-recurse-submodules'];
+const NAMES_BY_BYTES = ['--text', '--no-textconv', '--no-color', '--no-full-name', '-l', '-z', '-P'];
 
 /** A byte that UTF-8 does not allow where it stands, which shows that a file needs decoding. */
 const NOT_UTF8 = String.raw`[\x00\xc0\xc1\xf5-\xff]|[\xc2-\xdf](?![\x80-\xbf])|[\xe0-\xef](?![\x80-\xbf]{2})|[\xf0-\xf4](?![\x80-\xbf]{3})|[\x80-\xbf](?<![\xc2-\xf4][\s\S])(?<![\xe0-\xf4][\s\S]{2})(?<![\xf0-\xf4][\s\S]{3})`;
@@ -24,45 +27,53 @@ function bytePattern(query: string): string {
   return `${escaped(start)}|${escaped(start.normalize('NFD'))}|${NOT_UTF8}`;
 }
 
-/** `query` is in composed form. `wanted` spares reading the files that the caller would drop. */
+/** The `wanted` paths among them, in order. `query` is in composed form. */
 export async function candidatesIn(
   scope: Scope,
   folder: Folder,
   query: string,
   wanted: (path: string) => boolean,
 ): Promise<string[]> {
+  const { signal } = scope;
   const pattern = bytePattern(query);
-  // Without the index, git also searches untracked files, nested repositories and plain folders.
-  const where = ['--no-index', '--exclude-standard', '--no-recurse-submodules'];
-  const how = ['--text', '--no-textconv', '--no-color', '--no-full-name', '-l', '-z', '-P'];
-  const [found, forced] = await Promise.all([
-    scope.git(folder.root, ['grep', ...where, ...how, '-e', pattern]),
-    folder.forcedFiles(),
-  ]);
-  const gitAnswered = found.status === 0 || found.status === 1;
-  const unread = gitAnswered ? [...forced] : [...forced, ...(await folder.walk(scope.signal)).files];
+  const [found, forced] = await Promise.all([askGit(scope, folder, pattern), folder.forcedFiles()]);
   const unsaved = [...scope.unsaved.keys()].flatMap((path) => folder.pathOf(path) ?? []);
+  const known = await filterInTurns([...(found ?? []), ...unsaved], wanted, signal);
 
-  const candidates = [...(gitAnswered ? itemsOf(found) : []), ...unsaved];
   const expression = new RegExp(pattern);
-  let turnEnd = performance.now() + TURN_MS;
-  for (const path of unread) {
-    if (wanted(path) && mayMatch(join(folder.root, path), expression)) candidates.push(path);
-    if (performance.now() < turnEnd) continue;
-    await new Promise(setImmediate);
-    scope.signal?.throwIfAborted();
-    turnEnd = performance.now() + TURN_MS;
+  const unread = found ? forced : [...forced, ...(await folder.list(signal)).files];
+  const isCandidate = (path: string): boolean =>
+    wanted(path) && mayMatch(join(folder.root, path), expression);
+  return [...new Set([...known, ...(await filterInTurns(unread, isCandidate, signal))])].sort();
+}
+
+/** Undefined if git cannot tell. Each inner repository is asked by itself, since it has its own rules. */
+async function askGit(
+  { git, signal }: Scope,
+  folder: Folder,
+  pattern: string,
+): Promise<string[] | undefined> {
+  if ((await folder.ignoreRules()).overrulesRepository) return undefined;
+  const grep = async (base: string): Promise<string[] | undefined> => {
+    const result = await git(join(folder.root, base), [...GREP, ...NAMES_BY_BYTES, '-e', pattern]);
+    return result.status === 0 || result.status === 1
+      ? itemsOf(result).map((path) => base + path)
+      : undefined;
+  };
+  const [outer, repositories] = await Promise.all([grep(''), folder.innerRepositories(signal)]);
+  if (!outer) return undefined;
+  const found = [outer];
+  for (const base of repositories) {
+    const inner = await grep(base);
+    if (!inner) return undefined;
+    found.push(inner);
   }
-  return candidates;
+  return found.flat();
 }
 
 /** Reads synchronously, which for many small files is several times faster. Others get a full search. */
 function mayMatch(path: string, expression: RegExp): boolean {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && (stats.size > PIECE_BYTES || expression.test(readFileSync(path, 'latin1')));
-  } catch (error) {
-    passOver(error);
-    return true;
-  }
+  const stats = attempt(() => statSync(path));
+  if (!stats?.isFile()) return false;
+  return stats.size > PIECE_BYTES || expression.test(attempt(() => readFileSync(path, 'latin1')) ?? '');
 }

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { maskSecrets } from '../core/secrets/secrets';
 import { characterBoundary } from '../core/text';
-import { filterNames, globMatcher } from './glob';
+import { globMatcher } from './glob';
 import { Page } from './page';
 import { passOver } from './refusal';
 import { admit, nameOf, type Scope } from './scope';
@@ -25,7 +25,7 @@ export async function search(
   for (const folder of scope.folders) {
     const wanted = (path: string): boolean =>
       matchesGlob(nameOf({ folder, path })) || matchesGlob(path.normalize());
-    const paths = (await filterNames(await candidatesIn(scope, folder, query, wanted), wanted)).sort();
+    const paths = await candidatesIn(scope, folder, query, wanted);
     for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
       scope.signal?.throwIfAborted();
       const batch = paths.slice(start, start + FILES_AT_ONCE).map((path) => join(folder.root, path));

@@ -13,7 +13,8 @@ const SECRET_NAMES = [
   /^(client_secret|service[_-]?account).*\.json$/,
 ];
 
-const SECRET_PLACES = /(^|\/)(\.(ssh|gnupg|aws|azure)\/|\.kube\/config$|\.docker\/config\.json$)/;
+const SECRET_PLACES =
+  /(^|\/)(\.(ssh|gnupg|aws|azure|password-store|secrets|config\/gcloud)\/|\.config\/gh\/hosts\.yml$|\.kube\/config$|\.docker\/config\.json$)/;
 
 /** `path` is relative, with forward slashes. */
 export function isSecretFile(path: string): boolean {

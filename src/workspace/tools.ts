@@ -3,7 +3,8 @@ import * as v from 'valibot';
 import type { EditorFiles } from '../chat/ports/editor-files';
 import type { ToolCall, ToolDefinition } from '../core/conversation/entries';
 import { cutToBytes, excerpt, formatCount } from '../core/text';
-import { filterNames, globMatcher } from './glob';
+import { globMatcher } from './glob';
+import { filterInTurns } from './pacing';
 import { Page } from './page';
 import { MAX_READ_LINES, readPage } from './read-file';
 import { reasonFor, Refusal } from './refusal';
@@ -110,7 +111,11 @@ async function listFiles(scope: Scope, pattern: string, maxBytes: number): Promi
     scope.folders.some(
       ({ prefix }) => prefix && name.startsWith(prefix) && matches(name.slice(prefix.length)),
     );
-  const names = await filterNames(await listNames(scope), (name) => matches(name) || matchesInFolder(name));
+  const names = await filterInTurns(
+    await listNames(scope),
+    (name) => matches(name) || matchesInFolder(name),
+    scope.signal,
+  );
   if (names.length === 0) return 'No files match.';
   const page = new Page(MAX_LISTED_FILES, maxBytes);
   // When not all fit, the files nearest the top say the most about a project.

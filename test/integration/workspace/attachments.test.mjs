@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { generateKeyPairSync } from 'node:crypto';
 import { rmSync, truncateSync, utimesSync } from 'node:fs';
 import { hideGit, numberedLines, project, TOKEN, useSandbox } from './project.mjs';
 
@@ -141,6 +142,61 @@ describe('what the user attaches', () => {
       const { text } = await project({}, { name: 'project/app' }).mention('diff');
       assert.match(text, /^diff --git a\/a\.txt b\/a\.txt\n[^]*\+inner/);
       assert.doesNotMatch(text, /outer/);
+    });
+
+    it('has the changes of nested repositories, once', async () => {
+      const inner = project({ 'a.txt': 'a\n', '.env': 'A=1' }, { name: 'project/api' });
+      inner.commit();
+      inner.write({ 'a.txt': 'one\n', 'b.txt': 'two\n', '.env': 'HIDDEN' });
+      const here = project({ '.gitignore': 'api' });
+      here.commit();
+      assert.match((await here.mention('diff')).text, /^\[Left out: 1 [^]*b\/api\/a\.txt[^]*b\/api\/b\.txt/);
+      here.editor.state.folders.push(inner.root);
+      assert.deepEqual((await here.mention('diff')).text.match(/^\+\w+$/gm), ['+one', '+two']);
+    });
+
+    it('shows a new file as it is saved', async () => {
+      const here = project({ 'a.txt': 'saved' });
+      here.git('init', '-q');
+      here.editor.state.unsaved[here.path('a.txt')] = 'edited';
+      assert.match((await here.mention('diff')).text, /\+saved/);
+    });
+
+    const encodings = {
+      'UTF-16 LE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+      'UTF-16 BE with CRLF': (text) =>
+        Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le').swap16(),
+      'the encoding of files.encoding': (text) => Buffer.from(text, 'latin1'),
+    };
+    for (const [name, encode] of Object.entries(encodings)) {
+      it(`shows changed, deleted and staged files in ${name} as text`, async () => {
+        const files = { 'a.txt': encode('café\nthé\n'), 'b.txt': encode('où\n'), 'd.bin': '\0\0\0' };
+        const here = project(files, { encoding: 'windows1252' });
+        here.commit();
+        here.write({ 'a.txt': encode('café\ncrème\n'), 'c.txt': encode('né\n'), 'd.bin': '\0\0\0\0\x01' });
+        rmSync(here.path('b.txt'));
+        here.git('add', 'c.txt');
+        const { text } = await here.mention('diff');
+        assert.deepEqual(text.match(/^[ +-]\p{L}+$/gmu), [' café', '-thé', '+crème', '-où', '+né']);
+        assert.match(text, /^Binary files a\/d\.bin/m);
+      });
+    }
+
+    it('masks the lines of a private key whose first line is not in the hunk', async () => {
+      const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+      const lines = privateKey.export({ type: 'pkcs8', format: 'pem' }).trim().split('\n');
+      const here = project({ 'deploy.txt': `${lines.join('\n')}\n`, 'sum.txt': 'a\n' });
+      here.commit();
+      const sum = 'ab12'.repeat(16);
+      const edited = lines.with(12, [...lines[12]].reverse().join(''));
+      here.write({ 'deploy.txt': `${edited.join('\n')}\n`, 'sum.txt': `${sum}\n` });
+      const { text } = await here.mention('diff');
+      assert.deepEqual(
+        [...lines, ...edited].filter((line) => text.includes(line.slice(8, 40)) && line.length > 40),
+        [],
+      );
+      assert.match(text, /^-\+*\[masked\]\n\++\[masked\]$/m);
+      assert.ok(text.includes(`+${sum}`));
     });
 
     it('is cut visibly', async () => {

@@ -112,6 +112,24 @@ describe('files that are withheld from the model', () => {
         await check(here, ['a.txt', 'in/b.txt'], ['in/c.txt', 'in/d.txt', 'in/.git/note']);
       });
 
+      it("do not follow an outer repository's rules into a nested one", async () => {
+        const visible = ['api/a.txt', 'repos/web/a.log', 'lib/a.log'];
+        const hidden = ['repos/notes.txt', 'api/b.txt', 'node_modules/x/y/a.txt', 'a.log'];
+        const here = project({
+          ...marked([...visible, ...hidden]),
+          '.gitignore': '/api\nrepos/\nnode_modules\n*.log',
+          'api/.gitignore': 'b.txt',
+        });
+        for (const path of ['.', 'api', 'repos/web', 'lib', 'node_modules/x/y']) here.git('init', '-q', path);
+        await check(here, visible, hidden);
+      });
+
+      it('do not include all of a folder that the repository around it ignores', async () => {
+        project({ '.gitignore': '*' }, { name: 'home' }).git('init', '-q');
+        const files = { ...marked(['a.txt', 'src/b.txt', 'c.log', '.env']), '.gitignore': '*.log' };
+        await check(project(files, { name: 'home/work/app' }), ['a.txt', 'src/b.txt'], ['c.log', '.env']);
+      });
+
       it("follow the main repository's excludes in a worktree", async () => {
         const main = project(marked(['a.txt']));
         main.commit();

@@ -1,0 +1,30 @@
+/** Long work in short turns, so that the editor stays responsive and Stop takes effect. */
+
+const TURN_MS = 8;
+
+/** Gives the items in order, and lets other work run whenever handling them has taken a turn. */
+export async function forEachInTurns<Item>(
+  items: Iterable<Item>,
+  handle: (item: Item) => void,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  signal?.throwIfAborted();
+  let turnEnd = performance.now() + TURN_MS;
+  for (const item of items) {
+    handle(item);
+    if (performance.now() < turnEnd) continue;
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+    turnEnd = performance.now() + TURN_MS;
+  }
+}
+
+export async function filterInTurns<Item>(
+  items: Iterable<Item>,
+  keeps: (item: Item) => boolean,
+  signal: AbortSignal | undefined,
+): Promise<Item[]> {
+  const kept: Item[] = [];
+  await forEachInTurns(items, (item) => keeps(item) && kept.push(item), signal);
+  return kept;
+}

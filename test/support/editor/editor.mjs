@@ -64,7 +64,8 @@ function privateEnv(root) {
   const tmp = path.join(root, 'tmp');
   fs.mkdirSync(tmp);
   writeFiles(home, {
-    '.bashrc': "PS1='$ '\n",
+    // The prompt gives the next command's number and the last one's exit code.
+    '.bashrc': "PS1='[\\#:$?] '\n",
     '.gitconfig': '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n',
   });
   return {

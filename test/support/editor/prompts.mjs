@@ -17,7 +17,7 @@ export class Prompts {
 
   get #labels() {
     return this.quickInput
-      .locator('.quick-input-list .monaco-list-row .label-name')
+      .locator('.quick-input-list .quick-input-list-row:first-child .label-name')
       .filter({ visible: true });
   }
 
@@ -38,14 +38,15 @@ export class Prompts {
       try {
         await this.page.keyboard.press('F1');
         await this.#box.fill(`>${label}`, ATTEMPT);
-        await this.#item(label).waitFor(ATTEMPT);
+        await this.#item(label).click(ATTEMPT);
+        return true;
       } catch (error) {
         if (error.name !== 'TimeoutError') throw error;
+        // A click that was slow to return has still run the command.
+        if (error.message.includes('performing click action')) return true;
         await this.dismiss();
         return false;
       }
-      await this.pick(label);
-      return true;
     });
   }
 

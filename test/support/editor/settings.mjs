@@ -8,9 +8,12 @@ import { QUIET_SETTINGS, writeSettings } from '../../../scripts/lib/profile.mjs'
 
 const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
+  // A swatch would read as a character of its line.
+  'editor.colorDecorators': false,
   'editor.minimap.enabled': false,
   'files.autoSave': 'off',
   'terminal.integrated.enablePersistentSessions': false,
+  'terminal.integrated.stickyScroll.enabled': false,
   // Without the GPU, the terminal's text is in the DOM.
   'terminal.integrated.gpuAcceleration': 'off',
   'workbench.colorTheme': 'Dark Modern',

@@ -88,24 +88,26 @@ export class EditorWindow extends Prompts {
     await this.reload();
   }
 
-  /** Types a line into a real bash, and resolves to `{ succeeded, screen }` when the command has ended. */
+  /** Types a line into a real bash, and resolves to `{ succeeded }` when the command has ended. */
   async runInTerminal(line) {
     const terminal = this.page.locator('.terminal-wrapper.active .xterm');
-    // Shell integration puts a mark beside each prompt, and colours it when the command ends.
-    const marks = terminal.locator('.terminal-command-decoration');
-    const waitingPrompt = marks.and(this.page.locator('.default'));
-    if (await terminal.isVisible()) await this.command('Terminal: Clear');
-    else await this.command('Terminal: Create New Terminal');
-    await waitingPrompt.waitFor({ state: 'attached' });
-    const finished = marks.and(this.page.locator('.success, .error'));
-    await until('the terminal to be empty', async () => (await finished.count()) === 0);
+    if (!(await terminal.isVisible())) await this.command('Terminal: Create New Terminal');
+    const waitingPrompt = async () => {
+      const rows = await terminal.locator('.xterm-rows').first().innerText();
+      return /\[(?<number>\d+):(?<code>\d+)\]\s*$/.exec(rows)?.groups;
+    };
+    // Shell integration has started once it marks a prompt.
+    await terminal.locator('.terminal-command-decoration').first().waitFor({ state: 'attached' });
+    const before = await until('a prompt', waitingPrompt);
 
-    await terminal.locator('textarea').focus();
+    await terminal.locator('textarea').first().focus();
     await this.page.keyboard.type(line);
     await this.page.keyboard.press('Enter');
-    const classes = await finished.first().getAttribute('class');
-    const screen = await terminal.locator('.xterm-rows').innerText();
-    return { succeeded: !classes.split(' ').includes('error'), screen };
+    const after = await until('the command to end', async () => {
+      const prompt = await waitingPrompt();
+      return prompt?.number !== before.number && prompt;
+    });
+    return { succeeded: after.code === '0' };
   }
 
   /** Drags the side bar's edge. The editor allows no less than 170 pixels. */

@@ -34,9 +34,9 @@ export class ChatView implements vscode.WebviewViewProvider {
     });
   }
 
-  /** Shows the view and puts the focus on one of its controls. */
-  async focus(target: 'message' | 'handoff' | 'find'): Promise<void> {
-    this.panel.presenter.tell({ type: 'focus', target });
+  /** Shows the view and puts the focus in it, on `target` if one is named. */
+  async focus(target?: 'message' | 'find'): Promise<void> {
+    if (target) this.panel.presenter.tell({ type: 'focus', target });
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
   }
 

@@ -31,7 +31,7 @@ export function recordsToExport(
   });
 }
 
-/** Stores the conversations here, and opens the last of them. Cancelling keeps those stored so far. */
+/** Stores the conversations here, and opens the last of them. Cancelling or a failure keeps those stored so far. */
 export async function takeIn(
   chat: Chat,
   records: Iterable<ConversationRecord> | AsyncIterable<ConversationRecord>,
@@ -40,12 +40,15 @@ export async function takeIn(
   const persist = chat.services.editor.settings()['history.persist'];
   const arrival: Arrival = { added: 0, known: 0 };
   let last: string | undefined;
-  for await (const record of records) {
-    if (signal.aborted) break;
-    const { id, added } = await chat.adopt(record, persist);
-    arrival[added ? 'added' : 'known']++;
-    last = id;
+  try {
+    for await (const record of records) {
+      if (signal.aborted) break;
+      const { id, added } = await chat.adopt(record, persist);
+      arrival[added ? 'added' : 'known']++;
+      last = id;
+    }
+  } finally {
+    await chat.inTurn((thread) => (last && last !== thread.id ? chat.switchTo(last) : undefined));
   }
-  await chat.inTurn((thread) => (last && last !== thread.id ? chat.switchTo(last) : undefined));
   return arrival;
 }

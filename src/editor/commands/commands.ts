@@ -39,9 +39,9 @@ function commandsFor(view: ChatView): Record<string, Command> {
     setWindow: () => setWindow(chat),
 
     new: () => thenFocus(chat.newConversation()),
-    restart: () => Promise.all([panel.restart(), view.focus('handoff')]),
+    restart: () => Promise.all([panel.restart(), view.focus()]),
     milestone: () => markMilestone(view),
-    context: () => Promise.all([panel.showContext(), vscode.commands.executeCommand('cairn.chat.focus')]),
+    context: () => Promise.all([panel.showContext(), view.focus()]),
     trim: () => Promise.all([chat.inTurn((thread) => trimNow(thread, chat.services)), view.reveal()]),
     askOnce: () => askOnce(view),
 

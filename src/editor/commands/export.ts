@@ -5,6 +5,7 @@ import type { Chat } from '../../chat/chat';
 import { recordsToExport } from '../../chat/history/transfer';
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
+import { MAX_IMPORT_BYTES } from '../../core/transfer/import';
 import { jsonExport } from '../../core/transfer/json-export';
 import { markdownExport } from '../../core/transfer/markdown-export';
 import { localTime } from '../local-time';
@@ -42,8 +43,15 @@ export async function exportHistory(chat: Chat): Promise<void> {
       if (target.scheme === 'file') await replaceFile(target.fsPath, chunks, signal);
       else await vscode.workspace.fs.writeFile(target, Buffer.from([...chunks].join('')));
       showInfo(`Exported ${plural(records.length, 'conversation')} to ${target.fsPath}.`);
+      if (format.ending === 'json') await warnIfTooLargeToImport(target);
     } catch (error) {
       if (!signal.aborted) showError(`Could not write ${target.fsPath}: ${causeOfFileError(error)}.`);
     }
   });
+}
+
+async function warnIfTooLargeToImport(file: vscode.Uri): Promise<void> {
+  const { size } = await vscode.workspace.fs.stat(file);
+  if (size <= MAX_IMPORT_BYTES) return;
+  showWarning('The export is larger than Import History reads. Export the conversations one at a time.');
 }

@@ -11,6 +11,8 @@ import type { ChatView } from '../chat-view';
 import { showError, showInfo, withCancellableProgress, withoutIcons } from '../notifications';
 
 const MEGABYTE = 1024 * 1024;
+/** How long reading may keep the extension host to itself. */
+const TURN_MS = 16;
 
 export async function importHistory(chat: Chat, view: ChatView): Promise<void> {
   const [file] = (await vscode.window.showOpenDialog({ title: 'Import History', openLabel: 'Import' })) ?? [];
@@ -74,11 +76,14 @@ async function read(
     now: Date.now(),
     digest: (text) => createHash('sha256').update(text).digest('hex'),
   });
+  let turnEnd = 0;
   while (!signal.aborted) {
     const step = reading.next();
     if (step.done) return step.value;
+    if (performance.now() < turnEnd) continue;
     advance(step.value);
     await breathe();
+    turnEnd = performance.now() + TURN_MS;
   }
   return undefined;
 }

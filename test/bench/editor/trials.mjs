@@ -1,0 +1,136 @@
+/** What is done in one visit, and the samples that it gives. `profiled` runs the part that is timed. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { LONG_REPLY, LONG_REPLY_END } from './workload.mjs';
+
+const TURNS_A_VISIT = 6;
+
+/** An earlier visit, which fills workspaceState and the browser's caches. */
+export async function warmUp(visit) {
+  await visit.openPanel();
+  await visit.settle();
+  await visit.hidePanel();
+}
+
+export async function openCold(visit, rig, profiled) {
+  const activeEarly = Number(await visit.isActive());
+  const before = await visit.memory();
+  await visit.settle();
+  const { usableAt, ms } = await profiled(async () => {
+    const opening = await visit.openPanel();
+    await visit.settle();
+    return opening;
+  });
+  const sample = {
+    activeEarly,
+    activation: await visit.activationMs(),
+    usable: ms,
+    script: await visit.scriptBytes(usableAt),
+    ...(await memoryAdded(visit, before)),
+  };
+  await visit.hidePanel();
+  return [sample];
+}
+
+export async function streamLongReply(visit, rig, profiled) {
+  const { api, editor } = rig;
+  const before = await visit.memory();
+  await visit.openPanel();
+  await visit.settle();
+  await visit.write('hello');
+  await visit.settle();
+  await visit.takeTraffic();
+  const journals = journalsIn(editor.globalStorage);
+
+  const deltas = LONG_REPLY.text.length / LONG_REPLY.chunk;
+  const gate = api.gate('text', LONG_REPLY.text.length - LONG_REPLY.chunk);
+  let startedAt;
+  api.script(() => {
+    startedAt = Date.now();
+    return { ...LONG_REPLY, gate };
+  });
+  const lastDelta = gate.reached.then(() => releasedAt(gate));
+  await visit.expect(LONG_REPLY_END);
+  const timings = await profiled(async () => {
+    const [pageCpu, hostCpu] = [await visit.pageCpu(), await visit.hostCpu()];
+    await visit.page.keyboard.press('Enter');
+    const [shownAt, lastDeltaAt] = await Promise.all([visit.shownAt(), lastDelta]);
+    await visit.settle();
+    return {
+      pageCpu: (await visit.pageCpu()) - pageCpu,
+      hostCpu: (await visit.hostCpu()) - hostCpu,
+      lag: shownAt - lastDeltaAt,
+      pace: ((deltas - 1) * 1000) / (lastDeltaAt - startedAt),
+    };
+  });
+  return [
+    {
+      ...timings,
+      ...(await visit.takeTraffic()),
+      ...(await memoryAdded(visit, before)),
+      request: api.requests.at(-1).bytes,
+      journal: bytesWritten(journals, journalsIn(editor.globalStorage)),
+    },
+  ];
+}
+
+export async function takeShortTurns(visit, rig, profiled) {
+  await visit.openPanel();
+  // The first turn also loads the client and compiles its code.
+  await shortTurn(visit, rig, 0);
+  return profiled(async () => {
+    const samples = [];
+    for (let turn = 1; turn <= TURNS_A_VISIT; turn++) samples.push(await shortTurn(visit, rig, turn));
+    return samples;
+  });
+}
+
+/** The reply begins once the request has settled, so that neither time includes the other's work. */
+async function shortTurn(visit, rig, number) {
+  const word = `Answer${number}`;
+  const gate = rig.api.gate('headers');
+  rig.api.script({
+    text: `${word} is short, and it comes in a few deltas.`,
+    thinking: false,
+    delayMs: 20,
+    gate,
+  });
+  await visit.write(`Question ${number}`);
+  await visit.settle();
+  await visit.takeTraffic();
+  await visit.expect(word);
+  await visit.page.keyboard.press('Enter');
+  const release = gate.reached.then(() => visit.settle()).then(() => releasedAt(gate));
+  const [shownAt, firstByteAt] = await Promise.all([visit.shownAt(), release]);
+  await visit.settle();
+  return {
+    toRequest: rig.requestAt - (await visit.enterAt()),
+    toScreen: shownAt - firstByteAt,
+    request: rig.api.requests.at(-1).bytes,
+    ...(await visit.takeTraffic()),
+  };
+}
+
+function releasedAt(gate) {
+  gate.release();
+  return Date.now();
+}
+
+async function memoryAdded(visit, before) {
+  // The page's watcher holds every posted message until it is taken.
+  await visit.takeTraffic();
+  const { page, host } = await visit.memory();
+  return { pageHeap: page - before.page, hostMemory: host - before.host };
+}
+
+function journalsIn(root) {
+  const names = fs.existsSync(root) ? fs.readdirSync(root, { recursive: true }) : [];
+  const journals = names.filter((name) => name.endsWith('.jsonl'));
+  return new Map(journals.map((name) => [name, fs.statSync(path.join(root, name))]));
+}
+
+/** A journal that was replaced counts whole. */
+function bytesWritten(before, after) {
+  const kept = (name, { ino }) => (before.get(name)?.ino === ino ? before.get(name).size : 0);
+  return [...after].reduce((sum, [name, stats]) => sum + stats.size - kept(name, stats), 0);
+}

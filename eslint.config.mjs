@@ -29,7 +29,7 @@ const layerRules = Object.entries(LAYERS).map(([layer, { folders, packages }]) =
   const foreign = Object.keys(LAYERS).filter((other) => other !== layer && !folders.includes(other));
   const patterns = [
     {
-      regex: `^(\\.\\./)+(${[...foreign, 'extension'].join('|')})(/|$)`,
+      regex: `^(\\.\\./)+(${[...foreign, 'extension', 'wiring'].join('|')})(/|$)`,
       message: `${layer} may import only from: ${[layer, ...folders].join(', ')}.`,
     },
     {

@@ -1,66 +1,26 @@
-/** Bundles the extension, its SDK client and the panel into dist/. With --watch, keeps doing so. */
+/** Bundles the extension and the panel into dist/. With --watch, keeps doing so. */
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
+import { HOST_BUNDLE, PANEL_BUNDLES } from './lib/bundles.mjs';
 import { noticesFor } from './lib/notices.mjs';
+import { ROOT } from './lib/paths.mjs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
 const watching = process.argv.includes('--watch');
-
-const common = {
-  absWorkingDir: root,
-  bundle: true,
+const bundles = [HOST_BUNDLE, ...PANEL_BUNDLES].map((options) => ({
+  ...options,
   minify: !watching,
   sourcemap: 'linked',
   metafile: true,
-  legalComments: 'none',
   logLevel: watching ? 'info' : 'warning',
-};
+}));
 
-/** The SDK is a third of the host's code, so it stays in a file that is read on first use. */
-const clientApart = {
-  name: 'client-apart',
-  setup(build) {
-    build.onResolve({ filter: /^\.\/claude\/server$/ }, () => ({ path: './claude.js', external: true }));
-  },
-};
-
-const bundles = [
-  {
-    ...common,
-    entryPoints: { extension: 'src/extension.ts', claude: 'src/claude/server.ts' },
-    outdir: 'dist',
-    platform: 'node',
-    target: 'node20',
-    external: ['vscode'],
-    supported: { 'dynamic-import': false },
-    plugins: [clientApart],
-  },
-  {
-    ...common,
-    entryPoints: { main: 'src/webview/main.tsx' },
-    outdir: 'dist/webview',
-    format: 'esm',
-    splitting: true,
-    target: 'chrome120',
-    loader: { '.svg': 'text' },
-  },
-  {
-    ...common,
-    entryPoints: { panel: 'media/styles/panel.css' },
-    outdir: 'dist/webview',
-    target: 'chrome120',
-    loader: { '.svg': 'dataurl' },
-  },
-];
-
-await rm(path.join(root, 'dist'), { recursive: true, force: true });
-await mkdir(path.join(root, 'dist'));
+await rm(path.join(ROOT, 'dist'), { recursive: true, force: true });
+await mkdir(path.join(ROOT, 'dist'));
 if (watching) {
   for (const options of bundles) await (await esbuild.context(options)).watch();
 } else {
   const results = await Promise.all(bundles.map((options) => esbuild.build(options)));
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  await writeFile(path.join(root, 'dist', 'THIRD-PARTY-NOTICES.txt'), await noticesFor(root, inputs));
+  await writeFile(path.join(ROOT, 'dist', 'THIRD-PARTY-NOTICES.txt'), await noticesFor(ROOT, inputs));
 }

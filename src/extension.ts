@@ -1,50 +1,42 @@
-/** Wires the adapters to the chat. Nothing is read, and no server is asked, until the panel or a command needs it. */
+/** What the editor loads first. It starts the panel's page, and Cairn proper loads while that does. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { Chat } from './chat/chat';
-import { Connection } from './chat/connection';
-import { ChatView, VIEW_ID } from './editor/chat-view';
-import { registerCommands } from './editor/commands/commands';
-import { Configuration } from './editor/configuration';
-import { createEditorFiles } from './editor/editor-files';
-import { createEditor } from './editor/editor-port';
-import { followEditor } from './editor/follow-editor';
-import { Snapshots } from './editor/snapshots';
-import { createKeys, createSystem, workspaceIdentity } from './editor/system-port';
-import { createStore } from './storage/store';
-import { createWorkspace } from './workspace/workspace';
+import { COMMAND_NAMES, VIEW_ID } from './editor/ids';
+import { showPage } from './editor/page';
+import type { Cairn } from './wiring';
 
-let chat: Chat | undefined;
+/** Loading blocks the extension host, so the page gets this long to leave it. */
+const PAGE_HEAD_START_MS = 10;
+
+let started: Promise<Cairn> | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const { subscriptions, secrets } = context;
-  const configuration = new Configuration();
-  const snapshots = new Snapshots();
-  const connection = new Connection({
-    keys: createKeys(secrets),
-    createServer: async (access) => (await import('./claude/server')).createServer(access),
-    settings: () => configuration.get(),
-  });
-  const ports = {
-    store: createStore({
-      root: context.globalStorageUri.fsPath,
-      workspace: workspaceIdentity(),
-      memento: context.workspaceState,
-    }),
-    workspace: createWorkspace(createEditorFiles()),
-    editor: createEditor(configuration, snapshots, context.globalState),
-    system: createSystem(subscriptions),
-  };
-  chat = new Chat(ports, connection);
-  const view = new ChatView(chat, context.extensionUri);
-  subscriptions.push(
-    configuration,
-    snapshots,
-    vscode.window.registerWebviewViewProvider(VIEW_ID, view),
-    ...registerCommands(view),
-    followEditor(view.panel, configuration, secrets),
+  const start = (): Promise<Cairn> => (started ??= import('./wiring').then(({ wire }) => wire(context)));
+
+  async function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
+    showPage(view.webview, context.extensionUri);
+    const attached = sleep(PAGE_HEAD_START_MS)
+      .then(start)
+      .then((cairn) => {
+        cairn.view.attach(view);
+        return cairn.view;
+      });
+    view.webview.onDidReceiveMessage(async (message) => (await attached).receive(message));
+    await attached;
+  }
+
+  context.subscriptions.push(
+    vscode.window.registerWebviewViewProvider(VIEW_ID, { resolveWebviewView }),
+    ...COMMAND_NAMES.map((name) =>
+      vscode.commands.registerCommand(`cairn.${name}`, async (...args: unknown[]) => {
+        // A new page puts the focus in its box by itself.
+        if (name === 'open' && !started) await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
+        else await (await start()).run(name, args);
+      }),
+    ),
   );
 }
 
 export async function deactivate(): Promise<void> {
-  await chat?.dispose();
+  await (await started)?.dispose();
 }

@@ -5,6 +5,7 @@ import type { Entry } from '../core/conversation/entries';
 import { eraseMessages, withoutSpentFragments } from '../core/conversation/erase';
 import { causeOfFileError } from '../core/file-error';
 import { Journal } from './journal';
+import { isEntry } from './journal-format';
 import { Lock, LockBusy } from './lock';
 import { serial } from './serial';
 
@@ -13,11 +14,11 @@ const OLDER_PART_LOST =
   "This conversation's file is gone. Its newest part came back from the editor's own storage, " +
   'but older or very large parts are missing.';
 
-/** What workspaceState held of the conversation at start-up. */
+/** What workspaceState held of the conversation at start-up. Its entries are not checked yet. */
 export interface Remembered {
-  saved: Entry[];
+  saved: unknown[];
   partial: boolean;
-  unsaved: Entry[];
+  unsaved: unknown[];
 }
 
 /** Fragments are shown, but are not worth a write of workspaceState. */
@@ -51,8 +52,8 @@ export class Replica {
     this.journal = new Journal(folder, id);
     this.writeLock = new Lock(folder, this.journal.name, 'write');
     this.holdLock = new Lock(folder, this.journal.name, 'hold');
-    this.unsaved = remembered?.unsaved ?? [];
-    this.conversation = new Conversation([...(remembered?.saved ?? []), ...this.unsaved]);
+    this.unsaved = remembered?.unsaved.filter(isEntry) ?? [];
+    this.conversation = new Conversation([...(remembered?.saved.filter(isEntry) ?? []), ...this.unsaved]);
     this.isPartOnly = remembered?.partial ?? false;
   }
 

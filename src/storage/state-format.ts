@@ -2,7 +2,6 @@
 import * as v from 'valibot';
 import { attachmentSchema } from '../core/conversation/entries';
 import { rowSchema } from './catalogue';
-import { isEntry } from './journal-format';
 
 export const STATE_KEY = 'cairn.history';
 export const STATE_VERSION = 1;
@@ -15,13 +14,8 @@ function listOf<T>(schema: v.GenericSchema<unknown, T>): v.GenericSchema<unknown
   return v.fallback(list, []);
 }
 
-const entriesSchema = v.fallback(
-  v.pipe(
-    v.array(v.unknown()),
-    v.transform((items) => items.filter(isEntry)),
-  ),
-  [],
-);
+/** They are most of the state, so each is checked when it is first used, and not during activation. */
+const entriesSchema = v.fallback(v.array(v.unknown()), []);
 
 const draftSchema = v.object({
   id: v.string(),

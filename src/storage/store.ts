@@ -15,7 +15,8 @@ import { Drafts } from './drafts';
 import { eraseWithCopies } from './family';
 import { Journal } from './journal';
 import { nameOf, namesWithFiles } from './layout';
-import { type Change, NEWER_FORMAT, type Remembered, type Replica } from './replica';
+import { type Change, NEWER_FORMAT, type Replica } from './replica';
+import { glimpseOf, rememberedIn } from './remembered';
 import { Replicas } from './replicas';
 import { ShownConversation } from './shown-conversation';
 import { buildState, isOutgrown } from './state-builder';
@@ -82,10 +83,7 @@ class JournalStore implements Store {
   }
 
   glimpse(): ConversationRecord | undefined {
-    const { current, unsaved } = readState(this.options.memento.get(STATE_KEY)).state;
-    if (!current) return undefined;
-    const entries = [...current.entries, ...(unsaved.find(({ id }) => id === current.id)?.entries ?? [])];
-    return entries.length > 0 ? { id: current.id, entries } : undefined;
+    return glimpseOf(readState(this.options.memento.get(STATE_KEY)).state);
   }
 
   async open(
@@ -278,15 +276,6 @@ class JournalStore implements Store {
       }
     });
   }
-}
-
-function rememberedIn({ current, unsaved }: State): Map<string, Remembered> {
-  const remembered = new Map<string, Remembered>();
-  if (current) remembered.set(current.id, { saved: current.entries, partial: current.partial, unsaved: [] });
-  for (const { id, entries } of unsaved) {
-    remembered.set(id, { saved: [], partial: false, ...remembered.get(id), unsaved: entries });
-  }
-  return remembered;
 }
 
 async function explaining<T>(failure: string, task: () => Promise<T>): Promise<T> {

@@ -23,7 +23,13 @@ describe('The package', () => {
 
   it('holds the bundles and their notices, and no demo, test, source or map', () => {
     const names = namesIn(fs.readFileSync(VSIX));
-    for (const name of ['extension.js', 'claude.js', 'webview/main.js', 'THIRD-PARTY-NOTICES.txt']) {
+    for (const name of [
+      'extension.js',
+      'wiring.js',
+      'claude.js',
+      'webview/main.js',
+      'THIRD-PARTY-NOTICES.txt',
+    ]) {
       assert.ok(names.includes(`extension/dist/${name}`), name);
     }
     const strays = names.filter((name) => /demo|\btests?\b|\/(src|scripts|node_modules)\/|\.map$/.test(name));

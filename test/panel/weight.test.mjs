@@ -5,12 +5,12 @@ import { delta, exchange, snapshot, streaming } from './support/views.mjs';
 describe('the weight of the panel', () => {
   const panel = usePanel();
 
-  it('opens a conversation with under 200 KB of script', async () => {
+  it('opens a conversation with one script of under 200 KB', async () => {
     await panel.open({ list: [exchange(1, 'Hello', 'Some **Markdown**.')] });
     const scripts = panel.requests.filter((url) => url.endsWith('.js'));
     const bytes = scripts.map((url) => Buffer.byteLength(panel.site.files.get(new URL(url).pathname)));
-    assert.ok(bytes.length > 1);
-    assert.ok(bytes.reduce((sum, size) => sum + size) < 200_000);
+    assert.equal(bytes.length, 1, 'A second file would be a second wait.');
+    assert.ok(bytes[0] < 200_000);
   });
 
   const PARAGRAPH = `Some **bold** words and \`code\`. ${'More words follow. '.repeat(24)}§\n\n`;

@@ -14,6 +14,8 @@ import { Presenter } from './presenter';
 type Handlers = { [Type in Intent['type']]: (intent: Extract<Intent, { type: Type }>) => unknown };
 
 const CONTINUE = 'Continue from where you were cut off.';
+/** Reading a long journal would take the processor from the page. Whatever needs it sooner reads it at once. */
+const FIRST_PAINT_MS = 200;
 const OPENABLE_LINK = /^(https?:\/\/|mailto:)/i;
 
 export class Panel {
@@ -176,6 +178,7 @@ export class Panel {
   private async shown(): Promise<void> {
     const { chat, presenter } = this;
     presenter.ready();
+    if (presenter.showsGlimpse) await chat.services.system.pause(FIRST_PAINT_MS);
     const thread = await chat.inTurn(async (current) => {
       await current.stored.refresh();
       if (current.isAtRest) await current.adviser.suggest(chat.services.system.now());

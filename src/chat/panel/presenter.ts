@@ -14,7 +14,6 @@ import { type Shown, Transcript } from './transcript';
 
 /** Streamed text is gathered for this long. The first text, and every other change, goes at once. */
 const STREAM_INTERVAL_MS = 50;
-const NO_ATTACHMENTS: never[] = [];
 
 /** What one page has been sent about one conversation. */
 interface Page {
@@ -45,6 +44,20 @@ export class Presenter {
   ) {
     this.notices = new Notices(chat.services);
     chat.onChange(() => this.flushSoon());
+  }
+
+  /**
+   * For a page that is still loading. The editor delivers this as soon as it has loaded, which saves the
+   * round trip of `ready`. It may also get lost, so `ready` is answered in full all the same.
+   */
+  postAhead(): void {
+    this.page = undefined;
+    this.post({ number: ++this.number, updates: this.differences([]) });
+  }
+
+  /** The page shows what workspaceState holds, since the journal has not been read yet. */
+  get showsGlimpse(): boolean {
+    return !!this.glimpse?.id;
   }
 
   /** A new page has loaded, and knows nothing. */
@@ -126,7 +139,7 @@ export class Presenter {
   private flush(): void {
     this.isFlushDue = false;
     if (!this.isReady) return;
-    const updates = this.differences();
+    const updates = this.differences(this.outbox.splice(0));
     if (updates.length === 0) return;
     this.post({ number: ++this.number, updates });
     if (!updates.some(({ type }) => type === 'delta' || type === 'handoff-text')) return;
@@ -137,7 +150,7 @@ export class Presenter {
     }, STREAM_INTERVAL_MS);
   }
 
-  private differences(): Update[] {
+  private differences(told: Update[]): Update[] {
     const { thread, services } = this.chat;
     const shown = this.shown();
     const { id, conversation } = shown;
@@ -157,22 +170,21 @@ export class Presenter {
       });
     }
     const { page } = this;
-    const told = this.outbox.splice(0);
     for (const update of told)
       if (update.type === 'found' && update.id) page.transcript.reveal(conversation, update.id);
     updates.push(...page.transcript.updates(shown));
 
-    const attachments = thread?.composer.attachments ?? NO_ATTACHMENTS;
+    if (!thread) return [...updates, ...changedStatus(page, restingStatus(conversation, services)), ...told];
+
+    const { composer, queue, handoff } = thread;
     const reading = page.meter.read(
       conversation,
-      attachments,
+      composer.attachments,
       services.surroundings.current(),
-      thread?.queue.isBusy ?? false,
+      queue.isBusy,
     );
-    const status = thread
-      ? statusOf(thread, reading, this.notices.for(thread), services)
-      : restingStatus(conversation, reading, services);
-    updates.push(...changedStatus(page, status), ...changedHandoff(page, thread?.handoff.text ?? ''));
+    const status = statusOf(thread, reading, this.notices.for(thread), services);
+    updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
     if (this.isPreviewOpen && page.previewed !== reading) {
       page.previewed = reading;
       updates.push({ type: 'preview', preview: previewOf(conversation, this.planDraft()) });
@@ -196,7 +208,7 @@ export class Presenter {
   }
 }
 
-function changedStatus(page: Page, status: Status): Update[] {
+function changedStatus(page: Page, status: Partial<Status>): Update[] {
   const changed = Object.entries(status).filter(([field, value]) => {
     const serialised = JSON.stringify(value);
     const isNew = page.status.get(field) !== serialised;

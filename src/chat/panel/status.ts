@@ -13,12 +13,11 @@ const QUEUED_TEXT_LENGTH = 500;
 /** From this share of the budget on, pins are worth a warning. */
 const HEAVY_PINS = 0.3;
 
-/** What can be told from the entries alone, before the conversation is open. */
+/** What can be told from the entries alone, before the conversation is open. The meter needs all of them. */
 export function restingStatus(
   conversation: Conversation,
-  reading: Reading,
   { connection, editor }: Services,
-): Status {
+): Omit<Status, 'meter'> {
   const { model, baseUrl } = editor.settings();
   return {
     connection: { connected: connection.isConnected, model, server: new URL(baseUrl).host },
@@ -28,7 +27,6 @@ export function restingStatus(
     paused: false,
     alert: null,
     notices: [],
-    meter: reading.meter,
     card: null,
     handoff: null,
     attachments: [],
@@ -42,7 +40,8 @@ export function statusOf(thread: Thread, reading: Reading, notices: Notice[], se
   const { leaving } = queue;
   const waiting = conversation.queue.filter((message) => message !== leaving);
   return {
-    ...restingStatus(conversation, reading, services),
+    ...restingStatus(conversation, services),
+    meter: reading.meter,
     ...(leaving && { lastExchange: leaving.id }),
     busy: queue.isBusy,
     activity: activityOf(thread) ?? null,

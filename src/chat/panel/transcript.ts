@@ -6,7 +6,7 @@ import type { LiveRound } from '../reply/live-round';
 import { isStreaming, itemFor, type Underway } from './items';
 
 /** The first page is small, since the time to open the panel must not depend on the history. */
-const FIRST_PAGE = { items: 6, characters: 6000 };
+const FIRST_PAGE = { items: 6, characters: 2500 };
 const PAGE = { items: 12, characters: 40_000 };
 /** When the user sends a message, older items than these leave the page, so its memory levels off. */
 const KEPT_ON_SEND = { items: 60, characters: 400_000 };

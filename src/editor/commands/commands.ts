@@ -4,6 +4,7 @@ import { trimNow } from '../../chat/steering';
 import { asPrompt } from '../../core/transfer/prompt';
 import type { ChatView } from '../chat-view';
 import { attachSelection, attachUris } from '../editor-attachments';
+import type { CommandName } from '../ids';
 import { showInfo } from '../notifications';
 import { clearHistory, undoClear } from './clear';
 import { connect, disconnect, selectModel, setWindow } from './connect';
@@ -13,16 +14,7 @@ import { importHistory, recoverHistory } from './import';
 
 type Command = (...args: unknown[]) => Thenable<unknown>;
 
-export function registerCommands(view: ChatView): vscode.Disposable[] {
-  const { report } = view.panel.chat.services;
-  return Object.entries(commandsFor(view)).map(([name, command]) =>
-    vscode.commands.registerCommand(`cairn.${name}`, (...args: unknown[]) =>
-      command(...args).then(() => undefined, report),
-    ),
-  );
-}
-
-function commandsFor(view: ChatView): Record<string, Command> {
+export function commandsFor(view: ChatView): Record<CommandName, Command> {
   const { panel } = view;
   const { chat } = panel;
   const thenFocus = async (work: Promise<unknown>): Promise<void> => {

@@ -13,7 +13,7 @@ const NEARLY_FULL = 0.9;
 export function Footer(): VNode {
   const [isDetailed, setDetailed] = useState(false);
   const { connection, meter } = status.value;
-  if (meter.budget === 0 && connection.model === '') return <div class="footer footer-line" />;
+  if (meter.budget === 0) return <div class="footer footer-line" />;
 
   const typed = Math.ceil(utf8Length(draft.value) * meter.tokensPerByte);
   const tokens = Math.round(meter.tokens) + typed;

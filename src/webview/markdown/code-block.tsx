@@ -6,6 +6,7 @@ import { useCopyAction } from '../controls/copy-action';
 import { memo } from '../controls/memo';
 import { inPieces } from '../controls/plain-text';
 import { post } from '../host';
+import type { ColouredNode } from './highlight';
 
 /** Grammars are regular expressions, and some are slow on long input, above all on one long line. */
 const LONGEST_COLOURED = 20_000;
@@ -54,7 +55,7 @@ function useColours(
   element: RefObject<HTMLElement | null>,
   { code, language, isGrowing }: CodeBlockProps,
 ): ComponentChildren {
-  const [result, setResult] = useState<{ code: string; language: string; nodes: ComponentChildren }>();
+  const [result, setResult] = useState<{ code: string; language: string; nodes?: ColouredNode[] }>();
   const isCurrent = result?.code === code && result.language === language;
 
   useLayoutEffect(() => {
@@ -70,7 +71,18 @@ function useColours(
     return () => sight.disconnect();
   }, [code, language, isGrowing]);
 
-  return isCurrent ? result.nodes : undefined;
+  return isCurrent ? result.nodes?.map(drawColoured) : undefined;
+}
+
+function drawColoured(node: ColouredNode): ComponentChildren {
+  if (node.type === 'text') return node.value;
+  if (node.type !== 'element') return undefined;
+  const { className } = node.properties;
+  return (
+    <span class={Array.isArray(className) ? className.join(' ') : undefined}>
+      {node.children.map(drawColoured)}
+    </span>
+  );
 }
 
 function isModest(code: string): boolean {

@@ -1,32 +1,19 @@
-/** The scrolling log. What draws its items, Markdown parser and all, loads after the box is usable. */
-import { signal } from '@preact/signals';
+/** The scrolling log. */
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { IconButton } from '../controls/buttons';
 import { requestFocus } from '../state/focus';
 import { followLatest, isFollowing, stretch } from '../state/items';
-import { fault } from '../state/status';
+import { ItemList } from './item-list';
 import { Scroller } from './scroller';
 import { Welcome } from './welcome';
-
-const itemList = signal<typeof import('./item-list') | null>(null);
-
-async function loadItemList(): Promise<void> {
-  try {
-    itemList.value = await import('./item-list');
-  } catch {
-    fault.value = 'Part of the panel could not be loaded. Reload the window; your messages are kept.';
-  }
-}
 
 export function Transcript(): VNode {
   const log = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const scroller = useRef<Scroller | null>(null);
   const shown = stretch.value;
-  const ItemList = itemList.value?.ItemList;
 
-  useEffect(() => void loadItemList(), []);
   useLayoutEffect(() => {
     if (log.current && content.current) scroller.current = new Scroller(log.current, content.current);
     return () => scroller.current?.dispose();
@@ -40,7 +27,7 @@ export function Transcript(): VNode {
     <div class="transcript">
       <div ref={log} class="log" role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
         <div ref={content} class="items">
-          {shown && ItemList && <ItemList items={shown.items} />}
+          {shown && <ItemList items={shown.items} />}
         </div>
       </div>
       {shown?.items.size === 0 && <Welcome />}

@@ -9,12 +9,13 @@ import { until } from '../../support/editor/until.mjs';
 
 const PATIENCE_MS = 90_000;
 /** Longer than the delays with which the editor and Cairn write their state. */
-const QUIET = { forMs: 500, mostCpuMs: 25 };
+const QUIET = { forMs: 500, mostCpuMs: 25, mostCpuMsWhileProfiling: 150 };
 
 export class Visit {
   #window;
   #devTools;
   #probe;
+  #quietCpuMs = QUIET.mostCpuMs;
 
   /** `subject` has the extension's id, the key that opens it, and its newest word. */
   static async begin({ editor, probeFolder }, subject, folder) {
@@ -73,7 +74,7 @@ export class Visit {
     const isQuiet = async () => {
       const before = await spent();
       await sleep(QUIET.forMs);
-      return (await spent()) - before < QUIET.mostCpuMs;
+      return (await spent()) - before < this.#quietCpuMs;
     };
     await until('the editor to rest', isQuiet, PATIENCE_MS);
   }
@@ -133,6 +134,7 @@ export class Visit {
   }
 
   async startProfiles() {
+    this.#quietCpuMs = QUIET.mostCpuMsWhileProfiling;
     await this.#devTools.send('Profiler.enable');
     await this.#devTools.send('Profiler.start');
     await this.#ask('/start-profile');

@@ -2,11 +2,9 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
+import { PANEL_BUNDLES } from '../../../scripts/lib/bundles.mjs';
 import { THEME_CSS } from './themes.mjs';
-
-const root = fileURLToPath(new URL('../../..', import.meta.url));
 
 const POLICY =
   "default-src 'none'; script-src 'nonce-panel' 'strict-dynamic'; style-src 'self'; img-src data:";
@@ -30,19 +28,8 @@ const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascrip
 
 /** Resolves to `{ origin, files, close }`; `files` maps a URL path to its text. */
 export async function servePanel() {
-  const { outputFiles } = await esbuild.build({
-    absWorkingDir: root,
-    entryPoints: { main: 'src/webview/main.tsx', panel: 'media/styles/panel.css' },
-    outdir: 'dist/webview',
-    write: false,
-    bundle: true,
-    minify: true,
-    legalComments: 'none',
-    format: 'esm',
-    splitting: true,
-    target: 'chrome120',
-    loader: { '.svg': 'dataurl' },
-  });
+  const builds = PANEL_BUNDLES.map((options) => esbuild.build({ ...options, write: false }));
+  const outputFiles = (await Promise.all(builds)).flatMap((result) => result.outputFiles);
   const files = new Map([
     ['/index.html', PAGE],
     ['/themes.css', THEME_CSS],

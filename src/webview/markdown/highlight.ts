@@ -1,11 +1,10 @@
 /** Syntax colours. This module, and each grammar, loads when it is first needed. */
 import type { LanguageFn } from 'highlight.js';
 import { createLowlight } from 'lowlight';
-import type { ComponentChildren } from 'preact';
 
 const lowlight = createLowlight();
 
-type Node = ReturnType<typeof lowlight.highlight>['children'][number];
+export type ColouredNode = ReturnType<typeof lowlight.highlight>['children'][number];
 
 /** Each grammar's name, the other names that a fence may give it, and its code. */
 const GRAMMARS: [name: string, aliases: string[], load: () => Promise<{ default: LanguageFn }>][] = [
@@ -39,21 +38,12 @@ const GRAMMARS: [name: string, aliases: string[], load: () => Promise<{ default:
 ];
 
 /** Undefined for a language that has no grammar here. */
-export async function highlight(code: string, language: string): Promise<ComponentChildren> {
+export async function highlight(code: string, language: string): Promise<ColouredNode[] | undefined> {
   const wanted = language.toLowerCase();
   const grammar = GRAMMARS.find(([name, aliases]) => name === wanted || aliases.includes(wanted));
   if (!grammar) return undefined;
   const [name, , load] = grammar;
   const definition = (await load()).default;
   if (!lowlight.registered(name)) lowlight.register(name, definition);
-  return lowlight.highlight(name, code).children.map(draw);
-}
-
-function draw(node: Node): ComponentChildren {
-  if (node.type === 'text') return node.value;
-  if (node.type !== 'element') return undefined;
-  const { className } = node.properties;
-  return (
-    <span class={Array.isArray(className) ? className.join(' ') : undefined}>{node.children.map(draw)}</span>
-  );
+  return lowlight.highlight(name, code).children;
 }

@@ -1,0 +1,47 @@
+// What goes into dist/, as esbuild's options.
+import { ROOT } from './paths.mjs';
+
+/** Dynamic imports that stay files of their own, and are read on first use. */
+const APART = {
+  './wiring': './wiring.js',
+  './claude/server': './claude.js',
+  './highlight': './highlight.js',
+};
+
+const keepApart = {
+  name: 'keep-apart',
+  setup(build) {
+    build.onResolve({ filter: /^\.\// }, ({ path, kind }) =>
+      kind === 'dynamic-import' && APART[path] ? { path: APART[path], external: true } : undefined,
+    );
+  },
+};
+
+const common = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  minify: true,
+  legalComments: 'none',
+  plugins: [keepApart],
+};
+const browser = { ...common, outdir: 'dist/webview', format: 'esm', target: 'chrome120' };
+
+export const HOST_BUNDLE = {
+  ...common,
+  entryPoints: { extension: 'src/extension.ts', wiring: 'src/wiring.ts', claude: 'src/claude/server.ts' },
+  outdir: 'dist',
+  platform: 'node',
+  target: 'node20',
+  external: ['vscode'],
+  supported: { 'dynamic-import': false },
+};
+
+/** The highlighter is built alone, since code that it shared would be a second file for the panel to wait for. */
+export const PANEL_BUNDLES = [
+  {
+    ...browser,
+    entryPoints: { main: 'src/webview/main.tsx', panel: 'media/styles/panel.css' },
+    loader: { '.svg': 'dataurl' },
+  },
+  { ...browser, entryPoints: { highlight: 'src/webview/markdown/highlight.ts' }, splitting: true },
+];

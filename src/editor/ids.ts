@@ -1,0 +1,13 @@
+/** The ids that the manifest declares. */
+
+export const VIEW_ID = 'cairn.chat';
+
+/** After `cairn.`. */
+export const COMMAND_NAMES = [
+  ...(['open', 'find', 'settings', 'connect', 'disconnect', 'selectModel', 'setWindow'] as const),
+  ...(['new', 'restart', 'milestone', 'context', 'trim', 'askOnce'] as const),
+  ...(['history', 'clear', 'undoClear', 'export', 'import', 'recover', 'copyAsPrompt'] as const),
+  ...(['addSelection', 'addFile'] as const),
+];
+
+export type CommandName = (typeof COMMAND_NAMES)[number];

@@ -17,6 +17,7 @@ export async function importOrders(file: string): Promise<Order[]> {
   });
 }
 `,
+  'orders.csv': `id,customer,total\n${Array.from({ length: 240 }, (_, row) => `${7000 + row},"Hill, Stone and Daughters of Inverness",${row}.50\n`).join('')}`,
   'src/order.ts': 'export interface Order {\n  id: string;\n  total: number;\n}\n',
 };
 
@@ -119,6 +120,11 @@ export async function* states({ editor, api, folder }) {
   yield shown('preview');
   await user.box.press('Escape');
 
+  await user.say(
+    'Does orders.csv import now?',
+    { thinking: false, tools: [{ name: 'read_file', input: { path: 'orders.csv' } }] },
+    { thinking: false, text: 'All 240 rows get their id. The quoted customer names still split in two.' },
+  );
   await window.command('Cairn: Mark Milestone');
   await window.answerInput('Mark Milestone', 'Excel files import');
   await user.card.waitFor();

@@ -25,6 +25,7 @@ const MARKER = 'debugView.valueChangedHighlight';
 const readJson = (file) => JSON.parse(fs.readFileSync(file, 'utf8'));
 
 function isApplicationScoped(name) {
+  if (name === 'http.proxy') return true;
   const sections = [readJson(path.join(ROOT, 'package.json')).contributes?.configuration].flat();
   return sections.some((section) => section?.properties[name]?.scope === 'application');
 }

@@ -2,7 +2,8 @@
 import { serial } from './serial';
 import { type State, STATE_KEY } from './state-format';
 
-const SOON_MS = 30;
+/** Late enough that the request has left, or the reply's end is on the screen, before the editor is kept busy. */
+const SOON_MS = 200;
 const TYPING_PAUSE_MS = 400;
 
 export interface Memento {

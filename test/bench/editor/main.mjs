@@ -16,9 +16,9 @@ const EQUAL_REQUESTS = { exchanges: [10, 10_000], budget: 10_000, tolerance: 0.0
 
 /** Opening changes no conversation, so its rounds share a workspace that has been visited before. */
 const TRIALS = {
-  open: { rounds: 5, subjects: floorAndCairn, revisits: true, measure: openCold },
-  reply: { rounds: 3, subjects: floorAndCairn, measure: streamLongReply },
-  turn: { rounds: 1, subjects: shortAndLong, measure: takeShortTurns, check: checkEqualRequests },
+  open: { rounds: 7, subjects: floorAndCairn, revisits: true, measure: openCold },
+  reply: { rounds: 5, subjects: floorAndCairn, measure: streamLongReply },
+  turn: { rounds: 2, subjects: shortAndLong, measure: takeShortTurns, check: checkEqualRequests },
 };
 
 const histories = new Map();

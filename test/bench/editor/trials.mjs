@@ -16,7 +16,7 @@ export async function openCold(visit, rig, profiled) {
   const activeEarly = Number(await visit.isActive());
   const before = await visit.memory();
   await visit.settle();
-  const { usableAt, ms } = await profiled(async () => {
+  const { usableAt, ...times } = await profiled(async () => {
     const opening = await visit.openPanel();
     await visit.settle();
     return opening;
@@ -24,7 +24,7 @@ export async function openCold(visit, rig, profiled) {
   const sample = {
     activeEarly,
     activation: await visit.activationMs(),
-    usable: ms,
+    ...times,
     script: await visit.scriptBytes(usableAt),
     ...(await memoryAdded(visit, before)),
   };

@@ -38,12 +38,17 @@ export class Visit {
     await until('the probe to start', () => fs.existsSync(this.#probe), PATIENCE_MS);
   }
 
-  /** Resolves to the milliseconds from the key to a usable panel, and to the time when that was. */
+  /** Resolves to the time when the panel was usable, and the milliseconds that it and each step took. */
   async openPanel() {
     await this.expect(this.subject.newestWord);
     await this.page.keyboard.press(this.subject.key);
     const usableAt = await this.shownAt();
-    return { usableAt, ms: usableAt - (await this.page.evaluate(() => top.watch.workbenchKeyAt)) };
+    const [keyAt, pageAt, scriptAt] = await this.page.evaluate(() => {
+      const { workbenchKeyAt, pageBegunAt, scriptRunAt } = top.watch;
+      return [workbenchKeyAt, pageBegunAt, scriptRunAt];
+    });
+    const steps = { toPage: pageAt - keyAt, toScript: scriptAt - pageAt, toPaint: usableAt - scriptAt };
+    return { usableAt, usable: usableAt - keyAt, ...steps };
   }
 
   async write(text) {

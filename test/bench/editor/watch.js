@@ -26,6 +26,8 @@
     addEventListener('message', ({ data }) => watch.posted.push(data));
     addEventListener('keydown', ({ key }) => key === 'Enter' && (watch.enterAt = Date.now()), true);
     watch.panel = window;
+    watch.pageBegunAt = Date.now();
+    document.addEventListener('DOMContentLoaded', () => (watch.scriptRunAt = Date.now()));
 
     new MutationObserver((records) => {
       const { expected } = watch;

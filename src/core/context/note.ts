@@ -1,5 +1,5 @@
 /**
- * The note that stands in for the turns before a trim's cut. It is made afresh for each request, from
+ * The note that stands in for the turns before a trim's cut. It is made from
  * references, and reads nothing after the cut: so it stays the same, byte for byte, as the conversation grows.
  */
 import type { Conversation } from '../conversation/conversation';

@@ -1,12 +1,14 @@
 /** What opens the first user turn: the project's instructions, a handoff with its pins, a trim's note. */
 import type { Conversation } from '../conversation/conversation';
-import type { Attachment, EntryOf } from '../conversation/entries';
+import type { Attachment, Entry, EntryOf } from '../conversation/entries';
 import { isInContext } from '../conversation/exchange';
 import { noteText } from './note';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
 
 export type Project = Pick<EntryOf<'project'>, 'name' | 'text' | 'cut'>;
 export type Cut = Pick<EntryOf<'trim'>, 'through' | 'quotes'>;
+
+const notes = new WeakMap<Cut, { conversation: Conversation; entryCount: number; note: Piece }>();
 
 /** Anyone who can commit can edit this text, so it never joins the system prompt. */
 export function projectPieces(project: Project | undefined): Piece[] {
@@ -35,12 +37,27 @@ export function handoffPieces({ handoff, carried }: Conversation): Piece[] {
   return [...brief, ...pins];
 }
 
+/** A note can be half of the request, so it is made again only when something before its cut has changed. */
 export function notePieces(conversation: Conversation, cut: Cut | undefined): Piece[] {
   if (!cut?.through) return [];
-  const images = pinnedImages(conversation, conversation.cutOf(cut)).flatMap(attachmentBlocks);
-  return [
-    piece('user', 'Note on the trimmed turns', [...textBlocks(noteText(conversation, cut)), ...images]),
-  ];
+  const count = conversation.cutOf(cut);
+  const known = notes.get(cut);
+  const isCurrent =
+    known?.conversation === conversation &&
+    !conversation.entries.slice(known.entryCount).some((entry) => bearsOnNote(entry, conversation, count));
+  const note = isCurrent
+    ? known.note
+    : piece('user', 'Note on the trimmed turns', [
+        ...textBlocks(noteText(conversation, cut)),
+        ...pinnedImages(conversation, count).flatMap(attachmentBlocks),
+      ]);
+  notes.set(cut, { conversation, entryCount: conversation.entries.length, note });
+  return [note];
+}
+
+function bearsOnNote(entry: Entry, conversation: Conversation, cutCount: number): boolean {
+  if (!('message' in entry)) return entry.type === 'milestone';
+  return (conversation.exchange(entry.message)?.turn ?? Infinity) <= cutCount;
 }
 
 /** The images of pinned messages among the first `count` exchanges. The note itself holds only text. */

@@ -1,26 +1,19 @@
 /** What a trim and a `recall` cost as a conversation grows, beside the cost of parsing its journal. */
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { recall } from '../../../src/core/context/recall.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { cutTo, historyOf, quarterOf } from './policies.mjs';
 import { RESULT_BYTES, trimByRecency } from './recall.mjs';
 
-const RUNS = 9;
+const RUNS = 5;
 /** About what a trim at the default budget has to fill. */
 const ROOM_BYTES = 400_000;
 /** These words are all over the filler, which is the costly case. */
 const QUERY = 'why is the parser cache slow';
 
-setFlagsFromString('--expose-gc');
-const collectGarbage = runInNewContext('gc');
-
 /** The median processor time of `work` in milliseconds. `prepare` makes its argument, untimed. */
 function median(work, prepare = () => undefined) {
   const times = Array.from({ length: RUNS }, () => {
     const argument = prepare();
-    // Or the garbage of earlier runs would be charged to this one.
-    collectGarbage();
     const before = process.cpuUsage();
     work(argument);
     const { user, system } = process.cpuUsage(before);

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { noteText } from '../../../src/core/context/note.ts';
+import { notePieces } from '../../../src/core/context/preamble.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { eraseMessages } from '../../../src/core/conversation/erase.ts';
 import { History } from '../../support/history.mjs';
@@ -30,6 +31,24 @@ describe("a trim's note", () => {
     const [heading, ...lines] = noteText(history.conversation, { through, quotes }).split('\n');
     assert.match(heading, /^Turns 1-2 are left out.*recall.*already answered/);
     assert.deepEqual(lines, ['[1 user] One. … Three.', '[1 you] Four.', '[2 user] Five.']);
+  });
+
+  it('is made again when something before its cut changes, and only then', () => {
+    const message = history.exchange(RULE, 'Fine.');
+    const cut = { through: message, quotes: [{ message, part: 0, start: 0, end: RULE.length }] };
+    const note = () => notePieces(history.conversation, cut)[0];
+    const first = note();
+    history.add({ type: 'milestone', kind: 'marked', label: 'Begun' });
+    assert.match(note().blocks[0].text, /Begun/);
+    assert.doesNotMatch(first.blocks[0].text, /Begun/);
+
+    const second = note();
+    history.exchange('Later.');
+    assert.equal(note(), second);
+    history.add({ type: 'pin', message, speaker: 'assistant', on: true });
+    assert.match(note().blocks[0].text, /dependency[^]*\[pinned\].*Fine/);
+    history.add({ type: 'leave-out', message, on: true });
+    assert.doesNotMatch(note().blocks[0].text, /dependency|Fine/);
   });
 
   it('holds a pin verbatim with its attachment, once, under either policy', () => {

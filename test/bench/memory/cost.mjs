@@ -4,7 +4,7 @@ import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { cutTo, historyOf, quarterOf } from './policies.mjs';
 import { RESULT_BYTES, trimByRecency } from './recall.mjs';
 
-const RUNS = 5;
+const RUNS = 9;
 /** About what a trim at the default budget has to fill. */
 const ROOM_BYTES = 400_000;
 /** These words are all over the filler, which is the costly case. */

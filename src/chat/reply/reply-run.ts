@@ -12,7 +12,7 @@ import { LiveRound } from './live-round';
 import { MOST_RETRIES, remedyFor } from './remedies';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
 
-export const MOST_TOOL_ROUNDS = 12;
+const MOST_TOOL_ROUNDS = 12;
 /** Kept free of tool results, for the model's next call. */
 const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
 

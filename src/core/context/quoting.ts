@@ -4,9 +4,8 @@ import type { Quote } from '../conversation/entries';
 import { type Exchange, isFinished, isInContext, type Part, partsOf } from '../conversation/exchange';
 import { excerpt, isBlank } from '../text';
 
-/** Where `partsOf` puts the message and the reply. */
+/** Where `partsOf` puts the message. */
 export const MESSAGE_PART = 0;
-export const REPLY_PART = 1;
 
 /** Stands for the text between two quotes of one part. */
 export const GAP = ' … ';

@@ -39,7 +39,7 @@ export const attachmentSchema = v.variant('kind', [
 ]);
 
 /** A reply's content, exactly as the Messages API gives and takes it. */
-export const blockSchema = v.variant('type', [
+const blockSchema = v.variant('type', [
   v.object({ type: v.literal('text'), text: v.string() }),
   v.object({ type: v.literal('thinking'), thinking: v.string(), signature: v.string() }),
   v.object({ type: v.literal('redacted_thinking'), data: v.string() }),

@@ -1,6 +1,6 @@
 /** An exchange: one message of the user's and all that answered it. */
 import { isBlank } from '../text';
-import type { Block, EntryOf, Quote, ToolResult } from './entries';
+import type { Block, EntryOf, ToolResult } from './entries';
 
 /** One request and its response. A reply that uses tools has several. */
 export interface Round {
@@ -120,10 +120,4 @@ export function partsOf(exchange: Exchange): Part[] {
     }
   }
   return parts;
-}
-
-export function quotedPart(exchange: Exchange, quote: Quote): Part | undefined {
-  const part = partsOf(exchange)[quote.part];
-  const text = part?.text.slice(quote.start, quote.end).toWellFormed() ?? '';
-  return part && !isBlank(text) ? { ...part, text } : undefined;
 }

@@ -51,7 +51,11 @@ export async function exportHistory(chat: Chat): Promise<void> {
 }
 
 async function warnIfTooLargeToImport(file: vscode.Uri): Promise<void> {
-  const { size } = await vscode.workspace.fs.stat(file);
+  // The export has succeeded, so a file that cannot be measured is no failure.
+  const size = await vscode.workspace.fs.stat(file).then(
+    (stats) => stats.size,
+    () => 0,
+  );
   if (size <= MAX_IMPORT_BYTES) return;
   showWarning('The export is larger than Import History reads. Export the conversations one at a time.');
 }

@@ -4,10 +4,28 @@ export const VIEW_ID = 'cairn.chat';
 
 /** After `cairn.`. */
 export const COMMAND_NAMES = [
-  ...(['open', 'find', 'settings', 'connect', 'disconnect', 'selectModel', 'setWindow'] as const),
-  ...(['new', 'restart', 'milestone', 'context', 'trim', 'askOnce'] as const),
-  ...(['history', 'clear', 'undoClear', 'export', 'import', 'recover', 'copyAsPrompt'] as const),
-  ...(['addSelection', 'addFile'] as const),
-];
+  'open',
+  'find',
+  'settings',
+  'connect',
+  'disconnect',
+  'selectModel',
+  'setWindow',
+  'new',
+  'restart',
+  'milestone',
+  'context',
+  'trim',
+  'askOnce',
+  'history',
+  'clear',
+  'undoClear',
+  'export',
+  'import',
+  'recover',
+  'copyAsPrompt',
+  'addSelection',
+  'addFile',
+] as const;
 
 export type CommandName = (typeof COMMAND_NAMES)[number];

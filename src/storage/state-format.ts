@@ -14,7 +14,7 @@ function listOf<T>(schema: v.GenericSchema<unknown, T>): v.GenericSchema<unknown
   return v.fallback(list, []);
 }
 
-/** They are most of the state, so each is checked when it is first used, and not during activation. */
+/** They are most of the state, so each is checked when it is first used, and not before the first paint. */
 const entriesSchema = v.fallback(v.array(v.unknown()), []);
 
 const draftSchema = v.object({

@@ -1,6 +1,6 @@
 /**
- * The note that stands in for the turns before a trim's cut. It is made from
- * references, and reads nothing after the cut: so it stays the same, byte for byte, as the conversation grows.
+ * The note that stands in for the turns before a trim's cut. It is made from references, and reads nothing
+ * after the cut: so it stays the same, byte for byte, as the conversation grows.
  */
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, Quote } from '../conversation/entries';

@@ -69,6 +69,10 @@ describe('The workspace in the editor', () => {
     await until('the code to show', async () => (await window.codeLines())[0] === '.fresh {}');
     await window.page.locator('#status\\.editor\\.mode').filter({ hasText: 'CSS' }).waitFor();
     await window.command('View: Revert and Close Editor');
+    // While a comparison is open, Go to File also lists its sides under the file's name.
+    const comparison = window.activeTab.filter({ hasText: "↔ Cairn's code" });
+    await comparison.click({ button: 'middle' });
+    await comparison.waitFor({ state: 'detached' });
   });
 
   it('opens a path in a reply at its line', async () => {

@@ -107,7 +107,8 @@ export class PanelUser {
   }
 
   async startAfresh() {
-    await this.window.sideBar.getByRole('button', { name: 'New Conversation' }).click();
+    // A key takes the focus out of the box, as a click does not. Its return shows that the command has run.
+    await this.window.sideBar.getByRole('button', { name: 'New Conversation' }).press('Enter');
     await this.panel.getByRole('heading', { name: 'Chat with Claude' }).waitFor();
     await this.boxHasFocus();
   }

@@ -32,12 +32,17 @@ export class Prompts {
   }
 
   /** Runs a command by its label in the palette, such as "Cairn: Open Chat". */
-  async command(label) {
+  command(label) {
+    return this.quickOpen(`>${label}`, label);
+  }
+
+  /** Types `query` into the palette, which lists files unless it begins with ">", and chooses `label`. */
+  async quickOpen(query, label) {
     // The palette closes when something takes the focus, and does not list a command that arrives late.
     await until(`the palette to offer "${label}"`, async () => {
       try {
         await this.page.keyboard.press('F1');
-        await this.#box.fill(`>${label}`, ATTEMPT);
+        await this.#box.fill(query, ATTEMPT);
         await this.#item(label).click(ATTEMPT);
         return true;
       } catch (error) {

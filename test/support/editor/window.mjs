@@ -42,9 +42,7 @@ export class EditorWindow extends Prompts {
 
   /** Opens a file of the folder through Go to File, and resolves when its tab is the active one. */
   async openFile(name) {
-    await this.command('Go to File...');
-    await this.quickInput.getByPlaceholder('Search files by name').fill(name);
-    await this.pick(name);
+    await this.quickOpen(name, name);
     await this.activeTab.filter({ hasText: name }).waitFor();
   }
 

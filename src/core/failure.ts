@@ -33,8 +33,12 @@ export const failureSchema = v.object({
   detail: v.string(),
   status: v.optional(v.number()),
   retryAfterMs: v.optional(v.number()),
-  /** For `too-long`, when the server names it: the most tokens that it takes. */
+  /** When the server names it: the most tokens (`too-long`) or images (`image`) that it takes. */
   limit: v.optional(v.number()),
+  /** For `image`: the request holds more images than the server takes. */
+  tooMany: v.optional(v.boolean()),
+  /** For `image`: this model takes no images at all. */
+  unsupported: v.optional(v.boolean()),
 });
 
 export type Failure = v.InferOutput<typeof failureSchema>;

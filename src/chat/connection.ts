@@ -1,11 +1,9 @@
-/** The chosen server: its key, what it says of the model, and what it has turned out not to take. */
+/** The chosen server: its key, and what it says of the model. */
 import type { ModelInfo } from '../core/context/api';
 import { isLoopback } from '../core/server-address';
 import type { Settings } from '../core/settings';
 import type { ModelServer, ServerAccess } from './ports/model-server';
 import type { Keys } from './ports/system';
-
-export type Refusable = 'cache' | 'tools';
 
 interface Needs {
   keys: Keys;
@@ -19,7 +17,6 @@ export class Connection {
 
   private readonly servers = new Map<string, Promise<ModelServer | undefined>>();
   private readonly descriptions = new Map<string, ModelInfo>();
-  private readonly refusals = new Set<string>();
 
   constructor(private readonly needs: Needs) {}
 
@@ -52,14 +49,6 @@ export class Connection {
     if (!server || this.descriptions.has(target)) return;
     const answer = await server.describeModel(model, signal);
     if (answer.ok) this.descriptions.set(target, { ...answer.value, id: model });
-  }
-
-  refuses(feature: Refusable): boolean {
-    return this.refusals.has(`${feature} ${this.target}`);
-  }
-
-  noteRefusal(feature: Refusable): void {
-    this.refusals.add(`${feature} ${this.target}`);
   }
 
   async saveKey(baseUrl: string, key: string): Promise<void> {

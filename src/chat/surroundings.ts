@@ -5,6 +5,7 @@ import type { Project } from '../core/context/preamble';
 import { RECALL_TOOL } from '../core/context/recall';
 import { DEFAULT_TOKENS_PER_BYTE } from '../core/context/size';
 import type { Connection } from './connection';
+import { Refusals } from './refusals';
 import type { Ports } from './services';
 
 const PROJECT_MAX_BYTES = 16_000;
@@ -16,22 +17,32 @@ export class Surroundings {
   /** The workspace's instructions, as last read. */
   project: Project | undefined;
 
+  private readonly refusalsByTarget = new Map<string, Refusals>();
+
   constructor(
     private readonly ports: Ports,
     private readonly connection: Connection,
   ) {}
 
+  /** Those of the current server and model. */
+  get refusals(): Refusals {
+    const { target } = this.connection;
+    const refusals = this.refusalsByTarget.get(target) ?? new Refusals();
+    this.refusalsByTarget.set(target, refusals);
+    return refusals;
+  }
+
   /** As last seen, without waiting for the server or the disk. */
   current(): Circumstances {
     const { editor, workspace, system } = this.ports;
-    const { connection } = this;
+    const { connection, refusals } = this;
     const settings = editor.settings();
     const workspaceTools = workspace.tools();
     return {
-      settings: connection.refuses('cache') ? { ...settings, cache: 'off' } : settings,
-      model: connection.description ?? { id: settings.model },
+      settings: refusals.features.has('cache') ? { ...settings, cache: 'off' } : settings,
+      model: refusals.limit(connection.description ?? { id: settings.model }),
       modelIsDescribed: connection.description !== undefined,
-      tools: connection.refuses('tools') ? [] : [...workspaceTools, RECALL_TOOL],
+      tools: refusals.features.has('tools') ? [] : [...workspaceTools, RECALL_TOOL],
       project: this.project,
       mayUseProject: workspaceTools.length > 0,
       today: system.today(),

@@ -9,6 +9,8 @@ import { Recorder } from './recorder';
 import { ReplyQueue } from './reply/reply-queue';
 import type { Services } from './services';
 
+const CHANGES_GROUNDS = ['reply-end', 'pin', 'leave-out', 'erased', 'trim', 'project'];
+
 export class Thread {
   readonly recorder: Recorder;
   readonly composer: Composer;
@@ -18,7 +20,7 @@ export class Thread {
   /** Whether another window runs the reply that has not ended. Presumed until it has been checked. */
   isRunningElsewhere = true;
 
-  private lastObjection: { reason: string | undefined; after: unknown } | undefined;
+  private lastObjection: { reason: string; after: string } | undefined;
   private isClosed = false;
   private checks = 0;
   private erasedCount: number;
@@ -74,13 +76,14 @@ export class Thread {
     return !this.isClosed && !this.queue.isBusy && !this.isRunningElsewhere && !isWaiting;
   }
 
-  /** Why the last thing that the user tried was turned down. It gives way when a reply begins or ends. */
+  /** Why the last thing that the user tried was turned down. It gives way when its grounds may have changed. */
   get objection(): string | undefined {
-    return this.lastObjection?.after === this.lastEnding ? this.lastObjection?.reason : undefined;
+    const { reason, after } = this.lastObjection ?? {};
+    return reason !== undefined && after === this.grounds ? reason : undefined;
   }
 
   object(reason: string | undefined): void {
-    this.lastObjection = { reason, after: this.lastEnding };
+    this.lastObjection = reason === undefined ? undefined : { reason, after: this.grounds };
     this.services.changed();
   }
 
@@ -91,8 +94,9 @@ export class Thread {
     await this.stored.close();
   }
 
-  private get lastEnding(): string | undefined {
-    return this.conversation.exchanges.at(-1)?.rounds.at(-1)?.end?.id;
+  private get grounds(): string {
+    const change = this.conversation.entries.findLast(({ type }) => CHANGES_GROUNDS.includes(type));
+    return JSON.stringify([change?.id, this.services.editor.settings()]);
   }
 
   /** A drafted brief may quote what was erased, here or in another window. */

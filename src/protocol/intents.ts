@@ -22,6 +22,7 @@ export const intentSchema = v.variant('type', [
   v.object({ type: v.literal('pin'), id, speaker: speakerSchema, on: v.boolean() }),
   v.object({ type: v.literal('leave-out'), id, on: v.boolean() }),
   v.object({ type: v.literal('delete'), id }),
+  v.object({ type: v.literal('retry'), id }),
   v.object({ type: v.literal('try-again') }),
   v.object({ type: v.literal('take-back') }),
   v.object({ type: v.literal('unmark-applied'), id }),

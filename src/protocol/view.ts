@@ -29,7 +29,8 @@ const replySchema = v.object({
   /** Why it is not a plain, finished reply. */
   remark: v.optional(v.string()),
   canContinue: v.boolean(),
-  pinned: v.boolean(),
+  /** Absent if it has no text that a request could hold. */
+  pinned: v.optional(v.boolean()),
 });
 
 export const itemSchema = v.variant('kind', [
@@ -42,6 +43,8 @@ export const itemSchema = v.variant('kind', [
     attachments: v.array(chipSchema),
     pinned: v.boolean(),
     reply: v.optional(replySchema),
+    /** Why its last request failed. */
+    failure: v.optional(v.string()),
     leftOut: v.optional(v.picklist(['by-user', 'refused'])),
     /** Asked without history. */
     alone: v.boolean(),
@@ -81,6 +84,7 @@ export const actionSchema = v.picklist([
   'recover',
   'updateProject',
   'setWindow',
+  'forgetRefusals',
 ]);
 
 const buttonsSchema = v.array(v.object({ action: actionSchema, label: v.string() }));

@@ -50,6 +50,25 @@ describe('what the host tells the panel', () => {
     assert.equal(await panel.button('Resume').count(), 0);
   });
 
+  it('cancels one queued message for a double click', async () => {
+    await panel.open({ queue: ['q1', 'q2'].map((id) => ({ id, text: id, attachments: [] })) });
+    await panel.button('Cancel queued').first().dblclick();
+    assert.deepEqual(await panel.take('cancel-queued'), [{ type: 'cancel-queued', id: 'q1' }]);
+  });
+
+  it('gives a failed message one Retry, whether or not the alert has it', async () => {
+    const failed = exchange(1, 'Question', undefined, { failure: 'The server had an error.' });
+    await panel.open({
+      list: [failed],
+      alert: { text: 'Failed.', buttons: [{ action: 'retry', label: 'Retry' }] },
+    });
+    assert.match(await panel.log.innerText(), /Not answered/);
+    assert.equal(await panel.button('Retry').count(), 1);
+    await panel.tell(status({ alert: null }));
+    assert.match(await panel.log.innerText(), /The server had an error/);
+    assert.deepEqual(await panel.press('Retry'), [{ type: 'retry', id: 'e1' }]);
+  });
+
   it('passes on each answer to the card', async () => {
     await panel.open({ card: CARD });
     const card = panel.page.getByRole('region', { name: 'Restart suggestion' });

@@ -1,4 +1,5 @@
 /** The conversation's timeline as the items that the panel draws. */
+import type { WhyWithheld } from '../../core/context/images';
 import { attachmentBytes, DEFAULT_TOKENS_PER_BYTE } from '../../core/context/size';
 import { resultText } from '../../core/context/turns';
 import type { Conversation, TimelineItem } from '../../core/conversation/conversation';
@@ -7,14 +8,18 @@ import {
   awaitsTools,
   type Exchange,
   hasEnded,
+  hasFailed,
   isInContext,
   receivedBlocks,
   type Round,
+  replyText,
+  shownRounds,
   standingRounds,
 } from '../../core/conversation/exchange';
 import { describeMilestone } from '../../core/restart/milestone-wording';
 import { excerpt, formatCount, isBlank } from '../../core/text';
 import type { Chip, Item, ReplyPart, ReplyView } from '../../protocol/view';
+import { causeOf } from '../failure-wording';
 import type { LiveRound } from '../reply/live-round';
 
 /** The reply that is under way, in this window (then perhaps with a live round) or in another. */
@@ -23,18 +28,34 @@ export interface Underway {
   live?: LiveRound;
 }
 
+/** All that an item's look depends on, besides the item. */
+export interface ItemInputs {
+  conversation: Conversation;
+  underway?: Underway;
+  withheldImages?: ReadonlyMap<Attachment, WhyWithheld>;
+}
+
+const IMAGE_REMARKS: Record<WhyWithheld, string> = {
+  unsupported: 'not sent to this model',
+  refused: 'refused, not sent',
+  'too-many': 'too many images, not sent',
+};
+
+const NOT_SENT = 'Its unfinished text is not sent to the model.';
+
 const CUT_OFF = new Map([
   ['max_tokens', 'Cut off at the output limit (cairn.maxOutputTokens).'],
   ['model_context_window_exceeded', "Cut off: the model's window is full."],
   ['pause_turn', 'The model paused before it had finished.'],
 ]);
 
-export function itemFor(conversation: Conversation, item: TimelineItem, underway?: Underway): Item {
+export function itemFor(item: TimelineItem, inputs: ItemInputs): Item {
+  const { conversation } = inputs;
   const { id } = item;
   const document = { kind: 'document', id, unfolded: false, deletable: true } as const;
   switch (item.type) {
     case 'exchange':
-      return exchangeItem(conversation, item, underway);
+      return exchangeItem(item, inputs);
     case 'milestone':
       return { kind: 'marker', id, icon: item.kind, text: describeMilestone(item) };
     case 'trim':
@@ -75,13 +96,12 @@ export function itemFor(conversation: Conversation, item: TimelineItem, underway
 
 /** A failed round that is still under way is about to be retried. */
 export function isStreaming(exchange: Exchange, underway?: Underway): boolean {
-  const hasFailed = exchange.rounds.at(-1)?.end?.outcome.kind === 'failed';
-  return underway?.message === exchange.id && (!hasEnded(exchange) || hasFailed);
+  return underway?.message === exchange.id && (!hasEnded(exchange) || hasFailed(exchange.rounds.at(-1)));
 }
 
-export function chipFor(attachment: Attachment, imagesDropped = false): Chip {
+export function chipFor(attachment: Attachment, withheld?: WhyWithheld): Chip {
   const tokens = Math.ceil(attachmentBytes(attachment) * DEFAULT_TOKENS_PER_BYTE);
-  const remark = attachment.kind === 'text' ? attachment.cut && 'cut' : imagesDropped && 'refused, not sent';
+  const remark = attachment.kind === 'text' ? attachment.cut && 'cut' : withheld && IMAGE_REMARKS[withheld];
   return { name: attachment.name, kind: attachment.kind, tokens, ...(remark && { remark }) };
 }
 
@@ -103,17 +123,21 @@ function describeTrim(conversation: Conversation, trim: EntryOf<'trim'>): string
   return `${describeTurns(1, cut)} trimmed${cause}: ${sizes}.${newest}`;
 }
 
-function exchangeItem(conversation: Conversation, exchange: Exchange, underway?: Underway): Item {
-  const { id, turn, message, pinned, leftOut, applied, imagesDropped } = exchange;
+function exchangeItem(exchange: Exchange, { conversation, underway, withheldImages }: ItemInputs): Item {
+  const { id, turn, message, pinned, leftOut, applied } = exchange;
+  const outcome = isStreaming(exchange, underway) ? undefined : exchange.rounds.at(-1)?.end?.outcome;
   return {
     kind: 'exchange',
     id,
     turn,
     at: message.at,
     text: message.text,
-    attachments: message.attachments.map((attachment) => chipFor(attachment, imagesDropped)),
+    attachments: message.attachments.map((attachment) =>
+      chipFor(attachment, withheldImages?.get(attachment)),
+    ),
     pinned: pinned.user,
     reply: replyView(conversation, exchange, underway),
+    failure: outcome?.kind === 'failed' ? causeOf(outcome.failure) : undefined,
     leftOut,
     alone: message.alone === true,
     applied,
@@ -128,36 +152,35 @@ function replyView(
   const { rounds } = exchange;
   const outcome = rounds.at(-1)?.end?.outcome;
   const streams = isStreaming(exchange, underway);
-  const parts = rounds.flatMap((round): ReplyPart[] => {
-    if (round.start.id === underway?.live?.id && !round.end)
-      return underway.live.parts.map((part) => ({ ...part }));
-    return streams && round.end?.outcome.kind === 'failed' ? [] : partsOfRound(conversation, round, streams);
-  });
-  const reply = { parts, canContinue: false, pinned: exchange.pinned.assistant };
+  const live = underway?.message === exchange.id && !rounds.at(-1)?.end ? (underway.live?.parts ?? []) : [];
+  const parts =
+    live.length > 0
+      ? [
+          ...rounds.slice(0, -1).flatMap((round) => partsOfRound(conversation, round, true)),
+          ...structuredClone(live),
+        ]
+      : (streams && (exchange.setAside || !exchange.cutShort)
+          ? rounds.filter((round) => !hasFailed(round))
+          : shownRounds(exchange)
+        ).flatMap((round) => partsOfRound(conversation, round, streams));
+  const canPin = !exchange.message.alone && (streams || replyText(exchange) !== '');
+  const reply = { parts, canContinue: false, ...(canPin && { pinned: exchange.pinned.assistant }) };
   if (streams) return { ...reply, state: 'streaming' };
 
   const hasText = parts.some(({ kind }) => kind === 'text');
-  const standing = standingRounds(exchange);
-  if (standing !== rounds) {
-    const earlier = standing.flatMap((round) => partsOfRound(conversation, round, false));
-    return {
-      ...reply,
-      parts: earlier,
-      state: 'stopped',
-      remark: 'No new reply came, so this earlier one stands.',
-    };
-  }
+  if (standingRounds(exchange) !== rounds)
+    return { ...reply, state: 'stopped', remark: 'No new reply came, so this earlier one stands.' };
   if (!outcome || !hasEnded(exchange))
     return parts.length > 0 ? { ...reply, state: 'stopped', remark: 'Interrupted.' } : undefined;
   switch (outcome.kind) {
     case 'stopped':
-      return { ...reply, state: 'stopped', remark: 'Stopped.' };
+      return { ...reply, state: 'stopped', remark: exchange.cutShort ? `Stopped. ${NOT_SENT}` : 'Stopped.' };
     case 'failed':
       return parts.length > 0
         ? {
             ...reply,
             state: 'failed',
-            remark: 'This reply failed. Its unfinished text is not sent to the model.',
+            remark: `This reply failed. ${NOT_SENT}`,
           }
         : undefined;
     case 'done':

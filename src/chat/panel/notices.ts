@@ -1,6 +1,7 @@
 /** The standing notices above the message box: on saving, damage, the window and the project. */
 import { fingerprint } from '../../core/context/fingerprint';
 import { hasBegun } from '../../core/context/plan';
+import { plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
 import type { OtherWorkspace, Saving } from '../ports/store';
 import type { Services } from '../services';
@@ -22,6 +23,7 @@ export class Notices {
         warning(`problem ${thread.id} ${fingerprint(text)}`, text, { dismissible: true }),
       ),
       this.windowNotice(),
+      this.refusalNotice(thread),
       this.projectNotice(thread),
       this.recoveryNotice(thread),
     ];
@@ -52,6 +54,23 @@ export class Notices {
       return undefined;
     const text = `How large is the context window of ${description.id}? The server does not say, and may silently cut a longer request.`;
     return offer(id, text, { action: 'setWindow', label: 'Set Window Size' });
+  }
+
+  private refusalNotice({ conversation }: Thread): Notice | undefined {
+    const { surroundings, connection, editor } = this.services;
+    const { features, images, maxImages } = surroundings.refusals;
+    const losses = [
+      features.has('tools') && 'refused the tools, so it cannot read the workspace or look up trimmed turns',
+      features.has('images') && 'refused images, so it is sent none',
+      [...images].some((id) => conversation.entry(id)) && 'refused an image, which is no longer sent to it',
+      maxImages !== undefined && `takes at most ${plural(maxImages, 'image')}, so the oldest are left out`,
+    ].filter((loss) => loss !== false);
+    if (losses.length === 0) return undefined;
+    const text = `${editor.settings().model} ${losses.join('. It ')}.`;
+    return offer(`refusal ${connection.target} ${text}`, text, {
+      action: 'forgetRefusals',
+      label: 'Offer Them Again',
+    });
   }
 
   private projectNotice({ conversation }: Thread): Notice | undefined {

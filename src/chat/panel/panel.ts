@@ -1,5 +1,6 @@
 /** The chat as the panel and the palette drive it: each intent leads to one use case. */
 import type { Attachment } from '../../core/conversation/entries';
+import { earlierMessage } from '../../core/conversation/earlier-message';
 import type { Intent } from '../../protocol/intents';
 import type { Envelope } from '../../protocol/updates';
 import type { Action } from '../../protocol/view';
@@ -7,6 +8,7 @@ import type { Chat } from '../chat';
 import { Erasure } from '../history/erasure';
 import type { Attached } from '../ports/workspace';
 import type { NewEntry } from '../recorder';
+import { redoLast, retry } from '../reply/redo';
 import { startFromHandoff } from '../start-from-handoff';
 import { leaveOut, takeBack, updateProject } from '../steering';
 import { Presenter } from './presenter';
@@ -92,21 +94,16 @@ export class Panel {
         this.presenter.draftChanged();
       }),
     'earlier-message': ({ back }) =>
-      this.chat.inTurn(({ conversation: { exchanges, queue } }) => {
-        const message =
-          queue[queue.length - back] ?? exchanges[exchanges.length + queue.length - back]?.message;
+      this.chat.inTurn(({ conversation }) => {
+        const message = earlierMessage(conversation, back);
         this.presenter.tell({ type: 'earlier-message', back, text: message?.text ?? null });
       }),
 
     pin: ({ id, speaker, on }) => this.record({ type: 'pin', message: id, speaker, on }),
     'leave-out': ({ id, on }) => this.chat.inTurn((thread) => leaveOut(thread, id, on)),
     delete: ({ id }) => this.confirmAndDelete(id),
-    'try-again': () =>
-      this.chat.inTurn((thread) =>
-        thread.handoff.isOpen
-          ? thread.object('Start or cancel the handoff first.')
-          : thread.queue.redoLast('again'),
-      ),
+    retry: ({ id }) => this.chat.inTurn((thread) => retry(thread, id)),
+    'try-again': () => this.chat.inTurn((thread) => redoLast(thread, 'again')),
     'take-back': async () => {
       const text = await this.chat.inTurn(takeBack);
       if (text) this.presenter.tell({ type: 'restore-text', text });
@@ -195,7 +192,10 @@ export class Panel {
     const { chat } = this;
     switch (action) {
       case 'retry':
-        return chat.inTurn(({ queue }) => queue.redoLast('retry'));
+        return chat.inTurn((thread) => redoLast(thread, 'retry'));
+      case 'forgetRefusals':
+        chat.services.surroundings.refusals.forget();
+        return chat.lookAround();
       case 'new':
         return chat.newConversation();
       case 'context':

@@ -1,4 +1,5 @@
 /** Keeps the panel true to the chat. It compares what is with what it has posted, and posts the difference. */
+import { withheldImages } from '../../core/context/images';
 import { nextExchange, type Plan } from '../../core/context/plan';
 import { Conversation } from '../../core/conversation/conversation';
 import { matchesIn } from '../../core/conversation/find';
@@ -204,7 +205,14 @@ export class Presenter {
     const leaving = queue.leaving && nextExchange(conversation, queue.leaving, '');
     const elsewhere = thread.isRunningElsewhere ? conversation.exchanges.at(-1)?.id : undefined;
     const message = queue.run?.message ?? leaving?.id ?? elsewhere;
-    return { id, conversation, leaving, underway: message ? { message, live: queue.run?.live } : undefined };
+    const { model } = services.surroundings.current();
+    return {
+      id,
+      conversation,
+      leaving,
+      underway: message ? { message, live: queue.run?.live } : undefined,
+      withheldImages: withheldImages(conversation, conversation.cutOf(conversation.trim), model),
+    };
   }
 }
 

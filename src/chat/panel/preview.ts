@@ -1,5 +1,6 @@
 /** Show Context: a planned request, piece by piece, and what it leaves out. */
 import type { RequestBlock } from '../../core/context/api';
+import type { WhyWithheld } from '../../core/context/images';
 import type { Plan } from '../../core/context/plan';
 import { setupBytes } from '../../core/context/setup';
 import type { Conversation } from '../../core/conversation/conversation';
@@ -7,6 +8,12 @@ import { type Exchange, receivedBlocks } from '../../core/conversation/exchange'
 import { excerpt, plural, utf8Length } from '../../core/text';
 import type { Preview } from '../../protocol/view';
 import { describeTurns } from './items';
+
+const IMAGE_REASONS: Record<WhyWithheld, string> = {
+  unsupported: 'This model reads no images.',
+  refused: 'The server refused this image.',
+  'too-many': 'The server takes only so many images, and the oldest go first.',
+};
 
 export function previewOf(conversation: Conversation, plan: Plan): Preview {
   const { setup, assembly, request, tokens, budget } = plan;
@@ -72,6 +79,8 @@ function omissions(conversation: Conversation, { cut, assembly }: Plan): Preview
     const reason = exclusionOf(exchange) ?? (exchange.turn > trimmed ? gapIn(exchange) : undefined);
     if (reason) list.push({ label: `Turn ${exchange.turn}: ${excerpt(exchange.message.text, 50)}`, reason });
   }
+  for (const [{ name }, why] of assembly.withheldImages)
+    list.push({ label: name, reason: IMAGE_REASONS[why] });
   const sentBlocks = new Set<object>(assembly.pieces.flatMap(({ blocks }) => blocks));
   const retired = conversation.exchanges
     .slice(trimmed)
@@ -94,10 +103,6 @@ function exclusionOf({ leftOut, message }: Exchange): string | undefined {
   return message.alone ? 'Asked without history.' : undefined;
 }
 
-function gapIn({ rounds, imagesDropped }: Exchange): string | undefined {
-  if (imagesDropped) return 'Its images: the server refused them.';
-  const last = rounds.at(-1)?.end;
-  return last?.outcome.kind === 'failed' && last.blocks.length > 0
-    ? 'The unfinished text of its failed reply.'
-    : undefined;
+function gapIn({ cutShort }: Exchange): string | undefined {
+  return cutShort && 'The unfinished text of its failed reply.';
 }

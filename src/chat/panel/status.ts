@@ -66,8 +66,15 @@ function activityOf({ queue, handoff, conversation }: Thread): string | undefine
   return queue.run?.activity;
 }
 
-function alertOf(thread: Thread, { overflow }: Reading): Alert | undefined {
-  if (thread.objection) return { text: thread.objection, buttons: [] };
+/** An objection stands beside a failure, and never hides it or its Retry. */
+function alertOf(thread: Thread, reading: Reading): Alert | undefined {
+  const { objection } = thread;
+  const failure = failureAlert(thread, reading);
+  if (!objection) return failure;
+  return failure ? { ...failure, text: `${objection}\n\n${failure.text}` } : { text: objection, buttons: [] };
+}
+
+function failureAlert(thread: Thread, { overflow }: Reading): Alert | undefined {
   const last = thread.conversation.exchanges.at(-1);
   if (!last || last.leftOut || thread.queue.isBusy || thread.isRunningElsewhere || thread.handoff.isOpen)
     return undefined;

@@ -3,7 +3,7 @@ import type { Conversation, TimelineItem } from '../../core/conversation/convers
 import { type Exchange, receivedBlocks } from '../../core/conversation/exchange';
 import type { Update } from '../../protocol/updates';
 import type { LiveRound } from '../reply/live-round';
-import { isStreaming, itemFor, type Underway } from './items';
+import { isStreaming, type ItemInputs, itemFor } from './items';
 
 /** The first page is small, since the time to open the panel must not depend on the history. */
 const FIRST_PAGE = { items: 6, characters: 2500 };
@@ -11,9 +11,7 @@ const PAGE = { items: 12, characters: 40_000 };
 /** When the user sends a message, older items than these leave the page, so its memory levels off. */
 const KEPT_ON_SEND = { items: 60, characters: 400_000 };
 
-export interface Shown {
-  conversation: Conversation;
-  underway?: Underway;
+export interface Shown extends ItemInputs {
   /** A message that is on its way out, shown after the last item. */
   leaving?: Exchange;
 }
@@ -42,7 +40,7 @@ export class Transcript {
     const outline = `${hasOlder} ${hasNewer} ${ids.join()}`;
     const updates: Update[] = [];
     if (stale.length > 0 || outline !== this.postedIds) {
-      const changed = stale.map((item) => itemFor(conversation, item, underway));
+      const changed = stale.map((item) => itemFor(item, shown));
       updates.push({ type: 'items', ids, changed, hasOlder, hasNewer });
     }
     const live = underway?.live;
@@ -112,7 +110,7 @@ export class Transcript {
   }
 }
 
-function versionOf(item: TimelineItem, { conversation, underway }: Shown): string {
+function versionOf(item: TimelineItem, { conversation, underway, withheldImages }: Shown): string {
   if (item.type === 'carried') return String(conversation.carried.has(item.id));
   if (item.type !== 'exchange') return '';
   const last = item.rounds.at(-1);
@@ -121,7 +119,10 @@ function versionOf(item: TimelineItem, { conversation, underway }: Shown): strin
   // A `recall` result is drawn from other exchanges, which may have been left out since.
   const quoted = item.rounds.flatMap(({ results = [] }) => results.flatMap(({ quotes = [] }) => quotes));
   const sources = quoted.map(({ message }) => conversation.exchange(message)?.revision).join();
-  return `${item.revision} ${isStreaming(item, underway)} ${saved ?? 0} ${sources}`;
+  const images = item.message.attachments.map((each) => withheldImages?.get(each)).join();
+  // The first text of a retry takes the place of what the failed round left.
+  const isReplaced = !!item.cutShort && !!underway?.live?.parts.length;
+  return [item.revision, isStreaming(item, underway), saved ?? 0, sources, images, isReplaced].join(' ');
 }
 
 /** Where a page that ends at `end` begins. It holds at least one item. */

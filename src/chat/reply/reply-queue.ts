@@ -1,6 +1,6 @@
 /** Sends a conversation's waiting messages one at a time, and only while the user wants it to. */
 import type { EntryOf, Unstamped } from '../../core/conversation/entries';
-import { isFinished } from '../../core/conversation/exchange';
+import { isFinished, receivedBlocks } from '../../core/conversation/exchange';
 import type { NewEntry, Recorder } from '../recorder';
 import type { Services } from '../services';
 import { ReplyRun } from './reply-run';
@@ -148,10 +148,18 @@ export class ReplyQueue {
     const entries: NewEntry[] = exchange.leftOut ? [{ type: 'leave-out', message, on: false }] : [];
     const round = exchange.rounds.at(-1);
     if (how === 'again' || round?.end?.outcome.kind === 'stopped') {
+      // The pin was for the reply that is replaced.
+      if (exchange.pinned.assistant) entries.push({ type: 'pin', message, speaker: 'assistant', on: false });
       entries.push({ type: 'again', message });
     } else if (round && !round.end) {
       const outcome = { kind: 'failed', failure: { kind: 'cut', detail: '' } } as const;
-      entries.push({ type: 'reply-end', message, reply: round.start.id, outcome, blocks: [] });
+      entries.push({
+        type: 'reply-end',
+        message,
+        reply: round.start.id,
+        outcome,
+        blocks: receivedBlocks(round),
+      });
     }
     if (entries.length > 0) await this.recorder.record(...entries);
     return message;

@@ -1,4 +1,5 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
+import { imagesInRequest } from '../../core/context/images';
 import { type Circumstances, nextExchange, type Plan, planRequest } from '../../core/context/plan';
 import { ESTIMATE_MARGIN, type TrimDemand } from '../../core/context/trim';
 import type { Outcome } from '../../core/conversation/entries';
@@ -7,19 +8,23 @@ import type { Failure } from '../../core/failure';
 import { causeOf } from '../failure-wording';
 import type { ModelServer, Response } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../recorder';
+import type { Refusals } from '../refusals';
 import type { Services } from '../services';
 import { LiveRound } from './live-round';
 import { MOST_RETRIES, remedyFor } from './remedies';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
 
 const MOST_TOOL_ROUNDS = 12;
+const COUNTDOWN_TICK_MS = 500;
 /** Kept free of tool results, for the model's next call. */
 const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
 
 export class ReplyRun {
   live: LiveRound | undefined;
-  activity: string | undefined;
 
+  private retrying: { cause: string; count: string; dueAt: number } | undefined;
+  /** Images that were left out to find the one that the server refuses. */
+  private readonly suspects: { refusals: Refusals; owner: string }[] = [];
   private failures: Failure[] = [];
   private demand: TrimDemand | undefined;
   private toolRounds = 0;
@@ -35,16 +40,27 @@ export class ReplyRun {
   ) {}
 
   async run(): Promise<Outcome['kind']> {
-    for (;;) {
-      const ending = await this.step();
-      if (ending) return ending;
-    }
+    let ending: Outcome['kind'] | undefined;
+    while (!ending) ending = await this.step();
+    // Only the last suspect is known to be at fault, and only if the request then went through.
+    const cleared = ending === 'done' ? this.suspects.slice(0, -1) : this.suspects;
+    for (const { refusals, owner } of cleared) refusals.images.delete(owner);
+    return ending;
+  }
+
+  /** What is being waited for. */
+  get activity(): string | undefined {
+    if (!this.retrying) return undefined;
+    const { cause, count, dueAt } = this.retrying;
+    const seconds = Math.ceil((dueAt - this.services.system.now()) / 1000);
+    return seconds > 0 ? `${cause} Retrying in ${seconds} s (${count}).` : `Retrying (${count}).`;
   }
 
   /** Gives undefined while there is more to do. */
   private async step(): Promise<Outcome['kind'] | undefined> {
     const { connection, surroundings } = this.services;
     const circumstances = await surroundings.refresh(this.signal);
+    const { refusals } = surroundings;
     const server = await connection.server();
     await this.recorder.stored.refresh();
     const exchange = this.exchange(circumstances);
@@ -71,7 +87,7 @@ export class ReplyRun {
     }
 
     const { outcome } = await this.request(server, exchange, plan);
-    if (outcome.kind === 'failed') return this.recover(outcome.failure);
+    if (outcome.kind === 'failed') return this.recover(outcome.failure, plan, refusals);
     this.failures = [];
     const newest = this.recorder.conversation.exchange(this.message)?.rounds.at(-1);
     return newest && awaitsTools(newest) ? undefined : outcome.kind;
@@ -118,7 +134,7 @@ export class ReplyRun {
       request,
       (delta) => {
         firstTextAt ??= system.now();
-        this.activity = undefined;
+        this.retrying = undefined;
         live.add(delta);
         changed();
       },
@@ -194,11 +210,14 @@ export class ReplyRun {
     await this.recorder.record(...plan.entries, { type: 'again', message: this.message });
   }
 
-  private async recover(failure: Failure): Promise<'failed' | undefined> {
+  private async recover(failure: Failure, plan: Plan, refusals: Refusals): Promise<'failed' | undefined> {
     const { conversation } = this.recorder;
     const exchange = conversation.exchange(this.message);
     if (!exchange) return 'failed';
-    const remedy = remedyFor(failure, this.failures, conversation, exchange);
+    const images = imagesInRequest(conversation, conversation.cutOf(plan.cut), exchange).filter(
+      ({ image }) => !plan.assembly.withheldImages.has(image),
+    );
+    const remedy = remedyFor(failure, this.failures, images);
     this.failures.push(failure);
     switch (remedy.kind) {
       case 'give-up':
@@ -207,19 +226,33 @@ export class ReplyRun {
         await this.recorder.record(remedy.entry);
         return;
       case 'do-without':
-        this.services.connection.noteRefusal(remedy.feature);
+        refusals.features.add(remedy.feature);
+        return;
+      case 'limit-images':
+        refusals.maxImages = remedy.most;
+        return;
+      case 'suspect-images':
+        refusals.images.add(remedy.owner);
+        this.suspects.push({ refusals, owner: remedy.owner });
         return;
       case 'trim':
         this.demand = { cause: 'server', limit: remedy.limit };
         return;
-      case 'wait': {
-        const count = `${remedy.retry} of ${MOST_RETRIES}`;
-        this.show(`${causeOf(failure)} Retrying in ${Math.ceil(remedy.ms / 1000)} s (${count}).`);
-        await this.services.system.pause(remedy.ms, this.signal);
-        this.show(`Retrying (${count}).`);
+      case 'wait':
+        await this.countDown(causeOf(failure), remedy.retry, remedy.ms);
         return;
-      }
     }
+  }
+
+  private async countDown(cause: string, retry: number, ms: number): Promise<void> {
+    const { system, changed } = this.services;
+    this.retrying = { cause, count: `${retry} of ${MOST_RETRIES}`, dueAt: system.now() + ms };
+    const ticking = setInterval(changed, COUNTDOWN_TICK_MS);
+    changed();
+    await system.pause(ms, this.signal);
+    clearInterval(ticking);
+    this.retrying.dueAt = 0;
+    changed();
   }
 
   /** Ends the reply with a round for which no request left. */
@@ -232,11 +265,6 @@ export class ReplyRun {
       { type: 'reply-end', message, reply, outcome, blocks: [] },
     );
     return outcome.kind;
-  }
-
-  private show(activity: string): void {
-    this.activity = activity;
-    this.services.changed();
   }
 }
 

@@ -44,4 +44,8 @@ export interface ModelInfo {
   adaptiveThinking?: boolean;
   efforts?: Effort[];
   images?: boolean;
+  /** The most images in one request. */
+  maxImages?: number;
+  /** The messages and carried pins whose images it has refused. */
+  refusedImages?: string[];
 }

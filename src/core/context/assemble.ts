@@ -7,9 +7,11 @@
  * setup or a damaged file each retires exactly the thinking that it invalidates, with no special case.
  */
 import type { Conversation } from '../conversation/conversation';
+import type { Attachment } from '../conversation/entries';
 import { type Exchange, isInContext } from '../conversation/exchange';
 import type { ModelInfo } from './api';
 import { fingerprint } from './fingerprint';
+import { type WhyWithheld, withheldImages } from './images';
 import { type Piece, piece, textBlocks, withoutImages } from './piece';
 import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from './preamble';
 import { serialiseSetup, type Setup, setupBytes } from './setup';
@@ -36,6 +38,7 @@ export interface Assembly {
   uncountedBytes: number;
   /** It would end in tool results whose call has lost its thinking, which the API may refuse. */
   openRoundUnsigned: boolean;
+  withheldImages: Map<Attachment, WhyWithheld>;
 }
 
 export function assemble(ingredients: Ingredients): Assembly {
@@ -48,6 +51,7 @@ export function assemble(ingredients: Ingredients): Assembly {
     countedTokens: 0,
     uncountedBytes: bytes,
     openRoundUnsigned: false,
+    withheldImages: withheldImages(conversation, conversation.cutOf(cut), model, exchange),
   };
   const { alone } = exchange.message;
   if (!alone) {
@@ -56,7 +60,7 @@ export function assemble(ingredients: Ingredients): Assembly {
       ...handoffPieces(conversation),
       ...notePieces(conversation, cut),
     ];
-    for (const each of preamble) add(assembly, readableBy(model, each));
+    for (const each of preamble) add(assembly, withoutImages(each, assembly.withheldImages));
   }
   const earlier = alone ? [] : conversation.exchanges.slice(conversation.cutOf(cut), exchange.turn - 1);
   let toldDate = '';
@@ -77,7 +81,7 @@ function addExchange(assembly: Assembly, exchange: Exchange, ingredients: Ingred
   const { conversation, thinkingEra, model } = ingredients;
   const attempt = exchange === ingredients.exchange ? exchange.rounds : undefined;
   const { asked, rounds } = turnsOf(conversation, exchange, attempt);
-  add(assembly, readableBy(model, asked));
+  add(assembly, withoutImages(asked, assembly.withheldImages));
   assembly.openRoundUnsigned = false;
   for (const { round, said, thoughtAndSaid, results } of rounds) {
     if (!said) continue;
@@ -100,8 +104,4 @@ function add(assembly: Assembly, next: Piece): void {
   assembly.prefix = fingerprint(assembly.prefix + next.hash);
   assembly.bytes += next.bytes;
   assembly.uncountedBytes += next.bytes;
-}
-
-function readableBy(model: ModelInfo, original: Piece): Piece {
-  return model.images === false ? withoutImages(original) : original;
 }

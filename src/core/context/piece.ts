@@ -15,7 +15,7 @@ export interface Piece {
 }
 
 /** An image weighs by its pixels, which its block does not tell. */
-const imageBytes = new WeakMap<RequestBlock, number>();
+const imageOf = new WeakMap<RequestBlock, Attachment>();
 
 export function piece(role: Piece['role'], label: string, blocks: readonly RequestBlock[]): Piece {
   let hash: string | undefined;
@@ -47,18 +47,23 @@ export function attachmentBlocks(attachment: Attachment): RequestBlock[] {
     type: 'image',
     source: { type: 'base64', media_type: attachment.mediaType, data: attachment.data },
   };
-  imageBytes.set(image, attachmentBytes(attachment));
+  imageOf.set(image, attachment);
   return [image];
 }
 
-export function withoutImages(original: Piece): Piece {
+export function withoutImages(original: Piece, withheld: ReadonlyMap<Attachment, unknown>): Piece {
   const { role, label, blocks } = original;
-  if (!blocks.some(({ type }) => type === 'image')) return original;
-  const standIn = textBlocks('[An image, which this model cannot read.]');
+  const standInFor = (block: RequestBlock): RequestBlock[] | undefined => {
+    const image = imageOf.get(block);
+    return image && withheld.has(image)
+      ? textBlocks(`[The image ${image.name} could not be sent.]`)
+      : undefined;
+  };
+  if (withheld.size === 0 || !blocks.some(standInFor)) return original;
   return piece(
     role,
     label,
-    blocks.flatMap((block) => (block.type === 'image' ? standIn : block)),
+    blocks.flatMap((block) => standInFor(block) ?? block),
   );
 }
 
@@ -75,7 +80,9 @@ function blockBytes(block: RequestBlock): number {
       return block.id.length + block.name.length + utf8Length(JSON.stringify(block.input));
     case 'tool_result':
       return block.tool_use_id.length + utf8Length(block.content);
-    case 'image':
-      return imageBytes.get(block) ?? 0;
+    case 'image': {
+      const image = imageOf.get(block);
+      return image ? attachmentBytes(image) : 0;
+    }
   }
 }

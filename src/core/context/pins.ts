@@ -15,10 +15,10 @@ export function pinsOf(conversation: Conversation): Pin[] {
   const pins: Pin[] = [...conversation.carried.values()].map((pin) => ({ ...pin, origin: pin.id }));
   const exchanges = [...conversation.pinned].filter(isInContext).sort((one, other) => one.turn - other.turn);
   for (const exchange of exchanges) {
-    const { id: origin, turn, message, pinned, imagesDropped } = exchange;
-    const attachments = message.attachments.filter(({ kind }) => kind === 'text' || !imagesDropped);
+    const { id: origin, turn, message, pinned } = exchange;
+    const { text, attachments } = message;
     const reply = replyText(exchange);
-    if (pinned.user) pins.push({ origin, turn, speaker: 'user', text: message.text, attachments });
+    if (pinned.user) pins.push({ origin, turn, speaker: 'user', text, attachments });
     if (pinned.assistant && reply)
       pins.push({ origin, turn, speaker: 'assistant', text: reply, attachments: [] });
   }

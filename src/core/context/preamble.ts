@@ -63,7 +63,7 @@ function bearsOnNote(entry: Entry, conversation: Conversation, cutCount: number)
 /** The images of pinned messages among the first `count` exchanges. The note itself holds only text. */
 export function pinnedImages(conversation: Conversation, count: number): Attachment[] {
   return [...conversation.pinned]
-    .filter((each) => each.turn <= count && each.pinned.user && isInContext(each) && !each.imagesDropped)
+    .filter((each) => each.turn <= count && each.pinned.user && isInContext(each))
     .sort((one, other) => one.turn - other.turn)
     .flatMap(({ message }) => message.attachments.filter(({ kind }) => kind === 'image'));
 }

@@ -77,11 +77,7 @@ function askedBlocks(conversation: Conversation, exchange: Exchange): RequestBlo
     const request = excerpt(fulfilled.message.text, 80);
     return textBlocks(`[The user applied your answer to "${request}" in ${where}. Do not make it again.]`);
   });
-  const attached = exchange.message.attachments.flatMap((attachment) =>
-    attachment.kind === 'image' && exchange.imagesDropped
-      ? textBlocks(`[The image ${attachment.name} could not be sent.]`)
-      : attachmentBlocks(attachment),
-  );
+  const attached = exchange.message.attachments.flatMap(attachmentBlocks);
   return [...applied, ...attached, ...textBlocks(exchange.message.text)];
 }
 

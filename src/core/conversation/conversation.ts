@@ -8,8 +8,10 @@ import {
   awaitsTools,
   type Exchange,
   hasEnded,
+  hasFailed,
   isFinished,
   newExchange,
+  receivedText,
   replyText,
   type Round,
   standingRounds,
@@ -173,6 +175,7 @@ export class Conversation {
     if (entry.type !== 'fragment') exchange.revision++;
     switch (entry.type) {
       case 'sent':
+      case 'drop-images':
         break;
       case 'reply':
         this.startRound(exchange, entry);
@@ -189,6 +192,7 @@ export class Conversation {
         round.end = entry;
         round.partial = [];
         if (entry.usage) this.billed.push(round);
+        keepCutShort(exchange, round);
         this.recount(exchange);
         break;
       }
@@ -205,15 +209,12 @@ export class Conversation {
         this.recount(exchange);
         break;
       case 'pin':
-        exchange.pinned[entry.speaker] = entry.on;
+        exchange.pinned[entry.speaker] = entry.on && !exchange.message.alone;
         if (exchange.pinned.user || exchange.pinned.assistant) this.pinned.add(exchange);
         else this.pinned.delete(exchange);
         break;
       case 'leave-out':
         exchange.leftOut = entry.on ? (entry.refused ? 'refused' : 'by-user') : undefined;
-        break;
-      case 'drop-images':
-        exchange.imagesDropped = true;
         break;
       case 'applied':
         exchange.applied = entry.where || undefined;
@@ -250,7 +251,7 @@ export class Conversation {
   /** A retry takes the place of the round that failed, so that the history holds the answer once. */
   private startRound(exchange: Exchange, start: EntryOf<'reply'>): Round {
     const round: Round = { start, partial: [], thinkingEra: this.thinkingEra };
-    if (exchange.rounds.at(-1)?.end?.outcome.kind === 'failed') exchange.rounds.pop();
+    if (hasFailed(exchange.rounds.at(-1))) exchange.rounds.pop();
     exchange.rounds.push(round);
     return round;
   }
@@ -277,6 +278,15 @@ export class Conversation {
     else this.counted.set(exchange, now);
     const characters = this.progress.characters - (before ?? 0) + (now ?? 0);
     this.progress = { exchanges: this.counted.size, characters };
+  }
+}
+
+function keepCutShort(exchange: Exchange, ended: Round): void {
+  const { length } = receivedText([ended]);
+  if (!hasFailed(ended)) {
+    if (length > 0 || isFinished(exchange)) exchange.cutShort = undefined;
+  } else if (length > receivedText(exchange.cutShort ? [exchange.cutShort] : []).length) {
+    exchange.cutShort = ended;
   }
 }
 

@@ -153,7 +153,7 @@ export const entrySchema = v.variant('type', [
     on: v.boolean(),
     refused: v.optional(v.boolean()),
   }),
-  /** The server refused this message's images; they are no longer sent. */
+  /** A server refused this message's images. Only version 1 wrote it, and it has no effect on requests. */
   v.object({ type: v.literal('drop-images'), ...base, message: id }),
   /** The server refused a signature; no earlier thinking is sent again. */
   v.object({ type: v.literal('retire-thinking'), ...base }),

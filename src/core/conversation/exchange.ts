@@ -24,11 +24,12 @@ export interface Exchange {
   rounds: Round[];
   pinned: { user: boolean; assistant: boolean };
   leftOut?: 'by-user' | 'refused';
-  imagesDropped?: boolean;
   /** The file into which the reply was put. */
   applied?: string;
   /** The reply that Try again replaced. It stands until a new one comes. */
   setAside?: Round[];
+  /** The failed round that had the most text. It is shown until a new one has text of its own. */
+  cutShort?: Round;
   /** Grows with every change but a fragment, so that views and caches can tell what is stale. */
   revision: number;
 }
@@ -91,9 +92,25 @@ export function replyText(exchange: Exchange): string {
   return textOf(standingRounds(exchange));
 }
 
+/** The rounds that the user is shown: those that stand, and the text of a failed one that nothing has replaced. */
+export function shownRounds(exchange: Exchange): Round[] {
+  const { rounds, cutShort } = exchange;
+  const standing = standingRounds(exchange);
+  const last = rounds.at(-1);
+  if (!cutShort || standing !== rounds || (last && !hasFailed(last) && receivedText([last]))) return standing;
+  return [...rounds.filter((round) => !hasFailed(round)), cutShort];
+}
+
+export function hasFailed(round: Round | undefined): boolean {
+  return round?.end?.outcome.kind === 'failed';
+}
+
 function textOf(rounds: readonly Round[]): string {
+  return receivedText(rounds.filter((round) => !hasFailed(round)));
+}
+
+export function receivedText(rounds: readonly Round[]): string {
   return rounds
-    .filter((round) => round.end?.outcome.kind !== 'failed')
     .flatMap(receivedBlocks)
     .flatMap((block) => (block.type === 'text' && !isBlank(block.text) ? [block.text] : []))
     .join('\n\n');

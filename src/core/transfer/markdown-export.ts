@@ -3,7 +3,7 @@ import { noteText } from '../context/note';
 import { resultText } from '../context/turns';
 import { Conversation, type TimelineItem } from '../conversation/conversation';
 import type { Attachment, Block, EntryOf, Speaker, ToolCall } from '../conversation/entries';
-import { type Exchange, isFinished, receivedBlocks, type Round } from '../conversation/exchange';
+import { type Exchange, isFinished, receivedBlocks, type Round, shownRounds } from '../conversation/exchange';
 import { describeMilestone } from '../restart/milestone-wording';
 import { formatCount, isBlank, plural } from '../text';
 import { containedMarkdown } from './markdown/contained';
@@ -96,14 +96,14 @@ function trimBlocks(trim: EntryOf<'trim'>, time: string, conversation: Conversat
 }
 
 function exchangeBlocks(exchange: Exchange, { conversation, formatTime }: Source): string[] {
-  const { message, pinned, leftOut, applied, rounds } = exchange;
+  const { message, pinned, leftOut, applied } = exchange;
+  const rounds = shownRounds(exchange);
   const exclusion = leftOut && LEFT_OUT[leftOut];
   const question = [
     heading('You', formatTime(message.at), [
       pinned.user && 'pinned',
       exclusion,
       message.alone && 'asked without history',
-      exchange.imagesDropped && 'images no longer sent',
     ]),
     literalBlock(message.text),
     attachmentLine(message.attachments),

@@ -68,6 +68,7 @@ export interface IconAction {
 
 type IconButtonProps = IconAction & { class?: string; tabIndex?: number; expanded?: boolean };
 
+/** What an × closes gives its place to the next thing, so the second half of a double click is ignored. */
 export function IconButton(props: IconButtonProps): VNode {
   return (
     <button
@@ -78,7 +79,7 @@ export function IconButton(props: IconButtonProps): VNode {
       aria-expanded={props.expanded}
       title={props.hint ?? props.label}
       tabIndex={props.tabIndex}
-      onClick={props.onClick}
+      onClick={({ detail: clicks }) => (props.icon !== 'close' || clicks < 2) && props.onClick()}
     />
   );
 }

@@ -23,7 +23,7 @@ export function Dock(): VNode {
         {activity && (
           <div class="activity">
             <Icon name="waiting" />
-            {activity}
+            <Activity text={activity} />
           </div>
         )}
       </div>
@@ -32,6 +32,18 @@ export function Dock(): VNode {
       {handoff && <HandoffEditor handoff={handoff} />}
       <Queue />
     </div>
+  );
+}
+
+/** A timer is not spoken at each change, unlike the live region around it. */
+function Activity({ text }: { text: string }): VNode {
+  const [before, seconds, after] = text.split(/(\d+ s)\b/);
+  return (
+    <span>
+      {before}
+      {seconds && <span role="timer">{seconds}</span>}
+      {after}
+    </span>
   );
 }
 

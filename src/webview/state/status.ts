@@ -30,6 +30,9 @@ export const fault = signal<string | null>(null);
 // Every exchange reads these, and must not be drawn again when some other field changes.
 export const isBusy = computed(() => status.value.busy);
 export const lastExchange = computed(() => status.value.lastExchange);
+export const offersRetry = computed(
+  () => !!status.value.alert?.buttons.some(({ action }) => action === 'retry'),
+);
 export const trimmedThrough = computed(() => status.value.trimmedThrough);
 
 export function mergeStatus(changes: Partial<Status>): void {

@@ -30,11 +30,14 @@ export function deleteAction(id: string): IconAction {
   return { icon: 'delete', label: 'Delete', onClick: () => post({ type: 'delete', id }) };
 }
 
-export const TRY_AGAIN: IconAction = {
-  icon: 'again',
-  label: 'Try again',
-  onClick: () => postAndFocusBox({ type: 'try-again' }),
-};
+export function tryAgainAction(isPinned = false): IconAction {
+  return {
+    icon: 'again',
+    label: 'Try again',
+    hint: isPinned ? 'Try again: replace this reply, and remove its pin' : undefined,
+    onClick: () => postAndFocusBox({ type: 'try-again' }),
+  };
+}
 
 export const TAKE_BACK: IconAction = {
   icon: 'take-back',

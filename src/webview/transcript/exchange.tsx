@@ -11,8 +11,8 @@ import { memo } from '../controls/memo';
 import { PlainText } from '../controls/plain-text';
 import { postAndFocusBox } from '../state/focus';
 import type { Exchange } from '../state/items';
-import { isBusy, lastExchange, trimmedThrough } from '../state/status';
-import { deleteAction, leaveOutAction, pinAction, TAKE_BACK, TRY_AGAIN } from './actions';
+import { isBusy, lastExchange, offersRetry, trimmedThrough } from '../state/status';
+import { deleteAction, leaveOutAction, pinAction, TAKE_BACK, tryAgainAction } from './actions';
 import { Part } from './part';
 
 /** Past this many characters, an earlier exchange is laid out only when it nears the screen. */
@@ -33,6 +33,7 @@ export function ExchangeView({ exchange }: { exchange: Exchange }): VNode {
     <div class={classes.join(' ')}>
       <UserMessage {...message} canTakeBack={canRedo && !reply} />
       {reply && <Reply exchange={exchange} reply={reply} canRedo={canRedo} />}
+      {exchange.failure && <Failure id={exchange.id} cause={exchange.failure} isLast={isLast} />}
     </div>
   );
   if (!exchange.applied || isLast) return both;
@@ -52,7 +53,7 @@ const UserMessage = memo((message: Omit<Exchange, 'reply'> & { canTakeBack: bool
   const { id, text, pinned, leftOut } = message;
   const actions = [
     useCopyAction('Copy', () => text),
-    pinAction(id, 'user', pinned),
+    ...(message.alone ? [] : [pinAction(id, 'user', pinned)]),
     leaveOutAction(id, leftOut !== undefined),
     deleteAction(id),
     ...(message.canTakeBack ? [TAKE_BACK] : []),
@@ -74,7 +75,7 @@ const UserMessage = memo((message: Omit<Exchange, 'reply'> & { canTakeBack: bool
       )}
       <Chips chips={message.attachments} owner={id} />
       <div class="message-foot">
-        {pinned && <Badge icon="pin" label="Pinned" />}
+        {pinned && !leftOut && <Badge icon="pin" label="Pinned" />}
         {leftOut && <Badge icon="leave-out" label={LEFT_OUT_LABELS[leftOut]} />}
         {isTrimmed && <Badge icon="trim" label="Trimmed" />}
         {message.alone && <Badge icon="info" label="Asked without history" />}
@@ -83,6 +84,25 @@ const UserMessage = memo((message: Omit<Exchange, 'reply'> & { canTakeBack: bool
     </article>
   );
 });
+
+/** The alert gives the cause and the Retry of the last message, when it is shown. */
+function Failure({ id, cause, isLast }: { id: string; cause: string; isLast: boolean }): VNode {
+  const isInAlert = isLast && offersRetry.value;
+  return (
+    <p class="remark">
+      <Icon name="warning" />
+      <span>
+        Not answered.{' '}
+        {!isInAlert && (
+          <>
+            {cause}{' '}
+            <Button look="link" label="Retry" onClick={() => postAndFocusBox({ type: 'retry', id })} />
+          </>
+        )}
+      </span>
+    </p>
+  );
+}
 
 interface ReplyProps {
   exchange: Exchange;
@@ -121,15 +141,15 @@ function ReplyFoot({ exchange, reply, canRedo }: ReplyProps): VNode {
   const { id, applied } = exchange;
   const actions = [
     useCopyAction('Copy', () => textOf(reply)),
-    pinAction(id, 'assistant', reply.pinned),
+    ...(reply.pinned === undefined ? [] : [pinAction(id, 'assistant', reply.pinned)]),
     leaveOutAction(id, exchange.leftOut !== undefined),
     deleteAction(id),
-    ...(canRedo ? [TRY_AGAIN, TAKE_BACK] : []),
+    ...(canRedo ? [tryAgainAction(reply.pinned), TAKE_BACK] : []),
   ];
 
   return (
     <div class="message-foot">
-      {reply.pinned && <Badge icon="pin" label="Pinned" />}
+      {reply.pinned && !exchange.leftOut && <Badge icon="pin" label="Pinned" />}
       {applied && (
         <span class="badge">
           <Icon name="applied" />

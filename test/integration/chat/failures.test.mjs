@@ -38,7 +38,7 @@ describe('a failed request', () => {
     const limited = (seconds) => ({ status: 429, headers: { 'retry-after': seconds } });
     scene.api.script(
       limited('7'),
-      limited('3600'),
+      limited('60'),
       { status: 529 },
       { text: 'Half an answer', fault: 'cut' },
       'At last.',

@@ -4,13 +4,9 @@ import path from 'node:path';
 import { mock } from 'node:test';
 import { trimNow } from '../../../src/chat/steering.ts';
 import { blocksOf, chatScene, filler, storedText, turnsOf } from '../../support/chat-scene.mjs';
+import { imageAttachment } from '../../support/image.mjs';
 
-const PNG =
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
-const IMAGE = {
-  type: 'attach-image',
-  image: { kind: 'image', name: 'dot.png', mediaType: 'image/png', data: PNG, width: 1, height: 1 },
-};
+const IMAGE = { type: 'attach-image', image: imageAttachment('dot.png') };
 const SECRET = ['ghp', '_', 'Zx8Kq2Lm9Vb4Nc7Rt1Yw5Hd3Fs6Gj0Pa8UeQ'].join('');
 
 describe('the chat in a workspace', () => {

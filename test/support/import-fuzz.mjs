@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { entrySchema } from '../../src/core/conversation/entries.ts';
-import { readImport } from '../../src/core/transfer/import.ts';
+import { readImport } from '../../src/core/import/read-import.ts';
 import { jsonExport } from '../../src/core/transfer/json-export.ts';
 import { markdownExport } from '../../src/core/transfer/markdown-export.ts';
 

@@ -5,7 +5,7 @@ import type { Chat } from '../../chat/chat';
 import { recordsToExport } from '../../chat/history/transfer';
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
-import { MAX_IMPORT_BYTES } from '../../core/transfer/import';
+import { MAX_IMPORT_BYTES } from '../../core/import/read-import';
 import { jsonExport } from '../../core/transfer/json-export';
 import { markdownExport } from '../../core/transfer/markdown-export';
 import { localTime } from '../local-time';

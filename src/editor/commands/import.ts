@@ -6,7 +6,7 @@ import type { Chat } from '../../chat/chat';
 import { type Arrival, takeIn } from '../../chat/history/transfer';
 import { causeOfFileError } from '../../core/file-error';
 import { formatCount, plural } from '../../core/text';
-import { type ImportResult, MAX_IMPORT_BYTES, readImport } from '../../core/transfer/import';
+import { type ImportResult, MAX_IMPORT_BYTES, readImport } from '../../core/import/read-import';
 import type { ChatView } from '../chat-view';
 import { showError, showInfo, withCancellableProgress, withoutIcons } from '../notifications';
 

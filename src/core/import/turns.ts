@@ -1,5 +1,5 @@
 /** One message of a plain list, in the Messages API's form or in OpenAI's, as a turn. */
-import { isBlank } from '../../text';
+import { isBlank } from '../text';
 import {
   type Origin,
   otherFields,

@@ -2,7 +2,7 @@
  * Reads JSON and JSON Lines alike, as a run of values. `JSON.parse` will not do for a whole file: it cannot
  * pause, limit depth, name a line in every runtime, or notice a repeated key, which would lose text.
  */
-import { formatCount } from '../../text';
+import { formatCount } from '../text';
 import { placeIn, quoted, type Repair, type Report, Unreadable, type Work } from './report';
 
 export type JsonObject = Record<string, unknown>;

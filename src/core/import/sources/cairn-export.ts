@@ -2,10 +2,10 @@
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../../conversation/entries';
 import { excerpt } from '../../text';
-import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../record';
-import { EntryRepairs } from './entry-repairs';
-import { isList, isObject, type JsonObject, type TopValue } from './json-values';
-import { type ImportOptions, quoted, type Report, Unreadable, type Work } from './report';
+import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../../transfer/record';
+import { EntryRepairs } from '../entry-repairs';
+import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
+import { type ImportOptions, quoted, type Report, Unreadable, type Work } from '../report';
 
 const FILE_NAME = /^[\w-]{1,100}$/;
 const ENTRIES_PER_STEP = 500;

@@ -1,5 +1,5 @@
 /** Turns, in whatever order they come, as entries from which a valid request can be built. */
-import type { Attachment, Block, Entry, ToolCall, ToolResult, Unstamped } from '../../conversation/entries';
+import type { Attachment, Block, Entry, ToolCall, ToolResult, Unstamped } from '../conversation/entries';
 import { attachmentsOf, type Piece, type ResultPiece, textOf } from './content';
 import type { Report } from './report';
 import { ToolCalls, WaitingCalls } from './tool-calls';

@@ -1,6 +1,6 @@
 /** Mends what the schema allows and the API would refuse, in an export that was edited or damaged. */
-import type { Attachment, Entry, EntryOf } from '../../conversation/entries';
-import { isBlank } from '../../text';
+import type { Attachment, Entry, EntryOf } from '../conversation/entries';
+import { isBlank } from '../text';
 import { notImported } from './content';
 import { readImage } from './image';
 import type { Report } from './report';

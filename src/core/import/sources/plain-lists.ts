@@ -1,11 +1,11 @@
 /** Finding the conversations in a file of plain messages, and giving them ids that depend on content alone. */
 import { formatCount } from '../../text';
-import type { TransferRecord } from '../record';
-import { otherFields, readContent } from './content';
-import { EntryWriter } from './entry-writer';
-import { isList, isObject, type JsonObject, type TopValue } from './json-values';
-import { type ImportOptions, type Report, Unreadable, type Work } from './report';
-import { readTurn, type Turn, withPlainNames } from './turns';
+import type { TransferRecord } from '../../transfer/record';
+import { otherFields, readContent } from '../content';
+import { EntryWriter } from '../entry-writer';
+import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
+import { type ImportOptions, type Report, Unreadable, type Work } from '../report';
+import { readTurn, type Turn, withPlainNames } from '../turns';
 
 interface PlainList {
   messages: unknown[];

@@ -1,10 +1,10 @@
 /** Reading a file of conversations: Cairn's own JSON, or plain lists of messages. */
-import { readExport, isExport } from './reading/cairn-export';
-import { decode } from './reading/decode';
-import { parseJsonValues } from './reading/json-values';
-import { readPlainLists } from './reading/plain-lists';
-import { type ImportOptions, Report, Unreadable, type Work } from './reading/report';
-import type { TransferRecord } from './record';
+import { readExport, isExport } from './sources/cairn-export';
+import { decode } from './decode';
+import { parseJsonValues } from './json-values';
+import { readPlainLists } from './sources/plain-lists';
+import { type ImportOptions, Report, Unreadable, type Work } from './report';
+import type { TransferRecord } from '../transfer/record';
 
 const MAX_IMPORT_MEGABYTES = 200;
 export const MAX_IMPORT_BYTES = MAX_IMPORT_MEGABYTES * 1024 * 1024;

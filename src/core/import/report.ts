@@ -1,5 +1,5 @@
 /** What the stages of an import share: how they tell of progress, of repairs, and of what stops them. */
-import { excerpt, formatCount } from '../../text';
+import { excerpt, formatCount } from '../text';
 
 export interface ImportOptions {
   /** The time given to messages that have none. */

@@ -51,13 +51,21 @@ export class Connection {
     if (answer.ok) this.descriptions.set(target, { ...answer.value, id: model });
   }
 
-  async saveKey(baseUrl: string, key: string): Promise<void> {
-    await this.needs.keys.set(new URL(baseUrl).origin, key);
+  /** Undefined if Connect has saved nothing for this address's origin. */
+  async savedAccess(baseUrl: string): Promise<ServerAccess | undefined> {
+    const saved = await this.needs.keys.get(new URL(baseUrl).origin);
+    if (saved === undefined) return undefined;
+    const [key, workspaceId] = saved.split('\n');
+    return { baseUrl, key, workspaceId };
+  }
+
+  async saveAccess({ baseUrl, key = '', workspaceId }: ServerAccess): Promise<void> {
+    await this.needs.keys.set(new URL(baseUrl).origin, workspaceId ? `${key}\n${workspaceId}` : key);
     this.keysChanged();
   }
 
-  async forgetKey(): Promise<void> {
-    await this.needs.keys.forget(new URL(this.needs.settings().baseUrl).origin);
+  async forgetAccess(baseUrl: string): Promise<void> {
+    await this.needs.keys.forget(new URL(baseUrl).origin);
     this.keysChanged();
   }
 
@@ -74,8 +82,8 @@ export class Connection {
 
   private async openServer(baseUrl: string): Promise<ModelServer | undefined> {
     // A locked or missing keyring must not stand in the way of a server that needs no key.
-    const key = await this.needs.keys.get(new URL(baseUrl).origin).catch(() => undefined);
-    if (key === undefined && !isLoopback(baseUrl)) return undefined;
-    return this.needs.createServer({ baseUrl, ...(key && { key }) });
+    const access = await this.savedAccess(baseUrl).catch(() => undefined);
+    if (!access && !isLoopback(baseUrl)) return undefined;
+    return this.needs.createServer(access ?? { baseUrl });
   }
 }

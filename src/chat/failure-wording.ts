@@ -9,7 +9,13 @@ const SETTINGS = { action: 'settings', label: 'Open Settings' } as const;
 const SHOW_CONTEXT = { action: 'context', label: 'Show Context' } as const;
 const NEW = { action: 'new', label: 'New Conversation' } as const;
 
-const WORDING: Record<Failure['kind'], { cause: string; wayOut?: string; buttons: Alert['buttons'] }> = {
+interface Wording {
+  cause: string;
+  wayOut?: string;
+  buttons: Alert['buttons'];
+}
+
+const WORDING: Record<Failure['kind'], Wording> = {
   'rate-limit': {
     cause: "The server's rate limit was reached",
     wayOut: 'Wait a little, then retry.',
@@ -51,8 +57,8 @@ const WORDING: Record<Failure['kind'], { cause: string; wayOut?: string; buttons
   },
   network: {
     cause: 'The server could not be reached',
-    wayOut: 'Check the network, the proxy and cairn.baseUrl.',
-    buttons: [RETRY],
+    wayOut: 'Check that it is running, and check its address, the network and any proxy.',
+    buttons: [CONNECT, RETRY],
   },
   certificate: {
     cause: "The server's certificate is not trusted",
@@ -98,19 +104,75 @@ const WORDING: Record<Failure['kind'], { cause: string; wayOut?: string; buttons
   },
 };
 
+const INTERCEPTED: Wording = {
+  cause: 'A proxy or a firewall in front of the server blocked the request',
+  wayOut: 'Check the address, the VPN and http.proxy, or ask whoever runs the network.',
+  buttons: [CONNECT, RETRY],
+};
+const NEEDS_WORKSPACE: Wording = {
+  cause: 'The API key needs the ID of a workspace that it may use',
+  wayOut: 'Connect again, and give the ID.',
+  buttons: [CONNECT, RETRY],
+};
+const KEYLESS: Wording = {
+  cause: 'The server wants an API key, and none was sent',
+  wayOut: 'Connect, and give a key.',
+  buttons: [CONNECT, RETRY],
+};
+const TOO_MANY_IMAGES: Wording = {
+  cause: 'The request holds more images than the server takes',
+  wayOut: 'Leave out or unpin messages that hold images.',
+  buttons: [SHOW_CONTEXT, RETRY],
+};
+const NO_IMAGES: Wording = {
+  cause: 'This model takes no images',
+  wayOut: 'Choose another model, or leave out the messages that hold images.',
+  buttons: [SELECT_MODEL, RETRY],
+};
+
 export const INTERRUPTED: Alert = { text: 'The reply was interrupted before it ended.', buttons: [RETRY] };
 
 /** The cause alone, as a sentence. */
-export function causeOf({ kind, status }: Failure): string {
-  return `${WORDING[kind].cause}${status ? ` (${status})` : ''}.`;
+export function causeOf(failure: Failure): string {
+  return `${wordingOf(failure).cause}${failure.status ? ` (${failure.status})` : ''}.`;
+}
+
+/** The cause and the server's own words. */
+export function causeAndDetail(failure: Failure): string {
+  // Asked without a key, servers still call it invalid.
+  const detail = wordingOf(failure) === KEYLESS && failure.kind === 'auth' ? '' : failure.detail.trim();
+  return `${causeOf(failure)} ${detail.replace(/[^.!?]$/, '$&.')}`.trimEnd();
 }
 
 /** The cause, the server's own words, and the way out. */
 export function describeFailure(failure: Failure): string {
-  const detail = failure.detail.trim().replace(/[^.!?]$/, '$&.');
-  return [causeOf(failure), detail, WORDING[failure.kind].wayOut].filter(Boolean).join(' ');
+  const { retryAfterMs } = failure;
+  const wayOut =
+    retryAfterMs && ['rate-limit', 'overloaded', 'server'].includes(failure.kind)
+      ? `The server asked for a wait of ${formatWait(retryAfterMs)}. Retry after that.`
+      : wordingOf(failure).wayOut;
+  return [causeAndDetail(failure), wayOut].filter(Boolean).join(' ');
 }
 
 export function alertFor(failure: Failure): Alert {
-  return { text: describeFailure(failure), buttons: WORDING[failure.kind].buttons };
+  return { text: describeFailure(failure), buttons: wordingOf(failure).buttons };
+}
+
+function wordingOf(failure: Failure): Wording {
+  if (failure.intercepted) return INTERCEPTED;
+  if (failure.needsWorkspace) return NEEDS_WORKSPACE;
+  if (failure.keyless) return KEYLESS;
+  if (failure.tooMany) return TOO_MANY_IMAGES;
+  if (failure.unsupported) return NO_IMAGES;
+  return WORDING[failure.kind];
+}
+
+/** Rounded up, so that a retry after it is never early. */
+function formatWait(ms: number): string {
+  const counted = (count: number, unit: string): string[] =>
+    count ? [`${count} ${unit}${count === 1 ? '' : 's'}`] : [];
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 120) return counted(seconds, 'second').join('');
+  const minutes = Math.ceil(seconds / 60);
+  return [...counted(Math.floor(minutes / 60), 'hour'), ...counted(minutes % 60, 'minute')].join(' ');
 }

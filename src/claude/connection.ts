@@ -21,14 +21,19 @@ export class Connection extends BaseAnthropic {
       streamIdleTimeout: timeoutMs,
       logLevel: 'off',
       openTelemetry: false,
-      fetch: (url, init) => send(url, init, access.key),
+      fetch: (url, init) => send(url, init, access),
     });
     // No option stops the constructor from putting ANTHROPIC_CUSTOM_HEADERS into this private field.
     delete (this as unknown as { _options: ClientOptions })._options.defaultHeaders;
   }
 }
 
-async function send(url: string | URL | Request, init: RequestInit = {}, key?: string): Promise<Response> {
+async function send(
+  url: string | URL | Request,
+  init: RequestInit = {},
+  access: ServerAccess,
+): Promise<Response> {
+  const { key, workspaceId } = access;
   const headers = Object.fromEntries(
     [...new Headers(init.headers)].filter(([name]) => SENT_HEADERS.includes(name)),
   );
@@ -38,12 +43,13 @@ async function send(url: string | URL | Request, init: RequestInit = {}, key?: s
     }
     headers.authorization = `Bearer ${key}`;
   }
+  if (workspaceId) headers['anthropic-workspace-id'] = workspaceId;
   try {
     // Looked up on each call: VS Code replaces the global to apply its proxy and certificate settings.
     return await globalThis.fetch(url, { ...init, headers, redirect: 'manual' });
   } catch (error) {
     if (init.signal?.aborted) throw error;
     // Classified here because the SDK reports a host that cannot be reached as a slow reply.
-    throw new FailureError(connectionFailure(error));
+    throw new FailureError(connectionFailure(error, new URL(url instanceof Request ? url.url : url)));
   }
 }

@@ -1,7 +1,8 @@
 /** What a server means by an HTTP error or by an `error` event. Many causes show only in the wording. */
 import type { APIError } from '@anthropic-ai/sdk/core/error';
 import type { Failure } from '../core/failure';
-import { limitAt, textAt } from './json';
+import { imageRefusal } from './image-refusals';
+import { isObject, limitAt, textAt } from './json';
 
 type Kind = Failure['kind'];
 
@@ -39,7 +40,7 @@ const TOO_LONG =
   /(prompt|input) is too long|exceeds? (the )?(available |maximum )?context|maximum context length/i;
 const NO_TOOLS =
   /(not|n't) support (tool|function)|\btools?( use| calling| calls)? (is |are )?(not supported|unsupported)|requires? --jinja/i;
-const NO_IMAGES = /(not|n't) support (image|vision)|\bimages?( input)? (is |are )?not supported/i;
+const WORKSPACE = /anthropic-workspace-id|\bworkspace\b.{0,60}not found|access to (the |this )?workspace/i;
 const SPEND_LIMIT = /spend(ing)? limit|API usage limits?/i;
 
 /** The first match wins. */
@@ -58,14 +59,12 @@ const REFUSED_REQUEST: [RegExp, Kind][] = [
     /^(tools|tool_choice): extra inputs|(unknown|unsupported) (field|param\w*):? \W?tool(s|_choice)\b/i,
     'tools-refused',
   ],
-  [/\bimages?\b/i, 'image'],
 ];
 
 /** llama.cpp and Ollama report these faults of the request as faults of their own. */
 const DISGUISED_AS_SERVER_FAULT: [RegExp, Kind][] = [
   [TOO_LONG, 'too-long'],
   [NO_TOOLS, 'tools-refused'],
-  [NO_IMAGES, 'image'],
 ];
 
 const NAMED_LIMITS = [
@@ -83,13 +82,34 @@ export function serverFailure(error: APIError): Failure {
   const detail = wordsOf(error);
   const words = detail.slice(0, EXAMINED_LENGTH);
   const kind = kindOf(error, words);
+  // Local servers and gateways refuse images with a 500 or a 404 too.
+  const mayBeImages = ['invalid', 'server', 'not-found', 'not-messages-api'].includes(kind);
+  const mayBeWorkspace = ['invalid', 'permission', 'not-found'].includes(kind);
   return {
     kind,
     detail,
     status,
     retryAfterMs: retryAfterMs(headers),
     limit: kind === 'too-long' ? namedLimit(error.error, words) : undefined,
+    intercepted: isIntercepted(error, words) || undefined,
+    needsWorkspace: (mayBeWorkspace && WORKSPACE.test(words)) || undefined,
+    ...(mayBeImages && imageRefusal(words)),
   };
+}
+
+/** An API refuses in JSON, or at least speaks of the key. */
+function isIntercepted(error: APIError, words: string): boolean {
+  if (error.status === 407) return true;
+  if (error.status !== 401 && error.status !== 403) return false;
+  if (isWebPage(error)) return true;
+  if (error.status === 401)
+    return /^(basic|negotiate|ntlm)\b/i.test(error.headers?.get('www-authenticate') ?? '');
+  return !isObject(error.error) && !/\b(key|token|auth\w*)\b/i.test(words);
+}
+
+function isWebPage({ status, headers, error: body, message }: APIError): boolean {
+  if (status === undefined || isObject(body)) return false;
+  return (headers?.get('content-type') ?? '').includes('html') || /<(!doctype|html)\b/i.test(message);
 }
 
 /** True of Anthropic's error body, and not of the one that OpenAI-style routes give. */
@@ -124,8 +144,7 @@ function wordsOf(error: APIError): string {
     textAt(body, 'message') ??
     textAt(body, 'detail');
   if (words) return words;
-  const isWebPage = error.status !== undefined && error.headers?.get('content-type')?.includes('html');
-  return isWebPage ? `The server answered ${error.status} with a web page.` : error.message;
+  return isWebPage(error) ? 'The answer was a web page.' : error.message;
 }
 
 function namedLimit(body: unknown, words: string): number | undefined {

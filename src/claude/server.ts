@@ -72,7 +72,7 @@ export function createServer(access: ServerAccess, options: { idleTimeoutMs?: nu
 
   return {
     stream,
-    listModels: () => ask((deadline) => listModels(connection, deadline)),
+    listModels: (signal) => ask((deadline) => listModels(connection, deadline), signal),
     describeModel: (id, signal) => ask((deadline) => describeModel(connection, id, deadline), signal),
   };
 }

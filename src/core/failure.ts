@@ -39,6 +39,12 @@ export const failureSchema = v.object({
   tooMany: v.optional(v.boolean()),
   /** For `image`: this model takes no images at all. */
   unsupported: v.optional(v.boolean()),
+  /** For `auth` and `permission`: the request carried no key. */
+  keyless: v.optional(v.boolean()),
+  /** The refusal is not the API's: it came from a proxy, a firewall or a sign-in page on the way. */
+  intercepted: v.optional(v.boolean()),
+  /** The key works only with a workspace's id, and the request had none or a wrong one. */
+  needsWorkspace: v.optional(v.boolean()),
 });
 
 export type Failure = v.InferOutput<typeof failureSchema>;

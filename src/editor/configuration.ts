@@ -1,6 +1,6 @@
 /** Reads and writes the `cairn.*` settings. */
 import * as vscode from 'vscode';
-import { checkSettings, type Settings } from '../core/settings';
+import { checkSettings, DEFAULT_SETTINGS, type Settings } from '../core/settings';
 
 /** A workspace must not choose where keys and messages go, or have history erased. */
 const USER_ONLY: readonly string[] = ['baseUrl', 'history.keepDays'];
@@ -28,13 +28,14 @@ export class Configuration implements vscode.Disposable {
     for (const [name, value] of Object.entries(changes)) {
       // Writing the user's value would have no effect where the workspace overrides it.
       const isOverridden = workspaceMaySet(name) && section.inspect(name)?.workspaceValue !== undefined;
+      const isDefaultAddress = name === 'baseUrl' && value === DEFAULT_SETTINGS.baseUrl;
       await section.update(
         name,
-        value,
+        isDefaultAddress ? undefined : value,
         isOverridden ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global,
       );
+      this.cached = undefined;
     }
-    this.cached = undefined;
   }
 
   dispose(): void {

@@ -60,13 +60,6 @@ describe('Connecting in the editor', () => {
     await Promise.all([api.close(), editor?.close()]);
   });
 
-  async function connect(key) {
-    await user.button('Connect').click();
-    await window.pick('Another server');
-    await window.answerInput("The server's address", ` ${api.url}/v1/`);
-    await window.answerInput('The API key for', key);
-  }
-
   it('says how to begin on the first run', async () => {
     await user.panel.getByText('To begin, add an Anthropic API key').waitFor();
     await user.button('No server').waitFor();
@@ -74,14 +67,20 @@ describe('Connecting in the editor', () => {
     assert.deepEqual(decoy.lines, []);
   });
 
-  it('names a wrong key, and saves nothing', async () => {
-    await connect('wrong-key');
-    assert.match(await window.notification('Not connected.'), /did not accept the API key \(401\)/);
+  it('names a wrong key, saves nothing and asks again', async () => {
+    await user.button('Connect').click();
+    await window.pick('Another server');
+    await window.answerInput("The server's address", ` ${api.url}/v1/`);
+    await window.answerInput('The API key for', 'wrong-key');
+    await window.quickInput.filter({ hasText: 'did not accept the API key (401)' }).waitFor();
     assert.equal(editor.settings()['cairn.baseUrl'], undefined);
   });
 
   it('connects with a key in spaces and an address ending in /v1/, and goes on to Select Model', async () => {
-    await connect(`  ${KEY} `);
+    await user.button('Connect').click();
+    await window.pick('Another server');
+    await window.answerInput("The server's address", ` ${api.url}/v1/`);
+    await window.answerInput('The API key for', `  ${KEY} `);
     assert.deepEqual(await window.choices('house-large'), ['house-small', 'house-large']);
     await window.pick('house-large');
     await user.button('house-large').waitFor();
@@ -89,7 +88,7 @@ describe('Connecting in the editor', () => {
 
     assert.equal((await user.say('hello')).model, 'house-large');
     assert.equal(api.requests.at(-1).headers.authorization, `Bearer ${KEY}`);
-    await until('the request in the log', () => cairnLog(editor).includes('req_1'));
+    await until('the request in the log', () => cairnLog(editor).includes(`req_${api.requests.length}`));
     assert.deepEqual([...filesHolding(editor, KEY), ...(await storesHolding(window, KEY))], []);
   });
 
@@ -159,7 +158,7 @@ describe('Connecting in the editor', () => {
     await window.command('Cairn: Disconnect');
     await window.notification('has forgotten the key');
     await user.type('Anyone there?');
-    await user.alert.filter({ hasText: 'did not accept the API key' }).waitFor();
+    await user.alert.filter({ hasText: 'none was sent' }).waitFor();
     assert.equal(api.requests.at(-1).headers.authorization, undefined);
   });
 });

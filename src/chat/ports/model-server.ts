@@ -25,13 +25,15 @@ export type Answer<Value> = { ok: true; value: Value } | { ok: false; failure: F
 export interface ModelServer {
   /** Ends in exactly one of done, stopped (by `signal`) or failed. Deltas are well-formed Unicode. */
   stream(request: MessagesRequest, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<Response>;
-  listModels(): Promise<Answer<ModelInfo[]>>;
+  listModels(signal?: AbortSignal): Promise<Answer<ModelInfo[]>>;
   /** A server that answers but cannot describe the model gives just `{ id }`. */
   describeModel(id: string, signal?: AbortSignal): Promise<Answer<ModelInfo>>;
 }
 
 export interface ServerAccess {
   baseUrl: string;
-  /** Absent for a server that needs none. */
+  /** Absent or empty for a server that needs none. */
   key?: string;
+  /** For an Anthropic key that can act in several workspaces. */
+  workspaceId?: string;
 }

@@ -11,7 +11,10 @@ export interface System {
   log(line: string): void;
 }
 
-/** Keys by the origin that they were saved for. An empty key means "connected, and none is needed". */
+/**
+ * Keys by the origin that they were saved for. An empty key means "connected, and none is needed".
+ * A second line, if there is one, is the id of the key's workspace.
+ */
 export interface Keys {
   get(origin: string): Promise<string | undefined>;
   set(origin: string, key: string): Promise<void>;

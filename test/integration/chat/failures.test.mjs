@@ -72,7 +72,7 @@ describe('a failed request', () => {
   };
   for (const [name, [fault, wording]] of Object.entries(lasting)) {
     it(`is not retried after ${name}; the message goes with the next`, async () => {
-      const window = await scene.open();
+      const window = await scene.open({ key: 'made-up-key' });
       scene.api.script(fault);
       await window.say('one');
       assert.match(window.status.alert.text, wording);
@@ -82,12 +82,58 @@ describe('a failed request', () => {
     });
   }
 
+  const page = { raw: '<html><h1>Access denied</h1></html>', headers: { 'content-type': 'text/html' } };
+  for (const [name, fault] of Object.entries({
+    "a proxy's 403 page": { status: 403, ...page },
+    'a 403 page that is not marked as one': { status: 403, raw: page.raw },
+    "a firewall's plain 403": { status: 403, raw: 'Blocked by policy' },
+    'a sign-in page': { status: 401, ...page },
+  })) {
+    it(`blames the proxy and not the key for ${name}`, async () => {
+      const window = await scene.open({ key: 'made-up-key' });
+      scene.api.script(fault);
+      await window.say('one');
+      assert.match(window.status.alert.text, /^A proxy or a firewall/);
+      assert.doesNotMatch(window.status.alert.text, /key|</);
+    });
+  }
+
+  it('points to the proxy after a 407', async () => {
+    const window = await scene.open();
+    scene.api.script({ status: 407, raw: '' });
+    await window.say('one');
+    assert.match(window.status.alert.text, /^A proxy|proxy on the way/);
+  });
+
+  it('says that no key was sent, when none was', async () => {
+    const window = await scene.open();
+    scene.api.script({ status: 401 });
+    await window.say('one');
+    assert.equal(
+      window.status.alert.text,
+      'The server wants an API key, and none was sent (401). Connect, and give a key.',
+    );
+  });
+
+  for (const [seconds, words] of [
+    ['3600', '1 hour'],
+    ['5430', '1 hour 31 minutes'],
+    ['90', '90 seconds'],
+  ]) {
+    it(`says that the server asks for a wait of ${words}`, async () => {
+      const window = await scene.open();
+      scene.api.respondWith(() => ({ status: 429, headers: { 'retry-after': seconds } }));
+      await window.say('one');
+      assert.match(window.status.alert.text, new RegExp(`asked for a wait of ${words}\\.`));
+    });
+  }
+
   it('names a server that cannot be reached, and keeps the message', async () => {
     const gone = await startStandIn();
     await gone.close();
     const window = await scene.open({ settings: { baseUrl: gone.url } });
     await window.say('one');
-    assert.match(window.status.alert.text, /could not be reached/);
+    assert.match(window.status.alert.text, /could not be reached\. Nothing is listening at 127/);
     assert.deepEqual(window.pauses, []);
     await window.change({ baseUrl: scene.api.url });
     await window.do(RETRY);

@@ -83,6 +83,22 @@ describe('the connection', () => {
     const { ask } = await start();
     const cause = new AggregateError([Object.assign(new Error('connect timed out'), { code: 'ETIMEDOUT' })]);
     globalThis.fetch = () => Promise.reject(new TypeError('fetch failed', { cause }));
-    assert.deepEqual((await ask()).outcome.failure, { kind: 'network', detail: 'connect timed out' });
+    const { kind, detail } = (await ask()).outcome.failure;
+    assert.equal(kind, 'network');
+    assert.match(detail, /^Connecting to 127.* timed out/);
   });
+
+  for (const [fields, expected] of [
+    [{ code: 'ECONNREFUSED', port: 3128 }, /^The proxy on port 3128 refused/],
+    [{ code: 'ENOTFOUND', hostname: 'gateway.invalid' }, /gateway.invalid could not be looked up/],
+    [{ code: 'EHOSTUNREACH' }, /no route/],
+    [{ message: 'Proxy response (403) !== 200 when HTTP Tunneling' }, /^The proxy opened no connection/],
+  ]) {
+    it(`puts ${fields.code ?? 'a refused tunnel'} in plain words`, async () => {
+      const { ask } = await start();
+      const cause = Object.assign(new Error('raw'), fields);
+      globalThis.fetch = () => Promise.reject(new TypeError('fetch failed', { cause }));
+      assert.match((await ask()).outcome.failure.detail, expected);
+    });
+  }
 });

@@ -61,6 +61,38 @@ describe('a failed request', () => {
     });
   }
 
+  const [NONE, BAD] = [{ kind: 'image', unsupported: true }, { kind: 'image' }];
+  const tooMany = (limit) => ({ kind: 'image', tooMany: true, ...(limit && { limit }) });
+  for (const [status, message, expected] of [
+    [400, 'Unknown parameter: image', { kind: 'invalid' }],
+    [400, 'The prompt "build the Docker image" was blocked by policy', { kind: 'invalid' }],
+    [400, 'This model does not support image generation', { kind: 'invalid' }],
+    [400, "messages.0.content.0.type: Input should be 'text' or 'image'", { kind: 'invalid' }],
+    [400, 'messages.2.content.0.image.source.base64: image exceeds 5 MB maximum: 6 > 5', BAD],
+    [400, 'Could not process image', BAD],
+    [500, 'Failed to load image or audio file', BAD],
+    [400, 'too many images', tooMany()],
+    [400, 'too many images: 101 > 100', tooMany(100)],
+    [400, 'Too many images in request: 12 (max 8)', tooMany(8)],
+    [400, 'Too much media: 0 document pages + 101 images > 100', tooMany(100)],
+    [400, 'Exceeded maximum number of images (50) allowed in the request.', tooMany(50)],
+    [400, 'At most 4 image(s) may be provided in one request.', tooMany(4)],
+    [500, 'this model only supports one image while more than one image requested', tooMany(1)],
+    [400, 'At most 0 image(s) may be provided in one request.', NONE],
+    [400, 'this model does not support multimodal requests', NONE],
+    [500, 'this model is missing data required for image input', NONE],
+    [400, 'small-one is not a multimodal model', NONE],
+    [404, 'No endpoints found that support image input', NONE],
+  ]) {
+    it(`reads "${message}" as ${JSON.stringify(expected)}`, async () => {
+      assert.deepEqual(await failureOf({ reply: { status, message } }), {
+        ...expected,
+        status,
+        detail: message,
+      });
+    });
+  }
+
   it('tells how long the server asks to wait', async () => {
     const waitFor = async (headers) => (await failureOf({ reply: { status: 429, headers } })).retryAfterMs;
     assert.equal(await waitFor({}), undefined);
@@ -148,7 +180,7 @@ describe('a failed request', () => {
     await api.close();
     const { failure } = (await ask()).outcome;
     assert.equal(failure.kind, 'network');
-    assert.match(failure.detail, /ECONNREFUSED/);
+    assert.match(failure.detail, /^Nothing is listening at 127/);
     assert.equal((await server.describeModel('claude-sonnet-5-6')).failure.kind, 'network');
   });
 

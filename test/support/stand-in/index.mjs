@@ -19,7 +19,8 @@
  *
  * Replies are described in reply.mjs, models in models.mjs and dialects in dialects.mjs. A refused
  * request takes no reply from the script. Further options: `now` (the cache's clock), `pageSize` (of
- * /v1/models), `listsModels: false`, `refusesCache`, `port`, and `tls: untrustedCertificate()`.
+ * /v1/models), `listsModels: false`, `refusesCache`, `workspaceId`, `port`, and
+ * `tls: untrustedCertificate()`.
  */
 import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
@@ -94,6 +95,11 @@ export async function startStandIn(options = {}) {
   function checkHeaders(headers) {
     if (settings.key !== undefined && headers.authorization !== `Bearer ${settings.key}`) {
       throw new Refusal('Invalid bearer token', 401);
+    }
+    const workspaceId = headers['anthropic-workspace-id'];
+    if (settings.workspaceId && workspaceId !== settings.workspaceId) {
+      if (workspaceId) throw new Refusal(`Workspace \`${workspaceId}\` not found.`, 404);
+      throw new Refusal('anthropic-workspace-id is required with this API key');
     }
     if (dialect.isAnthropic && !headers['anthropic-version']) {
       throw new Refusal('anthropic-version: header is required');

@@ -10,7 +10,7 @@ import { download } from '../../scripts/lib/download.mjs';
 import { scrubbedEnv } from '../../scripts/lib/environment.mjs';
 import { firstThatWorks } from '../../scripts/lib/fallbacks.mjs';
 import { cacheFolder } from '../../scripts/lib/paths.mjs';
-import { isProgram, run } from '../../scripts/lib/programs.mjs';
+import { findOnPath, isProgram, run } from '../../scripts/lib/programs.mjs';
 import { CHECKPOINT_FILES, convertToGguf } from './gguf.mjs';
 
 /** The larger first. */
@@ -18,19 +18,21 @@ const MODELS = ['HuggingFaceTB/SmolLM2-360M-Instruct', 'HuggingFaceTB/SmolLM2-13
 const WINDOW = 8192;
 const START_LIMIT_MS = 120_000;
 const POLL_MS = 200;
-const ADVICE = 'Point the evaluation at a running server instead, with --url and --model.';
+const LLAMA_CPP_ADVICE =
+  'Put llama.cpp (https://github.com/ggml-org/llama.cpp) or micromamba on the PATH, and run this again.';
+const MODEL_ADVICE = 'Check the network, or name a mirror in HF_ENDPOINT.';
 
-/** Resolves to `{ url, model, stop }` once the server answers. */
-export async function startLocalModel({ window = WINDOW, report = console.log } = {}) {
+/** Resolves to `{ url, model, stop, ended }` once the server answers. */
+export async function startLocalModel({ window = WINDOW, port, temperature = 0, report = console.log } = {}) {
   const programs = await findLlamaCpp(report);
   const file =
     MODELS.map(modelFile).find((candidate) => fs.existsSync(candidate)) ??
     (await firstThatWorks(
       'a model from Hugging Face',
       Object.fromEntries(MODELS.map((name) => [name, () => fetchModel(name, programs, report)])),
-      ADVICE,
+      MODEL_ADVICE,
     ));
-  return serve(programs, file, window);
+  return serve(programs, file, { window, port: port ?? (await freePort()), temperature });
 }
 
 /** The folder that holds llama.cpp's programs. */
@@ -38,13 +40,16 @@ async function findLlamaCpp(report) {
   const prefix = path.join(cacheFolder(), 'llama.cpp');
   const programs = path.join(prefix, process.platform === 'win32' ? 'Library' : '', 'bin');
   if (isProgram(programIn(programs, 'llama-server'))) return programs;
+  const installed = findOnPath(['llama-server']);
+  if (installed && isProgram(programIn(path.dirname(installed), 'llama-quantize')))
+    return path.dirname(installed);
 
   // Elsewhere the default build may bring gigabytes of GPU libraries.
   const build = process.platform === 'darwin' ? 'llama.cpp' : 'llama.cpp=*=cpu*';
   await firstThatWorks(
     'llama.cpp',
     { 'conda-forge': () => installFromCondaForge(build, prefix, { report }) },
-    ADVICE,
+    LLAMA_CPP_ADVICE,
   );
   return programs;
 }
@@ -77,9 +82,8 @@ async function fetchModel(name, programs, report) {
   }
 }
 
-async function serve(programs, file, window) {
+async function serve(programs, file, { window, port, temperature }) {
   const model = path.basename(file, '.gguf');
-  const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const options = {
     model: file,
@@ -88,7 +92,7 @@ async function serve(programs, file, window) {
     port,
     'ctx-size': window,
     parallel: 1,
-    temp: 0,
+    temp: temperature,
   };
   const args = [...Object.entries(options).flatMap(([name, value]) => [`--${name}`, `${value}`]), '--jinja'];
   const server = spawn(programIn(programs, 'llama-server'), args, {
@@ -118,7 +122,7 @@ async function serve(programs, file, window) {
     }
     await sleep(POLL_MS);
   }
-  return { url, model, stop };
+  return { url, model, stop, ended: ended.then(() => lastOutput) };
 }
 
 async function isHealthy(url) {

@@ -1,11 +1,12 @@
 // Opens the demo in desktop VS Code or in code-server. Each resolves to an exit code when the editor ends.
 import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
 import path from 'node:path';
 import { installExtensions, serve } from '../lib/code-server.mjs';
 import { scrubbedEnv } from '../lib/environment.mjs';
 import { findCodeServer } from '../lib/find-code-server.mjs';
 import { findDesktop } from '../lib/find-desktop.mjs';
-import { profileAt } from '../lib/profile.mjs';
+import { profileAt, QUIET_SETTINGS, writeSettings } from '../lib/profile.mjs';
 import { exitCodeOf, run } from '../lib/programs.mjs';
 import { pointAtScriptedServer, stablePort } from './demo-profile.mjs';
 
@@ -14,13 +15,14 @@ const OPENING_TIME = 15_000;
 
 const whoAnswers = (scripted) =>
   scripted
-    ? 'Replies are scripted by a local server. Run "Cairn: Connect" in the editor to talk to a real model.'
+    ? 'Replies are scripted by a local server. Run "Cairn: Connect" in the editor to talk to a real model.\n' +
+      'For one that needs no key, run "npm run model" in another terminal.'
     : 'Cairn uses the server that you chose with "Cairn: Connect".';
 
 export async function openInDesktop({ home, project, extensions, scriptedUrl }) {
   const { application, launcher } = await findDesktop();
   const profile = profileAt(path.join(home, 'desktop'));
-  const scripted = pointAtScriptedServer(profile, [profile.userSettings], scriptedUrl);
+  const scripted = pointAtScriptedServer(profile, scriptedUrl);
   const flags = [...profile.flags, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
 
   const install = [...flags, ...extensions.flatMap((file) => ['--install-extension', file]), '--force'];
@@ -45,11 +47,8 @@ export async function openInDesktop({ home, project, extensions, scriptedUrl }) 
 export async function openInCodeServer({ home, project, extensions, scriptedUrl }) {
   const command = await findCodeServer();
   const profile = profileAt(path.join(home, 'code-server'));
-  const scripted = pointAtScriptedServer(
-    profile,
-    [profile.userSettings, profile.machineSettings],
-    scriptedUrl,
-  );
+  const scripted = pointAtScriptedServer(profile, scriptedUrl);
+  if (!fs.existsSync(profile.machineSettings)) writeSettings(profile.machineSettings, QUIET_SETTINGS);
   // code-server keeps logs and a heartbeat under XDG_DATA_HOME, whatever its flags say.
   const env = { ...scrubbedEnv(), XDG_DATA_HOME: path.join(profile.folder, 'share') };
   console.log('Installing Cairn in code-server');

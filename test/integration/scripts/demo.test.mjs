@@ -8,7 +8,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { pointAtScriptedServer, stablePort } from '../../../scripts/demo/demo-profile.mjs';
 import { ensureSampleProject } from '../../../scripts/demo/sample-project.mjs';
 import { startScriptedServer } from '../../../scripts/demo/scripted-server.mjs';
-import { profileAt } from '../../../scripts/lib/profile.mjs';
+import { profileAt, writeSettings } from '../../../scripts/lib/profile.mjs';
 
 describe('the demo', () => {
   let root, server, client;
@@ -53,8 +53,7 @@ describe('the demo', () => {
 
   it("follows the scripted server's address until the user chooses another", () => {
     const profile = profileAt(root);
-    const point = (port) =>
-      pointAtScriptedServer(profile, [profile.userSettings], `http://127.0.0.1:${port}`);
+    const point = (port) => pointAtScriptedServer(profile, `http://127.0.0.1:${port}`);
     const settings = () => fs.readFileSync(profile.userSettings, 'utf8');
     assert.equal(point(4001), true);
     assert.equal(point(4002), true);
@@ -66,6 +65,29 @@ describe('the demo', () => {
       assert.equal(settings(), chosen);
     }
   });
+
+  const SCRIPTED = 'http://127.0.0.1:4001';
+  const [MOVED, CHOSEN] = ['http://127.0.0.1:4002', 'http://127.0.0.1:8080'];
+  for (const [name, user, machine, expected] of [
+    ['nothing was chosen', SCRIPTED, SCRIPTED, MOVED],
+    ['Connect chose a server', CHOSEN, SCRIPTED, CHOSEN],
+    ['Connect chose Anthropic', undefined, SCRIPTED, undefined],
+    ['the user edited it there', SCRIPTED, CHOSEN, CHOSEN],
+  ]) {
+    it(`takes the address out of an older profile's machine settings, where ${name}`, () => {
+      const profile = profileAt(root);
+      fs.writeFileSync(path.join(root, 'scripted-url'), SCRIPTED);
+      writeSettings(profile.userSettings, { 'editor.fontSize': 9, 'cairn.baseUrl': user });
+      writeSettings(profile.machineSettings, { 'cairn.model': 'mine', 'cairn.baseUrl': machine });
+      assert.equal(pointAtScriptedServer(profile, MOVED), expected === MOVED);
+      const read = (file) => JSON.parse(fs.readFileSync(file, 'utf8'));
+      assert.deepEqual(read(profile.machineSettings), { 'cairn.model': 'mine' });
+      assert.deepEqual(read(profile.userSettings), {
+        'editor.fontSize': 9,
+        ...(expected && { 'cairn.baseUrl': expected }),
+      });
+    });
+  }
 
   it("makes the sample project a repository, and keeps the user's changes to it", async () => {
     const folder = path.join(root, 'sample');

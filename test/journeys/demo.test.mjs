@@ -1,0 +1,63 @@
+// The README's path: `npm start`, then Connect. What counts is which server gets the next message.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { hasDisplay } from '../../scripts/lib/find-desktop.mjs';
+import { profileAt, writeSettings } from '../../scripts/lib/profile.mjs';
+import { startDemo } from '../support/editor/demo.mjs';
+import { PanelUser, spoken } from '../support/journey.mjs';
+import { startStandIn } from '../support/stand-in/index.mjs';
+
+describe('The editor that npm start opens', function () {
+  this.timeout(240_000);
+  let folder, api, demo;
+
+  before(function () {
+    // Where there is always a display, it opens desktop VS Code, which Playwright does not drive.
+    if (hasDisplay({})) this.skip();
+  });
+  beforeEach(async () => {
+    folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-')));
+    api = await startStandIn({ models: [{ id: 'house-model' }] });
+  });
+  afterEach(async () => {
+    await Promise.all([demo?.stop(), api.close()]);
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  async function chatThenConnect() {
+    demo = await startDemo(folder);
+    const { window } = demo;
+    await window.openChat();
+    const user = new PanelUser(window, api);
+    await user.type('Before');
+    await user.replies.filter({ hasText: 'This reply is scripted' }).waitFor();
+    await user.rested();
+
+    await window.command('Cairn: Connect');
+    await window.pick('Another server');
+    await window.answerInput("The server's address", api.url);
+    await window.pick('house-model');
+    await window.notification('Connected to');
+    const request = await user.say('After', 'From the second server.');
+    assert.deepEqual([request.model, spoken(request).at(-1)], ['house-model', 'After']);
+    assert.match(await user.replies.last().innerText(), /From the second server/);
+    return user;
+  }
+
+  it('sends to the server that Connect chose, also after a reload', async () => {
+    const user = await chatThenConnect();
+    await demo.window.reload();
+    await demo.window.openChat();
+    assert.equal((await user.say('Reloaded')).model, 'house-model');
+  });
+
+  it('does so in a profile whose machine settings name the scripted server', async () => {
+    const profile = profileAt(path.join(folder, 'cairn', 'demo', 'code-server'));
+    const settings = { 'cairn.baseUrl': 'http://127.0.0.1:4001', 'cairn.model': 'scripted-demo' };
+    for (const file of [profile.userSettings, profile.machineSettings]) writeSettings(file, settings);
+    fs.writeFileSync(path.join(profile.folder, 'scripted-url'), settings['cairn.baseUrl']);
+    await chatThenConnect();
+  });
+});

@@ -1,7 +1,7 @@
 /** Which conversation this window shows, and the use cases that begin, leave or add to it. */
 import { isBlank } from '../core/text';
 import type { Connection } from './connection';
-import type { ConversationRecord, Draft } from './ports/store';
+import type { Draft } from './ports/store';
 import type { Ports, Services } from './services';
 import { Surroundings } from './surroundings';
 import { Thread } from './thread';
@@ -15,7 +15,6 @@ export class Chat {
   private turn: Promise<unknown> = Promise.resolve();
   private readonly listeners = new Set<() => void>();
   private isSettling = false;
-  private readonly keptInMemory = new Set<string>();
 
   constructor(ports: Ports, connection: Connection) {
     this.services = {
@@ -43,23 +42,11 @@ export class Chat {
 
   /** Only within `inTurn`. A reply that streams in the present conversation is stopped. */
   async switchTo(id: string = this.services.system.newId(), draft?: Draft): Promise<Thread> {
-    if (this.thread?.isMemoryOnly) this.keptInMemory.add(this.thread.id);
     await this.thread?.close();
     this.thread = await Thread.open(this.services, id);
     if (draft) this.thread.composer.update(draft);
     this.changed();
     return this.thread;
-  }
-
-  /** The conversations that have never been on disk. */
-  get memoryOnlyIds(): string[] {
-    return [...this.keptInMemory, ...(this.thread?.isMemoryOnly ? [this.thread.id] : [])];
-  }
-
-  async adopt(record: ConversationRecord, persist: boolean): Promise<{ id: string; added: boolean }> {
-    const adopted = await this.services.store.adopt(record, { persist });
-    if (adopted.added && !persist) this.keptInMemory.add(adopted.id);
-    return adopted;
   }
 
   /** Looks again at the server and the project's instructions, for the panel's sake. */

@@ -39,13 +39,13 @@ export function startFromHandoff(chat: Chat, typed: string): Promise<void> {
 
 /** Under the hold, so that no other window sends a waiting message while it moves. Gives the new id. */
 async function handOver(chat: Chat, old: Thread, opening: Entry[]): Promise<string> {
-  const { editor, system } = chat.services;
+  const { store, system } = chat.services;
   const release = await old.stored.hold();
   try {
     await old.stored.refresh();
     const waiting = release ? [...old.conversation.queue] : [];
     const record = { id: system.newId(), entries: [...opening, ...waiting] };
-    const { id } = await chat.adopt(record, editor.settings()['history.persist']);
+    const { id } = await store.adopt(record, { persist: !old.isMemoryOnly });
     await old.adviser.answer('restarted');
     const cancellations = waiting.map((message): NewEntry => ({ type: 'cancel', message: message.id }));
     await old.recorder.record(...cancellations, { type: 'continued', to: id });

@@ -59,9 +59,7 @@ export class Thread {
   }
 
   get isMemoryOnly(): boolean {
-    const willBe =
-      this.conversation.entries.length === 0 && !this.services.editor.settings()['history.persist'];
-    return willBe || this.stored.saving.kind === 'memory-only';
+    return this.stored.saving.kind === 'memory-only';
   }
 
   /** The last reply has no end, and no window is working on it. */

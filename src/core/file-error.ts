@@ -4,6 +4,8 @@ const CAUSES = new Map([
   ['ENOSPC', 'the disk is full'],
   ['EDQUOT', 'the disk quota is used up'],
   ['EFBIG', 'the file has reached its size limit'],
+  ['EIO', 'the disk reports an error'],
+  ['EBUSY', 'another program is using the file'],
   ['EROFS', 'the disk is read-only'],
   ['EACCES', 'permission is denied'],
   ['EPERM', 'permission is denied'],
@@ -15,6 +17,10 @@ const CAUSES = new Map([
 
 export function codeOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : '';
+}
+
+export function isOutOfSpace(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT'].includes(codeOf(error));
 }
 
 /** A clause such as "the disk is full (ENOSPC)". */

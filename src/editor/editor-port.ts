@@ -1,9 +1,9 @@
 /** The chat's `Editor`, on the real one. */
 import * as vscode from 'vscode';
-import type { Editor } from '../chat/ports/editor';
+import type { Editor, ErasureQuestion } from '../chat/ports/editor';
 import { openFile, useCode } from './code-actions';
 import type { Configuration } from './configuration';
-import { confirm, showError } from './notifications';
+import { showError } from './notifications';
 import type { Snapshots } from './snapshots';
 
 const DISMISSED_KEY = 'dismissedQuestions';
@@ -22,12 +22,7 @@ export function createEditor(
     dismiss: async (question) => globalState.update(DISMISSED_KEY, [...dismissed(), question]),
 
     askAboutSecrets,
-    confirmDelete: (what) =>
-      confirm(
-        `Delete ${what}?`,
-        'It is erased from the history and from later requests. This cannot be undone.',
-        'Delete',
-      ),
+    confirmErasure,
     showError,
 
     run: async (command) => vscode.commands.executeCommand(`cairn.${command}`),
@@ -48,6 +43,18 @@ export function createEditor(
 /** Resizing may have changed the format, and the editor picks its viewer by the ending. */
 function imageFileName(name: string, mediaType: string): string {
   return `${name.replace(/\.\w+$/, '')}.${mediaType.replace('image/', '')}`;
+}
+
+async function confirmErasure({
+  question,
+  detail,
+  button,
+  everywhereButton,
+}: ErasureQuestion): ReturnType<Editor['confirmErasure']> {
+  const buttons = everywhereButton ? [button, everywhereButton] : [button];
+  const choice = await vscode.window.showWarningMessage(question, { modal: true, detail }, ...buttons);
+  if (choice === undefined) return undefined;
+  return choice === button ? 'here' : 'everywhere';
 }
 
 async function askAboutSecrets(places: string[]): Promise<'mask' | 'send' | undefined> {

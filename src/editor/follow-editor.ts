@@ -21,6 +21,9 @@ export function followEditor(
     configuration.onDidChange(lookAround),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('cairn.history.keepDays')) expireHistory(panel).catch(report);
+      // The draft in the box is stored again once saving is back on.
+      if (event.affectsConfiguration('cairn.history.persist') && configuration.get()['history.persist'])
+        chat.thread?.composer.update({});
     }),
     vscode.workspace.onDidChangeWorkspaceFolders(lookAround),
     secrets.onDidChange(() => {

@@ -22,11 +22,6 @@ export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '\\$(');
 }
 
-/** Asks in a modal, and gives whether the user pressed `button`. */
-export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
-  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) === button;
-}
-
 /** Runs long work under a progress notification whose Cancel button aborts `signal`. */
 export function withCancellableProgress<Result>(
   title: string,

@@ -82,6 +82,8 @@ export const actionSchema = v.picklist([
   'new',
   'context',
   'recover',
+  'save',
+  'saveOthers',
   'updateProject',
   'setWindow',
   'forgetRefusals',

@@ -1,28 +1,31 @@
 /** Finds the place for a conversation from an import, a recovery or Undo, without ever making a copy. */
 import { isDeepStrictEqual } from 'node:util';
-import type { ConversationRecord } from '../chat/ports/store';
+import type { Adopted, ConversationRecord } from '../chat/ports/store';
 import type { Conversation } from '../core/conversation/conversation';
 import type { Entry } from '../core/conversation/entries';
 import { withoutSpentFragments } from '../core/conversation/erase';
 import { digest } from './layout';
 import type { Replicas } from './replicas';
 
+/** The last `withheld` entries stay in memory. */
 export async function adopt(
   replicas: Replicas,
   record: ConversationRecord,
-  persist: boolean,
-): Promise<{ id: string; added: boolean }> {
+  withheld: number,
+): Promise<Adopted> {
+  const { entries } = record;
   for (let id = record.id; ; id = idAfter(id)) {
-    const outcome = await replicas.use(id, async (replica) => {
+    const adopted = await replicas.use(id, async (replica): Promise<Adopted | undefined> => {
       await replica.sync();
       if (replica.fault && replica.isNew) throw new Error(replica.fault);
-      if (replica.status !== 'usable') return 'taken';
-      if (holdsAll(replica.conversation, record.entries)) return 'present';
-      if (!replica.isNew) return 'taken';
-      await replica.sync(record.entries, () => persist);
-      return 'added';
+      if (replica.status !== 'usable') return undefined;
+      const added = !holdsAll(replica.conversation, entries);
+      if (added && !replica.isNew) return undefined;
+      if (added) await replica.sync(entries.slice(0, entries.length - withheld));
+      if (added && withheld > 0) await replica.sync(entries.slice(-withheld), () => false);
+      return { id, added, ...(replica.unsaved.length > 0 && { unsaved: replica.fault }) };
     });
-    if (outcome !== 'taken') return { id, added: outcome === 'added' };
+    if (adopted) return adopted;
   }
 }
 
@@ -32,7 +35,7 @@ export function idAfter(id: string): string {
 }
 
 /** What the user has deleted here counts as held: adopting again does not bring it back. */
-function holdsAll(conversation: Conversation, entries: readonly Entry[]): boolean {
+export function holdsAll(conversation: Conversation, entries: readonly Entry[]): boolean {
   const { erasedIds } = conversation;
   return withoutSpentFragments(entries).every((entry) => {
     if (erasedIds.has(entry.id) || ('message' in entry && erasedIds.has(entry.message))) return true;

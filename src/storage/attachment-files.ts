@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Attachment, Entry } from '../core/conversation/entries';
-import { makeFolder, namesIn, remove, writeAtomically } from './disk';
+import { makeFolder, namesIn, remove, retrying, unlessMissing, writeAtomically } from './disk';
 import { digest } from './layout';
 
 const LARGEST_INLINE_TEXT = 16 * 1024;
@@ -77,6 +77,6 @@ function withContent(attachment: Attachment, bytes: Buffer): Attachment {
 
 async function readIntact(folder: string, file: unknown): Promise<Buffer | undefined> {
   if (typeof file !== 'string' || !FILE_NAME.test(file)) return undefined;
-  const bytes = await readFile(join(folder, file)).catch(() => undefined);
+  const bytes = await retrying(() => unlessMissing(readFile(join(folder, file)))).catch(() => undefined);
   return bytes && digest(bytes) === file ? bytes : undefined;
 }

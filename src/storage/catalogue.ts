@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Summary } from '../chat/ports/store';
-import { Conversation } from '../core/conversation/conversation';
-import { readJson, remove, statOf, writeAtomically } from './disk';
+import { CLOCK_SLACK_MS, Conversation } from '../core/conversation/conversation';
+import { readJson, remove, statOf, sweep, TEMPORARY, writeAtomically } from './disk';
 import { Journal } from './journal';
 import { TOMBSTONE } from './journal-format';
 import { type JournalFile, journalFile, journalFiles, nameOf } from './layout';
@@ -98,9 +98,12 @@ export class Catalogue {
     if (this.isIndexBehind) await this.save().catch(() => undefined);
   }
 
-  /** Drops the titles of erased text. */
-  async scrub(): Promise<void> {
-    if (await statOf(this.folder)) await this.save().catch(() => remove(this.path));
+  /** Drops the titles of erased text, and gives what `sweep` says. */
+  scrub(): Promise<string[]> {
+    return sweep(this.path, async () => {
+      if (!(await statOf(this.folder))) return;
+      await this.save().catch(() => Promise.all([remove(this.path), remove(this.path + TEMPORARY)]));
+    });
   }
 
   /** Rows are checked under the lock, so that a slow window cannot put an erased title back. */
@@ -146,6 +149,12 @@ function describes(row: Row, file: JournalFile | undefined): boolean {
   return row.bytes === file?.size && row.modifiedAt === file.modifiedAt;
 }
 
-export function newestFirst(a: Summary, b: Summary): number {
-  return b.activeAt - a.activeAt;
+type Dated = Pick<Row, 'activeAt'> & Partial<Pick<Row, 'modifiedAt'>>;
+
+/** A time in the future came from a wrong clock. The file's time serves then, or else it comes last. */
+export function newestFirst(a: Dated, b: Dated): number {
+  const latest = Date.now() + CLOCK_SLACK_MS;
+  const timeOf = ({ activeAt, modifiedAt = 0 }: Dated): number =>
+    [activeAt, modifiedAt].find((time) => time <= latest) ?? 0;
+  return timeOf(b) - timeOf(a) || b.activeAt - a.activeAt;
 }

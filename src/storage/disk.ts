@@ -3,12 +3,13 @@ import type { Stats } from 'node:fs';
 import { type FileHandle, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf } from '../core/file-error';
+import { causeOfFileError, codeOf } from '../core/file-error';
 
 export const OWNER_ONLY = 0o600;
 export const TEMPORARY = '.tmp';
 const OWNER_ONLY_FOLDER = 0o700;
 const RENAME_ATTEMPTS = 10;
+const RETRY_PAUSES_MS = [10, 50];
 
 export async function unlessMissing<T>(operation: Promise<T>): Promise<T | undefined> {
   try {
@@ -33,6 +34,26 @@ export async function makeFolder(path: string): Promise<void> {
 
 export async function remove(path: string): Promise<void> {
   await unlessMissing(rm(path, { recursive: true, force: true }));
+}
+
+/** For a step that must not be lost to a passing fault, such as a virus scanner's hold on a file. */
+export async function retrying<T>(task: () => Promise<T>): Promise<T> {
+  for (const pause of RETRY_PAUSES_MS) {
+    try {
+      return await task();
+    } catch {
+      await sleep(pause);
+    }
+  }
+  return task();
+}
+
+/** Removes what an erasure has left at `place`. If it cannot, gives a sentence that tells the user so. */
+export function sweep(place: string, task: () => Promise<void>): Promise<string[]> {
+  return retrying(task).then(
+    () => [],
+    (error: unknown) => [`Erased text may remain in ${place}: ${causeOfFileError(error)}.`],
+  );
 }
 
 export function parseJson(text: string): unknown {
@@ -94,5 +115,5 @@ async function syncFolder(path: string): Promise<void> {
   // Windows and some network disks cannot sync a folder.
   const folder = await open(path, 'r').catch(() => undefined);
   await folder?.sync().catch(() => undefined);
-  await folder?.close();
+  await folder?.close().catch(() => undefined);
 }

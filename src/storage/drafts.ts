@@ -22,6 +22,10 @@ export class Drafts {
     return handoff === undefined ? { text, attachments } : { text, attachments, handoff };
   }
 
+  isMemoryOnly(id: string): boolean {
+    return this.byName.get(nameOf(id))?.memoryOnly ?? false;
+  }
+
   /** Newest first. */
   ids(): string[] {
     return [...this.byName.values()].map(({ draft }) => draft.id).reverse();
@@ -36,12 +40,20 @@ export class Drafts {
     this.byName.set(nameOf(id), { draft, memoryOnly });
   }
 
-  drop(id: string): void {
-    this.byName.delete(nameOf(id));
+  /** What has been typed there meanwhile is kept, after it. */
+  restore(id: string, draft: Draft, memoryOnly: boolean): void {
+    const since = this.get(id);
+    const text = [draft.text, since?.text].filter(Boolean).join('\n\n');
+    const attachments = [...draft.attachments, ...(since?.attachments ?? [])];
+    this.set(
+      id,
+      { text, attachments, handoff: since?.handoff ?? draft.handoff },
+      memoryOnly || this.isMemoryOnly(id),
+    );
   }
 
-  dropAll(): void {
-    this.byName.clear();
+  drop(id: string): void {
+    this.byName.delete(nameOf(id));
   }
 
   dropHandoff(id: string): void {

@@ -1,13 +1,13 @@
 /** One conversation's file, read a piece at a time and only as far as it has grown. Writers hold its lock. */
 import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
-import { type FileHandle, open } from 'node:fs/promises';
+import { type FileHandle, open, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Entry } from '../core/conversation/entries';
 import { excerpt, plural } from '../core/text';
 import { fillFromFiles, moveToFiles, removeFilesExcept } from './attachment-files';
-import { readRange, remove, statOf, TEMPORARY, unlessMissing, writeAtomically } from './disk';
-import { type Header, headerLine, parseLine, TOMBSTONE } from './journal-format';
+import { readRange, statOf, sweep, unlessMissing, writeAtomically } from './disk';
+import { type Header, headerLine, parseLine } from './journal-format';
 import { FILES, JOURNAL, nameOf } from './layout';
 
 /** The event loop runs between pieces. */
@@ -39,8 +39,8 @@ export class Journal {
   readonly name: string;
   /** There are bytes after the last line break: a write under way, or one that was cut short. */
   hasLooseEnd = false;
-  private readonly path: string;
-  private readonly filesFolder: string;
+  readonly path: string;
+  readonly filesFolder: string;
   private progress?: Progress;
 
   /** When only the file's name is known, that serves as `id` until the header gives the real one. */
@@ -102,7 +102,7 @@ export class Journal {
       this.progress = undefined;
       throw error;
     } finally {
-      await file?.close();
+      await file?.close().catch(() => undefined);
     }
   }
 
@@ -132,24 +132,22 @@ export class Journal {
       await markEnd(file, progress);
     } catch (error) {
       // Half a line would be reported as damage, though its entry is written again later.
-      await file.truncate(progress.offset).catch(() => undefined);
+      // By path, since Windows does not let a handle that appends shorten its file.
+      await truncate(this.path, progress.offset).catch(() => undefined);
       throw error;
     } finally {
       await file.close();
     }
   }
 
-  /** Leaves nothing but these entries. Damaged lines go too: nobody can tell whose text they hold. */
-  async eraseAllBut(entries: readonly Entry[]): Promise<void> {
+  /**
+   * Leaves nothing but these entries. Damaged lines go too: nobody can tell whose text they hold.
+   * Rejects only if the journal is unchanged. Gives what `sweep` says of the attachments' files.
+   */
+  async eraseAllBut(entries: readonly Entry[]): Promise<string[]> {
     const used = new Set<string>();
     await this.replace(entries, used, Date.now());
-    await removeFilesExcept(this.filesFolder, used);
-  }
-
-  async leaveTombstone(): Promise<void> {
-    if (this.status !== 'cleared') await writeAtomically(this.path, [TOMBSTONE]);
-    await remove(this.path + TEMPORARY);
-    await remove(this.filesFolder);
+    return sweep(this.filesFolder, () => removeFilesExcept(this.filesFolder, used));
   }
 
   private takeLine(bytes: Buffer, progress: Progress): Entry[] {
@@ -175,9 +173,14 @@ export class Journal {
     const header = headerLine({ generation: randomUUID(), erasedAt, id: this.id });
     await writeAtomically(this.path, this.piecesOf(header, entries, used));
     const progress = { ...newProgress(), hasHeader: true };
-    const file = await open(this.path, 'r');
-    await markEnd(file, progress).finally(() => file.close());
-    this.progress = progress;
+    try {
+      const file = await open(this.path, 'r');
+      await markEnd(file, progress).finally(() => file.close());
+      this.progress = progress;
+    } catch {
+      // The new file is in place, so this is no failure. It is read from its start next time.
+      this.progress = undefined;
+    }
   }
 
   private async *piecesOf(lead: string, entries: readonly Entry[], used: Set<string>): AsyncIterable<string> {

@@ -8,7 +8,7 @@ import { readFile, unlink, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf } from '../core/file-error';
+import { codeOf, isOutOfSpace } from '../core/file-error';
 import { makeFolder, namesIn, OWNER_ONLY, statOf } from './disk';
 import { digest, locksFolder } from './layout';
 
@@ -73,6 +73,20 @@ export class Lock {
       return await task();
     } finally {
       await release();
+    }
+  }
+
+  /** For erasing, which is how space is freed: goes on without the lock if the disk has no room for a claim. */
+  async duringEvenIfFull<T>(task: () => Promise<T>): Promise<T> {
+    let hasBegun = false;
+    try {
+      return await this.during(() => {
+        hasBegun = true;
+        return task();
+      });
+    } catch (error) {
+      if (hasBegun || !isOutOfSpace(error) || (await this.isTakenElsewhere())) throw error;
+      return task();
     }
   }
 

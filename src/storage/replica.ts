@@ -1,13 +1,15 @@
 /** This window's copy of one conversation, kept in step with its journal. */
 import { randomUUID } from 'node:crypto';
+import type { ClearedConversation } from '../chat/ports/store';
 import { Conversation } from '../core/conversation/conversation';
 import type { Entry } from '../core/conversation/entries';
-import { eraseMessages, withoutSpentFragments } from '../core/conversation/erase';
+import { eraseMessages, withBrief, withoutSpentFragments } from '../core/conversation/erase';
 import { causeOfFileError } from '../core/file-error';
 import { Journal } from './journal';
 import { isEntry } from './journal-format';
 import { Lock, LockBusy } from './lock';
 import { serial } from './serial';
+import { leaveTombstone, sweepCleared } from './tombstone';
 
 export const NEWER_FORMAT = 'it was saved by a newer version of Cairn';
 const OLDER_PART_LOST =
@@ -28,14 +30,16 @@ export class Replica {
   conversation: Conversation;
   /** The last entries of the conversation, which the journal lacks. */
   unsaved: Entry[];
+  /** The entries after those, which came while saving was off. They are written nowhere until `saveWithheld`. */
+  withheld: Entry[] = [];
   /** Why the journal could not be read or written at the last try. */
   fault?: string;
-  memoryOnly = false;
   readonly journal: Journal;
   readonly inTurn = serial();
 
   private readonly writeLock: Lock;
   private readonly holdLock: Lock;
+  private readonly withheldIds = new Set<string>();
   private isCleared = false;
   private isPartOnly: boolean;
   private lostOlderPart = false;
@@ -61,6 +65,11 @@ export class Replica {
     return this.isCleared ? 'cleared' : this.journal.status;
   }
 
+  /** Once an entry is withheld, so are all after it: a journal must have no gap. */
+  get memoryOnly(): boolean {
+    return this.withheld.length > 0;
+  }
+
   /** Nothing is known of it, in memory or on the disk. */
   get isNew(): boolean {
     return this.status === 'usable' && this.journal.size === 0 && this.conversation.entries.length === 0;
@@ -79,53 +88,68 @@ export class Replica {
   /** Takes in what the journal has gained, then saves what is unsaved and `entries`. Never rejects. */
   sync(entries: readonly Entry[] = [], persist = (): boolean => true): Promise<void> {
     return this.change(async () => {
-      // The last fault stands until this try has ended, or the notice of it would come and go.
-      let fault: string | undefined;
-      try {
-        await this.takeIn(false);
-        if (entries.length > 0 && this.isNew && !persist()) this.memoryOnly = true;
-        const hasWork = entries.length > 0 || this.unsaved.length > 0 || this.journal.hasLooseEnd;
-        if (hasWork && this.usesJournal) await this.writeLock.during(() => this.save(entries));
-      } catch (error) {
-        if (entries.length > 0 && this.isNew && !persist()) this.memoryOnly = true;
-        // On a read-only disk nobody is writing, so a loose end can be judged without the lock.
-        const isSettled = this.journal.hasLooseEnd && !(error instanceof LockBusy);
-        if (isSettled) await this.takeIn(true).catch(() => undefined);
-        if (!isSettled || entries.length > 0 || this.unsaved.length > 0) fault = causeOfFileError(error);
-      }
-      this.fault = fault;
+      const isWithheld = this.memoryOnly || !persist();
+      if (isWithheld) for (const entry of entries) if (this.lacks(entry)) this.withheldIds.add(entry.id);
+      await this.catchUp(isWithheld ? [] : entries);
       this.keepInMemory(entries);
     });
   }
 
-  /** `brief` takes the place of the handoff's text. */
-  erase(messageIds: readonly string[], brief?: string): Promise<void> {
-    return this.rewrite(async () => {
-      if (this.status === 'cleared' || this.isNew) return;
-      const kept = eraseMessages(this.conversation, messageIds, { id: randomUUID(), at: Date.now() }).map(
-        (entry) => (entry.type === 'handoff' ? { ...entry, text: brief ?? entry.text } : entry),
-      );
-      if (!this.memoryOnly) await this.journal.eraseAllBut(kept);
-      this.conversation = new Conversation(kept);
-      this.unsaved = [];
+  /** Takes in what the journal has gained, and rejects if it cannot be read. */
+  load(): Promise<void> {
+    return this.change(() => this.takeIn(false));
+  }
+
+  saveWithheld(): Promise<void> {
+    return this.change(() => {
+      this.unsaved = [...this.unsaved, ...this.withheld];
+      this.withheld = [];
+      this.withheldIds.clear();
+      return this.catchUp([]);
     });
   }
 
-  /** Gives what the conversation held. */
-  clear(): Promise<Entry[]> {
-    return this.rewrite(async () => {
-      const { entries } = this.conversation;
-      if (!this.memoryOnly) await this.journal.leaveTombstone();
+  /**
+   * `brief` takes the place of the handoff's text. Rejects only if nothing was erased, and gives sentences
+   * on what could not be removed afterwards.
+   */
+  erase(messageIds: readonly string[], brief?: string): Promise<string[]> {
+    return this.rewrite(async (hasFile) => {
+      if (this.status === 'cleared' || this.isNew) return [];
+      const stamp = { id: randomUUID(), at: Date.now() };
+      const kept = withBrief(eraseMessages(this.conversation, messageIds, stamp), brief);
+      if (!hasFile) {
+        if (this.memoryOnly) this.withheldIds.add(stamp.id);
+        this.startAgain(new Conversation(), kept);
+        return sweepCleared(this.journal);
+      }
+      const saved = kept.filter(({ id }) => !this.withheldIds.has(id));
+      const leftovers = await this.journal.eraseAllBut(saved);
+      this.startAgain(new Conversation(saved), kept);
+      return leftovers;
+    });
+  }
+
+  /** Like `erase`, for the whole conversation. Also gives what it held. */
+  clear(): Promise<Pick<ClearedConversation, 'entries' | 'withheld'> & { leftovers: string[] }> {
+    return this.rewrite(async (hasFile) => {
+      const entries = withoutSpentFragments(this.conversation.entries);
+      const withheld = entries.filter(({ id }) => this.withheldIds.has(id)).length;
+      if (hasFile) await leaveTombstone(this.journal);
+      else if (this.status === 'usable' && !this.memoryOnly) {
+        // Only for the sake of a window that remembers it, so a disk that refuses is no failure.
+        await this.writeLock.during(() => leaveTombstone(this.journal)).catch(() => undefined);
+      }
       this.isCleared = true;
       this.startAgain(new Conversation());
-      return withoutSpentFragments(entries);
+      return { entries, withheld, leftovers: await sweepCleared(this.journal) };
     });
   }
 
   hold(persist: () => boolean): Promise<(() => Promise<void>) | undefined> {
     const nothingToRelease = (): Promise<void> => Promise.resolve();
     return this.inTurn(async () => {
-      if (!this.usesJournal || (this.isNew && !persist())) return nothingToRelease;
+      if (this.status !== 'usable' || this.memoryOnly || !persist()) return nothingToRelease;
       try {
         if (await this.holdLock.isTakenElsewhere()) return undefined;
         // Under the write lock, so that two windows that ask at once do not both step back.
@@ -140,13 +164,31 @@ export class Replica {
     return this.inTurn(() => this.holdLock.isTakenElsewhere().catch(() => false));
   }
 
-  private get usesJournal(): boolean {
-    return this.status === 'usable' && !this.memoryOnly;
+  private async catchUp(entries: readonly Entry[]): Promise<void> {
+    // The last fault stands until this try has ended, or the notice of it would come and go.
+    let fault: string | undefined;
+    try {
+      await this.takeIn(false);
+      const hasWork = entries.length > 0 || this.unsaved.length > 0 || this.journal.hasLooseEnd;
+      if (hasWork && this.status === 'usable') await this.writeLock.during(() => this.save(entries));
+    } catch (error) {
+      // On a read-only disk nobody is writing, so a loose end can be judged without the lock.
+      const isSettled = this.journal.hasLooseEnd && !(error instanceof LockBusy);
+      if (isSettled) await this.takeIn(true).catch(() => undefined);
+      if (!isSettled || entries.length > 0 || this.unsaved.length > 0) fault = causeOfFileError(error);
+    }
+    this.fault = fault;
   }
 
   /** Runs `task` in turn, and reports if anything that can be seen has changed. */
   private change<T>(task: () => Promise<T>): Promise<T> {
-    const look = (): unknown[] => [this.conversation, this.status, this.fault, this.problems.join()];
+    const look = (): unknown[] => [
+      this.conversation,
+      this.status,
+      this.fault,
+      this.memoryOnly,
+      this.problems.join(),
+    ];
     return this.inTurn(async () => {
       const before = look();
       const known = this.conversation.entries.length;
@@ -161,15 +203,17 @@ export class Replica {
     });
   }
 
-  private rewrite<T>(task: () => Promise<T>): Promise<T> {
+  /** `hasFile`: a journal holds some of the conversation, and `task` runs under its lock. */
+  private rewrite<T>(task: (hasFile: boolean) => Promise<T>): Promise<T> {
     return this.change(async () => {
-      if (this.memoryOnly) return task();
       // A long journal is loaded before the lock is taken.
       await this.takeIn(false);
-      return this.writeLock.during(async () => {
+      const isAbsent = this.journal.size === 0 && !this.journal.hasLooseEnd;
+      if (isAbsent || this.journal.status === 'cleared') return task(false);
+      return this.writeLock.duringEvenIfFull(async () => {
         await this.takeIn(true);
         if (this.status === 'newer-format') throw new Error(NEWER_FORMAT);
-        return task();
+        return task(true);
       });
     });
   }
@@ -177,7 +221,7 @@ export class Replica {
   private async save(entries: readonly Entry[]): Promise<void> {
     await this.takeIn(true);
     const due = [...this.unsaved, ...entries.filter((entry) => this.lacks(entry))];
-    if (due.length === 0 || !this.usesJournal) return;
+    if (due.length === 0 || this.status !== 'usable') return;
     const created = this.journal.size === 0;
     await this.journal.append(due);
     this.unsaved = [];
@@ -191,7 +235,7 @@ export class Replica {
     for (const entry of entries) {
       if (!this.lacks(entry)) continue;
       this.conversation.add(entry);
-      if (!this.memoryOnly) this.unsaved.push(entry);
+      (this.withheldIds.has(entry.id) ? this.withheld : this.unsaved).push(entry);
     }
   }
 
@@ -202,7 +246,6 @@ export class Replica {
   }
 
   private async takeIn(settled: boolean): Promise<void> {
-    if (this.memoryOnly) return;
     let reread: Conversation | undefined;
     const gained: Entry[] = [];
     await this.journal.read({
@@ -217,10 +260,10 @@ export class Replica {
       if (this.isPartOnly && reread.entries.length === 0) this.lostOlderPart = true;
       this.isPartOnly = false;
       this.startAgain(reread, this.entriesBeyond(reread));
-    } else if (gained.length > 0 && this.unsaved.length > 0) {
-      const unsaved = new Set(this.unsaved);
-      const saved = this.conversation.entries.filter((entry) => !unsaved.has(entry));
-      this.startAgain(new Conversation([...saved, ...gained]), this.unsaved);
+    } else if (gained.length > 0 && (this.unsaved.length > 0 || this.memoryOnly)) {
+      const onlyHere = new Set([...this.unsaved, ...this.withheld]);
+      const saved = this.conversation.entries.filter((entry) => !onlyHere.has(entry));
+      this.startAgain(new Conversation([...saved, ...gained]), [...onlyHere]);
     } else {
       for (const entry of gained) this.conversation.add(entry);
     }
@@ -233,13 +276,14 @@ export class Replica {
   private entriesBeyond(journalled: Conversation): Entry[] {
     const { entries } = this.conversation;
     const lastShared = entries.findLastIndex((entry) => journalled.entry(entry.id));
-    const unsaved = new Set(this.unsaved);
-    return entries.filter((entry, at) => at > lastShared || unsaved.has(entry));
+    const onlyHere = new Set([...this.unsaved, ...this.withheld]);
+    return entries.filter((entry, at) => at > lastShared || onlyHere.has(entry));
   }
 
   private startAgain(journalled: Conversation, beyond: readonly Entry[] = []): void {
     this.conversation = journalled;
     this.unsaved = [];
+    this.withheld = [];
     this.keepInMemory(beyond);
   }
 }

@@ -1,5 +1,5 @@
 /** The conversations that this window has in memory: those in use, and those that are nowhere else. */
-import { nameOf } from './layout';
+import { nameOf, namesWithFiles } from './layout';
 import { type Change, type Remembered, Replica } from './replica';
 
 export interface ReplicaEvents {
@@ -12,13 +12,25 @@ export class Replicas {
 
   /** Each item of `remembered` is taken out when its conversation is first used. */
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly remembered: Map<string, Remembered>,
     private readonly events: ReplicaEvents,
   ) {}
 
   all(): Replica[] {
     return [...this.byName.values()].map(({ replica }) => replica);
+  }
+
+  /** Every conversation that is in memory or has a file, cleared ones included. */
+  async names(): Promise<string[]> {
+    const inMemory = this.all().flatMap(({ isNew, journal }) => (isNew ? [] : journal.name));
+    return [
+      ...new Set([
+        ...inMemory,
+        ...[...this.remembered.keys()].map(nameOf),
+        ...(await namesWithFiles(this.folder)),
+      ]),
+    ];
   }
 
   find(id: string): Replica | undefined {

@@ -39,9 +39,9 @@ export class ShownConversation implements OpenConversation {
   }
 
   get saving(): Saving {
-    const { status, memoryOnly, isNew, unsaved, fault } = this.replica;
+    const { status, memoryOnly, unsaved, fault } = this.replica;
     if (status !== 'usable') return { kind: status };
-    if (memoryOnly || (isNew && !this.surroundings.persist())) return { kind: 'memory-only' };
+    if (memoryOnly || !this.surroundings.persist()) return { kind: 'memory-only' };
     if (unsaved.length === 0 || fault === undefined) return { kind: 'saved' };
     return { kind: 'unsaved', cause: fault, outgrown: this.surroundings.isOutgrown() };
   }

@@ -25,18 +25,20 @@ export interface StateParts {
 
 export function buildState({ currentId, current, replicas, drafts, titles }: StateParts): State {
   const room = new Room(STATE_BYTES);
-  const { unsaved } = fitUnsaved(replicas, room);
+  const { unsaved, isWhole } = fitUnsaved(replicas, room);
   const frame = currentId === undefined ? undefined : { id: currentId, entries: [], partial: false };
   const hasCurrent = frame !== undefined && room.take([frame]);
 
   // A long conversation would fill any room, so drafts and titles get their shares before it.
   const keptDrafts = within(room, room.left / 2, (share) => drafts.flatMap((each) => fitDraft(each, share)));
   const keptTitles = within(room, TITLE_BYTES, (share) => titles.filter((row) => share.take([row])));
-  const shown = current && !current.memoryOnly ? current.conversation : new Conversation();
+  const shown = current?.conversation ?? new Conversation();
+  const notInJournal = current ? [...current.unsaved, ...current.withheld] : [];
   return {
     version: STATE_VERSION,
     unsaved,
-    current: hasCurrent ? { ...frame, ...excerptOf(shown, current?.unsaved ?? [], room) } : undefined,
+    ...(!isWhole && { unsavedCut: true }),
+    current: hasCurrent ? { ...frame, ...excerptOf(shown, notInJournal, room) } : undefined,
     drafts: keptDrafts,
     titles: keptTitles,
   };

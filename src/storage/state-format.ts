@@ -35,6 +35,8 @@ const currentSchema = v.object({
 const stateSchema = v.object({
   version: v.literal(STATE_VERSION),
   unsaved: listOf(v.object({ id: v.string(), entries: entriesSchema })),
+  /** Some of what was unsaved did not fit. */
+  unsavedCut: v.fallback(v.optional(v.boolean()), undefined),
   current: v.fallback(v.optional(currentSchema), undefined),
   drafts: listOf(draftSchema),
   titles: listOf(rowSchema),

@@ -5,6 +5,7 @@ import { type State, STATE_KEY } from './state-format';
 /** Late enough that the request has left, or the reply's end is on the screen, before the editor is kept busy. */
 const SOON_MS = 200;
 const TYPING_PAUSE_MS = 400;
+const RETRY_MS = 2000;
 
 export interface Memento {
   get(key: string): unknown;
@@ -15,6 +16,7 @@ export class StateWriter {
   private readonly inTurn = serial();
   private soon?: NodeJS.Timeout;
   private afterPause?: NodeJS.Timeout;
+  private retry?: NodeJS.Timeout;
   private written?: string;
 
   /** `build` gives undefined when the stored value must be left as it is. */
@@ -32,7 +34,14 @@ export class StateWriter {
     this.afterPause = this.writeAfter(TYPING_PAUSE_MS);
   }
 
+  /** Building the state saves what is unsaved, so this keeps trying for conversations that are not shown. */
+  writeAgainLater(): void {
+    clearTimeout(this.retry);
+    this.retry = this.writeAfter(RETRY_MS);
+  }
+
   write(): Promise<void> {
+    clearTimeout(this.retry);
     clearTimeout(this.soon);
     clearTimeout(this.afterPause);
     this.soon = undefined;

@@ -1,7 +1,11 @@
 /** One workspace's history: journals on the disk, and a bounded copy in workspaceState. */
 import type {
+  Adopted,
+  ClearedConversation,
+  Clearing,
   ConversationRecord,
   Draft,
+  NotOnDisk,
   OpenConversation,
   OtherWorkspace,
   Store,
@@ -11,10 +15,13 @@ import type { Entry } from '../core/conversation/entries';
 import { causeOfFileError } from '../core/file-error';
 import { adopt, idAfter } from './adopt';
 import { Catalogue, filledJournals, isEmpty, newestFirst, summarise } from './catalogue';
+import { clearEach } from './clearing';
+import { sweep } from './disk';
 import { Drafts } from './drafts';
 import { eraseWithCopies } from './family';
 import { Journal } from './journal';
-import { nameOf, namesWithFiles } from './layout';
+import { nameOf } from './layout';
+import { OldCopies } from './old-copies';
 import { type Change, NEWER_FORMAT, type Replica } from './replica';
 import { glimpseOf, rememberedIn } from './remembered';
 import { Replicas } from './replicas';
@@ -42,6 +49,8 @@ export function createStore(options: StoreOptions): Store {
 }
 
 class JournalStore implements Store {
+  readonly oldCopies: OldCopies;
+  readonly hasLostUnsaved: boolean;
   private readonly folder: string;
   private readonly replicas: Replicas;
   private readonly catalogue: Catalogue;
@@ -52,10 +61,12 @@ class JournalStore implements Store {
   /** The current conversation stays in memory after it is closed, since the state is built from it. */
   private current?: { id: string; release?: () => void };
   private isDescribed = false;
+  private announced = '';
 
   constructor(private readonly options: StoreOptions) {
     const { state, isNewer } = readState(options.memento.get(STATE_KEY));
     this.isStateNewer = isNewer;
+    this.hasLostUnsaved = state.unsavedCut ?? false;
     this.current = state.current && { id: state.current.id };
     this.folder = folderOf(options.root, options.workspace);
     this.catalogue = new Catalogue(this.folder, state.titles);
@@ -65,18 +76,19 @@ class JournalStore implements Store {
       onChange: (replica, change) => this.changed(replica, change),
       onWritten: (created) => this.describe(created),
     });
+    this.oldCopies = new OldCopies(options.root, options.workspace, this.replicas);
   }
 
   async currentId(): Promise<string | undefined> {
     await this.drafts.dropErased();
     if (this.current) {
       const { id } = this.current;
-      if ((await this.presenceOf(id)) !== 'cleared') return id;
+      if ((await this.presenceOf(id).catch(() => undefined)) !== 'cleared') return id;
       this.writer.writeSoon();
       return undefined;
     }
     const files = await filledJournals(this.folder).catch(() => []);
-    const name = files.sort((a, b) => b.modifiedAt - a.modifiedAt)[0]?.name;
+    const name = files.map((file) => ({ ...file, activeAt: file.modifiedAt })).sort(newestFirst)[0]?.name;
     if (name === undefined) return undefined;
     const id = (await new Journal(this.folder, name).peek().catch(() => undefined))?.id;
     return id !== undefined && nameOf(id) === name ? id : name;
@@ -97,7 +109,7 @@ class JournalStore implements Store {
       ...options,
       folder: this.folder,
       problems: this.isStateNewer ? [NEWER_STATE] : [],
-      isOutgrown: () => this.isStateNewer || isOutgrown(this.replicas.all()),
+      isOutgrown: () => this.isOutgrown(),
       onOtherReplaced: () => this.writer.writeSoon(),
       onClose: () => {
         this.shown.delete(shown);
@@ -119,12 +131,13 @@ class JournalStore implements Store {
   }
 
   async unusedWithDraft(): Promise<string | undefined> {
-    for (const id of this.drafts.ids()) if ((await this.presenceOf(id)) === 'absent') return id;
+    for (const id of this.drafts.ids())
+      if ((await this.presenceOf(id).catch(() => undefined)) === 'absent') return id;
     return undefined;
   }
 
   async locate(id: string): Promise<string | undefined> {
-    const presence = await this.presenceOf(id);
+    const presence = await explaining('The conversation could not be read', () => this.presenceOf(id));
     if (presence === 'cleared') return this.locate(idAfter(id));
     return presence === 'present' ? id : undefined;
   }
@@ -132,18 +145,39 @@ class JournalStore implements Store {
   list(): Promise<Summary[]> {
     return explaining('The history could not be listed', async () => {
       await this.syncAll();
-      const summaries = new Map<string, Summary>();
-      for (const { id, title, activeAt, exchanges, bytes, unlisted } of await this.catalogue.rows()) {
-        if (!unlisted) summaries.set(nameOf(id), { id, title, activeAt, exchanges, bytes });
-      }
-      for (const { journal, conversation, unsaved, memoryOnly } of this.replicas.all()) {
+      const rows = new Map((await this.catalogue.rows()).map((row) => [nameOf(row.id), row]));
+      const listed = new Map<string, Summary & { modifiedAt?: number }>(
+        [...rows].filter(([, row]) => !row.unlisted),
+      );
+      for (const { journal, conversation, unsaved, withheld } of this.replicas.all()) {
         if (isEmpty(conversation)) continue;
-        const bytes = journal.size + totalBytes(memoryOnly ? conversation.entries : unsaved);
-        summaries.set(journal.name, summarise(journal.id, conversation, bytes));
+        const summary = summarise(
+          journal.id,
+          conversation,
+          journal.size + totalBytes([...unsaved, ...withheld]),
+        );
+        listed.set(journal.name, { ...summary, modifiedAt: rows.get(journal.name)?.modifiedAt });
       }
       await this.catalogue.saveIfBehind();
-      return [...summaries.values()].sort(newestFirst);
+      return [...listed.values()]
+        .sort(newestFirst)
+        .map(({ id, title, activeAt, exchanges, bytes }) => ({ id, title, activeAt, exchanges, bytes }));
     });
+  }
+
+  notOnDisk(): NotOnDisk[] {
+    return this.replicas.all().flatMap(({ journal: { id }, conversation, unsaved, fault, memoryOnly }) => {
+      const cause = unsaved.length > 0 ? fault : undefined;
+      return memoryOnly || cause ? [{ id, title: conversation.title, cause, memoryOnly }] : [];
+    });
+  }
+
+  isOutgrown(): boolean {
+    return this.isStateNewer || isOutgrown(this.replicas.all());
+  }
+
+  save(id: string): Promise<void> {
+    return this.replicas.use(id, (replica) => replica.saveWithheld());
   }
 
   read(id: string): Promise<Entry[] | undefined> {
@@ -157,41 +191,48 @@ class JournalStore implements Store {
     );
   }
 
-  append(id: string, entries: Entry[]): Promise<void> {
+  append(id: string, entries: Entry[], { persist } = { persist: true }): Promise<void> {
     return explaining('The conversation could not be changed', () =>
       this.replicas.use(id, async (replica) => {
-        await replica.sync(entries);
+        await replica.sync(entries, () => persist);
         if (replica.status === 'newer-format') throw new Error(NEWER_FORMAT);
       }),
     );
   }
 
-  erase(id: string, messageIds: string[]): Promise<void> {
-    return this.erasing(async () => {
-      await eraseWithCopies(this.replicas, id, messageIds);
+  async erase(id: string, messageIds: string[]): Promise<string[]> {
+    try {
+      const leftovers = await explaining('It could not be deleted', () =>
+        eraseWithCopies(this.replicas, id, messageIds),
+      );
       this.drafts.dropHandoff(id);
-    });
+      return [...leftovers, ...(await this.scrub())];
+    } catch (error) {
+      await this.scrub();
+      throw error;
+    }
   }
 
-  clear(ids: string[] | 'all', { keep }: { keep: boolean }): Promise<ConversationRecord[]> {
-    return this.erasing(async () => {
-      const records: ConversationRecord[] = [];
-      for (const id of ids === 'all' ? await this.allNames() : ids) {
-        await this.replicas.use(id, async (replica) => {
-          await replica.sync();
-          if (ids === 'all' && replica.status === 'newer-format') return;
-          const entries = await replica.clear();
-          if (keep && entries.length > 0) records.push({ id: replica.journal.id, entries });
-          this.drafts.drop(id);
-        });
-      }
-      if (ids === 'all') this.drafts.dropAll();
-      return records;
-    });
+  async clear(ids: string[] | 'all'): Promise<Clearing> {
+    const all = async (): Promise<Set<string>> =>
+      new Set([...(await this.replicas.names()), ...this.drafts.ids().map(nameOf)]);
+    // A remembered conversation gets its real id here, which a file's name may not give.
+    await this.syncAll();
+    const targets = ids === 'all' ? await explaining('Nothing was cleared', all) : ids;
+    const clearing = await clearEach(this.replicas, this.drafts, targets);
+    clearing.leftovers.push(...(await this.scrub()));
+    return clearing;
   }
 
-  adopt(record: ConversationRecord, { persist }: { persist: boolean }): ReturnType<Store['adopt']> {
-    return explaining('The conversation could not be stored', () => adopt(this.replicas, record, persist));
+  adopt(record: ConversationRecord, { persist }: { persist: boolean }): Promise<Adopted> {
+    return adopt(this.replicas, record, persist ? 0 : record.entries.length).catch(rethrowCause);
+  }
+
+  async restore(cleared: ClearedConversation): Promise<Adopted> {
+    const adopted = await adopt(this.replicas, cleared, cleared.withheld).catch(rethrowCause);
+    if (cleared.draft) this.drafts.restore(adopted.id, cleared.draft, cleared.isDraftMemoryOnly);
+    this.writer.writeSoon();
+    return adopted;
   }
 
   otherWorkspaces(): Promise<OtherWorkspace[]> {
@@ -208,7 +249,7 @@ class JournalStore implements Store {
   }
 
   private async presenceOf(id: string): Promise<'present' | 'cleared' | 'absent'> {
-    const presence = await new Journal(this.folder, id).presence().catch(() => 'absent' as const);
+    const presence = await new Journal(this.folder, id).presence();
     const replica = this.replicas.find(id);
     if (presence !== 'absent' || !replica || replica.isNew) return presence;
     return replica.status === 'cleared' ? 'cleared' : 'present';
@@ -221,7 +262,12 @@ class JournalStore implements Store {
   }
 
   private changed(replica: Replica, change: Change): void {
-    for (const shown of this.shown) if (shown.replica === replica) shown.announceChange();
+    // Every panel warns of what is not on the disk, whichever conversation it shows.
+    const notOnDisk = change === 'lasting' ? JSON.stringify(this.notOnDisk()) : this.announced;
+    for (const shown of this.shown) {
+      if (shown.replica === replica || notOnDisk !== this.announced) shown.announceChange();
+    }
+    this.announced = notOnDisk;
     if (change === 'lasting') this.writer.writeSoon();
   }
 
@@ -246,6 +292,7 @@ class JournalStore implements Store {
   /** Every part is first checked against the files, so that nothing erased elsewhere is written back. */
   private async buildState(): Promise<State | undefined> {
     await this.syncAll();
+    if (this.notOnDisk().some(({ cause }) => cause)) this.writer.writeAgainLater();
     await this.drafts.dropErased();
     const titles = await this.catalogue.newest(TITLES_IN_STATE).catch(() => []);
     if (this.isStateNewer) return undefined;
@@ -260,22 +307,15 @@ class JournalStore implements Store {
     });
   }
 
-  private async allNames(): Promise<Set<string>> {
-    await this.syncAll();
-    const inMemory = this.replicas.all().filter((replica) => !replica.isNew);
-    return new Set([...inMemory.map(({ journal }) => journal.name), ...(await namesWithFiles(this.folder))]);
+  /** Takes erased text out of the index and the state, and gives sentences on where that failed. */
+  private async scrub(): Promise<string[]> {
+    const ofState = sweep("the editor's storage for this workspace", () => this.writer.write());
+    return (await Promise.all([this.catalogue.scrub(), ofState])).flat();
   }
+}
 
-  /** The index and the state are scrubbed even if `task` gets only part of the way. */
-  private erasing<T>(task: () => Promise<T>): Promise<T> {
-    return explaining('The history could not be erased', async () => {
-      try {
-        return await task();
-      } finally {
-        await Promise.all([this.catalogue.scrub(), this.writer.write()]);
-      }
-    });
-  }
+function rethrowCause(error: unknown): never {
+  throw new Error(causeOfFileError(error), { cause: error });
 }
 
 async function explaining<T>(failure: string, task: () => Promise<T>): Promise<T> {

@@ -4,12 +4,14 @@ import { dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import type { ConversationRecord, OtherWorkspace } from '../chat/ports/store';
 import { withoutSpentFragments } from '../core/conversation/erase';
+import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
-import { Catalogue, filledJournals, readOnce } from './catalogue';
-import { namesIn, readJson, statOf, writeAtomically } from './disk';
+import { Catalogue, filledJournals, isEmpty, readOnce } from './catalogue';
+import { namesIn, readJson, retrying, statOf, writeAtomically } from './disk';
 import { Journal } from './journal';
-import { digest } from './layout';
+import { digest, nameOf } from './layout';
 import { Lock } from './lock';
+import { NEWER_FORMAT } from './replica';
 
 export interface Workspace {
   /** Its identity. Empty when no folder is open. */
@@ -33,6 +35,11 @@ export function folderOf(root: string, { uri }: Workspace): string {
   return join(root, 'workspaces', digest(uri));
 }
 
+export function folderOfKey(root: string, key: string): string {
+  if (!KEY.test(key)) throw new Error('There is no history for that workspace.');
+  return join(root, 'workspaces', key);
+}
+
 export async function describeWorkspace(folder: string, { uri, name, path }: Workspace): Promise<void> {
   const description = JSON.stringify({ version: 1, name, uri, path, repository: await repositoryOf(path) });
   const file = join(folder, DESCRIPTION);
@@ -46,7 +53,7 @@ export async function otherWorkspaces(root: string, here: Workspace): Promise<Ot
   for (const key of await namesIn(join(root, 'workspaces'))) {
     if (!KEY.test(key) || key === digest(here.uri)) continue;
     const folder = join(root, 'workspaces', key);
-    const conversations = (await filledJournals(folder).catch(() => [])).length;
+    const conversations = (await retrying(() => filledJournals(folder)).catch(() => [])).length;
     if (conversations === 0) continue;
     const parsed = v.safeParse(descriptionSchema, await readJson(join(folder, DESCRIPTION)));
     const other = parsed.success ? parsed.output : { name: 'Unknown workspace', uri: folder };
@@ -63,19 +70,27 @@ export async function otherWorkspaces(root: string, here: Workspace): Promise<Ot
   return others.sort((a, b) => Number(b.missing) - Number(a.missing) || a.name.localeCompare(b.name));
 }
 
-/** Gives all that it can read, and then rejects if a newer format was among them. */
+/** Gives all that it can read, and then rejects if there was more. */
 export async function* readWorkspace(root: string, key: string): AsyncIterable<ConversationRecord> {
-  if (!KEY.test(key)) throw new Error('There is no history for that workspace.');
-  const folder = join(root, 'workspaces', key);
+  const folder = folderOfKey(root, key);
   const rows = await new Catalogue(folder).rows();
-  for (const { id } of rows.filter((row) => !row.unlisted).reverse()) {
-    const journal = new Journal(folder, id);
-    const { entries } = await readOnce(journal);
-    if (journal.status === 'usable') yield { id, entries: withoutSpentFragments(entries) };
+  // A file that could not be read has no row.
+  const files = await filledJournals(folder);
+  const names = new Set([...rows.map(({ id }) => nameOf(id)).reverse(), ...files.map(({ name }) => name)]);
+  const causes: string[] = [];
+  for (const name of names) {
+    const journal = new Journal(folder, name);
+    const conversation = await readOnce(journal).catch(
+      (error: unknown) => void causes.push(causeOfFileError(error)),
+    );
+    if (journal.status === 'newer-format') causes.push(NEWER_FORMAT);
+    else if (conversation && journal.status === 'usable' && !isEmpty(conversation))
+      yield { id: journal.id, entries: withoutSpentFragments(conversation.entries) };
   }
-  const newer = rows.filter((row) => row.unlisted === 'newer-format').length;
-  if (newer > 0) {
-    throw new Error(`${plural(newer, 'conversation')} from a newer version of Cairn could not be read.`);
+  if (causes.length > 0) {
+    throw new Error(
+      `${plural(causes.length, 'conversation')} could not be read: ${[...new Set(causes)].join('; ')}.`,
+    );
   }
 }
 

@@ -40,7 +40,7 @@ class ChatWindow {
   /** What was asked of the editor, as `[name, ...arguments]`. */
   asked = [];
   /** What the user answers when the editor asks. */
-  answers = { secrets: 'send', delete: true, code: { kind: 'applied', where: 'src/app.ts' } };
+  answers = { secrets: 'send', delete: 'here', code: { kind: 'applied', where: 'src/app.ts' } };
   #token = 0;
 
   constructor(options) {
@@ -178,7 +178,7 @@ class ChatWindow {
       dismiss: async (question) => void dismissed.add(question),
       showError: (text) => this.errors.push(text),
       askAboutSecrets: asking('askAboutSecrets', 'secrets'),
-      confirmDelete: asking('confirmDelete', 'delete'),
+      confirmErasure: asking('confirmErasure', 'delete'),
       useCode: asking('useCode', 'code'),
       ...Object.fromEntries(
         ['run', 'copy', 'openLink', 'openFile', 'openAttachment'].map((name) => [name, asking(name)]),

@@ -1,85 +1,177 @@
 /** Clear, Undo Clear, Delete and expiry: everything that erases. */
+import { causeOfFileError } from '../../core/file-error';
+import { plural } from '../../core/text';
 import type { Chat } from '../chat';
-import { Composer } from '../composer';
-import type { ConversationRecord, Draft } from '../ports/store';
+import type { ClearedConversation, OldCopy } from '../ports/store';
+import type { Thread } from '../thread';
+import { withoutErasedSince, withRelatives } from './erased-since';
+import { clearQuestion, deleteConversationQuestion, deleteMessageQuestion, placesOf } from './questions';
+import { failures, notYetSaved, type Report, reportOf } from './report';
+import { type Undoable, UndoStack } from './undo-stack';
 
 const DAY_MS = 86_400_000;
-
-interface Cleared {
-  records: ConversationRecord[];
-  /** The conversation that was open at the time. */
-  shown: string;
-  /** Those that had never been on disk, and must not get there now. */
-  memoryOnly: Set<string>;
-  drafts: Map<string, Draft | undefined>;
-}
+const NOTHING_TO_UNDO = 'There is nothing to undo. Undo Clear keeps only the latest Clears of this window.';
 
 export class Erasure {
-  /** In memory only, newest last. */
-  private readonly undoable: Cleared[] = [];
+  private readonly undoable = new UndoStack();
 
   constructor(private readonly chat: Chat) {}
 
-  /** Gives the number of conversations that went. */
-  clear(scope: string[] | 'current' | 'all', { canUndo }: { canUndo: boolean }): Promise<number> {
-    return this.chat.inTurn(async (thread) => {
-      const ids = scope === 'current' ? [thread.id] : scope;
-      const takesShown = ids === 'all' || ids.includes(thread.id);
-      const memoryOnly = new Set(this.chat.memoryOnlyIds);
-      if (takesShown) {
-        thread.handoff.interrupt();
-        await thread.queue.stop();
-      }
-      const { store } = this.chat.services;
-      const listed = ids === 'all' ? (await store.list()).map(({ id }) => id) : ids;
-      const drafts = new Map(listed.map((id) => [id, store.draft(id)]));
-      const records = await store.clear(ids, { keep: true });
-      if (canUndo && records.length > 0)
-        this.undoable.push({ records, shown: thread.id, memoryOnly, drafts });
-      if (takesShown) await this.chat.switchTo();
-      return records.length;
-    });
+  /** Undefined if the user cancels. */
+  async confirmAndClear(scope: 'current' | 'all'): Promise<Report | undefined> {
+    const { store, editor } = this.chat.services;
+    const id = scope === 'all' ? undefined : await this.chat.inTurn((thread) => thread.id);
+    const ids = id === undefined ? 'all' : [id];
+    const { copies, problems } = await this.findCopies(ids);
+    const answer = await editor.confirmErasure(await clearQuestion(store, id, copies));
+    if (!answer) return undefined;
+    return this.settleCopies(await this.clear(ids, { canUndo: true }), copies, answer, problems);
   }
 
-  /** Brings back what the last Clear took, and gives the number of conversations. */
-  undoClear(): Promise<number> {
-    return this.chat.inTurn(async () => {
-      const cleared = this.undoable.at(-1);
-      if (!cleared) return 0;
-      let shown: string | undefined;
-      for (const record of cleared.records) {
-        const isMemoryOnly = cleared.memoryOnly.has(record.id);
-        const { id } = await this.chat.adopt(record, !isMemoryOnly);
-        const draft = cleared.drafts.get(record.id);
-        if (draft) new Composer(this.chat.services, id, () => isMemoryOnly).update(draft);
-        if (record.id === cleared.shown) shown = id;
-      }
-      this.undoable.pop();
-      if (shown) await this.chat.switchTo(shown);
-      return cleared.records.length;
-    });
-  }
-
-  /** Clears the conversations that have been idle for longer than `cairn.history.keepDays`. */
-  async expire(): Promise<number> {
-    const { store, editor, system } = this.chat.services;
-    const days = editor.settings()['history.keepDays'];
-    if (days === 0) return 0;
-    const idle = (await store.list()).filter(({ activeAt }) => system.now() - activeAt > days * DAY_MS);
-    // The Settings editor saves "1" on the way to "100", so this can be undone like any Clear.
-    return idle.length === 0
-      ? 0
-      : this.clear(
-          idle.map(({ id }) => id),
-          { canUndo: true },
-        );
+  /** Undefined if the user cancels. */
+  async confirmAndDeleteConversation(summary: { id: string; title: string }): Promise<Report | undefined> {
+    const { store, editor } = this.chat.services;
+    const { copies, problems } = await this.findCopies([summary.id]);
+    const answer = await editor.confirmErasure(await deleteConversationQuestion(store, summary, copies));
+    if (!answer) return undefined;
+    return this.settleCopies(await this.clear([summary.id], { canUndo: false }), copies, answer, problems);
   }
 
   /** Erases an exchange, a carried pin, a note or a brief, and the copies that handoffs made of it. */
-  deleteMessage(conversation: string, id: string): Promise<void> {
-    return this.chat.inTurn(async (thread) => {
+  async confirmAndDeleteMessage(
+    { id: conversationId, conversation, handoff }: Thread,
+    id: string,
+  ): Promise<void> {
+    const { store, editor } = this.chat.services;
+    if (!conversation.entry(id)) return;
+    const { copies, problems } = await this.findCopies([conversationId], id);
+    const answer = await editor.confirmErasure(
+      deleteMessageQuestion(conversation, id, handoff.isOpen, copies),
+    );
+    if (!answer) return;
+    await this.chat.inTurn(async (thread) => {
       await thread.queue.stopReplyTo(id);
-      await this.chat.services.store.erase(conversation, [id]);
+      problems.push(...(await store.erase(conversationId, [id])));
+    });
+    if (answer === 'everywhere')
+      for (const copy of copies) problems.push(...(await store.oldCopies.erase(copy, [id])));
+    if (problems.length > 0) editor.showError(reportOf(1, 'It was deleted here.', problems).text);
+  }
+
+  clear(scope: string[] | 'current' | 'all', { canUndo }: { canUndo: boolean }): Promise<Report> {
+    return this.clearSaying(scope, canUndo, (what) => `Cleared ${what}.`);
+  }
+
+  /** Brings back what the last Clear took. What cannot come back now is kept for another try. */
+  undoClear(): Promise<Report> {
+    return this.chat.inTurn(async () => {
+      const { store, system } = this.chat.services;
+      const clear = this.undoable.pop();
+      if (!clear) return reportOf(0, NOTHING_TO_UNDO, []);
+      const returning = new Set(clear.conversations.map(({ id }) => id));
+      const left: Undoable[] = [];
+      const refusals: string[] = [];
+      const unsaved: string[] = [];
+      let shown: string | undefined;
+      for (const cleared of clear.conversations) {
+        try {
+          const stamp = { id: system.newId(), at: system.now() };
+          const adopted = await store.restore(await withoutErasedSince(store, cleared, returning, stamp));
+          if (adopted.unsaved) unsaved.push(adopted.unsaved);
+          if (cleared.id === clear.shown) shown = adopted.id;
+        } catch (error) {
+          left.push(cleared);
+          refusals.push(causeOfFileError(error instanceof Error ? (error.cause ?? error) : error));
+        }
+      }
+      if (left.length > 0) this.undoable.push({ ...clear, conversations: left });
+      if (shown) await this.chat.switchTo(shown);
+      const restored = clear.conversations.filter((each) => !left.includes(each));
+      return reportOf(
+        restored.length,
+        restored.length > 0 ? `Restored ${counted(restored)}.` : 'Nothing was restored.',
+        [
+          ...notYetSaved(unsaved),
+          ...failures(refusals, 'could not be restored'),
+          ...(left.length > 0 ? ['Run Undo Clear again to retry.'] : []),
+        ],
+      );
     });
   }
+
+  /** Clears the conversations that have been idle for longer than `cairn.history.keepDays`, if there are any. */
+  async expire(): Promise<Report | undefined> {
+    const { store, editor, system } = this.chat.services;
+    const days = editor.settings()['history.keepDays'];
+    if (days === 0) return undefined;
+    const idle = (await store.list()).filter(({ activeAt }) => system.now() - activeAt > days * DAY_MS);
+    if (idle.length === 0) return undefined;
+    // The Settings editor saves "1" on the way to "100", so this can be undone like any Clear.
+    return this.clearSaying(
+      idle.map(({ id }) => id),
+      true,
+      (what) => `Erased ${what} idle for more than ${plural(days, 'day')} (cairn.history.keepDays).`,
+    );
+  }
+
+  private clearSaying(
+    scope: string[] | 'current' | 'all',
+    canUndo: boolean,
+    say: (what: string) => string,
+  ): Promise<Report> {
+    return this.chat.inTurn(async (thread) => {
+      const { store } = this.chat.services;
+      const ids = scope === 'current' ? [thread.id] : scope;
+      if (ids === 'all' || ids.includes(thread.id)) {
+        thread.handoff.interrupt();
+        await thread.queue.stop();
+      }
+      const { cleared, refusals, leftovers } = await store.clear(ids);
+      if (canUndo && cleared.length > 0)
+        this.undoable.push({ conversations: await withRelatives(store, cleared), shown: thread.id });
+      if (thread.stored.saving.kind === 'cleared') await this.chat.switchTo();
+      const nothing = refusals.length > 0 ? 'Nothing was cleared.' : 'There was nothing to clear.';
+      return reportOf(cleared.length, cleared.length > 0 ? say(counted(cleared)) : nothing, [
+        ...failures(refusals, 'could not be cleared'),
+        ...leftovers,
+      ]);
+    });
+  }
+
+  /** Another workspace that cannot be read must not keep the user from erasing here. */
+  private findCopies(
+    ids: string[] | 'all',
+    message?: string,
+  ): Promise<{ copies: OldCopy[]; problems: string[] }> {
+    return this.chat.services.store.oldCopies.of(ids, message).then(
+      (copies) => ({ copies, problems: [] }),
+      (error: unknown) => ({
+        copies: [],
+        problems: [`Other workspaces could not be checked for copies: ${causeOfFileError(error)}.`],
+      }),
+    );
+  }
+
+  private async settleCopies(
+    report: Report,
+    copies: OldCopy[],
+    answer: 'here' | 'everywhere',
+    problems: string[],
+  ): Promise<Report> {
+    const stay =
+      answer === 'here' && copies.length > 0 ? ` A copy stays in the history of ${placesOf(copies)}.` : '';
+    if (answer === 'everywhere')
+      for (const copy of copies) problems.push(...(await this.chat.services.store.oldCopies.erase(copy)));
+    const settled = reportOf(report.count, report.text + stay, problems);
+    return { ...settled, isComplete: settled.isComplete && report.isComplete };
+  }
+}
+
+/** Such as "2 conversations and 1 draft". The draft of a conversation that has begun is part of it. */
+function counted(cleared: ClearedConversation[]): string {
+  const drafts = cleared.filter(({ entries }) => entries.length === 0).length;
+  const conversations = cleared.length - drafts;
+  return [conversations && plural(conversations, 'conversation'), drafts && plural(drafts, 'draft')]
+    .filter(Boolean)
+    .join(' and ');
 }

@@ -3,12 +3,14 @@ import { fingerprint } from '../../core/context/fingerprint';
 import { hasBegun } from '../../core/context/plan';
 import { plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
-import type { OtherWorkspace, Saving } from '../ports/store';
+import { savingNotices } from '../history/saving';
+import type { OtherWorkspace } from '../ports/store';
 import type { Services } from '../services';
 import type { Thread } from '../thread';
 
 const WINDOW_QUESTION = 'window ';
-const EXPORT = [{ action: 'export', label: 'Export' } as const];
+const NEWER_FORMAT =
+  'A newer version of Cairn wrote this conversation, so it is left untouched. Update Cairn to open it. A message begins a new one.';
 
 export class Notices {
   private readonly dismissed = new Set<string>();
@@ -17,8 +19,10 @@ export class Notices {
   constructor(private readonly services: Services) {}
 
   for(thread: Thread): Notice[] {
+    const { store, editor } = this.services;
     const notices = [
-      savingNotice(thread.isMemoryOnly ? { kind: 'memory-only' } : thread.stored.saving),
+      ...savingNotices(store, thread, editor.settings()['history.persist']),
+      thread.stored.saving.kind === 'newer-format' ? warning('newer-format', NEWER_FORMAT, {}) : undefined,
       ...thread.stored.problems.map((text) =>
         warning(`problem ${thread.id} ${fingerprint(text)}`, text, { dismissible: true }),
       ),
@@ -99,39 +103,6 @@ export class Notices {
     if (!this.lookalike) return undefined;
     const text = `The folder ${this.lookalike.name} is gone, and its history looks like this workspace's.`;
     return offer('recovery', text, { action: 'recover', label: 'Recover History' });
-  }
-}
-
-function savingNotice(saving: Saving): Notice | undefined {
-  switch (saving.kind) {
-    case 'saved':
-    case 'cleared':
-      return undefined;
-    case 'unsaved': {
-      const risk = saving.outgrown
-        ? 'Part of it is in memory only, so export it before you close this window.'
-        : 'Cairn keeps trying.';
-      return warning(
-        'unsaved',
-        `This conversation is not saved to disk: ${saving.cause.replace(/\.$/, '')}. ${risk}`,
-        { buttons: EXPORT },
-      );
-    }
-    case 'memory-only':
-      return {
-        ...warning(
-          'memory-only',
-          'Not saved: this conversation is kept in memory only (cairn.history.persist).',
-          {},
-        ),
-        severity: 'info',
-      };
-    case 'newer-format':
-      return warning(
-        'newer-format',
-        'A newer version of Cairn wrote this conversation, so it is left untouched. Update Cairn to open it. A message begins a new one.',
-        {},
-      );
   }
 }
 

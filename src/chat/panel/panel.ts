@@ -6,6 +6,7 @@ import type { Envelope } from '../../protocol/updates';
 import type { Action } from '../../protocol/view';
 import type { Chat } from '../chat';
 import { Erasure } from '../history/erasure';
+import { saveOthers, saveShown } from '../history/saving';
 import type { Attached } from '../ports/workspace';
 import type { NewEntry } from '../recorder';
 import { redoLast, retry } from '../reply/redo';
@@ -200,6 +201,10 @@ export class Panel {
         return chat.newConversation();
       case 'context':
         return this.showContext();
+      case 'save':
+        return chat.inTurn((thread) => saveShown(chat.services.store, thread));
+      case 'saveOthers':
+        return chat.inTurn(({ id }) => saveOthers(chat.services.store, id));
       case 'updateProject':
         return chat.inTurn((thread) => updateProject(thread, chat.services));
       default:
@@ -210,12 +215,7 @@ export class Panel {
   private async confirmAndDelete(id: string): Promise<void> {
     // The one on the screen now, whatever switch may be under way.
     const thread = this.chat.thread ?? (await this.chat.inTurn((current) => current));
-    const entry = thread.conversation.entry(id);
-    if (!entry) return;
-    const what = entry.type === 'message' ? 'this message and its reply' : 'this text';
-    const brief = thread.handoff.isOpen ? ', and discard the drafted handoff' : '';
-    if (await this.chat.services.editor.confirmDelete(what + brief))
-      await this.erasure.deleteMessage(thread.id, id);
+    await this.erasure.confirmAndDeleteMessage(thread, id);
   }
 
   private attachmentsOf(id: string | null): Promise<Attachment[]> {

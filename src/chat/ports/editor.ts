@@ -9,6 +9,15 @@ export type CodeResult =
 /** The commands that a button in the panel can run. */
 export type PanelCommand = 'connect' | 'selectModel' | 'settings' | 'export' | 'recover' | 'setWindow';
 
+/** What the user is asked before an erasure. */
+export interface ErasureQuestion {
+  question: string;
+  detail: string;
+  button: string;
+  /** Present when other workspaces hold copies, and erases those too. */
+  everywhereButton?: string;
+}
+
 export interface Editor {
   settings(): Settings;
   updateSettings(changes: Partial<Settings>): Promise<void>;
@@ -18,7 +27,7 @@ export interface Editor {
 
   /** Undefined if the user cancels. */
   askAboutSecrets(places: string[]): Promise<'mask' | 'send' | undefined>;
-  confirmDelete(what: string): Promise<boolean>;
+  confirmErasure(question: ErasureQuestion): Promise<'here' | 'everywhere' | undefined>;
   showError(text: string): void;
 
   run(command: PanelCommand): Promise<void>;

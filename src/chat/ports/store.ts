@@ -29,6 +29,7 @@ export type Saving =
   | { kind: 'saved' }
   /** The journal cannot be written. `outgrown`: workspaceState cannot hold all that is unsaved either. */
   | { kind: 'unsaved'; cause: string; outgrown: boolean }
+  /** Saving is off, or it was and what came then has not been saved since. */
   | { kind: 'memory-only' }
   /** A newer Cairn wrote it. It shows as empty, and nothing is appended. */
   | { kind: 'newer-format' }
@@ -68,15 +69,68 @@ export interface OtherWorkspace {
   conversations: number;
 }
 
+/** A conversation of which the journal lacks a part. */
+export interface NotOnDisk {
+  id: string;
+  title: string;
+  /** Why it could not be written. */
+  cause?: string;
+  /** It has entries that came while saving was off. */
+  memoryOnly: boolean;
+}
+
+export interface Adopted {
+  /** The id that it has here. */
+  id: string;
+  /** False if this workspace already had all of its entries. */
+  added: boolean;
+  /** Why it is not on the disk yet. */
+  unsaved?: string;
+}
+
+export interface ClearedConversation extends ConversationRecord {
+  /** How many of its last entries came while saving was off. */
+  withheld: number;
+  draft?: Draft;
+  isDraftMemoryOnly: boolean;
+}
+
+export interface Clearing {
+  cleared: ClearedConversation[];
+  /** The cause for each conversation that stays whole. */
+  refusals: string[];
+  /** Sentences on erased text that could not be removed. */
+  leftovers: string[];
+}
+
+/** A conversation in another workspace's history that is also in this one. */
+export interface OldCopy {
+  key: string;
+  location: string;
+  id: string;
+}
+
+export interface OldCopies {
+  /** The copies of these conversations; with `message`, only those that hold it. */
+  of(ids: string[] | 'all', message?: string): Promise<OldCopy[]>;
+  /** Erases these messages of the copy, or else all of it. Never rejects: gives sentences on what stays. */
+  erase(copy: OldCopy, messageIds?: string[]): Promise<string[]>;
+  /** Whether this workspace has all of it on the disk. */
+  isRedundant(copy: OldCopy): Promise<boolean>;
+}
+
 /** A method that cannot do its work rejects with an Error whose message names the cause for the user. */
 export interface Store {
+  readonly oldCopies: OldCopies;
+  /** At start-up, workspaceState said that it could not hold all that was unsaved. */
+  readonly hasLostUnsaved: boolean;
   /** The conversation to show at start-up: the state's, or the newest journal if the state was lost. */
   currentId(): Promise<string | undefined>;
   /** The newest part of that conversation, from workspaceState alone, for the first paint. */
   glimpse(): ConversationRecord | undefined;
   /**
    * Opens a conversation and makes it the current one. An unknown id gives an empty conversation, which
-   * is stored from its first entry on, unless `persist()` is false then. `onChange` is called after every
+   * is stored from its first entry on. Nothing is stored while `persist()` is false. `onChange` is called after every
    * change to it, this window's or another's. Never rejects.
    */
   open(id: string, options: { persist: () => boolean; onChange: () => void }): Promise<OpenConversation>;
@@ -91,20 +145,30 @@ export interface Store {
   list(): Promise<Summary[]>;
   /** Undefined if it is unknown or cleared. Rejects if it has a newer format. */
   read(id: string): Promise<Entry[] | undefined>;
+  notOnDisk(): NotOnDisk[];
+  /** Whether workspaceState cannot hold all that is unsaved either. */
+  isOutgrown(): boolean;
+  /** Saves what came while saving was off. Never rejects: see `notOnDisk`. */
+  save(id: string): Promise<void>;
   /** Adds to any conversation, open or not. */
-  append(id: string, entries: Entry[]): Promise<void>;
-  /** Erases these messages' exchanges, and the copies that handoffs made, from every file and the state. */
-  erase(id: string, messageIds: string[]): Promise<void>;
+  append(id: string, entries: Entry[], options: { persist: boolean }): Promise<void>;
   /**
-   * Erases whole conversations, with their drafts and files, and gives what they held when `keep` is set.
-   * 'all' also takes those that `list` leaves out, except for newer formats.
+   * Erases these messages' exchanges, and the copies that handoffs made, from every file and the state.
+   * If it rejects, the messages are still there. Gives sentences on erased text that could not be removed.
    */
-  clear(ids: string[] | 'all', options: { keep: boolean }): Promise<ConversationRecord[]>;
+  erase(id: string, messageIds: string[]): Promise<string[]>;
   /**
-   * Stores a conversation from elsewhere, and gives the id that it has here. `added` is false if this
-   * workspace already has all of its entries. A cleared id, or one in use with other entries, gets a new id.
+   * Erases whole conversations, with their drafts and files. 'all' also takes those that `list` leaves out.
+   * If it rejects, nothing was erased.
    */
-  adopt(record: ConversationRecord, options: { persist: boolean }): Promise<{ id: string; added: boolean }>;
+  clear(ids: string[] | 'all'): Promise<Clearing>;
+  /**
+   * Stores a conversation from elsewhere. A cleared id, or one in use with other entries, gets a new id.
+   * Rejects with the cause alone, as a clause.
+   */
+  adopt(record: ConversationRecord, options: { persist: boolean }): Promise<Adopted>;
+  /** Like `adopt`, with the draft. What had never been on the disk does not get there. */
+  restore(cleared: ClearedConversation): Promise<Adopted>;
   /** The other workspaces that have history, missing ones first. */
   otherWorkspaces(): Promise<OtherWorkspace[]>;
   /** That workspace's conversations, oldest first. Its files are only read. */

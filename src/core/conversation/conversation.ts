@@ -35,6 +35,8 @@ export interface Happening extends Progress {
 
 const LOST_MESSAGE = '[This message could not be read.]';
 const TITLE_LENGTH = 60;
+/** How far two clocks may differ before one of them counts as wrong. */
+export const CLOCK_SLACK_MS = 600_000;
 
 export class Conversation {
   readonly entries: Entry[] = [];
@@ -128,7 +130,8 @@ export class Conversation {
         break;
       case 'message':
         this.queue.push(entry);
-        this.activeAt = Math.max(this.activeAt, entry.at);
+        // A time far ahead of a later message came from a wrong clock.
+        if (entry.at > this.activeAt || this.activeAt - entry.at > CLOCK_SLACK_MS) this.activeAt = entry.at;
         this.happenings.push({ entry, ...this.progress });
         break;
       case 'trim':

@@ -1,17 +1,18 @@
 /** Taking entries out of a conversation: for good, or because they no longer say anything. */
 import type { Conversation } from './conversation';
 import type { Entry } from './entries';
+import { titlesQuoting } from './traces';
 
 /**
  * The entries that remain when these messages (or carried pins, or notes) are erased with their whole
- * exchanges. The last one, made from `stamp`, records the erased ids.
+ * exchanges and the titles that quote them. The last one, made from `stamp`, records the erased ids.
  */
 export function eraseMessages(
   conversation: Conversation,
   messageIds: readonly string[],
   stamp: Pick<Entry, 'id' | 'at'>,
 ): Entry[] {
-  const targets = new Set(messageIds);
+  const targets = new Set([...messageIds, ...titlesQuoting(conversation, messageIds).map(({ id }) => id)]);
   const ids = new Set(messageIds);
   const kept: Entry[] = [];
   for (const entry of conversation.entries) {
@@ -25,6 +26,10 @@ export function eraseMessages(
     }
   }
   return [...kept, { type: 'erased', ...stamp, ids: [...ids] }];
+}
+
+export function withBrief(entries: readonly Entry[], brief: string | undefined): Entry[] {
+  return entries.map((entry) => (entry.type === 'handoff' ? { ...entry, text: brief ?? entry.text } : entry));
 }
 
 /** A reply's end repeats all of its fragments, so copies of a conversation can do without them. */

@@ -1,5 +1,7 @@
-/** Recognising an erased exchange's words in a handoff's brief, which is plain text and keeps no references. */
+/** Recognising an erased exchange's words in a handoff's brief or a title, which are plain text. */
+import { utf8Length } from '../text';
 import type { Conversation } from './conversation';
+import type { EntryOf } from './entries';
 import { partsOf } from './exchange';
 
 export interface Traces {
@@ -53,10 +55,52 @@ export function withoutTraces(brief: string, { texts, ownWords }: Traces): strin
     .join('\n');
 }
 
+/** The titles, past ones included, that repeat part of these messages. Rename offers the first one to edit. */
+export function titlesQuoting(conversation: Conversation, erasedIds: readonly string[]): EntryOf<'title'>[] {
+  const titles = conversation.entries.filter((entry) => entry.type === 'title');
+  if (titles.length === 0) return [];
+  const { ownWords } = tracesOf(conversation, erasedIds);
+  const texts = erasedIds
+    .map((id) => conversation.entry(id))
+    .flatMap((entry) => {
+      if (!entry || !('text' in entry)) return [];
+      return [entry.text, ...('attachments' in entry ? entry.attachments.map(({ name }) => name) : [])];
+    })
+    .map(folded)
+    .filter((text) => text !== '');
+  return titles.filter(({ text }) => {
+    const title = folded(text);
+    const words = wordsOf(title);
+    const pieces = shortestQuotesIn(title);
+    return (
+      ownWords.some((word) => title.includes(word)) ||
+      texts.some(
+        (erased) =>
+          ` ${words.join(' ')} `.includes(` ${wordsOf(erased.slice(0, title.length + 1)).join(' ')} `) ||
+          (title !== '' && erased.startsWith(title)) ||
+          pieces.some((piece) => erased.includes(piece)),
+      )
+    );
+  });
+}
+
+/** Measured in bytes, since a few Chinese characters say as much as a dozen letters. */
+function shortestQuotesIn(text: string): string[] {
+  const characters = [...text];
+  return characters.flatMap((_, start) => {
+    let piece = '';
+    for (const character of characters.slice(start, start + SHORTEST_QUOTE)) {
+      piece += character;
+      if (utf8Length(piece) >= SHORTEST_QUOTE) return [piece];
+    }
+    return [];
+  });
+}
+
 function wordsOf(text: string): string[] {
   return (text.match(WORD) ?? []).map((word) => ('.:!?'.includes(word.slice(-1)) ? word.slice(0, -1) : word));
 }
 
-function folded(text: string): string {
+export function folded(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }

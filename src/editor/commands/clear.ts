@@ -1,47 +1,24 @@
 /** Clear History, Undo Clear, and the expiry of idle conversations. */
 import * as vscode from 'vscode';
+import type { Report } from '../../chat/history/report';
 import type { Panel } from '../../chat/panel/panel';
-import { plural } from '../../core/text';
-import { confirm, showInfo } from '../notifications';
 import { pickScope } from './scope';
+import { showReport } from './show-report';
 
 export async function clearHistory({ erasure }: Panel): Promise<void> {
   const scope = await pickScope('Clear History');
-  if (!scope) return;
-  const question =
-    scope === 'all' ? 'Clear all conversations in this workspace?' : 'Clear this conversation?';
-  if (
-    !(await confirm(
-      question,
-      'The text is erased from disk. Undo Clear works until this window closes.',
-      'Clear',
-    ))
-  )
-    return;
-  const count = await erasure.clear(scope, { canUndo: true });
-  if (count === 0) showInfo('There was nothing to clear.');
-  else void offerUndo(`Cleared ${plural(count, 'conversation')}.`);
+  if (scope) void offerUndo(await erasure.confirmAndClear(scope));
 }
 
 export async function undoClear({ erasure }: Panel): Promise<void> {
-  const count = await erasure.undoClear();
-  showInfo(
-    count === 0
-      ? 'There is nothing to undo: nothing has been cleared in this window.'
-      : `Restored ${plural(count, 'conversation')}.`,
-  );
+  void showReport(await erasure.undoClear());
 }
 
-export async function expireHistory({ erasure, chat }: Panel): Promise<void> {
-  const days = chat.services.editor.settings()['history.keepDays'];
-  const count = await erasure.expire();
-  if (count > 0)
-    void offerUndo(
-      `Erased ${plural(count, 'conversation')} idle for more than ${plural(days, 'day')} (cairn.history.keepDays).`,
-    );
+export async function expireHistory({ erasure }: Panel): Promise<void> {
+  void offerUndo(await erasure.expire());
 }
 
-async function offerUndo(text: string): Promise<void> {
-  if (await vscode.window.showInformationMessage(text, 'Undo'))
+async function offerUndo(report: Report | undefined): Promise<void> {
+  if (report && (await showReport(report, report.count > 0 ? 'Undo' : undefined)))
     await vscode.commands.executeCommand('cairn.undoClear');
 }

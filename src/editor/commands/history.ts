@@ -8,7 +8,8 @@ import { literalPattern } from '../../core/conversation/find';
 import { plural } from '../../core/text';
 import type { ChatView } from '../chat-view';
 import { age } from '../local-time';
-import { confirm, showInfo, withoutIcons } from '../notifications';
+import { showInfo, withoutIcons } from '../notifications';
+import { showReport } from './show-report';
 
 const RENAME = { iconPath: new vscode.ThemeIcon('edit'), tooltip: 'Rename' };
 const DELETE = { iconPath: new vscode.ThemeIcon('trash'), tooltip: 'Delete' };
@@ -105,7 +106,7 @@ function describe(hit: Hit, isCurrent: boolean): Row {
 }
 
 async function rename({ chat }: Panel, { id, title }: Summary): Promise<void> {
-  const { store, system } = chat.services;
+  const { store, system, editor } = chat.services;
   const typed = await vscode.window.showInputBox({
     title: 'Rename Conversation',
     prompt: 'Leave it empty to use the first message',
@@ -113,14 +114,12 @@ async function rename({ chat }: Panel, { id, title }: Summary): Promise<void> {
   });
   // An unchanged title would be stored as the user's own, and outlive the message that it quotes.
   if (typed === undefined || typed === title) return;
-  await store.append(id, [stamp({ type: 'title', text: typed.trim().toWellFormed() }, system)]);
+  await store.append(id, [stamp({ type: 'title', text: typed.trim().toWellFormed() }, system)], {
+    persist: editor.settings()['history.persist'],
+  });
 }
 
-async function remove({ erasure }: Panel, { id, title }: Summary): Promise<void> {
-  const isSure = await confirm(
-    `Delete "${title || UNTITLED}"?`,
-    'The whole conversation is erased. This cannot be undone.',
-    'Delete',
-  );
-  if (isSure) await erasure.clear([id], { canUndo: false });
+async function remove({ erasure }: Panel, summary: Summary): Promise<void> {
+  const report = await erasure.confirmAndDeleteConversation(summary);
+  if (report && !report.isComplete) void showReport(report);
 }

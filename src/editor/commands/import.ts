@@ -3,12 +3,15 @@ import { createHash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
-import { type Arrival, takeIn } from '../../chat/history/transfer';
+import type { Report } from '../../chat/history/report';
+import { describeArrival, removableCopies, removeOldCopies, takeIn } from '../../chat/history/transfer';
+import type { OldCopy, Store } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
 import { formatCount, plural } from '../../core/text';
 import { type ImportResult, MAX_IMPORT_BYTES, readImport } from '../../core/import/read-import';
 import type { ChatView } from '../chat-view';
 import { showError, showInfo, withCancellableProgress, withoutIcons } from '../notifications';
+import { showReport } from './show-report';
 
 const MEGABYTE = 1024 * 1024;
 /** How long reading may keep the extension host to itself. */
@@ -24,7 +27,8 @@ export async function importHistory(chat: Chat, view: ChatView): Promise<void> {
     if (!result.ok) return showError(`${name} was not imported. ${result.problem}`);
     const arrival = await takeIn(chat, result.records, signal);
     const changes = arrival.added > 0 ? result.changes : [];
-    showInfo([describeArrival('Imported', arrival, signal), ...changes].join(' '));
+    const report = describeArrival('Imported', arrival, signal);
+    void showReport({ ...report, text: [report.text, ...changes].join(' ') });
     await view.reveal();
   });
 }
@@ -46,11 +50,20 @@ export async function recoverHistory(chat: Chat, view: ChatView): Promise<void> 
   });
   if (!chosen) return;
   await withCancellableProgress('Recovering history', async (signal) => {
-    showInfo(
-      describeArrival('Recovered', await takeIn(chat, store.readWorkspace(chosen.key), signal), signal),
+    const report = describeArrival(
+      'Recovered',
+      await takeIn(chat, store.readWorkspace(chosen.key), signal),
+      signal,
     );
+    offerRemoval(store, report, await removableCopies(store, chosen.key)).catch(chat.services.report);
   });
   await view.reveal();
+}
+
+async function offerRemoval(store: Store, report: Report, copies: OldCopy[]): Promise<void> {
+  const text = `${report.text} The other workspace keeps its copy.`;
+  if (await showReport({ ...report, text }, copies.length > 0 ? 'Remove the Old Copy' : undefined))
+    await showReport(await removeOldCopies(store, copies));
 }
 
 /** Undefined if the user cancels. */
@@ -86,10 +99,4 @@ async function read(
     turnEnd = performance.now() + TURN_MS;
   }
   return undefined;
-}
-
-function describeArrival(verb: string, { added, known }: Arrival, signal: AbortSignal): string {
-  const already =
-    known > 0 ? ` This workspace already had ${plural(known, 'conversation')}, so no copy was made.` : '';
-  return `${signal.aborted ? 'Cancelled. ' : ''}${verb} ${plural(added, 'conversation')}.${already}`;
 }

@@ -42,14 +42,14 @@ describe('the history', () => {
     assert.doesNotMatch(await everythingStored(window), /heron/);
     assert.deepEqual([window.screen.items, await titles(other)], [[], ['elsewhere']]);
 
-    assert.equal(await window.panel.erasure.undoClear(), 2);
+    assert.equal((await window.panel.erasure.undoClear()).count, 2);
     await window.until(() => window.screen.draft === 'draft heron');
     await window.say('go on');
     assert.deepEqual(
       turnsOf(scene.sent).map(([, text]) => text),
       ['second heron', 'Reply 3.', 'go on'],
     );
-    assert.equal(await window.panel.erasure.undoClear(), 0);
+    assert.equal((await window.panel.erasure.undoClear()).count, 0);
   });
 
   it('lets nothing return after a Clear in mid-reply, in either window', async () => {
@@ -80,10 +80,10 @@ describe('the history', () => {
     await window.do({ type: 'handoff-start', text: 'A brief.' });
     await window.do({ type: 'open-conversation', id: old });
 
-    window.answers.delete = false;
+    window.answers.delete = undefined;
     await window.do({ type: 'delete', id });
     assert.equal(window.exchanges.length, 2);
-    window.answers.delete = true;
+    window.answers.delete = 'here';
     await window.do({ type: 'delete', id });
     await window.say('more');
     const exported = [...jsonExport((await recordsToExport(window.chat, 'all')).records)].join('');
@@ -132,9 +132,9 @@ describe('the history', () => {
     await window.do(NEW);
     window.clock.offset = 10 * 86_400_000;
     await window.say('new');
-    assert.equal(await window.panel.erasure.expire(), 0);
+    assert.equal(await window.panel.erasure.expire(), undefined);
     await window.change({ 'history.keepDays': 7 });
-    assert.deepEqual([await window.panel.erasure.expire(), await titles(window)], [1, ['new']]);
+    assert.deepEqual([(await window.panel.erasure.expire()).count, await titles(window)], [1, ['new']]);
   });
 
   it('keeps new conversations in memory when persist is off, says so, and erases nothing', async () => {

@@ -50,7 +50,7 @@ describe('erasure', () => {
 
   const erasures = {
     Delete: (store, message) => store.erase('a', [message.id]),
-    Clear: (store) => store.clear(['a'], { keep: false }),
+    Clear: (store) => store.clear(['a']),
   };
   for (const [name, erase] of Object.entries(erasures)) {
     it(`is not undone after ${name} by a stale state`, async () => {
@@ -103,7 +103,7 @@ describe('erasure', () => {
     store.setDraft('new', { text: SECRET, attachments: [] }, stored);
     await store.list();
 
-    const records = await store.clear('all', { keep: true });
+    const { cleared: records } = await store.clear('all');
     assert.deepEqual(disk.filesHolding(SECRET), []);
     assert.ok(!memento.json.includes(SECRET));
     assert.deepEqual(

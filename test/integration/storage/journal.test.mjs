@@ -141,8 +141,8 @@ describe('the journal', () => {
       assert.deepEqual([shown.saving, shown.conversation.entries], [{ kind: 'newer-format' }, []]);
       await assert.rejects(store.read('a'), /newer version/);
       await assert.rejects(store.erase('a', [entries[0].id]), /newer version/);
-      await assert.rejects(store.clear(['a'], { keep: false }), /newer version/);
-      await store.clear('all', { keep: false });
+      assert.match((await store.clear(['a'])).refusals[0], /newer version/);
+      await store.clear('all');
       assert.deepEqual(fs.readFileSync(disk.journal('a')), before);
     });
   }

@@ -167,7 +167,7 @@ describe('workspaceState and the index', () => {
     assert.deepEqual((await titles(window.store)).sort(), ['earlier', 'heron']);
     assert.doesNotMatch(await window.savedState(), /heron/);
     assert.deepEqual(disk.filesHolding('heron'), []);
-    assert.deepEqual((await window.open('stored', { persist: () => false })).saving, { kind: 'saved' });
+    assert.deepEqual((await window.open('stored', { persist: () => false })).saving, { kind: 'memory-only' });
     const again = await window.open('a');
     assert.deepEqual([again.saving, questions(again)], [{ kind: 'memory-only' }, ['heron']]);
   });

@@ -64,8 +64,8 @@ describe('a disk that cannot be written', () => {
     await disk.write('a', entries);
     disk.block();
     const { store } = disk.window();
-    await assert.rejects(store.erase('a', [entries[0].id]), /could not be erased: a file stands where/);
-    await assert.rejects(store.clear('all', { keep: true }), /could not be erased: a file stands where/);
+    await assert.rejects(store.erase('a', [entries[0].id]), /could not be deleted: a file stands where/);
+    assert.match((await store.clear('all')).refusals[0], /a file stands where/);
     assert.deepEqual(await store.read('a'), entries);
   });
 

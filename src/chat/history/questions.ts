@@ -1,0 +1,96 @@
+/** The questions before Clear and Delete. Each says what else goes, and where any of the text stays. */
+import { Conversation } from '../../core/conversation/conversation';
+import { titlesQuoting } from '../../core/conversation/traces';
+import { plural } from '../../core/text';
+import type { ErasureQuestion } from '../ports/editor';
+import type { ConversationRecord, OldCopy, Store } from '../ports/store';
+import { readLocated, relativesOf } from './relatives';
+import { quotedTitle } from './report';
+
+const FINAL = 'This cannot be undone.';
+
+export async function clearQuestion(
+  store: Store,
+  id: string | undefined,
+  copies: OldCopy[],
+): Promise<ErasureQuestion> {
+  const question =
+    id === undefined ? 'Clear all conversations in this workspace?' : 'Clear this conversation?';
+  const effect =
+    'The text is erased from disk. Undo Clear brings back the latest Clears until this window closes.';
+  return ask(
+    question,
+    'Clear',
+    [effect, ...(id === undefined ? [] : await keptByRelatives(store, id))],
+    copies,
+  );
+}
+
+export async function deleteConversationQuestion(
+  store: Store,
+  { id, title }: { id: string; title: string },
+  copies: OldCopy[],
+): Promise<ErasureQuestion> {
+  const effects = [`The whole conversation is erased. ${FINAL}`, ...(await keptByRelatives(store, id))];
+  return ask(`Delete ${quotedTitle(title)}?`, 'Delete', effects, copies);
+}
+
+export function deleteMessageQuestion(
+  conversation: Conversation,
+  id: string,
+  isHandoffOpen: boolean,
+  copies: OldCopy[],
+): ErasureQuestion {
+  const type = conversation.entry(id)?.type;
+  const what = type === 'message' ? 'this message and its reply' : 'this text';
+  const effects = [`It is erased from the history and from later requests. ${FINAL}`];
+  if (titlesQuoting(conversation, [id]).some(({ text }) => text === conversation.title))
+    effects.push(`The title ${quotedTitle(conversation.title)} quotes it, and goes too.`);
+  if (type === 'carried')
+    effects.push('This is a copy. Its original in the earlier conversation is not erased.');
+  return ask(
+    `Delete ${what}${isHandoffOpen ? ', and discard the drafted handoff' : ''}?`,
+    'Delete',
+    effects,
+    copies,
+  );
+}
+
+export function placesOf(copies: OldCopy[]): string {
+  return [...new Set(copies.map(({ location }) => location))].join(' and ');
+}
+
+function ask(question: string, button: string, effects: string[], copies: OldCopy[]): ErasureQuestion {
+  if (copies.length === 0) return { question, detail: effects.join('\n\n'), button };
+  const everywhereButton = `${button} Everywhere`;
+  const stays =
+    `A copy stays in the history of ${placesOf(copies)}. ${everywhereButton} erases it there too, for good` +
+    (button === 'Clear' ? ', with whatever was added to it there.' : '.');
+  return { question, detail: [...effects, stays].join('\n\n'), button, everywhereButton };
+}
+
+async function keptByRelatives(store: Store, id: string): Promise<string[]> {
+  // One that cannot be read can still be cleared.
+  const read = (each: string): Promise<ConversationRecord | undefined> =>
+    readLocated(store, each).catch(() => undefined);
+  const entries = (await read(id))?.entries ?? [];
+  const own = new Set(entries.map((entry) => entry.id));
+  const next = new Set(entries.flatMap((entry) => (entry.type === 'continued' ? entry.to : [])));
+  const direct = new Set(await Promise.all([...next].map(async (each) => (await read(each))?.id)));
+  const relatives = [
+    ...(await relativesOf(entries, 'later', read)),
+    ...(await relativesOf(entries, 'earlier', read)),
+  ];
+  return relatives.flatMap((relative) => {
+    const copies = relative.entries.filter((entry) =>
+      entry.type === 'carried' ? own.has(entry.origin) : entry.type === 'message' && own.has(entry.id),
+    );
+    for (const copy of copies) own.add(copy.id);
+    const { handoff, title } = new Conversation(relative.entries);
+    const kept = [
+      ...(handoff && direct.has(relative.id) ? ['the brief of its handoff'] : []),
+      ...(copies.length > 0 ? [`a copy of ${plural(copies.length, 'pinned or queued message')}`] : []),
+    ];
+    return kept.length > 0 ? `The conversation ${quotedTitle(title)} keeps ${kept.join(' and ')}.` : [];
+  });
+}

@@ -1,0 +1,32 @@
+/** The conversations that handoffs link to one, and so may share text with it. */
+import type { Entry } from '../../core/conversation/entries';
+import type { ConversationRecord, Store } from '../ports/store';
+
+/** Undefined if it is gone. Follows Undo to the id that it has now. */
+export async function readLocated(store: Store, id: string): Promise<ConversationRecord | undefined> {
+  const located = await store.locate(id);
+  const entries = located === undefined ? undefined : await store.read(located);
+  return located === undefined || !entries ? undefined : { id: located, entries };
+}
+
+/** Nearest first. */
+export async function relativesOf(
+  entries: readonly Entry[],
+  direction: 'earlier' | 'later',
+  read: (id: string) => Promise<ConversationRecord | undefined>,
+): Promise<ConversationRecord[]> {
+  const linksIn = (each: readonly Entry[]): string[] =>
+    each.flatMap((entry) => {
+      if (direction === 'earlier') return entry.type === 'handoff' ? entry.from : [];
+      return entry.type === 'continued' ? entry.to : [];
+    });
+  const ids = new Set(linksIn(entries));
+  const relatives: ConversationRecord[] = [];
+  for (const id of ids) {
+    const relative = await read(id);
+    if (!relative) continue;
+    relatives.push(relative);
+    for (const next of linksIn(relative.entries)) ids.add(next);
+  }
+  return relatives;
+}

@@ -82,8 +82,8 @@ export function serverFailure(error: APIError): Failure {
   const detail = wordsOf(error);
   const words = detail.slice(0, EXAMINED_LENGTH);
   const kind = kindOf(error, words);
-  // Local servers and gateways refuse images with a 500 or a 404 too.
-  const mayBeImages = ['invalid', 'server', 'not-found', 'not-messages-api'].includes(kind);
+  // Local servers and gateways refuse images with a 404, a 413 or a 500 too.
+  const mayBeImages = status === 413 || ['invalid', 'server', 'not-found', 'not-messages-api'].includes(kind);
   const mayBeWorkspace = ['invalid', 'permission', 'not-found'].includes(kind);
   return {
     kind,

@@ -72,6 +72,7 @@ describe('a failed request', () => {
     [400, 'Could not process image', BAD],
     [500, 'Failed to load image or audio file', BAD],
     [400, 'too many images', tooMany()],
+    [413, 'Too many images: at most 20 are allowed', tooMany(20)],
     [400, 'too many images: 101 > 100', tooMany(100)],
     [400, 'Too many images in request: 12 (max 8)', tooMany(8)],
     [400, 'Too much media: 0 document pages + 101 images > 100', tooMany(100)],

@@ -3,12 +3,11 @@ import { resolve } from 'node:path';
 import { plural, utf8Length } from '../core/text';
 import type { Folder } from './folder';
 import { itemsOf } from './git';
-import { DIFF_COMMAND, needsCare, newFilePatch, patchText, type Repository, withCare } from './patches';
+import { decodedAndMasked, DIFF_COMMAND, newFilePatch, patchText, type Repository } from './patches';
 import { Refusal } from './refusal';
 import type { Scope } from './scope';
 
-/** Few enough for the length of a command line on Windows. */
-const PATHS_AT_ONCE = 50;
+const FILES_AT_ONCE = 8;
 
 const LINE_COUNTS = /^[\d-]+\t[\d-]+\t/;
 
@@ -29,15 +28,17 @@ export async function describeChanges(scope: Scope, maxBytes: number): Promise<s
   if (found.length === 0) throw new Refusal('@diff needs a folder that is in a git repository.');
 
   const withheld = found.reduce((sum, changes) => sum + changes.withheld.length, 0);
-  let text = withheld > 0 ? `[Left out: ${plural(withheld, 'secret or ignored file')}.]\n` : '';
+  let text = '';
   let bytes = 0;
-  for (const changes of found) {
-    for await (const patch of patchesOf(scope, changes, maxBytes)) {
-      text += patch;
-      bytes += utf8Length(patch);
-      if (bytes > maxBytes) return text;
-    }
+  let exports = 0;
+  for await (const patch of patchesOf(scope, found, maxBytes)) {
+    if (patch === undefined) exports++;
+    text += patch ?? '';
+    bytes += utf8Length(patch ?? '');
+    if (bytes > maxBytes) break;
   }
+  if (exports > 0) text = `[Left out: ${plural(exports, 'export')} of Cairn's conversations.]\n${text}`;
+  if (withheld > 0) text = `[Left out: ${plural(withheld, 'secret or ignored file')}.]\n${text}`;
   if (text === '') throw new Refusal('There are no uncommitted changes.');
   return text;
 }
@@ -87,34 +88,33 @@ async function findChanges(
   return { repository: { directory, prefix: folder.prefix + base }, changed, added, withheld };
 }
 
-async function* patchesOf(scope: Scope, changes: Changes, maxBytes: number): AsyncGenerator<string> {
-  const { repository, changed, added } = changes;
-  for (let start = 0; start < changed.length; start += PATHS_AT_ONCE) {
-    const paths = changed.slice(start, start + PATHS_AT_ONCE);
-    const patches = await askGit(scope, changes, paths, maxBytes);
-    if (!needsCare(patches)) {
-      yield patches;
-      continue;
+/** One for each file, and undefined for an export. */
+async function* patchesOf(
+  scope: Scope,
+  found: Changes[],
+  maxBytes: number,
+): AsyncGenerator<string | undefined> {
+  for (const changes of found) {
+    const { repository, changed, added } = changes;
+    const patchOf = async (path: string): Promise<string | undefined> =>
+      decodedAndMasked(scope, repository, path, await askGit(scope, changes, path, maxBytes));
+    for (let start = 0; start < changed.length; start += FILES_AT_ONCE) {
+      yield* await Promise.all(changed.slice(start, start + FILES_AT_ONCE).map(patchOf));
     }
-    for (const path of paths) {
-      const patch = await askGit(scope, changes, [path], maxBytes);
-      yield needsCare(patch) ? await withCare(scope, repository, path, patch) : patch;
-    }
+    for (const path of added) yield await newFilePatch(scope, repository, path, maxBytes);
   }
-  for (const path of added) yield await newFilePatch(scope, repository, path, maxBytes);
 }
 
-async function askGit({ git }: Scope, changes: Changes, paths: string[], maxBytes: number): Promise<string> {
+async function askGit({ git }: Scope, changes: Changes, path: string, maxBytes: number): Promise<string> {
   const { directory, prefix } = changes.repository;
   // The path of a file that has become a folder, or was one, also names all that is in the folder.
-  const inside = changes.withheld.filter((other) => paths.some((path) => other.startsWith(`${path}/`)));
-  const included = paths.map((path) => `:(literal)${path}`);
-  const excluded = inside.map((path) => `:(literal,exclude)${path}`);
+  const inside = [...changes.withheld, ...changes.changed].filter((other) => other.startsWith(`${path}/`));
+  const excluded = inside.map((other) => `:(literal,exclude)${other}`);
   const form = ['--relative', `--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`, '--submodule=short'];
   const limit = 2 * maxBytes + 1024;
   const { status, output } = await git(
     directory,
-    [...DIFF_COMMAND, ...form, 'HEAD', '--', ...included, ...excluded],
+    [...DIFF_COMMAND, ...form, 'HEAD', '--', `:(literal)${path}`, ...excluded],
     limit,
   );
   if (status !== 0 && output.length < limit) throw new Refusal('Git could not show the changes.');

@@ -1,9 +1,10 @@
-/** The patches that git cannot give as they are: of new files, of other encodings, and beside a private key. */
+/** One file's patch as the model may have it: decoded, masked by what the whole file shows, and none of an export. */
 import { lstat, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { maskPrivateKeysOf } from '../core/secrets/secrets';
+import { maskPatch } from '../core/secrets/patch-masking';
 import { decodeBytes } from './decoding';
+import { isExportFile, isExportText } from './own-exports';
 import { passOver, reasonFor } from './refusal';
 import { admit, asSaved, type Scope } from './scope';
 import { readStart } from './text-blocks';
@@ -15,8 +16,12 @@ export const DIFF_COMMAND = ['diff', '--no-renames', '--no-ext-diff', '--no-text
 const MAX_VERSION_BYTES = 8 * 1024 * 1024;
 
 const NOT_UTF8 = /^Binary files |\uFFFD/m;
-/** Any three lines of a key hold a full line of Base64, or its BEGIN or END line. */
-const MAY_HOLD_KEY = /PRIVATE KEY|[A-Za-z\d+/]{64}/;
+
+/** A file's text, or the start of one that is too large. */
+interface Version {
+  text: string;
+  cut: boolean;
+}
 
 /** A repository, or the part of one that a folder of the workspace is. */
 export interface Repository {
@@ -29,34 +34,43 @@ export function patchText(output: Buffer): string {
   return output.toString().replaceAll('\r\n', '\n').replaceAll('\uFEFF', '');
 }
 
-export function needsCare(patch: string): boolean {
-  return NOT_UTF8.test(patch) || MAY_HOLD_KEY.test(patch);
-}
-
-/** Git's patch of one file, made readable, and without the lines of a key that only the whole file shows. */
-export async function withCare(
+/** Git's patch of a tracked file. Undefined if the file is or was an export. */
+export async function decodedAndMasked(
   scope: Scope,
   repository: Repository,
   path: string,
   patch: string,
-): Promise<string> {
+): Promise<string | undefined> {
   const name = repository.prefix + path.normalize();
   const [before, after] = await Promise.all([
     committedText(scope, repository, path).catch(passOver),
     savedText(scope, repository, path).catch(passOver),
   ]);
-  const isRedone = NOT_UTF8.test(patch) && before !== undefined && after !== undefined;
-  const hunks = isRedone ? await hunksBetween(scope, before, after).catch(passOver) : undefined;
+  const versions = [before, after].filter((version) => version !== undefined);
+  if (versions.some(({ text }) => isExportText(text))) return undefined;
+  const isRedone = NOT_UTF8.test(patch) && before?.cut === false && after?.cut === false;
+  const hunks = isRedone ? await hunksBetween(scope, before.text, after.text).catch(passOver) : undefined;
   const readable = hunks ? `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n${hunks}` : patch;
-  return maskPrivateKeysOf([before ?? '', after ?? ''], readable);
+  return maskPatch(
+    readable,
+    versions.map(({ text, cut }) => (cut ? underFirstLine(text, readable) : text)),
+  );
 }
 
+/** Stands in for a file that is too large to mask whole: its first line, which may head a table, and the patch's lines. */
+function underFirstLine(text: string, patch: string): string {
+  const [first = ''] = text.split('\n', 1);
+  const lines = patch.slice(patch.indexOf('\n@@')).replace(/^(?:@@ [^@]* @@ ?|[ +-])/gm, '');
+  return `${first}\n${first}${lines}`;
+}
+
+/** Undefined if the file is an export. */
 export async function newFilePatch(
   scope: Scope,
   repository: Repository,
   path: string,
   maxBytes: number,
-): Promise<string> {
+): Promise<string | undefined> {
   const name = repository.prefix + path.normalize();
   const header = `diff --git a/${name} b/${name}\nnew file\n`;
   const absolutePath = join(repository.directory, path);
@@ -64,39 +78,35 @@ export async function newFilePatch(
   if (!stats) return '';
   if (stats.isSymbolicLink()) return `${header}${name} is a link.\n`;
   try {
-    const { text } = await readStart(asSaved(scope), await admit(scope, absolutePath), maxBytes);
+    const file = await admit(scope, absolutePath);
+    if (await isExportFile(asSaved(scope), file)) return undefined;
+    const { text } = await readStart(asSaved(scope), file, maxBytes);
     if (text === '') return header;
     const lines = text.split('\n').map((line) => `+${line}\n`);
-    return `${header}--- /dev/null\n+++ b/${name}\n@@ -0,0 +1,${lines.length} @@\n${lines.join('')}`;
+    const hunk = `@@ -0,0 +1,${lines.length} @@\n${lines.join('')}`;
+    return maskPatch(`${header}--- /dev/null\n+++ b/${name}\n${hunk}`, [text]);
   } catch (error) {
     return `${header}${reasonFor(error, name)}\n`;
   }
 }
 
-/** Empty if the last commit lacks the file. Undefined if it is too large. */
-async function committedText(
-  scope: Scope,
-  { directory }: Repository,
-  path: string,
-): Promise<string | undefined> {
+/** Empty if the last commit lacks the file. */
+async function committedText(scope: Scope, { directory }: Repository, path: string): Promise<Version> {
   const { status, output } = await scope.git(
     directory,
     ['cat-file', 'blob', `HEAD:./${path}`],
     MAX_VERSION_BYTES,
   );
-  if (status === undefined) return undefined;
   const text = await decodeBytes(output, { name: path, realPath: join(directory, path) }, scope.editor);
-  return text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
+  return { text: text.replace(/\r\n?/g, '\n').replace(/\n$/, ''), cut: status === undefined };
 }
 
-/** Empty if the file is gone. Undefined if it is too large. A link is never followed. */
-async function savedText(scope: Scope, { directory }: Repository, path: string): Promise<string | undefined> {
+/** Empty if the file is gone. A link is never followed. */
+async function savedText(scope: Scope, { directory }: Repository, path: string): Promise<Version> {
   const absolutePath = join(directory, path);
   const stats = await lstat(absolutePath).catch(passOver);
-  if (!stats?.isFile()) return '';
-  if (stats.size > MAX_VERSION_BYTES) return undefined;
-  const { text, cut } = await readStart(asSaved(scope), await admit(scope, absolutePath), MAX_VERSION_BYTES);
-  return cut ? undefined : text;
+  if (!stats?.isFile()) return { text: '', cut: false };
+  return readStart(asSaved(scope), await admit(scope, absolutePath), MAX_VERSION_BYTES);
 }
 
 /** Git compares only files, so the texts lie in a private folder for a moment. */

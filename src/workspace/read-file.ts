@@ -1,6 +1,7 @@
 /** The `read_file` tool: one page of numbered, masked lines. */
 import { maskSecrets } from '../core/secrets/secrets';
 import { plural } from '../core/text';
+import { isExportFile } from './own-exports';
 import { CUT_MARK, Page } from './page';
 import { Refusal } from './refusal';
 import { admit, type Scope } from './scope';
@@ -10,13 +11,15 @@ export const MAX_READ_LINES = 250;
 
 export async function readPage(scope: Scope, path: string, start: number, maxBytes: number): Promise<string> {
   const file = await admit(scope, path);
+  if (await isExportFile(scope, file))
+    throw new Refusal(`${path} is withheld: it is an export of Cairn's conversations.`);
   const page = new Page(MAX_READ_LINES, maxBytes);
   let lastLine = 0;
   for await (const block of textBlocks(scope, file)) {
     lastLine = block.line + countLineEnds(block.text) - (block.text.endsWith('\n') ? 1 : 0);
     const next = start + page.length;
     if (lastLine < next) continue;
-    const lines = (maskSecrets(block.text) + (block.continues ? CUT_MARK : '')).split('\n');
+    const lines = (maskSecrets(block.text, block.leadIn) + (block.continues ? CUT_MARK : '')).split('\n');
     for (let line = next; line <= lastLine; line++) {
       if (!page.add(`${line}\t${lines[line - block.line] ?? ''}`)) {
         return page.text(`There is more. Call read_file with start_line ${line} for the next lines.`);

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { maskSecrets } from '../core/secrets/secrets';
 import { characterBoundary } from '../core/text';
 import { globMatcher } from './glob';
+import { isExportFile } from './own-exports';
 import { Page } from './page';
 import { passOver } from './refusal';
 import { admit, nameOf, type Scope } from './scope';
 import { candidatesIn } from './search-candidates';
-import { textBlocks } from './text-blocks';
+import { type TextBlock, textBlocks } from './text-blocks';
 
 export const MAX_SEARCH_LINES = 100;
 const MAX_LINE_LENGTH = 240;
@@ -50,14 +51,16 @@ async function hitsIn(
 ): Promise<{ realPath: string; hits: string[] }> {
   const file = await admit(scope, path);
   const hits = new Map<number, string>();
-  let unfinished = { text: '', line: 0 };
+  let unfinished: TextBlock | undefined;
   for await (const block of textBlocks(scope, file)) {
     // The query may lie across two blocks of one very long line.
-    const { text, line } = unfinished.text ? { ...unfinished, text: unfinished.text + block.text } : block;
-    unfinished = block.continues ? block : { text: '', line: 0 };
+    const { text, line, leadIn }: TextBlock = unfinished
+      ? { ...unfinished, text: unfinished.text + block.text }
+      : block;
+    unfinished = block.continues ? block : undefined;
     if (!text.normalize().includes(query)) continue;
     // Matching the masked text keeps a secret from being guessed letter by letter.
-    for (const [index, content] of maskSecrets(text).normalize().split('\n').entries()) {
+    for (const [index, content] of maskSecrets(text, leadIn).normalize().split('\n').entries()) {
       const number = line + index;
       if (!content.includes(query) || hits.has(number)) continue;
       hits.set(number, `${file.name}:${number}: ${around(content.trim(), query)}`);
@@ -65,6 +68,7 @@ async function hitsIn(
     }
     if (hits.size > MAX_SEARCH_LINES) break;
   }
+  if (hits.size > 0 && (await isExportFile(scope, file))) hits.clear();
   return { realPath: file.realPath, hits: [...hits.values()] };
 }
 

@@ -1,7 +1,8 @@
 /**
  * A file's text in blocks, with unsaved edits and plain line ends. No file is held whole, and no block
- * ends inside a private key, so that each block can be masked by itself.
+ * ends inside a private key, so that each block can be masked with only a short lead-in.
  */
+import { leadInAfter } from '../core/secrets/secrets';
 import { characterBoundary, cutToBytes, utf8Length } from '../core/text';
 import { decodeFile, PIECE_BYTES } from './decoding';
 import type { NamedFile, Scope } from './scope';
@@ -16,23 +17,27 @@ export interface TextBlock {
   line: number;
   /** Its last line goes on in the next block. */
   continues: boolean;
+  /** What masking needs of the earlier blocks, such as a table's header. */
+  leadIn: string;
 }
 
 export async function* textBlocks(scope: Scope, file: NamedFile): AsyncGenerator<TextBlock> {
   const unsaved = scope.unsaved.get(file.realPath);
   let pending = '';
   let line = 1;
+  let leadIn = '';
   for await (const piece of unsaved ? piecesOf(unsaved.text()) : decodeFile(file, scope.editor)) {
     scope.signal?.throwIfAborted();
     // A carriage return at the very end waits for its line feed.
     pending = (pending + piece).replace(/\r\n|\r(?!$)/g, '\n');
     if (pending.length < PIECE_BYTES) continue;
     const text = pending.slice(0, endOfBlock(pending));
-    yield { text, line, continues: !text.endsWith('\n') };
+    yield { text, line, continues: !text.endsWith('\n'), leadIn };
+    leadIn = leadInAfter(leadIn + text);
     line += countLineEnds(text);
     pending = pending.slice(text.length);
   }
-  if (pending) yield { text: pending.replace(/\r$/, '\n'), line, continues: false };
+  if (pending) yield { text: pending.replace(/\r$/, '\n'), line, continues: false, leadIn };
 }
 
 async function* piecesOf(text: string): AsyncGenerator<string> {
@@ -69,12 +74,12 @@ export async function readStart(
   scope: Scope,
   file: NamedFile,
   maxBytes: number,
-  prepare = (text: string): string => text,
+  prepare: (text: string, leadIn: string) => string = (text) => text,
 ): Promise<{ text: string; cut: boolean }> {
   let text = '';
   let bytes = 0;
   for await (const block of textBlocks(scope, file)) {
-    const prepared = prepare(block.text);
+    const prepared = prepare(block.text, block.leadIn);
     text += prepared;
     bytes += utf8Length(prepared);
     if (bytes > maxBytes + 1) break;

@@ -4,14 +4,16 @@ import type { EditorFiles } from '../chat/ports/editor-files';
 import type { ToolCall, ToolDefinition } from '../core/conversation/entries';
 import { cutToBytes, excerpt, formatCount } from '../core/text';
 import { globMatcher } from './glob';
+import { isExportFile } from './own-exports';
 import { filterInTurns } from './pacing';
 import { Page } from './page';
 import { MAX_READ_LINES, readPage } from './read-file';
-import { reasonFor, Refusal } from './refusal';
-import { listNames, openScope, type Scope } from './scope';
+import { passOver, reasonFor, Refusal } from './refusal';
+import { admit, listNames, openScope, type Scope } from './scope';
 import { MAX_SEARCH_LINES, search } from './search';
 
 const MAX_LISTED_FILES = 300;
+const FILES_AT_ONCE = 16;
 const MAX_RESULT_BYTES = 32_000;
 
 export const TOOLS: ToolDefinition[] = [
@@ -116,11 +118,24 @@ async function listFiles(scope: Scope, pattern: string, maxBytes: number): Promi
     (name) => matches(name) || matchesInFolder(name),
     scope.signal,
   );
-  if (names.length === 0) return 'No files match.';
   const page = new Page(MAX_LISTED_FILES, maxBytes);
   // When not all fit, the files nearest the top say the most about a project.
   const depths = new Map(names.map((name) => [name, name.split('/').length]));
   if (names.length > MAX_LISTED_FILES) names.sort((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0));
-  if (names.every((name) => page.add(name))) return page.text();
-  return page.text(`There are ${formatCount(names.length - page.length)} more. Narrow the list with a glob.`);
+  // Only its content tells an export, so only the files that are about to be listed are opened.
+  for (let start = 0; start < names.length; start += FILES_AT_ONCE) {
+    const batch = names.slice(start, start + FILES_AT_ONCE);
+    const areExports = await Promise.all(batch.map((name) => namesAnExport(scope, name)));
+    for (const [index, name] of batch.entries()) {
+      if (areExports[index] || page.add(name)) continue;
+      const more = formatCount(names.length - start - index);
+      return page.text(`There are ${more} more. Narrow the list with a glob.`);
+    }
+  }
+  return page.length > 0 ? page.text() : 'No files match.';
+}
+
+async function namesAnExport(scope: Scope, name: string): Promise<boolean> {
+  const file = await admit(scope, name).catch(passOver);
+  return file !== undefined && isExportFile(scope, file);
 }

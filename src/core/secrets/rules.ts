@@ -2,15 +2,36 @@
  * The shapes of secrets, the most specific first. So that a search stays linear, no pattern can fail
  * after an unbounded repeat, unless it starts only at the beginning of a word.
  */
+import { barePassword, bareSecret } from './bare-values';
+import { MARKED_FORMATS } from './providers';
 import {
-  barePassword,
+  ARGUMENT,
+  ASSIGNED,
+  ASSIGNED_STRING,
+  AWS_KEY_ID,
+  AWS_SECRET,
+  BARE,
+  caseless,
+  joined,
+  LOGIN_CALL,
+  LOOSE_PASSWORD_NAME,
+  LOOSE_TOKEN_NAME,
+  PAIRED,
+  PASSWORD_NAME,
+  PASSWORD_OPTIONS,
+  QUOTED,
+  TOKEN,
+  TOKEN_NAME,
+} from './syntax';
+import {
+  awsSecret,
+  keyOfAnyName,
   endOfPrivateKey,
   evidentPassword,
-  madeUpSecret,
   password,
   privateKey,
-  quotedKey,
   quotedPassword,
+  quotedSecret,
   spokenPassword,
   token,
   unlessPlaceholder,
@@ -38,32 +59,7 @@ function startsAWord({ input, index }: RegExpExecArray): boolean {
   return /(?:^|[^\w-]|\\[nrt]|(?:^|\n)-)$/.test(input.slice(Math.max(index - 2, 0), index));
 }
 
-function caseless(...parts: RegExp[]): RegExp {
-  return new RegExp(parts.map((part) => part.source).join(''), 'dgi');
-}
-
-export const PRIVATE_KEY = 'a private key';
-
-const PASSWORD_NAME = /(?<name>pass(?:word|wd|phrase)|(?<=[_.;])(?:pass|pwd))/;
-const TOKEN_NAME =
-  /(?:secret|(?<!page_?|next_?|sync_?|continuation_?)token|(?:api|access|secret|private|auth|account|license|master|signing|encryption|subscription|app)[_ -]?key(?:_base)?)/;
-/** An ending such as `_PROD`, the end of a quoted name, a type annotation, and the sign. */
-const ASSIGNED =
-  /(?:_(?:prod|production|staging|dev|live|local|\d))?(?:\\?["']\]?)?(?:: ?(?:str|string)(?= ?=))?(?<sign>[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40})/;
-/** A name and its value as two arguments, as attributes or elements of XML, or in a Kubernetes list. */
-const PAIRED = /(?:["'], ?["']|\(["']|" value="|>|["']?\r?\n[ +-]{0,40}value: ["']?)/;
-const ARGUMENT = /["']?(?<value>[^\s"'`<]{1,200})/;
-const QUOTED = /(?<quote>\\?["'`])(?<value>(?:(?!\k<quote>).){1,200})(?=\k<quote>)/;
-const BARE = /(?<value>[^\s"'`;\\]{1,200})/;
-const TOKEN = /(?:\\?["'`])?(?<value>[\w+/~-][\w+/.~-]{15,4096}={0,2})/;
-
-/** Commands, up to the option after which they take a password. */
-const PASSWORD_OPTIONS = [
-  /\b(?:mysql|mysqldump|mysqladmin|mariadb) (?:[^\r\n|;&]{0,200}? )?-p/,
-  /\b(?:sshpass|(?:docker|podman) login(?: [^\r\n|;&]{1,200}?)?) -p ?/,
-  /\bredis-cli (?:[^\r\n|;&]{0,200}? )?-a /,
-  /\bcurl (?:[^\r\n|;&]{0,200}? )?(?:-u|--user) ["']?[\w.@-]{1,100}:/,
-];
+const PRIVATE_KEY = 'a private key';
 
 export const RULES: readonly Rule[] = [
   {
@@ -94,11 +90,18 @@ export const RULES: readonly Rule[] = [
   prefixed('an OpenAI key', /sk-(?:proj|svcacct|admin)-[\w-]{20,}|sk-[A-Za-z\d]{48}\b/, token),
   prefixed('an API key', /sk-[\w-]{24,}|(?:gsk_|xai-|pplx-|r8_)[A-Za-z\d]{32,}/, token),
   prefixed('a GitHub token', /gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{40,}/),
-  prefixed('a GitLab token', /gl(?:pat|dt|rt|ptt)-[\w-]{20,}/),
-  prefixed('an AWS access key', /(?:AKIA|ASIA)[A-Z\d]{16}(?![A-Za-z\d+/])/),
+  prefixed('a GitLab token', /gl(?:pat|dt|rt|ptt)-[\w-]{20,}(?:\.[a-z\d]{2,9}\b){0,2}/),
+  prefixed('an AWS access key', AWS_KEY_ID),
+  // The secret has no mark of its own, but stands near its id.
+  { kind: 'an AWS secret key', pattern: joined(AWS_KEY_ID, /[^]{1,200}?/, AWS_SECRET), secretIn: awsSecret },
+  {
+    kind: 'an AWS secret key',
+    pattern: new RegExp(`${AWS_KEY_ID.source}(?<=${AWS_SECRET.source}[^]{21,80}?)`, 'dg'),
+    secretIn: awsSecret,
+  },
   prefixed('a Google key', /AIza[\w-]{35,}|GOCSPX-[\w-]{28,}|ya29\.[\w-]{30,}/),
-  prefixed('a Slack token', /(?:xox[abeprs]|xapp)-\d[A-Za-z\d-]{16,}/),
-  prefixed('a Stripe key', /[sr]k_(?:live|test)_[A-Za-z\d]{20,}|whsec_[A-Za-z\d]{24,}/),
+  prefixed('a Slack token', /(?:xox[abceoprs]|xoxe\.xox[bp]|xapp)-\d[A-Za-z\d-]{16,}/),
+  prefixed('a Stripe key', /[sr]k_(?:live|test|prod)_[A-Za-z\d]{20,}|whsec_[A-Za-z\d+/=]{24,}/),
   prefixed('an npm token', /npm_[A-Za-z\d]{36,}/),
   prefixed('a PyPI token', /pypi-AgE[\w-]{50,}/),
   prefixed('a Hugging Face token', /hf_[A-Za-z\d]{34,}/),
@@ -109,20 +112,32 @@ export const RULES: readonly Rule[] = [
   prefixed('a Vault token', /hv[sb]\.[\w-]{24,}/, token),
   prefixed('a Telegram token', /(?:bot)?\d{8,10}:AA[\w-]{33,}/),
   prefixed('a JSON Web Token', /eyJ(?<![\w-]{2}eyJ)[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{16,}/),
+  ...MARKED_FORMATS.map(([kind, ...formats]) =>
+    prefixed(kind, new RegExp(formats.map(({ source }) => source).join('|')), token),
+  ),
   {
     kind: 'a webhook address',
     pattern:
-      /(?:hooks\.slack\.com\/services\/\w{1,20}|discord(?:app)?\.com\/api\/webhooks)\/\w{1,24}\/(?<value>[\w-]{20,})/dg,
+      /(?:hooks\.slack\.com\/(?:services|triggers|workflows(?:\/\w{1,20})?)\/\w{1,20}|discord(?:app)?\.com\/api\/webhooks|\/IncomingWebhook)\/\w{1,32}\/(?<value>[\w-]{20,})/dg,
     secretIn: unlessPlaceholder,
   },
   {
     kind: 'a password in a URL',
-    pattern: /:\/\/[^\s:/?#"'`]{0,100}:(?<value>[^\s/"'`]{1,200})(?=@[\w[])/dg,
+    pattern:
+      /:\/\/[^\s:/?#"'`]{0,100}:(?<value>[^\s/"'`]{1,200}(?=@[\w[])|(?!\d{1,5}[/?#]|[$<{[:])[^\s"'`@:]{1,100}(?=@[a-z]))/dg,
+    secretIn: password,
+  },
+  {
+    kind: 'a password in a URL',
+    pattern: /:(?<=\w:)(?<value>[^\s:"'`]{1,100})(?=@tcp\()/dg,
     secretIn: password,
   },
   {
     kind: 'a token',
-    pattern: caseless(/(?:\bbearer|authorization["']?\]?[ :=,]{1,4}["'`]?token) /, TOKEN),
+    pattern: caseless(
+      /(?:\bbearer|authorization["']?\]?[ :=,]{1,4}["'`]?(?:token|api-?key|key|bot|ssws|splunk)) /,
+      TOKEN,
+    ),
     secretIn: token,
   },
   {
@@ -130,22 +145,23 @@ export const RULES: readonly Rule[] = [
     pattern: /authorization["']?\]?[ :=,]{1,4}["'`]?basic (?<value>[a-z\d+/]{8,}={0,2})/dgi,
     secretIn: (value) => (/^.[a-z]*$|^[A-Z]+$/.test(value) ? undefined : password(value)),
   },
+  { kind: 'a password', pattern: /"auth": ?"(?<value>[A-Za-z\d+/]{16,4096}={0,2})(?=")/dg, secretIn: token },
   { kind: 'a key or token', pattern: caseless(TOKEN_NAME, ASSIGNED, TOKEN), secretIn: token },
   { kind: 'a key or token', pattern: caseless(TOKEN_NAME, PAIRED, TOKEN), secretIn: token },
   { kind: 'a key or token', pattern: caseless(TOKEN_NAME, /(?: is:?)? /, TOKEN), secretIn: token },
   { kind: 'a key or token', pattern: caseless(/\b(?:my|our) key(?: is)?:? /, TOKEN), secretIn: token },
-  { kind: 'a key or token', pattern: caseless(/secret(?:_?key)?/, ASSIGNED, QUOTED), secretIn: quotedKey },
-  {
+  { kind: 'a key or token', pattern: caseless(TOKEN_NAME, ASSIGNED_STRING, QUOTED), secretIn: quotedSecret },
+  { kind: 'a key or token', pattern: caseless(TOKEN_NAME, ASSIGNED, BARE), secretIn: bareSecret },
+  ...[
+    ASSIGNED,
+    joined(ASSIGNED_STRING, /(?=["'`])/),
+    PAIRED,
+    / (?<=(?:--|ENV |set(?:x|env)? (?:-\w{1,8} )?)[\w-]{1,60} )/,
+  ].map((link) => ({
     kind: 'a key or token',
-    pattern:
-      /_KEY(?<!(?:PUBLIC|PUB|PUBLISHABLE|SITE|CACHE|GPG|IDEMPOTENCY)_KEY)=["']?(?<value>[\w+/-]{20,4096}={0,2})/dg,
-    secretIn: token,
-  },
-  {
-    kind: 'a key or token',
-    pattern: /_SECRET=["']?(?<value>[\w!@#%^&*+/=-]{8,200})(?=["'\s]|$)/dg,
-    secretIn: madeUpSecret,
-  },
+    pattern: caseless(LOOSE_TOKEN_NAME, link, TOKEN),
+    secretIn: keyOfAnyName,
+  })),
   {
     kind: 'a token in a URL',
     pattern: /:\/\/(?<value>\w{20,200})(?=@(?:git|bitbucket|dev\.azure))/dg,
@@ -153,7 +169,8 @@ export const RULES: readonly Rule[] = [
   },
   {
     kind: 'a token in a URL',
-    pattern: /[?&](?:sig|x-amz-signature)=(?<value>[\w%+/]{20,200})/dgi,
+    pattern:
+      /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|appid|auth|code)=(?<value>[\w%+/.~-]{20,2000}={0,2})/dgi,
     secretIn: token,
   },
   {
@@ -161,8 +178,7 @@ export const RULES: readonly Rule[] = [
     pattern: /cookie: [^\r\n]{0,400}?(?:sess\w{0,8}|sid)=(?<value>[\w%+/.-]{16,4096})/dgi,
     secretIn: token,
   },
-  { kind: 'a password', pattern: /"auth": ?"(?<value>[A-Za-z\d+/]{16,4096}={0,2})(?=")/dg, secretIn: token },
-  { kind: 'a password', pattern: caseless(PASSWORD_NAME, ASSIGNED, QUOTED), secretIn: quotedPassword },
+  { kind: 'a password', pattern: caseless(PASSWORD_NAME, ASSIGNED_STRING, QUOTED), secretIn: quotedPassword },
   { kind: 'a password', pattern: caseless(PASSWORD_NAME, ASSIGNED, BARE), secretIn: barePassword },
   { kind: 'a password', pattern: caseless(PASSWORD_NAME, PAIRED, ARGUMENT), secretIn: evidentPassword },
   {
@@ -170,20 +186,27 @@ export const RULES: readonly Rule[] = [
     pattern: caseless(/password(?: to|:\*\*|\*\*:)? /, ARGUMENT),
     secretIn: evidentPassword,
   },
+  ...[
+    joined(LOOSE_PASSWORD_NAME, /(?:["']?: |=(?<!pass(?:word|wd)=)| ?= ?(?=["']))/),
+    LOGIN_CALL,
+    /\becho (?=\S{1,200} \| [^\r\n]{0,200}(?:--password-stdin|sudo -S))/,
+  ].map((lead) => ({ kind: 'a password', pattern: caseless(lead, ARGUMENT), secretIn: evidentPassword })),
   {
     kind: 'a password',
-    pattern: caseless(/\b(?:pw|pwd|pass)(?:["']?: | ?= ?(?=["']))/, ARGUMENT),
-    secretIn: evidentPassword,
+    pattern:
+      /(?:\bcurl (?:[^\r\n|;&]|\\\r?\n){0,400}?(?:-u|--user)(?<=\s-\S{1,5})[ =])(?<quote>["']?)[\w.@-]{0,100}:(?<value>(?:(?!\k<quote>).){1,200}|[^\s"'`]{1,200})/dg,
+    secretIn: password,
   },
   ...PASSWORD_OPTIONS.map((option) => ({
     kind: 'a password',
-    pattern: new RegExp(option.source + ARGUMENT.source, 'dg'),
+    pattern: joined(option, ARGUMENT),
     secretIn: password,
   })),
   { kind: 'a password', pattern: /<password>(?<value>[^\s<]{1,200})(?=<\/)/dgi, secretIn: password },
   {
     kind: 'a password',
-    pattern: /(?:with password|(?<=['"`@%]\w{0,40} )identified by) '(?<value>[^\s']{1,200})(?=')/dgi,
+    pattern:
+      /(?:(?:with|encrypted|login) password|identified(?<=['"`@%]\w{0,40} identified)(?: with \w{1,40})? by) '(?<value>(?:[^\r\n']|''){1,200})(?=')/dgi,
     secretIn: password,
   },
   {

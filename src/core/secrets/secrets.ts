@@ -1,6 +1,7 @@
 /** Finding and masking what looks like a key, a token, a private key or a password. */
 import { MASK } from './placeholders';
-import { PRIVATE_KEY, RULES } from './rules';
+import { RULES } from './rules';
+import { readTables } from './tables';
 
 interface Secret {
   /** Fits into a sentence: "an Anthropic key". */
@@ -13,8 +14,8 @@ interface Secret {
 
 type Span = Omit<Secret, 'line'>;
 
-/** It does not begin with a plus, which in a patch marks an added line. */
-const BASE64_RUN = /[A-Za-z\d/][A-Za-z\d+/=]{7,}/g;
+/** Enough for a name, or an AWS key's id, that stands some lines above its value. */
+const LEAD_IN_LENGTH = 1000;
 
 /** Masking one value can bring a name next to another. The cap keeps masking linear. */
 const MAX_MASKING_PASSES = 4;
@@ -23,7 +24,7 @@ const MAX_MASKING_PASSES = 4;
 export function findSecrets(text: string): Secret[] {
   let line = 1;
   let lineEnd = text.indexOf('\n');
-  return joinOverlaps(matchRules(text)).map((span) => {
+  return joinOverlaps([...matchRules(text), ...readTables(text).secrets]).map((span) => {
     while (lineEnd >= 0 && lineEnd < span.start) {
       line++;
       lineEnd = text.indexOf('\n', lineEnd + 1);
@@ -32,47 +33,55 @@ export function findSecrets(text: string): Secret[] {
   });
 }
 
-/** Every line keeps its number, and the result raises no alarm. */
-export function maskSecrets(text: string): string {
+/**
+ * Every line keeps its number, and the result raises no alarm. For a text that comes in parts, `leadIn` is
+ * what `leadInAfter` kept of the earlier ones.
+ */
+export function maskSecrets(text: string, leadIn = ''): string {
   let current = text;
   for (let pass = 0; pass < MAX_MASKING_PASSES; pass++) {
-    const masked = maskOnce(current);
+    const masked = maskFrom(leadIn + current, leadIn.length);
     if (masked === current) break;
     current = masked;
   }
   return current;
 }
 
-function maskOnce(text: string): string {
+function maskFrom(text: string, from: number): string {
   let masked = '';
-  let copied = 0;
+  let copied = from;
   for (const { start, end } of findSecrets(text)) {
-    masked += text.slice(copied, start) + text.slice(start, end).replace(/[^\r\n]+/g, MASK);
+    if (end <= from) continue;
+    masked += text.slice(copied, start) + text.slice(Math.max(start, from), end).replace(/[^\r\n]+/g, MASK);
     copied = end;
   }
   return masked + text.slice(copied);
 }
 
-/** Masks in `excerpt` what belongs to a private key of the `sources`, which a few lines alone do not show. */
-export function maskPrivateKeysOf(sources: string[], excerpt: string): string {
-  const keys = sources.flatMap((source) =>
-    findSecrets(source).flatMap(({ kind, start, end }) =>
-      kind === PRIVATE_KEY ? source.slice(start, end) : [],
-    ),
-  );
-  const runs = new Set(keys.flatMap((key) => key.match(BASE64_RUN) ?? []));
-  return excerpt.replace(BASE64_RUN, (run) => (runs.has(run) ? MASK : run));
+/** What the text that follows needs of this one to be judged: its end, and the header of an unfinished table. */
+export function leadInAfter(text: string): string {
+  const cut = text.length - LEAD_IN_LENGTH;
+  if (cut <= 0) return text;
+  const lineStart = text.indexOf('\n', cut) + 1;
+  const { openHeader } = readTables(text);
+  if (openHeader === undefined) return text.slice(cut);
+  // Twice, so that the table has a whole row before the lines that may begin inside a cell.
+  return `${openHeader}\n${openHeader}\n${text.slice(lineStart || cut)}`;
 }
 
 function matchRules(text: string): Span[] {
   const spans: Span[] = [];
   for (const { kind, pattern, secretIn } of RULES) {
+    let judgedUpTo = 0;
     for (const match of text.matchAll(pattern)) {
       const found = match.groups?.value ?? match[0];
       const [foundAt] = match.indices?.groups?.value ?? [match.index];
+      if (foundAt < judgedUpTo) continue;
       const secret = secretIn(found, match);
       if (!secret) continue;
-      const start = foundAt + found.indexOf(secret);
+      // A bare value may go on beyond its match.
+      const start = foundAt + Math.max(found.indexOf(secret), 0);
+      judgedUpTo = start + secret.length;
       spans.push({ kind, start, end: start + secret.length });
     }
   }

@@ -3,8 +3,9 @@ import { isPlaceholder, looksRandom } from './placeholders';
 import { isOrdinaryWord, mayBeWordPassword } from './words';
 
 const MIN_PASSWORD_LENGTH = 4;
-const MIN_BARE_PASSWORD_LENGTH = 6;
+export const MIN_BARE_PASSWORD_LENGTH = 6;
 const MIN_TOKEN_LENGTH = 16;
+const MIN_LOOSE_KEY_LENGTH = 20;
 const CONTEXT_LENGTH = 40;
 
 const KEY_LINE = /[A-Za-z\d+/]{32,}={0,2}/g;
@@ -13,18 +14,22 @@ const KEY_LINE = /[A-Za-z\d+/]{32,}={0,2}/g;
 const STOCK_PASSWORD =
   /^(?:(?:my|the|db|user|some|test|new|old)[_-]?)?(?:secret[_-]?)?(?:pass(?:word|wd)?|pwd|secret)\d?$/i;
 /** A variable, a field or a message's key that is about a password. */
-const NAMES_A_PASSWORD = /^[a-z_.:-]*(?:pass|pwd|secret|credential)[a-z_.:-]*\d?$/i;
+export const NAMES_A_PASSWORD = /^[a-z_.:-]*(?:pass|pwd|secret|credential)[a-z_.:-]*\d?$/i;
 const TYPE_OR_STATE =
   /^(?:str|string|text|bool|boolean|true|false|null|none|nil|undefined|required|optional|hidden|unknown|disabled|enabled|test|testing|user|username|empty|value|(?:u?int|float|utf|sha|base|bytes|argon|pbkdf|varchar|md|aes|oauth)-?\d+[a-z]*(?:-[a-z]+)?)$/i;
-const EXPRESSION = /^[!&*@$]?[a-z_$][\w$]*(?:[([<]|(?:\??\.|->|::)[a-z_$])|^[([{<\\=]/i;
-const CALL_OR_MEMBER = /^[\w.]+[([](?:.*[)\]],?)?$|^[a-z_]+(?:\.[a-z_]+)+,?$|^=/i;
+export const EXPRESSION = /^[!&*@$]?[a-z_$][\w$]*(?:[([<]|(?:\??\.|->|::)[a-z_$])|^[([{<\\=]/i;
 /** A validation rule, a selector or a format string. */
 const ABOUT_A_FIELD = /^[a-z_]+\|[a-z]|^[#.][a-z]+(?:-[a-z]+)*$|^\w*\[[\w-]+=/;
 /** `minLength8`, `grammar.token.v2.name` or `ed25519.Ed25519PrivateKey`. */
-const NUMBERED_NAME =
-  /^[a-z]{2,}(?:[A-Z][a-z]{2,})+\d$|^[a-z]+(?:\.[a-z]+\d?){2,}$|^[a-z]+\d*\.(?:[A-Z][a-z]+\d*)+$/;
+export const NUMBERED_NAME =
+  /^[a-z]{2,}(?:[A-Z][a-z]{2,})+\d$|^[a-z]+(?:\.[a-z]+\d?){2,}$|^[a-z]+\d*[a-z]*\.(?:[A-Z][a-z]+\d*)+$|^(?:[A-Z][a-z]{2,})+\.[A-Z_]+$/;
 const LEDGER_ADDRESS = /^0x[\da-f]{40}$/i;
-const CONSTANT = /^[A-Z]+(?:_[A-Z\d]+)+$|^0x[\dA-Fa-f]{1,8}$/;
+export const CONSTANT = /^[A-Z]+(?:_[A-Z\d]+)+$|^0x[\dA-Fa-f]{1,8}$/;
+/** Words beside "key" or "token" that make it the name of something public. */
+const PUBLIC_BEFORE =
+  /(?:pub|public|publishable|site|cache|gpg|pgp|idempotency|primary|foreign|partition|sort|row|object|storage|host|page|next|sync|continuation|websocket|mon|hot|translation)[_ .-]?$/i;
+const PUBLIC_AFTER =
+  /(?:id|ids|name|hash|digest|sha\d*|print|url|uri|path|file|arn|type|version|address|word|words|or|code|frames?|map)$/i;
 const VERSION = /^[~^]\d+\./;
 const PATH_OR_ADDRESS = /^(?:\.{0,2}\/[\w.-]+\/|\.{1,2}\/|~\/|[a-z]:\\|[a-z]+:\/\/)/i;
 
@@ -35,7 +40,7 @@ export function unlessPlaceholder(value: string): string | undefined {
 export function password(value: string): string | undefined {
   const standsIn = isPlaceholder(value) || STOCK_PASSWORD.test(value) || TYPE_OR_STATE.test(value);
   const isPossible = value.length >= MIN_PASSWORD_LENGTH && /[a-z\d]/i.test(value);
-  return isPossible && !standsIn && !PATH_OR_ADDRESS.test(value) ? value : undefined;
+  return isPossible && !standsIn && !isPathOrAddress(value) ? value : undefined;
 }
 
 /** `password: "..."`. Labels and messages are quoted too, so not every word counts. */
@@ -50,7 +55,8 @@ export function quotedPassword(value: string, match: RegExpExecArray): string | 
   if (/\s/.test(value)) {
     const isPhrase =
       /^[a-z\d]+(?: [a-z\d]+){3,}$/.test(value) && !/\b(?:pass|the|your|is|must|to)/.test(value);
-    return isPhrase ? password(value) : undefined;
+    const hasMixedWord = /^\w\S*(?: \S+){1,4}$/.test(value) && value.split(' ').some(isJumble);
+    return isPhrase || hasMixedWord ? password(value) : undefined;
   }
   const repeatsItsName = textBefore(match).toLowerCase().endsWith(`${value.toLowerCase()}_`);
   if (repeatsItsName || (isOrdinaryWord(value) && /^[a-z]+$/i.test(value))) return undefined;
@@ -58,28 +64,6 @@ export function quotedPassword(value: string, match: RegExpExecArray): string | 
   const isOneWord =
     name === name.toUpperCase() ? /^[a-z]+$/i.test(value) : mayBeWordPassword(value) && !isLabel;
   return isOneWord || isUnlikeAWord(value) ? password(value) : undefined;
-}
-
-/** `DB_PASSWORD=...` or `password: ...`, where code would have a variable, a type or a call. */
-export function barePassword(found: string, match: RegExpExecArray): string | undefined {
-  const { name = '', sign = '' } = match.groups ?? {};
-  const value = withoutClosingMarks(found);
-  const isCapitals = name === name.toUpperCase();
-  if (CONSTANT.test(value)) return undefined;
-  if (isCapitals && sign === '=') return CALL_OR_MEMBER.test(found) ? undefined : password(value);
-  const isCode =
-    EXPRESSION.test(found) ||
-    NAMES_A_PASSWORD.test(value) ||
-    (NUMBERED_NAME.test(value) && sign !== '=') ||
-    /\(|=[^=]|,[\w$]+:/.test(value) ||
-    (/^\d+$/.test(value) && sign.includes(' ='));
-  // Code would go on with a comma or a bracket, and a sentence with more words.
-  const word = sign === '=' ? found.replace(/&\w+=.*/, '') : found;
-  const standsAlone = sign === '=' || (sign === ': ' && /^[ \t]*(?:[\r\n]|$)/.test(textAfter(match)));
-  if (standsAlone && mayBeWordPassword(word)) return password(word);
-  const isYamlWord = isCapitals && sign === ': ' && /^[a-z]+$/.test(found);
-  const isLikely = value.length >= MIN_BARE_PASSWORD_LENGTH && (isYamlWord || isUnlikeAWord(value));
-  return isLikely && !isCode ? password(value) : undefined;
 }
 
 /** "My password is ...", which more often goes on with "wrong" or "stored". */
@@ -101,26 +85,44 @@ export function evidentPassword(found: string): string | undefined {
   const value = withoutClosingMarks(found);
   const isMixed =
     value.length >= MIN_BARE_PASSWORD_LENGTH &&
-    /^[\w!@#$%^&*+]+$/.test(value) &&
-    /[a-z]{2}/i.test(value) &&
+    (/^[\w!@#$%^&*+]+$/.test(value) || isJumble(value) || (/^[\w-]+$/.test(value) && looksRandom(value))) &&
+    /[a-z].*[a-z]/i.test(value) &&
     /\d/.test(value);
   const isName =
-    NAMES_A_PASSWORD.test(value) || NUMBERED_NAME.test(value) || /^[a-z]+(?:_[a-z\d]+)+$/i.test(value);
+    NAMES_A_PASSWORD.test(value) ||
+    NUMBERED_NAME.test(value) ||
+    /^(?:(?:[A-Z][a-z]+){3,}V\d|[a-z]+(?:_[a-z\d]+)+|[A-Z]+(?:_[A-Z\d]+)+)$/.test(value);
   return isMixed && !isName ? password(value) : undefined;
 }
 
-/** `JWT_SECRET=...`, which people make up as they do a password. */
-export function madeUpSecret(value: string): string | undefined {
-  return CONSTANT.test(value) ? undefined : password(value);
+/** A quoted key may hold any sign, as those that web frameworks make do, or be made up like a password. */
+export function quotedSecret(value: string, match: RegExpExecArray): string | undefined {
+  if (/\s/.test(value)) return undefined;
+  if (!/^secret/i.test(match[0])) return /^[^()<>{}[\]\\]+$/.test(value) ? token(value, match) : undefined;
+  const isMadeUp =
+    match[0].startsWith('SECRET') && /^[a-z\d-]{8,}$/.test(value) && !/^[a-z-]*secret/.test(value);
+  return token(value, match) ?? (isMadeUp ? password(value) : evidentPassword(value) && value);
 }
 
-/** A quoted key that may hold any sign, as the keys that web frameworks make do. */
-export function quotedKey(value: string, match: RegExpExecArray): string | undefined {
-  return /\s/.test(value) ? undefined : token(value, match);
+/** `STRIPE_KEY = "..."`. Maps, caches and translations have keys too, so the value must be plainly random. */
+export function keyOfAnyName(value: string, match: RegExpExecArray): string | undefined {
+  const { name = '' } = match.groups ?? {};
+  const before = textBefore(match);
+  if (PUBLIC_BEFORE.test(before) || PUBLIC_AFTER.test(name)) return undefined;
+  // A bare `key` is most often that of a list's item, which is a hash or a UUID.
+  const isBare = /^keys?$/.test(name) && !/[\w.-]$/.test(before);
+  if (isBare && !/^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/=_-]+$/.test(value)) return undefined;
+  const hasRandomRun = value.match(/[A-Za-z\d+/]{12,}/g)?.some(looksRandom);
+  return value.length >= MIN_LOOSE_KEY_LENGTH && hasRandomRun ? token(value, match) : undefined;
+}
+
+/** Forty characters of Base64 that are not a commit's hash. */
+export function awsSecret(value: string): string | undefined {
+  return /[A-Z]/.test(value) && /[a-z]/.test(value) ? unlessPlaceholder(value) : undefined;
 }
 
 export function token(value: string, match: RegExpExecArray): string | undefined {
-  const isPossible = value.length >= MIN_TOKEN_LENGTH && !PATH_OR_ADDRESS.test(value);
+  const isPossible = value.length >= MIN_TOKEN_LENGTH && !isPathOrAddress(value);
   const isCode = textAfter(match).startsWith('(') || NUMBERED_NAME.test(value) || LEDGER_ADDRESS.test(value);
   return isPossible && !isCode && looksRandom(value) && !isPlaceholder(value) ? value : undefined;
 }
@@ -144,18 +146,34 @@ export function endOfPrivateKey(lines: string): string | undefined {
   return first && lines.slice(first.index).trimEnd();
 }
 
-function textBefore({ input, index }: RegExpExecArray): string {
+export function textBefore({ input, index }: RegExpExecArray): string {
   return input.slice(Math.max(index - CONTEXT_LENGTH, 0), index);
 }
 
-function textAfter({ input, index, 0: matched }: RegExpExecArray): string {
+export function textAfter({ input, index, 0: matched }: RegExpExecArray): string {
   return input.slice(index + matched.length, index + matched.length + CONTEXT_LENGTH);
 }
 
-function isUnlikeAWord(value: string): boolean {
+export function isUnlikeAWord(value: string): boolean {
   return /\d|[!@#$%^&*+]/.test(value) && /^[!-~]+$/.test(value.replace(/\p{L}/gu, 'a'));
 }
 
-function withoutClosingMarks(value: string): string {
+/** Letters, digits and a sign that no name, path or call has there. */
+export function isJumble(value: string): boolean {
+  return (
+    /^[!-~]{8,}$/.test(value) &&
+    /[a-z]/i.test(value) &&
+    /\d/.test(value) &&
+    /\w[!@#%^&~;]|[!@#%^~]\w/.test(value) &&
+    !/&&|!=|^[#@!&]\w[\w.-]*$|[)\]][;!]$|^[\w.]+;$|%[sdvq]\b/.test(value)
+  );
+}
+
+/** Base64 may begin with a slash, and have more. */
+function isPathOrAddress(value: string): boolean {
+  return PATH_OR_ADDRESS.test(value) && !(/^[A-Za-z\d+/=]{24,}$/.test(value) && looksRandom(value));
+}
+
+export function withoutClosingMarks(value: string): string {
   return value.replace(/[.,;:)\]}]{1,4}$/, '');
 }

@@ -95,6 +95,57 @@ const SECRETS = [
   ['a private key', `The end of it:\n§\n${END}`, KEY_BODY],
   ['a private key', 'key = §', `MIIEvQ${'IBADANBg'}${noise(50)}\n${noise(64)}`],
   ['a private key', 'tls.key: §', btoa(`${BEGIN}\n${KEY_BODY}`)],
+  ...[
+    `Tr0ub4dor&3;${'xQ9z'}`,
+    `ab;Xy9!${WORD}`,
+    `k9(Lm=2x#${WORD}`,
+    `it's"${WORD}\\x`,
+    `p4ss.w0rd!${WORD})`,
+    `${WORD}&a=b`,
+  ].flatMap((value) => [
+    ['a password', 'password: §\nport: 5432', value],
+    ['a password', 'export DB_PASSWORD=§ # rotated', value],
+    ['a password', 'db.password = §', value],
+  ]),
+  ['a password', 'It fails with password: § and I do not know why', `Tr0ub4dor&3;${'xQ9z'}`],
+  ['a password', 'password: § # old', `${WORD} and more`],
+  ['a password', '{"password": "§", "port": 1}', `${WORD}\\"x;y`],
+  ['a password', "password: '§'", `${WORD}''x`],
+  ['a password', 'password = "§"', `my dog ${WORD}!`],
+  ['a password', 'DB_PASSWORD=§ npm start', `${WORD};x`],
+  ['a password', '["DB_PASSWORD=§", "A=1"]', WORD],
+  ['a password', '"DB_PASSWORD=§\\nA=1"', WORD],
+  ['a password', "const password = process.env.DB_PASSWORD || '§';", WORD],
+  ['a password', 'if (password === "§") {', WORD],
+  ['a password', 'PASSWORD_ADMIN=§', WORD],
+  ['a password', "mysql -u root -p'§' shop", `${WORD} x;y`],
+  ['a password', "curl localhost \\\n  -u 'admin:§'", `${WORD} x`],
+  ['a password', 'login,password\nbob,§', 'sunshine'],
+  ['a password', '\uFEFFUser name,Password,Console sign-in URL\r\nbob,§,https://a.test/', `${WORD}|'x`],
+  ['a password', 'note,password\n"two\nlines, here","§"', `${WORD},""x`],
+  ['a password', 'user\tpwd\n\nbob\t§', WORD],
+  ['a password', 'USER   PASSWORD   HOST\nbob    §    db', WORD],
+  ['a password', 'user,bob\npassword,§', WORD],
+  ['a password', '| user | bob |\n| password | § |', WORD],
+  ['a password in a URL', 'postgres://app:§@db/shop', `ab/${WORD}`],
+  ['a password in a URL', 'app:§@tcp(db:3306)/shop', WORD],
+  ['a key or token', 'id;client_secret\n1;§', noise(24)],
+  ['a key or token', 'const key = process.env.API_KEY || "§";', noise(24)],
+  ['a key or token', 'os.getenv("API_KEY") or "§"', noise(24)],
+  ['a key or token', 'const apiKey =\n  "§";', noise(24)],
+  ['a key or token', 'STRIPE_KEY = "§"', noise(24)],
+  ['a key or token', 'API_KEY_MAPS=§', noise(24)],
+  ['a key or token', 'client-key-data: §', noise(64)],
+  ['a key or token', 'API_TOKEN=§', `12|${noise(40)}`],
+  ['a key or token', 'api_key: §', `${noise(20)};${noise(8, 'x')}`],
+  ['a key or token', 'client_secret: §', `${WORD}&x;y`],
+  ['a key or token', 'jwtSecret: "§"', `${WORD}!x`],
+  ['a key or token', 'aws_secret_access_key = §', `/${noise(12)}/${noise(26, 'x')}`],
+  ['a key or token', 'https://maps.test/api?key=§&q=1', noise(24)],
+  ['a token in a URL', 'https://maps.test/api?key=§&q=1', HEX.slice(0, 32)],
+  ['a Supabase key', '§', 'sb_' + `secret_${noise(22)}_${noise(8, 'x')}`],
+  ['an Azure secret', '§', `abc8Q${'~'}${noise(34)}`],
+  ['an API key', '§', 'lin_' + `api_${noise(40)}`],
 ];
 
 const HARMLESS = [
@@ -137,6 +188,11 @@ const HARMLESS = [
   'readonly STENCIL_PASS_DEPTH_PASS: 0x0B96;',
   'def encode(private_key: ed25519.Ed25519PrivateKey):',
   `token: "0x${HEX.slice(0, 40)}", token = "semantic.token.v2.highlight3"`,
+  'type Details = API.CMEKKeyDisabledErrorDetails; scope: APIKeyScope | BetaAPIKeyWorkspaceScope',
+  `{ key: '${HEX.slice(0, 32)}', cacheKey: '${noise(24)}', keyId: '${noise(24)}' }`,
+  'connect(\n  user, password, host,\n  port, database, timeout,\n)',
+  '| Option | Password |\n| --- | --- |\n| login | Asked for at the start |',
+  'user,password\nbob,changeme\n\nThanks, everyone',
   `PUBLIC_KEY=${noise(32)} CACHE_KEY=${HEX}`,
   'mysql -u root -p shop1; docker run -p 8080:80 -u 1000:1000 web; curl -u "$USER:$PASS" localhost',
   `-----BEGIN CERTIFICATE-----\n${KEY_BODY}\n-----END CERTIFICATE-----`,
@@ -160,6 +216,17 @@ describe('secrets', () => {
       HARMLESS.filter((text) => findSecrets(text).length > 0),
       [],
     );
+  });
+
+  it('masks both halves of an AWS key, with or without a header and in either order', () => {
+    const id = 'AKIA' + noise(16).toUpperCase();
+    for (let seed = 0; seed < 200; seed++) {
+      const secret = `${noise(seed % 20, seed)}/${noise(8, `a${seed}`)}/${noise(30 - (seed % 20), `b${seed}`)}`;
+      for (const form of ['Access key ID,Secret access key\r\n¶,§\r\n', '¶ §', '§\n¶', 'secret_key: §']) {
+        const masked = maskSecrets(form.replace('¶', id).replace('§', secret));
+        assert.equal(masked, form.replace(/[¶§]/g, '[masked]'));
+      }
+    }
   });
 
   it('gives the line of each secret', () => {
@@ -199,6 +266,9 @@ describe('secrets', () => {
       `${BEGIN}\n`,
       'password is ',
       'curl mysql cookie: ',
+      'key',
+      'a,password\n"',
+      'password="\\',
       `${noise(64)}\n${END}\n`,
     ]) {
       const text = `${unit.repeat(2 ** 20 / unit.length)}\nDB_PASSWORD=${WORD}`;

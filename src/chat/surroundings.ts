@@ -2,7 +2,7 @@
 import { limitsFor } from '../core/context/limits';
 import type { Circumstances } from '../core/context/plan';
 import type { Project } from '../core/context/preamble';
-import { RECALL_TOOL } from '../core/context/recall';
+import { RECALL_TOOL } from '../core/recall/recall';
 import { DEFAULT_TOKENS_PER_BYTE } from '../core/context/size';
 import type { Connection } from './connection';
 import { Refusals } from './refusals';

@@ -1,10 +1,11 @@
 /** Answers one round's tool calls, within the room that the budget leaves. */
-import { recall, RECALL_TOOL } from '../../core/context/recall';
 import { resultText } from '../../core/context/turns';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Block, ToolCall, ToolResult } from '../../core/conversation/entries';
+import { recall, RECALL_TOOL } from '../../core/recall/recall';
 import { isBlank, utf8Length } from '../../core/text';
 import type { Workspace } from '../ports/workspace';
+import { runYielding } from '../run-yielding';
 
 const RESULT_MAX_BYTES = 40_000;
 /** With less room than this, no result is of any use. */
@@ -46,7 +47,7 @@ async function answerCall(call: ToolCall, maxBytes: number, scope: Scope): Promi
   if (typeof query !== 'string' || isBlank(query))
     return { text: 'recall needs "query": words to look for.', isError: true };
   if (alone) return { text: 'This question was asked without history.', isError: true };
-  return { text: '', quotes: recall(conversation, query, maxBytes) };
+  return { text: '', ...(await runYielding(recall(conversation, query, maxBytes), signal)) };
 }
 
 /** Local servers number their calls from 0 in every reply, and the API refuses a repeated id. */

@@ -9,10 +9,10 @@ import {
   type Round,
   standingRounds,
 } from '../conversation/exchange';
+import { recallText } from '../recall/render';
 import { excerpt, isBlank } from '../text';
 import type { RequestBlock } from './api';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
-import { recallText } from './recall';
 
 export interface RoundTurns {
   readonly round: Round;
@@ -61,7 +61,7 @@ export function weighExchange(
 
 /** A tool result's text, as the model gets it now. */
 export function resultText(conversation: Conversation, result: ToolResult): string {
-  return result.quotes ? recallText(conversation, result.quotes) : result.text;
+  return result.quotes ? recallText(conversation, result) : result.text;
 }
 
 /** References to other exchanges, and text that is still arriving, change without a new revision. */

@@ -63,6 +63,8 @@ const toolResultSchema = v.object({
   isError: v.optional(v.boolean()),
   /** What `recall` found. When present, the result's text is made from these. */
   quotes: v.optional(v.array(quoteSchema)),
+  /** How the quotes are laid out. Absent: best first, without dates. */
+  layout: v.optional(v.literal('dated')),
 });
 
 const toolSchema = v.object({ name: v.string(), description: v.string(), input_schema: jsonObject });

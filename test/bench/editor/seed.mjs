@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { nextExchange, planRequest } from '../../../src/core/context/plan.ts';
-import { RECALL_TOOL } from '../../../src/core/context/recall.ts';
+import { RECALL_TOOL } from '../../../src/core/recall/recall.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { createStore } from '../../../src/storage/store.ts';
 import { createWorkspace } from '../../../src/workspace/workspace.ts';

@@ -1,8 +1,7 @@
 /** What a trim and a `recall` cost as a conversation grows, beside the cost of parsing its journal. */
-import { recall } from '../../../src/core/context/recall.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { cutTo, historyOf, quarterOf } from './policies.mjs';
-import { RESULT_BYTES, trimByRecency } from './recall.mjs';
+import { recalled, trimByRecency } from './recall.mjs';
 
 const RUNS = 9;
 /** About what a trim at the default budget has to fill. */
@@ -31,6 +30,6 @@ export function measureCost(pairs) {
   return {
     parse: median(parse),
     trim: median((conversation) => cutTo(conversation, ROOM_BYTES, 'importance'), fresh),
-    recall: median((conversation) => recall(conversation, QUERY, RESULT_BYTES), fresh),
+    recall: median((conversation) => recalled(conversation, QUERY), fresh),
   };
 }

@@ -1,15 +1,38 @@
 /** How many of the facts before the cut `recall` gives back. */
-import { recall, recallText } from '../../../src/core/context/recall.ts';
 import { replyText } from '../../../src/core/conversation/exchange.ts';
+import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
+import { recall } from '../../../src/core/recall/recall.ts';
+import { recallText } from '../../../src/core/recall/render.ts';
+import { runAtOnce } from '../../../src/core/recall/steps.ts';
 import { cutTo, historyOf, quarterOf } from './policies.mjs';
 
-export const RESULT_BYTES = 4000;
+export const share = (count, total) =>
+  `${total ? ((100 * count) / total).toFixed(1) : '-'}% (${count}/${total})`;
+
+export function printRows(title, heads, rows) {
+  const line = ([name, ...cells]) => name.padEnd(32) + cells.map((cell) => cell.padStart(20)).join('');
+  console.log(['', title, line(['', ...heads]), ...rows.map(line)].join('\n'));
+}
+
+export const recalled = (conversation, query, roomBytes = RESULT_BYTES) =>
+  runAtOnce(recall(conversation, query, roomBytes));
+
+export const recalledText = (conversation, query, roomBytes) =>
+  recallText(conversation, recalled(conversation, query, roomBytes));
+
+function addTrim(history, { through, quotes }) {
+  const figures = { budget: 0, maxMessages: 0, tokensBefore: 0, tokensAfter: 0 };
+  history.add({ type: 'trim', through, quotes, cause: 'user', ...figures });
+}
+
+/** Puts the whole conversation behind the cut. */
+export function trimAll(history) {
+  addTrim(history, { through: history.conversation.exchanges.at(-1).id, quotes: [] });
+}
 
 /** Records a trim. The `recent` policy quotes nothing, so all that lies before its cut needs `recall`. */
 export function trimByRecency(history, roomBytes) {
-  const { through, quotes } = cutTo(history.conversation, roomBytes, 'recent');
-  const figures = { budget: 0, maxMessages: 0, tokensBefore: 0, tokensAfter: 0 };
-  history.add({ type: 'trim', through, quotes, cause: 'user', ...figures });
+  addTrim(history, cutTo(history.conversation, roomBytes, 'recent'));
 }
 
 export function countRecalled(cases) {
@@ -25,7 +48,7 @@ export function countRecalled(cases) {
       .join('\n');
     for (const { text, query } of wanted.filter((fact) => trimmed.includes(fact.text))) {
       total++;
-      if (recallText(conversation, recall(conversation, query, RESULT_BYTES)).includes(text)) found++;
+      if (recalledText(conversation, query).includes(text)) found++;
     }
   }
   return { found, total };

@@ -1,0 +1,87 @@
+/** Builds the index of one conversation's exchanges. It keeps no text, and no reference to them. */
+import { splitPassages } from '../context/importance/passages';
+import { type Exchange, isInContext, partsOf } from '../conversation/exchange';
+import { characterBoundary } from '../text';
+import { type Segment, SegmentBuilder } from './segment';
+import type { Steps } from './steps';
+import { hashOf, splitWords } from './tokens';
+
+/** Sentences and lines are joined into passages of up to this many characters. */
+const PASSAGE_LENGTH = 200;
+/** How much text one step reads. */
+const STEP_LENGTH = 8000;
+/** A shorter passage, such as "Yes.", repeats another only if what comes before it does too. */
+const SELF_CONTAINED_LENGTH = 24;
+const NAME_LENGTH = 200;
+
+export interface ConversationIndex {
+  /** By exchange: its message's id, its turn, its time, and its date as 20260105 (0 without one). */
+  readonly messages: readonly string[];
+  readonly turns: Uint32Array;
+  readonly times: Float64Array;
+  readonly dates: Uint32Array;
+  readonly segments: readonly Segment[];
+}
+
+/** Takes only the exchanges that are in context. Build it again when one of them changes. */
+export function* buildIndex(all: readonly Exchange[]): Steps<ConversationIndex> {
+  const exchanges = all.filter(isInContext);
+  const segments: Segment[] = [];
+  let builder = new SegmentBuilder();
+  let fingerprint = 0;
+  let read = 0;
+  for (const [exchange, each] of exchanges.entries()) {
+    for (const [part, { source, name = '', text }] of partsOf(each).entries()) {
+      const nameWords = source === 'attachment' ? splitWords(name.slice(-NAME_LENGTH)) : [];
+      for (const { start, end } of passagesOf(text)) {
+        if (builder.isFull) {
+          yield;
+          segments.push(builder.build());
+          builder = new SegmentBuilder();
+          yield;
+        }
+        const passage = text.slice(start, end);
+        const { length } = passage;
+        fingerprint = hashOf(passage, length < SELF_CONTAINED_LENGTH ? fingerprint : hashOf(name));
+        const isQuestion = /[?？]$/.test(passage);
+        builder.add(
+          { exchange, part, start, length, fingerprint, isQuestion },
+          splitWords(passage).concat(nameWords),
+        );
+        read += length;
+        if (read < STEP_LENGTH) continue;
+        read = 0;
+        yield;
+      }
+    }
+  }
+  yield;
+  return {
+    messages: exchanges.map(({ id }) => id),
+    turns: new Uint32Array(exchanges.map(({ turn }) => turn)),
+    times: new Float64Array(exchanges.map(({ message }) => message.at)),
+    dates: new Uint32Array(exchanges.map(({ sent }) => Number(sent.date.replaceAll('-', '')))),
+    segments: [...segments, builder.build()],
+  };
+}
+
+/** Splits a window of the text at a time, so that a huge text takes no long step. */
+function* passagesOf(text: string): Generator<{ start: number; end: number }> {
+  for (let from = 0; from < text.length;) {
+    const to = characterBoundary(text, Math.min(from + STEP_LENGTH, text.length));
+    const spans = splitPassages(text.slice(from, to));
+    // The window may have cut its last sentence short, so the next begins with that.
+    const resumeAt = to < text.length && spans.length > 1 ? spans.pop()?.start : undefined;
+    let passage: { start: number; end: number } | undefined;
+    for (const span of spans) {
+      const end = from + span.end;
+      if (passage && end - passage.start <= PASSAGE_LENGTH) passage.end = end;
+      else {
+        if (passage) yield passage;
+        passage = { start: from + span.start, end };
+      }
+    }
+    if (passage) yield passage;
+    from = resumeAt ? from + resumeAt : to;
+  }
+}

@@ -1,0 +1,100 @@
+/** Reads a query: its phrasings, and of each the terms to look for and the dates that it names. */
+import { isFunctionWord } from '../context/importance/terms';
+import { formsOf, isUnspaced, keyOf, splitWords } from './tokens';
+
+const MAX_PHRASINGS = 6;
+const MAX_TERMS = 48;
+const MAX_LENGTH = 2000;
+/** A pair of characters may straddle two words, and one character alone says less still. */
+const PAIR_WEIGHT = 0.6;
+const CHARACTER_WEIGHT = 0.25;
+
+const setOf = (words: string): Set<string> => new Set(words.split(/\s+/).flatMap(formsOf));
+
+/** German and Chinese function words. In Japanese they are what is written in hiragana alone. */
+const FUNCTION_WORDS = setOf(
+  `aber als auch auf aus bei bitte das dass dem den der des die du ein eine einem einen einer es für haben hat
+  ich im ist kann mit nach nicht noch oder sich sie sind und uns unser unsere von wann warum welche welcher
+  welchem welchen welches wer werden wie wir wird wo zu zum zur`,
+);
+const FUNCTION_CHARACTERS = /[的了吗呢吧是我你们什么哪谁怎这那]|^[\u3041-\u309f]+$/;
+
+/** These are searched for, but finding them is no sign that a passage is wanted. */
+const SMALL_TALK = setOf(
+  `afternoon ahead alright answer awesome bye cheers code continue cool day done evening example excellent explain
+  fine fix give go good got great hello help helpful helps hey hi hmm idea know later look looks lot mean morning new next nice
+  night ok okay one perfect question right see sense show sorry sounds sure tell thank thanks think time today
+  tomorrow try understand wait way well work worked working works wow wrong yeah yep yes
+  alles danke dank gut guten hallo ja klar morgen nein super vielen weiter 好 谢 谢谢 继 续 继续 了解`,
+);
+
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
+const DAY = String.raw`(\d\d?)(?:st|nd|rd|th)?`;
+const WRITTEN_DATE = new RegExp(
+  String.raw`\b(?:${DAY} (?:of )?)?(${MONTHS.join('|')})\b(?: ${DAY}\b)?(?:,? (\d{4}))?`,
+  'i',
+);
+const ISO_DATE = /\b(\d{4})-(\d\d)(?:-(\d\d))?\b/;
+
+export interface Term {
+  readonly key: number;
+  /** How much of a word it is. */
+  readonly weight: number;
+  /** It names a subject, unlike a function word or small talk. */
+  readonly isTopical: boolean;
+}
+
+/** A month, or a day of it. What is not named is 0. */
+export interface NamedDate {
+  readonly year: number;
+  readonly month: number;
+  readonly day: number;
+}
+
+export interface Phrasing {
+  readonly terms: readonly Term[];
+  readonly date?: NamedDate;
+}
+
+/** The model separates phrasings with "|". */
+export function splitPhrasings(query: string): string[] {
+  return query.slice(0, MAX_LENGTH).split('|');
+}
+
+export function readPhrasings(texts: readonly string[]): Phrasing[] {
+  return texts
+    .map((text) => text.slice(0, MAX_LENGTH))
+    .map((text) => ({ terms: termsOf(text), date: dateIn(text) }))
+    .filter(({ terms }) => terms.length > 0)
+    .slice(0, MAX_PHRASINGS);
+}
+
+/** Function words are looked for only when there is nothing else. */
+function termsOf(text: string): Term[] {
+  const forms = splitWords(text).flatMap(formsOf);
+  const telling = forms.filter(
+    (form) => !isFunctionWord(form) && !FUNCTION_WORDS.has(form) && !FUNCTION_CHARACTERS.test(form),
+  );
+  const terms = new Map<number, Term>();
+  for (const form of telling.length > 0 ? telling : forms) {
+    const key = keyOf(form);
+    const weight = !isUnspaced(form) ? 1 : form.length > 1 ? PAIR_WEIGHT : CHARACTER_WEIGHT;
+    terms.set(key, { key, weight, isTopical: telling.length > 0 && !SMALL_TALK.has(form) });
+  }
+  return [...terms.values()].slice(0, MAX_TERMS);
+}
+
+function dateIn(text: string): NamedDate | undefined {
+  const iso = ISO_DATE.exec(text);
+  if (iso) return { year: Number(iso[1]), month: Number(iso[2]), day: Number(iso[3] ?? 0) };
+  const [whole, dayBefore, month, dayAfter, year] = WRITTEN_DATE.exec(text) ?? [];
+  // "May" alone is more often the verb.
+  if (!month || whole?.toLowerCase() === 'may') return undefined;
+  return {
+    year: Number(year ?? 0),
+    month: MONTHS.indexOf(month.toLowerCase()) + 1,
+    day: Number(dayBefore ?? dayAfter ?? 0),
+  };
+}

@@ -1,0 +1,91 @@
+/** Scores the passages of one segment: each term's rarity, in full where it stands and in part nearby. */
+import type { NamedDate, Term } from './query';
+import { countBelow, MAX_PASSAGES, readHolders, type Segment } from './segment';
+import { FAMILY_SIZE } from './tokens';
+
+/** What a term counts for in the passages before and after one that holds it, nearest first. */
+const BEFORE = [0.45, 0.4, 0.25, 0.25, 0.15, 0.15, 0.15, 0.15];
+const AFTER = [0.5, 0.5, 0.3, 0.3, 0.15, 0.15, 0.15, 0.15];
+/** What the terms of a question count for in the passage that answers it. */
+const ANSWER_SHARE = 0.8;
+/** What another word of the term's family counts for. */
+const FAMILY_SHARE = 0.5;
+/** A question names a matter, and a statement settles it. */
+export const QUESTION_FACTOR = 0.85;
+const MONTH_FACTOR = 2;
+const DAY_FACTOR = 3.5;
+/** A thing is often told a few days after it happened. */
+const DAYS_LATER = 3;
+
+export interface WeightedTerm extends Term {
+  readonly rarity: number;
+}
+
+/** Owns the working arrays, which one search uses again for each segment. */
+export class Scorer {
+  /** By passage of the segment that was scored last: the weight of all terms, and of the topical ones. */
+  readonly scores = new Float64Array(MAX_PASSAGES);
+  readonly topical = new Float64Array(MAX_PASSAGES);
+  private readonly shares = new Float64Array(MAX_PASSAGES);
+  private readonly holders = new Uint16Array(MAX_PASSAGES);
+
+  /** How many passages before `end` hold the term. */
+  count(segment: Segment, end: number, key: number): number {
+    const term = countBelow(segment.keys, key);
+    return segment.keys[term] === key ? readHolders(segment, term, end, this.holders) : 0;
+  }
+
+  /** Scores the passages before `end`. False if the segment has none of the terms. */
+  score(segment: Segment, end: number, terms: readonly WeightedTerm[]): boolean {
+    const { scores, topical, shares } = this;
+    let isAnyFound = false;
+    for (const { key, weight, rarity, isTopical } of terms) {
+      const family = key - (key % FAMILY_SIZE);
+      const first = countBelow(segment.keys, family);
+      const last = countBelow(segment.keys, family + FAMILY_SIZE);
+      if (first === last) continue;
+      if (!isAnyFound) for (const sums of [scores, topical]) sums.fill(0, 0, end);
+      isAnyFound = true;
+      shares.fill(0, 0, end);
+      for (let term = first; term < last; term++)
+        this.spread(segment, end, term, segment.keys[term] === key ? 1 : FAMILY_SHARE);
+      addShares(scores, shares, end, weight * rarity);
+      if (isTopical) addShares(topical, shares, end, weight * rarity);
+    }
+    return isAnyFound;
+  }
+
+  /** A passage takes the largest share that reaches it, so repeating a word gains nothing. */
+  private spread(segment: Segment, end: number, term: number, full: number): void {
+    const { shares, holders } = this;
+    const raise = (place: number, share: number): void => {
+      if (share > (shares[place] ?? 0)) shares[place] = share;
+    };
+    const count = readHolders(segment, term, end, holders);
+    for (let index = 0; index < count; index++) {
+      const place = holders[index] ?? 0;
+      const before = Math.min(BEFORE.length, index > 0 ? place - (holders[index - 1] ?? 0) - 1 : place);
+      const after = Math.min(AFTER.length, (index + 1 < count ? (holders[index + 1] ?? 0) : end) - place - 1);
+      raise(place, full);
+      for (let step = 0; step < before; step++) raise(place - step - 1, full * (BEFORE[step] ?? 0));
+      for (let step = 0; step < after; step++) raise(place + step + 1, full * (AFTER[step] ?? 0));
+      if (after > 0 && segment.questions[place]) raise(place + 1, full * ANSWER_SHARE);
+    }
+  }
+}
+
+function addShares(sums: Float64Array, shares: Float64Array, end: number, weight: number): void {
+  for (let place = 0; place < end; place++) sums[place] = (sums[place] ?? 0) + weight * (shares[place] ?? 0);
+}
+
+/** BM25's inverse document frequency. */
+export function rarityOf(holders: number, passages: number): number {
+  return Math.log(1 + (passages - holders + 0.5) / (holders + 0.5));
+}
+
+/** What a passage gains from being written on the date that the query names. `date` is as 20260105. */
+export function dateFactor(date: number, { year, month, day }: NamedDate): number {
+  if (Math.floor(date / 100) % 100 !== month || (year && Math.floor(date / 10_000) !== year)) return 1;
+  const daysLater = (date % 100) - day;
+  return day && daysLater >= 0 && daysLater <= DAYS_LATER ? DAY_FACTOR : MONTH_FACTOR;
+}

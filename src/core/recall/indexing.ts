@@ -9,7 +9,7 @@ import { hashOf, splitWords } from './tokens';
 /** Sentences and lines are joined into passages of up to this many characters. */
 const PASSAGE_LENGTH = 200;
 /** How much text one step reads. */
-const STEP_LENGTH = 8000;
+const STEP_LENGTH = 4000;
 /** A shorter passage, such as "Yes.", repeats another only if what comes before it does too. */
 const SELF_CONTAINED_LENGTH = 24;
 const NAME_LENGTH = 200;
@@ -23,6 +23,11 @@ export interface ConversationIndex {
   readonly segments: readonly Segment[];
 }
 
+interface Window {
+  readonly passages: { start: number; end: number }[];
+  readonly length: number;
+}
+
 /** Takes only the exchanges that are in context. Build it again when one of them changes. */
 export function* buildIndex(all: readonly Exchange[]): Steps<ConversationIndex> {
   const exchanges = all.filter(isInContext);
@@ -33,22 +38,24 @@ export function* buildIndex(all: readonly Exchange[]): Steps<ConversationIndex> 
   for (const [exchange, each] of exchanges.entries()) {
     for (const [part, { source, name = '', text }] of partsOf(each).entries()) {
       const nameWords = source === 'attachment' ? splitWords(name.slice(-NAME_LENGTH)) : [];
-      for (const { start, end } of passagesOf(text)) {
-        if (builder.isFull) {
-          yield;
-          segments.push(builder.build());
-          builder = new SegmentBuilder();
-          yield;
+      for (const window of windowsOf(text)) {
+        for (const { start, end } of window.passages) {
+          if (builder.isFull) {
+            yield;
+            segments.push(builder.build());
+            builder = new SegmentBuilder();
+            yield;
+          }
+          const passage = text.slice(start, end);
+          const { length } = passage;
+          fingerprint = hashOf(passage, length < SELF_CONTAINED_LENGTH ? fingerprint : hashOf(name));
+          const isQuestion = /[?？]$/.test(passage);
+          builder.add(
+            { exchange, part, start, length, fingerprint, isQuestion },
+            splitWords(passage).concat(nameWords),
+          );
         }
-        const passage = text.slice(start, end);
-        const { length } = passage;
-        fingerprint = hashOf(passage, length < SELF_CONTAINED_LENGTH ? fingerprint : hashOf(name));
-        const isQuestion = /[?？]$/.test(passage);
-        builder.add(
-          { exchange, part, start, length, fingerprint, isQuestion },
-          splitWords(passage).concat(nameWords),
-        );
-        read += length;
+        read += window.length;
         if (read < STEP_LENGTH) continue;
         read = 0;
         yield;
@@ -66,22 +73,19 @@ export function* buildIndex(all: readonly Exchange[]): Steps<ConversationIndex> 
 }
 
 /** Splits a window of the text at a time, so that a huge text takes no long step. */
-function* passagesOf(text: string): Generator<{ start: number; end: number }> {
+function* windowsOf(text: string): Generator<Window> {
   for (let from = 0; from < text.length;) {
     const to = characterBoundary(text, Math.min(from + STEP_LENGTH, text.length));
     const spans = splitPassages(text.slice(from, to));
     // The window may have cut its last sentence short, so the next begins with that.
     const resumeAt = to < text.length && spans.length > 1 ? spans.pop()?.start : undefined;
-    let passage: { start: number; end: number } | undefined;
-    for (const span of spans) {
-      const end = from + span.end;
-      if (passage && end - passage.start <= PASSAGE_LENGTH) passage.end = end;
-      else {
-        if (passage) yield passage;
-        passage = { start: from + span.start, end };
-      }
+    const passages: Window['passages'] = [];
+    for (const { start, end } of spans) {
+      const last = passages.at(-1);
+      if (last && from + end - last.start <= PASSAGE_LENGTH) last.end = from + end;
+      else passages.push({ start: from + start, end: from + end });
     }
-    if (passage) yield passage;
+    yield { passages, length: to - from };
     from = resumeAt ? from + resumeAt : to;
   }
 }

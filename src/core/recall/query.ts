@@ -21,9 +21,9 @@ const FUNCTION_CHARACTERS = /[的了吗呢吧是我你们什么哪谁怎这那]|
 
 /** These are searched for, but finding them is no sign that a passage is wanted. */
 const SMALL_TALK = setOf(
-  `afternoon ahead alright answer awesome bye cheers code continue cool day done evening example excellent explain
+  `afternoon ahead alright answer awesome bye care check cheers code continue cool day done evening example excellent explain
   fine fix give go good got great hello help helpful helps hey hi hmm idea know later look looks lot mean morning new next nice
-  night ok okay one perfect question right see sense show sorry sounds sure tell thank thanks think time today
+  night ok okay one perfect question right see sense show sorry sounds sure take tell thank thanks think time today
   tomorrow try understand wait way well work worked working works wow wrong yeah yep yes
   alles danke dank gut guten hallo ja klar morgen nein super vielen weiter 好 谢 谢谢 继 续 继续 了解`,
 );

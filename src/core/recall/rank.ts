@@ -93,16 +93,19 @@ function* rankPhrasing(stretches: readonly Stretch[], { terms, date }: Phrasing)
       yield;
     }
     if (!scorer.score(segment, end, weighted)) continue;
+    // Only a date can lift a score above its weight.
+    const leastWeight = lowest && !date ? lowest.score : Number.MIN_VALUE;
     for (let place = end - 1; place >= 0; place--) {
+      const weight = scorer.scores[place] ?? 0;
+      if (weight < leastWeight) continue;
       const exchange = segment.exchanges[place] ?? 0;
-      let score = scorer.scores[place] ?? 0;
-      if (segment.questions[place]) score *= QUESTION_FACTOR;
+      let score = segment.questions[place] ? weight * QUESTION_FACTOR : weight;
       if (date) score *= dateFactor(index.dates[exchange] ?? 0, date);
-      if (score === 0 || (lowest && score < lowest.score)) continue;
+      if (lowest && score < lowest.score) continue;
       const at = index.times[exchange] ?? 0;
       if (score === lowest?.score && at <= lowest.at) continue;
       const start = segment.starts[place] ?? 0;
-      const found = scorer.topical[place] ?? 0;
+      const found = weight - (scorer.incidental[place] ?? 0);
       shortlist.push({
         source,
         message: index.messages[exchange] ?? '',

@@ -23,9 +23,9 @@ export interface WeightedTerm extends Term {
 
 /** Owns the working arrays, which one search uses again for each segment. */
 export class Scorer {
-  /** By passage of the segment that was scored last: the weight of all terms, and of the topical ones. */
+  /** By passage of the segment that was scored last: the weight of all terms, and of those that are not topical. */
   readonly scores = new Float64Array(MAX_PASSAGES);
-  readonly topical = new Float64Array(MAX_PASSAGES);
+  readonly incidental = new Float64Array(MAX_PASSAGES);
   private readonly shares = new Float64Array(MAX_PASSAGES);
   private readonly holders = new Uint16Array(MAX_PASSAGES);
 
@@ -37,20 +37,20 @@ export class Scorer {
 
   /** Scores the passages before `end`. False if the segment has none of the terms. */
   score(segment: Segment, end: number, terms: readonly WeightedTerm[]): boolean {
-    const { scores, topical, shares } = this;
+    const { scores, incidental, shares } = this;
     let isAnyFound = false;
     for (const { key, weight, rarity, isTopical } of terms) {
       const family = key - (key % FAMILY_SIZE);
       const first = countBelow(segment.keys, family);
       const last = countBelow(segment.keys, family + FAMILY_SIZE);
       if (first === last) continue;
-      if (!isAnyFound) for (const sums of [scores, topical]) sums.fill(0, 0, end);
+      if (!isAnyFound) for (const sums of [scores, incidental]) sums.fill(0, 0, end);
       isAnyFound = true;
       shares.fill(0, 0, end);
       for (let term = first; term < last; term++)
         this.spread(segment, end, term, segment.keys[term] === key ? 1 : FAMILY_SHARE);
       addShares(scores, shares, end, weight * rarity);
-      if (isTopical) addShares(topical, shares, end, weight * rarity);
+      if (!isTopical) addShares(incidental, shares, end, weight * rarity);
     }
     return isAnyFound;
   }
@@ -58,20 +58,21 @@ export class Scorer {
   /** A passage takes the largest share that reaches it, so repeating a word gains nothing. */
   private spread(segment: Segment, end: number, term: number, full: number): void {
     const { shares, holders } = this;
-    const raise = (place: number, share: number): void => {
-      if (share > (shares[place] ?? 0)) shares[place] = share;
-    };
     const count = readHolders(segment, term, end, holders);
     for (let index = 0; index < count; index++) {
       const place = holders[index] ?? 0;
       const before = Math.min(BEFORE.length, index > 0 ? place - (holders[index - 1] ?? 0) - 1 : place);
       const after = Math.min(AFTER.length, (index + 1 < count ? (holders[index + 1] ?? 0) : end) - place - 1);
-      raise(place, full);
-      for (let step = 0; step < before; step++) raise(place - step - 1, full * (BEFORE[step] ?? 0));
-      for (let step = 0; step < after; step++) raise(place + step + 1, full * (AFTER[step] ?? 0));
-      if (after > 0 && segment.questions[place]) raise(place + 1, full * ANSWER_SHARE);
+      raise(shares, place, full);
+      for (let step = 0; step < before; step++) raise(shares, place - step - 1, full * (BEFORE[step] ?? 0));
+      for (let step = 0; step < after; step++) raise(shares, place + step + 1, full * (AFTER[step] ?? 0));
+      if (after > 0 && segment.questions[place]) raise(shares, place + 1, full * ANSWER_SHARE);
     }
   }
+}
+
+function raise(shares: Float64Array, place: number, share: number): void {
+  if (share > (shares[place] ?? 0)) shares[place] = share;
 }
 
 function addShares(sums: Float64Array, shares: Float64Array, end: number, weight: number): void {

@@ -50,7 +50,7 @@ export class SegmentBuilder {
     const place = this.passages.push(passage) - 1;
     for (const word of words) {
       for (const holders of this.holdersByWord.get(word) ?? this.learn(word)) {
-        if (holders.at(-1) !== place) holders.push(place);
+        if (holders[holders.length - 1] !== place) holders.push(place);
       }
     }
   }
@@ -67,7 +67,7 @@ export class SegmentBuilder {
   }
 
   build(): Segment {
-    const keys = Float64Array.from(this.holdersByKey.keys()).sort();
+    const keys = new Float64Array([...this.holdersByKey.keys()]).sort();
     const offsets = new Uint32Array(keys.length + 1);
     const gaps: number[] = [];
     keys.forEach((key, term) => {

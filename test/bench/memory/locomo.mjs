@@ -9,6 +9,8 @@ import { promisify } from 'node:util';
 import yauzl from 'yauzl';
 import { History } from '../../support/history.mjs';
 import { printRows, recalled, share, trimAll } from './recall.mjs';
+import { SMALL_TALK, UNRELATED } from './recall-cases.mjs';
+import { shareOfTrue, wellMatched } from './recall-kinds.mjs';
 
 const TUNED_ON = ['26', '30', '41', '42', '43'];
 /** Its questions have no answer in the conversation. */
@@ -91,6 +93,26 @@ export function askAll({ conversation, qa }, options) {
   });
 }
 
+/** Another conversation's questions are about other people, but often about the same things. */
+function printWellMatched(samples) {
+  const questionsOf = ({ qa }) =>
+    qa.filter(({ category }) => category !== ADVERSARIAL).map(({ question }) => question);
+  const conversations = samples.map(
+    ({ conversation }) => historyOfSample(conversation, { withNames: true }).history.conversation,
+  );
+  const kinds = {
+    'its own questions': (place) => questionsOf(samples[place]),
+    "another one's questions": (place) => questionsOf(samples[(place + 1) % samples.length]),
+    'small talk': () => SMALL_TALK,
+    'unrelated questions': () => UNRELATED,
+  };
+  const rows = Object.entries(kinds).map(([name, messagesFor]) => [
+    name,
+    shareOfTrue(conversations.flatMap((each, place) => wellMatched(each, messagesFor(place)))),
+  ]);
+  printRows("Messages for which a passage of LoCoMo's held-out conversations matches well", ['share'], rows);
+}
+
 export async function printLocomo(file) {
   const samples = await readLocomo(file);
   for (const withNames of [true, false]) {
@@ -118,4 +140,5 @@ export async function printLocomo(file) {
     const title = `LoCoMo's evidence in one result, ${withNames ? 'with' : 'without'} speakers' names (goal: 80%; held out, 75%)`;
     printRows(title, ['mean by question', 'quoted whole', 'all turns pooled'], rows);
   }
+  printWellMatched(samples.filter(({ id }) => !TUNED_ON.includes(id)));
 }

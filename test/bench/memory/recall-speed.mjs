@@ -46,12 +46,21 @@ function journalOf(number, real) {
 const parse = (journal) => journal.split('\n').map((line) => JSON.parse(line));
 const load = (journal) => new Conversation(parse(journal.toString()));
 
+/** The clock also counts other programs, and processor time other threads, so this takes the lesser. */
+function stopwatch() {
+  const [clock, usage] = [performance.now(), process.cpuUsage()];
+  return () => {
+    const { user, system } = process.cpuUsage(usage);
+    return Math.min(performance.now() - clock, (user + system) / 1000);
+  };
+}
+
 /** Runs the steps, and adds their time and their longest to `times`. */
 function timed(steps, times) {
   for (;;) {
-    const start = performance.now();
+    const stop = stopwatch();
     const { done, value } = steps.next();
-    const took = performance.now() - start;
+    const took = stop();
     times.total += took;
     times.longest = Math.max(times.longest, took);
     if (done) return value;
@@ -91,9 +100,9 @@ export async function printRecallSpeed() {
   let parsing = 0;
   for (const journal of journals) {
     const text = journal.toString();
-    const start = performance.now();
+    const stop = stopwatch();
     parse(text);
-    parsing += performance.now() - start;
+    parsing += stop();
   }
   const building = { total: 0, longest: 0 };
   const sources = journals.map((journal) => ({

@@ -67,6 +67,12 @@ describe("recall's index", () => {
     );
   });
 
+  it('pauses within a huge text that has no words', () => {
+    const history = new History();
+    history.exchange('\n'.repeat(1_000_000));
+    assert.ok([...buildIndex(history.conversation.exchanges)].length > 80);
+  });
+
   it('pauses within one huge attachment, and loses no sentence of it', () => {
     const sentences = Array.from({ length: 30_000 }, (_, place) => `Crate k${place} is in the hold.`);
     const history = new History();

@@ -3,6 +3,7 @@ import {
   CONSTANT,
   EXPRESSION,
   isJumble,
+  isShortApiKey,
   isUnlikeAWord,
   MIN_BARE_PASSWORD_LENGTH,
   NAMES_A_PASSWORD,
@@ -12,13 +13,17 @@ import {
   token,
   withoutClosingMarks,
 } from './values';
-import { mayBeWordPassword } from './words';
+import { isOrdinaryWord, mayBeWordPassword } from './words';
 
+const MAX_PASSPHRASE_WORDS = 8;
 const MAX_LENGTH = 500;
+const MAX_SETTING_LENGTH = 8000;
 
 const CALL_OR_MEMBER = /^[\w.]+[([](?:.*[)\]],?)?$|^[a-z_]+(?:\.[a-z_]+)+,?$|^=/i;
 /** What stands before a setting's name on its line: indentation, a list's or a patch's mark, `export`. */
 const STARTS_A_SETTING = /(?:^|\n)[ \t+#-]*(?:export |set |ENV )?[\w.-]*$/;
+const SENTENCE_WORD =
+  /\b(?:an?|and|are|as|be|but|by|for|from|if|in|is|it|must|not|of|on|or|str|string|the|this|to|use|used|when|which|with|your?)\b|password/i;
 const CONNECTION_OPTION = /;(?=(?:user|uid|server|host|port|data|initial|encrypt|trust|ssl|persist)[\w ]*=)/i;
 
 interface BareValue {
@@ -32,9 +37,10 @@ interface BareValue {
 
 function readBareValue(start: string, match: RegExpExecArray): BareValue {
   const at = match.index + match[0].length - start.length;
-  const [line = ''] = /^.*/.exec(match.input.slice(at, at + MAX_LENGTH)) ?? [];
   const before = textBefore(match);
   const isSetting = STARTS_A_SETTING.test(before);
+  const [line = ''] =
+    /^.*/.exec(match.input.slice(at, at + (isSetting ? MAX_SETTING_LENGTH : MAX_LENGTH))) ?? [];
   const ends = [/(?<!\\)\s/, CONNECTION_OPTION];
   if (/\$\{\w*$/.test(before)) ends.push(/\}/);
   if (/; ?[\w ]*$/.test(before)) ends.push(/;(?=[\w ]+=|$)/);
@@ -48,7 +54,12 @@ function readBareValue(start: string, match: RegExpExecArray): BareValue {
 /** In YAML and INI a value has spaces, and ends with its line or at a comment. */
 function wholeValue({ word, rest, isSetting }: BareValue, sign: string): string {
   if (!isSetting) return withoutClosingMarks(word);
-  const goesOn = sign !== '=' && /^ +[\w!@$%^&*]/.test(rest) && !/[,;.]$/.test(word) && !/[:=,]/.test(rest);
+  const goesOn =
+    sign !== '=' &&
+    /^ +[\w!@$%^&*]/.test(rest) &&
+    !/[,;.]$/.test(word) &&
+    !/[:=,]/.test(rest) &&
+    !SENTENCE_WORD.test(rest);
   return goesOn ? word + (rest.split(/ [#;(]| {2}/, 1)[0] ?? '').trimEnd() : word.replace(/[,;]$/, '');
 }
 
@@ -56,8 +67,19 @@ function wholeValue({ word, rest, isSetting }: BareValue, sign: string): string 
 export function barePassword(start: string, match: RegExpExecArray): string | undefined {
   const { name = '', sign = '' } = match.groups ?? {};
   const bare = readBareValue(start, match);
+  if (bare.isSetting && isPassphrase(bare.word + bare.rest))
+    return password((bare.word + bare.rest).trimEnd());
   const isSecret = isBarePassword(bare, sign, name === name.toUpperCase());
   return isSecret && password(withoutClosingMarks(bare.word)) ? wholeValue(bare, sign) : undefined;
+}
+
+/** Several words that are no sentence: four or more, or some with a digit. */
+function isPassphrase(line: string): boolean {
+  const words = line.trimEnd().split(' ');
+  const arePlain =
+    words.every((word) => /^[a-z\d][a-z\d!@$%]*$/i.test(word)) && words.filter(isOrdinaryWord).length <= 1;
+  const isEnough = /\d/.test(line) ? words.length >= 3 : words.length >= 4 && line === line.toLowerCase();
+  return arePlain && isEnough && words.length <= MAX_PASSPHRASE_WORDS && !SENTENCE_WORD.test(line);
 }
 
 function isBarePassword({ word, rest, isSetting }: BareValue, sign: string, isCapitals: boolean): boolean {
@@ -70,6 +92,7 @@ function isBarePassword({ word, rest, isSetting }: BareValue, sign: string, isCa
   if ((sign === '=' || (sign === ': ' && endsLine)) && mayBeWordPassword(word)) return true;
   const isCode =
     EXPRESSION.test(word) ||
+    /^[&*][a-z]+$/i.test(value) ||
     NAMES_A_PASSWORD.test(value) ||
     (NUMBERED_NAME.test(value) && sign !== '=') ||
     /\(|=[^=]|[,;][\w$]+:|;.*[{}]/.test(value) ||
@@ -89,6 +112,7 @@ export function bareSecret(start: string, match: RegExpExecArray): string | unde
   const isNamedSecret = /^secret/i.test(match[0]);
   const isSecret =
     isVariable ||
+    (isOwnLine && isShortApiKey(bare.word, match)) ||
     (isOwnLine && isJumble(value) && (isNamedSecret || token(value, match))) ||
     (isOwnLine &&
       isNamedSecret &&

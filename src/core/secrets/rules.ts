@@ -170,7 +170,7 @@ export const RULES: readonly Rule[] = [
   {
     kind: 'a token in a URL',
     pattern:
-      /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|appid|auth|code)=(?<value>[\w%+/.~-]{20,2000}={0,2})/dgi,
+      /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|appid|auth)=(?<value>[\w%+/.~-]{20,2000}={0,2})/dgi,
     secretIn: token,
   },
   {
@@ -187,7 +187,7 @@ export const RULES: readonly Rule[] = [
     secretIn: evidentPassword,
   },
   ...[
-    joined(LOOSE_PASSWORD_NAME, /(?:["']?: |=(?<!pass(?:word|wd)=)| ?= ?(?=["']))/),
+    joined(LOOSE_PASSWORD_NAME, /(?:["']?: |=(?<!(?:pass(?:word|wd)|[;_.](?:pwd?|pass))=)| ?= ?(?=["']))/),
     LOGIN_CALL,
     /\becho (?=\S{1,200} \| [^\r\n]{0,200}(?:--password-stdin|sudo -S))/,
   ].map((lead) => ({ kind: 'a password', pattern: caseless(lead, ARGUMENT), secretIn: evidentPassword })),

@@ -1,4 +1,5 @@
 /** Finding and masking what looks like a key, a token, a private key or a password. */
+import { secretsInManifests } from './manifests';
 import { MASK } from './placeholders';
 import { RULES } from './rules';
 import { readTables } from './tables';
@@ -24,13 +25,15 @@ const MAX_MASKING_PASSES = 4;
 export function findSecrets(text: string): Secret[] {
   let line = 1;
   let lineEnd = text.indexOf('\n');
-  return joinOverlaps([...matchRules(text), ...readTables(text).secrets]).map((span) => {
-    while (lineEnd >= 0 && lineEnd < span.start) {
-      line++;
-      lineEnd = text.indexOf('\n', lineEnd + 1);
-    }
-    return { ...span, line };
-  });
+  return joinOverlaps([...matchRules(text), ...readTables(text).secrets, ...secretsInManifests(text)]).map(
+    (span) => {
+      while (lineEnd >= 0 && lineEnd < span.start) {
+        line++;
+        lineEnd = text.indexOf('\n', lineEnd + 1);
+      }
+      return { ...span, line };
+    },
+  );
 }
 
 /**

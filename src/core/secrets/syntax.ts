@@ -35,7 +35,7 @@ export const ASSIGNED_STRING = joined(
 /** A name and its value as two arguments, in XML, in a list of names and values, in a row, or on two lines. */
 export const PAIRED = joined(
   VARIANT,
-  /(?:["'],\s{0,40}(?:default ?= ?)?(?=["'])|["']\) \{ (?=["'])|\((?=["'])|["']\s{1,40}(?:android:)?value=|["']?>(?<!\(\?P?<\w{1,40}>)(?:<!\[CDATA\[|\s{0,40}<value>)?|<\/key>\s{0,40}<string>|["']?,?[\s+-]{1,40}["']?value["']? ?[:=] ?|" \{[^{}]{0,200}?default {1,20}= |: ?(?:[|>][+-]?)?\r?\n[ +-]{1,40}(?=\S{1,4096}(?<!:)\r?$)|[,\t](?<=^[\w -]{1,60}[,\t])| {1,40}\| {1,40}(?<=^\|[^|\n]{1,80}\| +)`?)/,
+  /(?:["'],\s{0,40}(?:default ?= ?)?(?=["'](?!value["']))|["']\) \{ (?=["'])|\((?=["'])|["']\s{1,40}(?:android:)?value=|["']?>(?<!\(\?P?<\w{1,40}>)(?:<!\[CDATA\[|\s{0,40}<value>)?|<\/key>\s{0,40}<string>|["']?,?[\s+-]{1,40}["']?value["']? ?[:=] ?|" \{[^{}]{0,200}?default {1,20}= |: ?(?:[|>][+-]?)?\r?\n[ +-]{1,40}(?=\S{1,4096}(?<!:)\r?$)|[,\t](?<=^[\w -]{1,60}[,\t])| {1,40}\| {1,40}(?<=^\|[^|\n]{1,80}\| +)`?)/,
 );
 export const ARGUMENT =
   /["']?(?<value>(?<=")[^"\r\n]{1,400}(?=")|(?<=')[^'\r\n]{1,400}(?=')|[^\s"'`<]{1,400})/;
@@ -43,7 +43,7 @@ export const ARGUMENT =
 export const QUOTED =
   /(?<quote>\\?["'`])(?<value>(?!\k<quote>)(?:(?!\k<quote>)(?:\\.|[^\\\r\n])|\k<quote>{2}(?=\w)){1,1000})(?=\k<quote>)/;
 /** Only the start: what surrounds a bare value tells where it ends. */
-export const BARE = /(?<value>[^\s"'`\\][^\s"'`;&\\]{0,200})/;
+export const BARE = /(?!\$\{)(?<value>[^\s"'`\\][^\s"'`;&\\]{0,200})/;
 export const TOKEN =
   /(?:\\?["'`])?(?<value>(?:\w{1,12}[|:])?[\w+/~-][\w+/.~-]{15,4096}(?:[=:|%!@#$^*]{1,3}[\w+/.~-]{1,4096}){0,40}={0,2})/;
 export const AWS_KEY_ID = /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d+/])/;

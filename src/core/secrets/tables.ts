@@ -46,6 +46,10 @@ const HEADING = /^[\p{L}\d_ .#/?:%-]{0,60}(?:\([\w ]{1,20}\))?$/u;
 const PASSWORD_HEADING = /(?:pass(?:word|wd|phrase|code)|(?:^|[ _])pwd)s?(?:[ _]?\d)?$/i;
 const KEY_HEADING =
   /(?:secret|token|(?:api|access|secret|private|license|auth|app)[ _-]?key)s?(?:[ _]?(?:\d|value))?$/i;
+const SHORT_HEADINGS = new Map([
+  ['pass', 'password'],
+  ['key', 'api key'],
+]);
 const RULE_OR_FENCE = /^[\s|:+=-]*$|^```/;
 
 /** The secrets in a text's tables, and the header of the table in which the text ends. */
@@ -91,11 +95,17 @@ function tableHeadedBy(line: string, open: Table | undefined): Table | undefined
   if (line.length > MAX_HEADER_LENGTH || !MAY_BE_HEADER.test(line)) return undefined;
   for (const separator of SEPARATORS.filter((each) => line.includes(each))) {
     // Code lists names too, but indents them, or goes on after the last.
-    if (separator !== '|' && /^\s{2}|^\t|^(?:\/\/|# )|[,;]\s*$/.test(line)) continue;
+    const isCode =
+      /^\s{2}|^\t|^(?:\/\/|# |#define )/.test(line) || (/[,;]$/.test(line.trimEnd()) && /, /.test(line));
+    if (separator !== '|' && isCode) continue;
     const cells = readRow(line.replace(/^[\uFEFF+]/, ' '), 0, separator).cells;
     const headings = cells.map(({ text }) => text.replace(/^[*"]+|[*"]{1,3}$/g, ''));
     if (headings.filter(Boolean).length < 2 || !headings.every((each) => HEADING.test(each))) continue;
-    const kinds = headings.map(kindUnder);
+    // Alone, these two head the results of tests and the entries of maps.
+    const hasAccounts = /user|login|mail|account|service/i.test(line);
+    const kinds = headings.map((each) =>
+      kindUnder(hasAccounts ? (SHORT_HEADINGS.get(each.toLowerCase()) ?? each) : each),
+    );
     // A row may hold a value such as "my_secret", which is no heading.
     const isRow = open?.followsRow && open.separator === separator && open.kinds.length === kinds.length;
     if (!isRow && kinds.some(Boolean))

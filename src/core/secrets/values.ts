@@ -16,13 +16,13 @@ const STOCK_PASSWORD =
 /** A variable, a field or a message's key that is about a password. */
 export const NAMES_A_PASSWORD = /^[a-z_.:-]*(?:pass|pwd|secret|credential)[a-z_.:-]*\d?$/i;
 const TYPE_OR_STATE =
-  /^(?:str|string|text|bool|boolean|true|false|null|none|nil|undefined|required|optional|hidden|unknown|disabled|enabled|test|testing|user|username|empty|value|(?:u?int|float|utf|sha|base|bytes|argon|pbkdf|varchar|md|aes|oauth)-?\d+[a-z]*(?:-[a-z]+)?)$/i;
+  /^[*&]?(?:str|string|text|bool|boolean|true|false|null|none|nil|undefined|required|optional|hidden|unknown|disabled|enabled|test|testing|user|username|empty|value|(?:u?int|float|utf|sha|base|bytes|argon|pbkdf|varchar|md|aes|oauth)-?\d+[a-z]*(?:-[a-z]+)?)$/i;
 export const EXPRESSION = /^[!&*@$]?[a-z_$][\w$]*(?:[([<]|(?:\??\.|->|::)[a-z_$])|^[([{<\\=]/i;
 /** A validation rule, a selector or a format string. */
 const ABOUT_A_FIELD = /^[a-z_]+\|[a-z]|^[#.][a-z]+(?:-[a-z]+)*$|^\w*\[[\w-]+=/;
 /** `minLength8`, `grammar.token.v2.name` or `ed25519.Ed25519PrivateKey`. */
 export const NUMBERED_NAME =
-  /^[a-z]{2,}(?:[A-Z][a-z]{2,})+\d$|^[a-z]+(?:\.[a-z]+\d?){2,}$|^[a-z]+\d*[a-z]*\.(?:[A-Z][a-z]+\d*)+$|^(?:[A-Z][a-z]{2,})+\.[A-Z_]+$/;
+  /^(?:self|this)\.|^[a-z]{2,}(?:[A-Z][a-z]{2,})+\d$|^[a-z]+(?:\.[a-z]+\d?){2,}$|^[a-z]+\d*[a-z]*\.(?:[A-Z][a-z]+\d*)+$|^(?:[A-Z][a-z]{2,})+\.[A-Z_]+$/;
 const LEDGER_ADDRESS = /^0x[\da-f]{40}$/i;
 export const CONSTANT = /^[A-Z]+(?:_[A-Z\d]+)+$|^0x[\dA-Fa-f]{1,8}$/;
 /** Words beside "key" or "token" that make it the name of something public. */
@@ -30,6 +30,8 @@ const PUBLIC_BEFORE =
   /(?:pub|public|publishable|site|cache|gpg|pgp|idempotency|primary|foreign|partition|sort|row|object|storage|host|page|next|sync|continuation|websocket|mon|hot|translation)[_ .-]?$/i;
 const PUBLIC_AFTER =
   /(?:id|ids|name|hash|digest|sha\d*|print|url|uri|path|file|arn|type|version|address|word|words|or|code|frames?|map)$/i;
+/** How public keys begin in Base64. */
+const PUBLIC_KEY = /^(?:MFkwEwYH|MCowBQYD|MI[GI]\w{1,4}(?:AN|MA0G)|AAAA[BCE])/;
 const VERSION = /^[~^]\d+\./;
 const PATH_OR_ADDRESS = /^(?:\.{0,2}\/[\w.-]+\/|\.{1,2}\/|~\/|[a-z]:\\|[a-z]+:\/\/)/i;
 
@@ -91,24 +93,31 @@ export function evidentPassword(found: string): string | undefined {
   const isName =
     NAMES_A_PASSWORD.test(value) ||
     NUMBERED_NAME.test(value) ||
-    /^(?:(?:[A-Z][a-z]+){3,}V\d|[a-z]+(?:_[a-z\d]+)+|[A-Z]+(?:_[A-Z\d]+)+)$/.test(value);
+    /^(?:(?:[A-Z][a-z]+){3,}V\d|[a-z]+\d?(?:_[a-z\d]+)+|[A-Z]+(?:_[A-Z\d]+)+)$/.test(value);
   return isMixed && !isName ? password(value) : undefined;
 }
 
 /** A quoted key may hold any sign, as those that web frameworks make do, or be made up like a password. */
 export function quotedSecret(value: string, match: RegExpExecArray): string | undefined {
   if (/\s/.test(value)) return undefined;
+  if (isShortApiKey(value, match)) return value;
   if (!/^secret/i.test(match[0])) return /^[^()<>{}[\]\\]+$/.test(value) ? token(value, match) : undefined;
   const isMadeUp =
     match[0].startsWith('SECRET') && /^[a-z\d-]{8,}$/.test(value) && !/^[a-z-]*secret/.test(value);
   return token(value, match) ?? (isMadeUp ? password(value) : evidentPassword(value) && value);
 }
 
+/** Some services give out keys that are too short to pass for a token under any vaguer name. */
+export function isShortApiKey(value: string, match: RegExpExecArray): boolean {
+  const isShaped = /^api/i.test(match[0]) && /^(?=.*\d)[A-Za-z\d]{10,15}$/.test(value);
+  return isShaped && looksRandom(value) && !isPlaceholder(value);
+}
+
 /** `STRIPE_KEY = "..."`. Maps, caches and translations have keys too, so the value must be plainly random. */
 export function keyOfAnyName(value: string, match: RegExpExecArray): string | undefined {
   const { name = '' } = match.groups ?? {};
   const before = textBefore(match);
-  if (PUBLIC_BEFORE.test(before) || PUBLIC_AFTER.test(name)) return undefined;
+  if (PUBLIC_BEFORE.test(before) || PUBLIC_AFTER.test(name) || PUBLIC_KEY.test(value)) return undefined;
   // A bare `key` is most often that of a list's item, which is a hash or a UUID.
   const isBare = /^keys?$/.test(name) && !/[\w.-]$/.test(before);
   if (isBare && !/^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/=_-]+$/.test(value)) return undefined;

@@ -1,5 +1,5 @@
 /**
- * Ordinary ways to write a secret, model-labelled, that the rules were not tuned on. Do not fit a rule to one.
+ * Ordinary ways to write a secret, model-labelled, kept apart from the tests that the rules are tuned on.
  * § stands for a password, ¶ for a key of letters and digits, and ¤ for a key in hexadecimal.
  */
 export const HELD_BACK_FORMS = [

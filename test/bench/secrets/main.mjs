@@ -51,9 +51,10 @@ function reportSpeed() {
   for (const [name, unit] of Object.entries(PASTES)) {
     const [once, fourfold] = [1, 4].map((times) => {
       const text = unit.repeat((times * PASTE_BYTES) / unit.length);
-      const start = performance.now();
+      // Processor time, which other programs disturb less than the clock.
+      const start = process.cpuUsage();
       findSecrets(text);
-      return Math.round(performance.now() - start);
+      return Math.round(process.cpuUsage(start).user / 1000);
     });
     console.log(`Scan of ${name}: ${once} ms for 450 KB, ${fourfold} ms for four times that`);
   }

@@ -4,9 +4,11 @@ import { constants } from 'node:fs';
 import { type FileHandle, open, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Entry } from '../core/conversation/entries';
+import { isOutOfSpace } from '../core/file-error';
 import { excerpt, plural } from '../core/text';
 import { fillFromFiles, moveToFiles, removeFilesExcept } from './attachment-files';
 import { readRange, statOf, sweep, unlessMissing, writeAtomically } from './disk';
+import { eraseInPlace } from './erase-in-place';
 import { type Header, headerLine, parseLine } from './journal-format';
 import { FILES, JOURNAL, nameOf } from './layout';
 
@@ -145,8 +147,15 @@ export class Journal {
    * Rejects only if the journal is unchanged. Gives what `sweep` says of the attachments' files.
    */
   async eraseAllBut(entries: readonly Entry[]): Promise<string[]> {
-    const used = new Set<string>();
-    await this.replace(entries, used, Date.now());
+    let used = new Set<string>();
+    try {
+      await this.replace(entries, used, Date.now());
+    } catch (error) {
+      const usedInPlace = isOutOfSpace(error) && (await eraseInPlace(this.path, this.id, entries));
+      if (!usedInPlace) throw error;
+      used = usedInPlace;
+      this.progress = undefined;
+    }
     return sweep(this.filesFolder, () => removeFilesExcept(this.filesFolder, used));
   }
 

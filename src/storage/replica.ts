@@ -123,7 +123,8 @@ export class Replica {
         this.startAgain(new Conversation(), kept);
         return sweepCleared(this.journal);
       }
-      const saved = kept.filter(({ id }) => !this.withheldIds.has(id));
+      const onlyHere = new Set([...this.unsaved, ...this.withheld].map(({ id }) => id));
+      const saved = kept.filter(({ id }) => !onlyHere.has(id));
       const leftovers = await this.journal.eraseAllBut(saved);
       this.startAgain(new Conversation(saved), kept);
       return leftovers;

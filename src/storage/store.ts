@@ -292,7 +292,7 @@ class JournalStore implements Store {
   /** Every part is first checked against the files, so that nothing erased elsewhere is written back. */
   private async buildState(): Promise<State | undefined> {
     await this.syncAll();
-    if (this.notOnDisk().some(({ cause }) => cause)) this.writer.writeAgainLater();
+    if (this.shown.size > 0 && this.notOnDisk().some(({ cause }) => cause)) this.writer.writeAgainLater();
     await this.drafts.dropErased();
     const titles = await this.catalogue.newest(TITLES_IN_STATE).catch(() => []);
     if (this.isStateNewer) return undefined;

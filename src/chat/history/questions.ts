@@ -7,6 +7,8 @@ import type { ConversationRecord, OldCopy, Store } from '../ports/store';
 import { readLocated, relativesOf } from './relatives';
 import { quotedTitle } from './report';
 
+export const OLD_STATE =
+  "The editor's own storage for that workspace keeps its newest messages until Cairn is opened there again.";
 const FINAL = 'This cannot be undone.';
 
 export async function clearQuestion(
@@ -65,7 +67,8 @@ function ask(question: string, button: string, effects: string[], copies: OldCop
   const everywhereButton = `${button} Everywhere`;
   const stays =
     `A copy stays in the history of ${placesOf(copies)}. ${everywhereButton} erases it there too, for good` +
-    (button === 'Clear' ? ', with whatever was added to it there.' : '.');
+    (button === 'Clear' ? ', with whatever was added to it there.' : '.') +
+    ` ${OLD_STATE}`;
   return { question, detail: [...effects, stays].join('\n\n'), button, everywhereButton };
 }
 

@@ -3,6 +3,7 @@ import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
 import type { Chat } from '../chat';
 import type { ConversationRecord, OldCopy, Store } from '../ports/store';
+import { OLD_STATE } from './questions';
 import { failures, notYetSaved, type Report, reportOf } from './report';
 
 export interface Arrival {
@@ -106,5 +107,5 @@ export async function removeOldCopies({ oldCopies }: Store, copies: OldCopy[]): 
     if (stays.length === 0) count++;
     problems.push(...stays);
   }
-  return reportOf(count, `Removed the old copy of ${plural(count, 'conversation')}.`, problems);
+  return reportOf(count, `Removed the old copy of ${plural(count, 'conversation')}. ${OLD_STATE}`, problems);
 }

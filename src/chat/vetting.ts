@@ -1,10 +1,10 @@
 /** The checks that a message passes before it is stored or sent. */
 import { limitsFor } from '../core/context/limits';
-import { explainOverflow, fixedBytes } from '../core/context/overflow';
+import { explainOverflow, fixedSize } from '../core/context/overflow';
 import { type Circumstances, hasBegun, nextExchange } from '../core/context/plan';
+import { ratesFor } from '../core/context/rates';
 import { setupFor } from '../core/context/setup';
-import { ESTIMATE_MARGIN } from '../core/context/trim';
-import { tokensPerByte } from '../core/context/usage';
+import { ESTIMATE_MARGIN, tokensIn } from '../core/context/size';
 import type { Conversation } from '../core/conversation/conversation';
 import type { EntryOf } from '../core/conversation/entries';
 import { findSecrets, maskSecrets } from '../core/secrets/secrets';
@@ -37,9 +37,10 @@ export function objectionTo(
       conversation.project ??
       (circumstances.project && hasBegun(conversation) ? undefined : circumstances.project),
   };
-  const ratio = tokensPerByte(conversation, model.id) * ESTIMATE_MARGIN;
-  const { budget } = limitsFor(settings, model);
-  return fixedBytes(fixed) * ratio > budget ? explainOverflow(fixed, budget, ratio) : undefined;
+  const rates = ratesFor(conversation, model.id);
+  const limits = limitsFor(settings, model);
+  const tokens = tokensIn(fixedSize(fixed), rates) * ESTIMATE_MARGIN;
+  return tokens > limits.budget ? explainOverflow(fixed, limits, rates) : undefined;
 }
 
 /** The message as the user wants it sent, or undefined if they would rather not. */

@@ -114,6 +114,8 @@ export const statusSchema = v.object({
     tokens: v.number(),
     budget: v.number(),
     tokensPerByte: v.number(),
+    /** For dense text, such as base64. */
+    tokensPerDenseByte: v.optional(v.number()),
     estimated: v.boolean(),
     /** Of the last request's input, from 0 to 1. */
     cacheShare: v.optional(v.number()),

@@ -1,6 +1,6 @@
 /** The conversation's timeline as the items that the panel draws. */
 import type { WhyWithheld } from '../../core/context/images';
-import { attachmentBytes, DEFAULT_TOKENS_PER_BYTE } from '../../core/context/size';
+import { attachmentSize, DEFAULT_TOKENS_PER_BYTE } from '../../core/context/size';
 import { resultText } from '../../core/context/turns';
 import type { Conversation, TimelineItem } from '../../core/conversation/conversation';
 import type { Attachment, EntryOf, ToolCall } from '../../core/conversation/entries';
@@ -100,7 +100,7 @@ export function isStreaming(exchange: Exchange, underway?: Underway): boolean {
 }
 
 export function chipFor(attachment: Attachment, withheld?: WhyWithheld): Chip {
-  const tokens = Math.ceil(attachmentBytes(attachment) * DEFAULT_TOKENS_PER_BYTE);
+  const tokens = Math.ceil(attachmentSize(attachment).bytes * DEFAULT_TOKENS_PER_BYTE);
   const remark = attachment.kind === 'text' ? attachment.cut && 'cut' : withheld && IMAGE_REMARKS[withheld];
   return { name: attachment.name, kind: attachment.kind, tokens, ...(remark && { remark }) };
 }

@@ -1,13 +1,15 @@
 /** The size of the next request, and what a restart would make of it. Made again only when it can differ. */
-import { bytesOfMessage, pinsOf } from '../../core/context/pins';
+import { messageSize, pinsOf } from '../../core/context/pins';
 import { type Circumstances, planRequest } from '../../core/context/plan';
 import { projectPieces } from '../../core/context/preamble';
-import { setupBytes } from '../../core/context/setup';
+import { setupSize } from '../../core/context/setup';
+import { textSize, tokensIn, totalSize } from '../../core/context/size';
 import { cacheShare, estimatedCost } from '../../core/context/usage';
 import type { Conversation } from '../../core/conversation/conversation';
-import type { Attachment } from '../../core/conversation/entries';
+import { utf8Length } from '../../core/text';
 import type { Status } from '../../protocol/view';
 import { planNext } from '../steering';
+import type { Outgoing } from '../vetting';
 
 /** A typical brief. */
 const BRIEF_TOKENS = 600;
@@ -22,61 +24,61 @@ export interface Reading {
   overflow?: string;
 }
 
+/** A draft can bring on a trim, so the request is planned again when it has changed by this share of the whole. */
+const DRAFT_STEP = 0.02;
+
+type Draft = Pick<Outgoing, 'text' | 'attachments'>;
+
 export class Meter {
-  private last: { inputs: unknown[]; reading: Reading } | undefined;
+  private last: { inputs: unknown[]; text: string; reading: Reading } | undefined;
 
   /** While a reply runs the last reading stands, so that counting never delays it. */
-  read(
-    conversation: Conversation,
-    attachments: Attachment[],
-    circumstances: Circumstances,
-    isBusy: boolean,
-  ): Reading {
-    const inputs = [conversation, conversation.entries.length, attachments, JSON.stringify(circumstances)];
-    if (this.last && (isBusy || this.last.inputs.every((input, index) => input === inputs[index])))
-      return this.last.reading;
-    this.last = { inputs, reading: measure(conversation, attachments, circumstances) };
+  read(conversation: Conversation, draft: Draft, circumstances: Circumstances, isBusy: boolean): Reading {
+    const { last } = this;
+    if (last && isBusy) return last.reading;
+    const { text, attachments } = draft;
+    const inputs = [
+      conversation,
+      conversation.entries.length,
+      attachments,
+      !text,
+      JSON.stringify(circumstances),
+    ];
+    if (last?.inputs.every((input, index) => input === inputs[index])) {
+      const { tokens, tokensPerDenseByte = 1 } = last.reading.meter;
+      const change = Math.abs(utf8Length(text) - utf8Length(last.text)) * tokensPerDenseByte;
+      if (change <= tokens * DRAFT_STEP) return last.reading;
+    }
+    this.last = { inputs, text, reading: measure(conversation, { text, attachments }, circumstances) };
     return this.last.reading;
   }
 }
 
-function measure(
-  conversation: Conversation,
-  attachments: Attachment[],
-  circumstances: Circumstances,
-): Reading {
-  // A pending trim comes to about the same size under either policy, and this one reads no old text.
-  const quick = {
-    ...circumstances,
-    settings: { ...circumstances.settings, 'context.policy': 'recent' as const },
-  };
+function measure(conversation: Conversation, draft: Draft, circumstances: Circumstances): Reading {
   const last = conversation.exchanges.at(-1);
   const outcome = last?.rounds.at(-1)?.end?.outcome;
   const wasOverBudget = outcome?.kind === 'failed' && outcome.failure.kind === 'over-budget';
-  const { tokens, budget, tokensPerByte, assembly, setup } = planNext(
-    conversation,
-    { text: '', attachments },
-    quick,
-  );
+  const { budget, rates, assembly, setup, ...plan } = planNext(conversation, draft, circumstances);
+  // The panel adds the typed text itself, at each key.
+  const typed = conversation.queue.length > 0 ? 0 : tokensIn(textSize(draft.text), rates);
+  const tokens = Math.round(plan.tokens - typed);
   const pins = pinsOf(conversation);
-  const pinTokens = pins.reduce((sum, pin) => sum + bytesOfMessage(pin), 0) * tokensPerByte;
-  const openingBytes = projectPieces(circumstances.project).reduce(
-    (sum, { bytes }) => sum + bytes,
-    setupBytes(setup),
-  );
-  const keptTokens = openingBytes * tokensPerByte + pinTokens;
+  const pinTokens = tokensIn(totalSize(pins.map(messageSize)), rates);
+  const opening = totalSize([setupSize(setup), ...projectPieces(circumstances.project)]);
+  const keptTokens = tokensIn(opening, rates) + pinTokens;
   return {
     meter: {
       tokens,
       budget,
-      tokensPerByte,
-      estimated: assembly.uncountedBytes > 0,
+      tokensPerByte: rates.plain,
+      tokensPerDenseByte: rates.dense,
+      estimated: assembly.uncounted.bytes > 0,
       cacheShare: cacheShare(conversation),
       cost: estimatedCost(conversation, circumstances.settings.cache),
     },
     tokensAfterRestart: Math.min(tokens, keptTokens + BRIEF_TOKENS),
     pinCount: pins.length,
     pinTokens,
-    overflow: last && wasOverBudget ? planRequest(conversation, last, quick).overflow : undefined,
+    overflow: last && wasOverBudget ? planRequest(conversation, last, circumstances).overflow : undefined,
   };
 }

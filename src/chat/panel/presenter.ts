@@ -116,6 +116,7 @@ export class Presenter {
 
   draftChanged(): void {
     if (this.isPreviewOpen) this.setPreviewOpen(true);
+    else this.flushSoon();
   }
 
   /** The user typed this text, so the page has it already. */
@@ -178,12 +179,7 @@ export class Presenter {
     if (!thread) return [...updates, ...changedStatus(page, restingStatus(conversation, services)), ...told];
 
     const { composer, queue, handoff } = thread;
-    const reading = page.meter.read(
-      conversation,
-      composer.attachments,
-      services.surroundings.current(),
-      queue.isBusy,
-    );
+    const reading = page.meter.read(conversation, composer, services.surroundings.current(), queue.isBusy);
     const status = statusOf(thread, reading, this.notices.for(thread), services);
     updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
     if (this.isPreviewOpen && page.previewed !== reading) {

@@ -2,10 +2,11 @@
 import type { RequestBlock } from '../../core/context/api';
 import type { WhyWithheld } from '../../core/context/images';
 import type { Plan } from '../../core/context/plan';
-import { setupBytes } from '../../core/context/setup';
+import { setupSize } from '../../core/context/setup';
+import { type Size, textSize, tokensIn } from '../../core/context/size';
 import type { Conversation } from '../../core/conversation/conversation';
 import { type Exchange, receivedBlocks } from '../../core/conversation/exchange';
-import { excerpt, plural, utf8Length } from '../../core/text';
+import { excerpt, plural } from '../../core/text';
 import type { Preview } from '../../protocol/view';
 import { describeTurns } from './items';
 
@@ -16,13 +17,13 @@ const IMAGE_REASONS: Record<WhyWithheld, string> = {
 };
 
 export function previewOf(conversation: Conversation, plan: Plan): Preview {
-  const { setup, assembly, request, tokens, budget } = plan;
+  const { setup, assembly, request, tokens, budget, rates } = plan;
   // Spread over the pieces by size, so that they add up to the meter's figure.
-  const tokensFor = (bytes: number): number => Math.round((bytes * tokens) / assembly.bytes);
-  const systemBytes = utf8Length(setup.system);
+  const tokensFor = (size: Size): number =>
+    Math.round((tokensIn(size, rates) * tokens) / tokensIn(assembly.size, rates));
   const tools = {
     label: `Tools: ${setup.tools.map(({ name }) => name).join(', ')}`,
-    tokens: tokensFor(setupBytes(setup) - systemBytes),
+    tokens: tokensFor(setupSize({ ...setup, system: '' })),
     text: JSON.stringify(setup.tools, null, 2),
   };
   const willTrim = plan.entries.some(({ type }) => type === 'trim');
@@ -33,20 +34,29 @@ export function previewOf(conversation: Conversation, plan: Plan): Preview {
     remarks: [
       plan.overflow,
       willTrim ? 'Sending this request trims the conversation as shown.' : undefined,
+      describeMissingRules(plan.cut),
       conversation.queue.length > 0 ? 'This is the request for the oldest waiting message.' : undefined,
       request.messages.at(-1)?.role === 'user' ? undefined : 'What you type next is added as the last turn.',
     ].filter((remark) => remark !== undefined),
     sent: [
-      { label: 'System prompt', tokens: tokensFor(systemBytes), text: setup.system },
+      { label: 'System prompt', tokens: tokensFor(textSize(setup.system)), text: setup.system },
       ...(setup.tools.length > 0 ? [tools] : []),
-      ...assembly.pieces.map(({ label, bytes, blocks }) => ({
+      ...assembly.pieces.map(({ label, bytes, dense, blocks }) => ({
         label,
-        tokens: tokensFor(bytes),
+        tokens: tokensFor({ bytes, dense }),
         text: blocks.map(textOf).join('\n\n'),
       })),
     ],
     notSent: omissions(conversation, plan),
   };
+}
+
+function describeMissingRules(cut: Plan['cut']): string | undefined {
+  if (!cut?.missingRules) return undefined;
+  const missing = `${cut.missingRules} of your goals and rules ${cut.missingRules === 1 ? 'does' : 'do'} not fit`;
+  return cut.crowded
+    ? `${missing}: the pins and the message leave no room. Unpin something, or send a shorter message.`
+    : `${missing} in the fifth of the budget that is kept for them. Pin the messages that must be sent.`;
 }
 
 function textOf(block: RequestBlock): string {

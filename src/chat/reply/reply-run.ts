@@ -1,7 +1,8 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
 import { imagesInRequest } from '../../core/context/images';
 import { type Circumstances, nextExchange, type Plan, planRequest } from '../../core/context/plan';
-import { ESTIMATE_MARGIN, type TrimDemand } from '../../core/context/trim';
+import { ESTIMATE_MARGIN } from '../../core/context/size';
+import type { TrimDemand } from '../../core/context/trim';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Failure } from '../../core/failure';
@@ -108,7 +109,7 @@ export class ReplyRun {
   private async request(server: ModelServer, exchange: Exchange, plan: Plan): Promise<Response> {
     const { system, changed } = this.services;
     const { recorder, message } = this;
-    const { prefix, bytes } = plan.assembly;
+    const { prefix, size } = plan.assembly;
     const reply = system.newId();
     const mustAnswer = this.mustAnswer || this.toolRounds >= MOST_TOOL_ROUNDS;
     const request =
@@ -121,7 +122,8 @@ export class ReplyRun {
       message,
       model: request.model,
       prefix,
-      bytes,
+      bytes: size.bytes,
+      ...(size.dense > 0 && { dense: size.dense }),
     });
 
     // Another window may have cancelled or erased the message at the last moment.
@@ -185,7 +187,8 @@ export class ReplyRun {
       {
         conversation,
         workspace: this.services.workspace,
-        roomBytes: (plan.budget - plan.tokens - reserve) / (plan.tokensPerByte * ESTIMATE_MARGIN),
+        roomBytes: (plan.budget - plan.tokens - reserve) / (plan.rates.plain * ESTIMATE_MARGIN),
+        rates: plan.rates,
         signal: this.signal,
         alone: exchange.message.alone === true,
       },

@@ -1,9 +1,10 @@
 /** Answers one round's tool calls, within the room that the budget leaves. */
+import { type Rates, textSize, weightOf } from '../../core/context/size';
 import { resultText } from '../../core/context/turns';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Block, ToolCall, ToolResult } from '../../core/conversation/entries';
 import { recall, RECALL_TOOL } from '../../core/recall/recall';
-import { isBlank, utf8Length } from '../../core/text';
+import { isBlank } from '../../core/text';
 import type { Workspace } from '../ports/workspace';
 import { runYielding } from '../run-yielding';
 
@@ -15,7 +16,9 @@ const NO_ROOM = 'No room left. Answer now.';
 interface Scope {
   conversation: Conversation;
   workspace: Workspace;
+  /** Of ordinary text. Dense text takes more of it, as `rates` says. */
   roomBytes: number;
+  rates: Rates;
   signal: AbortSignal;
   /** The question was asked without history. */
   alone: boolean;
@@ -31,10 +34,14 @@ export async function answerCalls(
   for (const [index, call] of calls.entries()) {
     const fairShare = Math.max(roomBytes / (calls.length - index), Math.min(roomBytes, USEFUL_RESULT_BYTES));
     const maxBytes = Math.floor(Math.min(RESULT_MAX_BYTES, fairShare));
-    const result = await answerCall(call, maxBytes, scope);
+    const weigh = (answer: Omit<ToolResult, 'call'>): number =>
+      weightOf(textSize(resultText(scope.conversation, { call: call.id, ...answer })), scope.rates);
+    let result = await answerCall(call, maxBytes, scope);
+    if (weigh(result) > fairShare && !result.isError)
+      result = await answerCall(call, Math.floor((fairShare * scope.rates.plain) / scope.rates.dense), scope);
     if (scope.signal.aborted) break;
     results.push({ call: call.id, ...result });
-    roomBytes -= utf8Length(resultText(scope.conversation, { call: call.id, ...result }));
+    roomBytes -= weigh(result);
   }
   return { results, roomBytes };
 }

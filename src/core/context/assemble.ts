@@ -14,7 +14,8 @@ import { fingerprint } from './fingerprint';
 import { type WhyWithheld, withheldImages } from './images';
 import { type Piece, piece, textBlocks, withoutImages } from './piece';
 import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from './preamble';
-import { serialiseSetup, type Setup, setupBytes } from './setup';
+import { serialiseSetup, type Setup, setupSize } from './setup';
+import { NO_SIZE, type Rates, type Size, tokensIn, totalSize } from './size';
 import { turnsOf } from './turns';
 import { inputTokens } from './usage';
 
@@ -32,10 +33,10 @@ export interface Ingredients {
 export interface Assembly {
   pieces: Piece[];
   prefix: string;
-  bytes: number;
-  /** The tokens that the server has counted, and the bytes that come after those. */
+  size: Size;
+  /** The tokens that the server has counted, and the text that comes after those. */
   countedTokens: number;
-  uncountedBytes: number;
+  uncounted: Size;
   /** It would end in tool results whose call has lost its thinking, which the API may refuse. */
   openRoundUnsigned: boolean;
   withheldImages: Map<Attachment, WhyWithheld>;
@@ -43,13 +44,13 @@ export interface Assembly {
 
 export function assemble(ingredients: Ingredients): Assembly {
   const { conversation, exchange, setup, project, cut, model } = ingredients;
-  const bytes = setupBytes(setup);
+  const size = setupSize(setup);
   const assembly: Assembly = {
     pieces: [],
     prefix: fingerprint(serialiseSetup(setup)),
-    bytes,
+    size,
     countedTokens: 0,
-    uncountedBytes: bytes,
+    uncounted: size,
     openRoundUnsigned: false,
     withheldImages: withheldImages(conversation, conversation.cutOf(cut), model, exchange),
   };
@@ -73,6 +74,11 @@ export function assemble(ingredients: Ingredients): Assembly {
   return assembly;
 }
 
+/** `margin` enlarges the part that is only estimated. */
+export function tokensOf({ countedTokens, uncounted }: Assembly, rates: Rates, margin = 1): number {
+  return countedTokens + tokensIn(uncounted, rates) * margin;
+}
+
 export function datePiece(date: string): Piece {
   return piece('user', 'Date', textBlocks(`[Today is ${date}.]`));
 }
@@ -92,7 +98,7 @@ function addExchange(assembly: Assembly, exchange: Exchange, ingredients: Ingred
     const usage = round.end?.outcome.kind === 'done' ? round.end.usage : undefined;
     if (isUnchanged && usage && inputTokens(usage) > 0 && round.start.model === model.id) {
       assembly.countedTokens = inputTokens(usage) + usage.output;
-      assembly.uncountedBytes = 0;
+      assembly.uncounted = NO_SIZE;
     }
     if (results) add(assembly, results);
   }
@@ -102,6 +108,6 @@ function add(assembly: Assembly, next: Piece): void {
   if (next.blocks.length === 0) return;
   assembly.pieces.push(next);
   assembly.prefix = fingerprint(assembly.prefix + next.hash);
-  assembly.bytes += next.bytes;
-  assembly.uncountedBytes += next.bytes;
+  assembly.size = totalSize([assembly.size, next]);
+  assembly.uncounted = totalSize([assembly.uncounted, next]);
 }

@@ -2,9 +2,9 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Quote } from '../conversation/entries';
 import { isInContext } from '../conversation/exchange';
-import { utf8Length } from '../text';
-import { chooseQuotes } from './importance/choose';
+import { QuoteChooser } from './importance/choose';
 import { noteText, pinBytes } from './note';
+import { DEFAULT_RATES, type Rates, textSize, weightOf } from './size';
 import { weighExchange } from './turns';
 
 export interface CutOptions {
@@ -12,8 +12,12 @@ export interface CutOptions {
   end: number;
   /** For the note and the kept exchanges. It may be tiny or negative. */
   roomBytes: number;
-  /** At least `roomBytes`. The difference serves only pins, the note's fixed text and the newest exchange. */
+  /** At least `roomBytes`. The difference serves only pins, the note's fixed text, rules and the newest exchange. */
   hardRoomBytes: number;
+  /** The user's goals and rules have this much ahead of any exchange, as far as `hardRoomBytes` allows. */
+  ruleBytes: number;
+  /** They say how much more room dense text takes. */
+  rates?: Rates;
   /** For the kept exchanges. */
   roomMessages: number;
   /** Cut this many exchanges or more. It never forces the newest one out. */
@@ -22,7 +26,29 @@ export interface CutOptions {
 }
 
 export type Cut =
-  { kind: 'cut'; through: string | null; quotes: Quote[]; newestCut: boolean } | { kind: 'pins-too-large' };
+  | {
+      kind: 'cut';
+      through: string | null;
+      quotes: Quote[];
+      newestCut: boolean;
+      /** The goals and rules that are not sent. */
+      missingRules: number;
+      /** Some of those were within `ruleBytes`, but not within `hardRoomBytes`. */
+      crowded: boolean;
+    }
+  | { kind: 'pins-too-large' };
+
+export const NO_CUT: Cut = {
+  kind: 'cut',
+  through: null,
+  quotes: [],
+  newestCut: false,
+  missingRules: 0,
+  crowded: false,
+};
+
+/** Of the hard room, what the user's other top-scoring passages may fill up to. */
+const OTHERS_SHARE = 0.2;
 
 /** The exchanges from the index `cut` on, which are sent whole, and their size. */
 interface Tail {
@@ -32,27 +58,34 @@ interface Tail {
 }
 
 export function chooseCut(conversation: Conversation, options: CutOptions): Cut {
-  const { end, roomBytes, hardRoomBytes, policy } = options;
+  const { end, roomBytes, hardRoomBytes, ruleBytes, policy, rates = DEFAULT_RATES } = options;
+  const exchanges = conversation.exchanges.slice(0, end);
   const tails = possibleTails(conversation, options);
-  const through = (tail: Tail): string | null => conversation.exchanges[tail.cut - 1]?.id ?? null;
-  const size = (tail: Tail, quotes: Quote[] = []): number =>
-    tail.bytes + utf8Length(noteText(conversation, { through: through(tail), quotes }));
-  const newest = conversation.exchanges.slice(0, end).findLastIndex(isInContext);
-  const result = (tail: Tail, quotes: Quote[]): Cut => ({
-    kind: 'cut',
-    through: through(tail),
-    quotes: quotes.filter(({ message }) => (conversation.exchange(message)?.turn ?? 0) <= tail.cut),
-    newestCut: newest >= 0 && tail.cut > newest,
-  });
-
   const whole = tails.find((tail) => tail.cut === 0);
-  if (whole && whole.bytes <= Math.max(roomBytes, 0)) return result(whole, []);
+  if (whole && whole.bytes <= Math.max(roomBytes, 0)) return NO_CUT;
 
+  const weigh = (text: string): number => weightOf(textSize(text), rates);
+  const through = (tail: Tail): string | null => exchanges[tail.cut - 1]?.id ?? null;
+  const size = (tail: Tail, quotes: Quote[] = []): number =>
+    tail.bytes + weigh(noteText(conversation, { through: through(tail), quotes }));
+  const newest = exchanges.findLastIndex(isInContext);
   // A short conversation can be smaller than the note that would replace it.
-  const shortest = [tails.find((tail) => tail.cut === newest), whole, tails[0]].find(
-    (tail) => tail && size(tail) <= hardRoomBytes,
+  const candidates = [tails.find((tail) => tail.cut === newest), whole, tails[0]].filter(
+    (tail): tail is Tail => !!tail && size(tail) <= hardRoomBytes,
   );
-  if (!shortest) return { kind: 'pins-too-large' };
+  if (candidates.length === 0) return { kind: 'pins-too-large' };
+
+  const chooser = new QuoteChooser(exchanges, policy, weigh);
+  const others = Math.min(ruleBytes, hardRoomBytes * OTHERS_SHARE);
+  const choices = candidates.map((tail) => ({
+    tail,
+    ...chooser.reserve(tail.cut, { rules: ruleBytes, others, most: hardRoomBytes - size(tail) }),
+  }));
+  // The newest exchange gives way to the rules.
+  const reserved =
+    choices.find(({ crowded }) => !crowded) ??
+    choices.reduce((best, each) => (size(each.tail) < size(best.tail) ? each : best));
+  const shortest = reserved.tail;
 
   /** The longest tail that adds at most `spare` bytes to `from`, and fits the room beside these quotes. */
   const lengthen = (from: Tail, spare: number, quotes: Quote[]): Tail => {
@@ -68,25 +101,29 @@ export function chooseCut(conversation: Conversation, options: CutOptions): Cut 
   };
 
   const half = (roomBytes - size(shortest) + shortest.bytes) / 2;
-  const assured = lengthen(shortest, half - shortest.bytes, []);
-  const quotes = chooseQuotes(conversation, {
-    cut: assured.cut,
-    end,
-    roomBytes: Math.min(half, roomBytes - size(assured)),
-    policy,
-  });
-  return result(lengthen(assured, roomBytes - size(assured, quotes), quotes), quotes);
+  const assured = lengthen(shortest, half - shortest.bytes, reserved.quotes);
+  const chosen = chooser.choose(assured.cut, Math.min(half, roomBytes - size(assured)), reserved.passages);
+  const tail = lengthen(assured, roomBytes - size(assured, chosen), chosen);
+  const quotes = chosen.filter(({ message }) => (conversation.exchange(message)?.turn ?? 0) <= tail.cut);
+  return {
+    kind: 'cut',
+    through: through(tail),
+    quotes,
+    newestCut: newest >= 0 && tail.cut > newest,
+    missingRules: chooser.countMissingRules(tail.cut, quotes),
+    crowded: reserved.crowded,
+  };
 }
 
 /** Every tail within the limits, from the empty one to the longest. */
 function possibleTails(conversation: Conversation, options: CutOptions): Tail[] {
-  const { end, hardRoomBytes, roomMessages, atLeast } = options;
+  const { end, hardRoomBytes, roomMessages, atLeast, rates } = options;
   const exchanges = conversation.exchanges.slice(0, end);
   const earliest = Math.max(0, Math.min(atLeast, exchanges.findLastIndex(isInContext)));
   let tail: Tail = { cut: exchanges.length, bytes: 0, messages: 0 };
   const tails = [tail];
   for (const exchange of exchanges.slice(earliest).reverse()) {
-    const weight = isInContext(exchange) ? weighExchange(conversation, exchange) : { bytes: 0, messages: 0 };
+    const weight = weighExchange(conversation, exchange, rates);
     tail = { cut: tail.cut - 1, bytes: tail.bytes + weight.bytes, messages: tail.messages + weight.messages };
     if (tail.bytes > Math.max(hardRoomBytes, 0) || tail.messages > Math.max(roomMessages, 0)) break;
     tails.push(tail);

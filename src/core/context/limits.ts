@@ -8,6 +8,10 @@ export interface Limits {
   maxOutput: number;
   /** What the window leaves for the request. Infinite if the window is unknown. */
   windowRoom: number;
+  /** What the user's setting allows, whatever the window. */
+  setBudget: number;
+  /** The window is the server's word, and no setting changes it. */
+  windowIsStated: boolean;
 }
 
 export function limitsFor(settings: Settings, model: ModelInfo): Limits {
@@ -17,5 +21,7 @@ export function limitsFor(settings: Settings, model: ModelInfo): Limits {
     Math.min(settings.maxOutputTokens, model.maxOutput ?? Infinity, Math.floor(window / 4)),
   );
   const windowRoom = window - maxOutput;
-  return { budget: Math.min(settings['context.maxTokens'], windowRoom), maxOutput, windowRoom };
+  const setBudget = settings['context.maxTokens'];
+  const budget = Math.min(setBudget, windowRoom);
+  return { budget, maxOutput, windowRoom, setBudget, windowIsStated: model.window !== undefined };
 }

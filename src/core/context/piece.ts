@@ -3,14 +3,13 @@ import type { Attachment } from '../conversation/entries';
 import { isBlank, utf8Length } from '../text';
 import type { RequestBlock } from './api';
 import { fingerprint } from './fingerprint';
-import { attachmentBytes, BLOCK_OVERHEAD_BYTES } from './size';
+import { attachmentSize, NO_SIZE, type Size, textSize, totalSize } from './size';
 
-export interface Piece {
+export interface Piece extends Size {
   readonly role: 'user' | 'assistant';
   /** What Show Context calls it. */
   readonly label: string;
   readonly blocks: readonly RequestBlock[];
-  readonly bytes: number;
   readonly hash: string;
 }
 
@@ -18,12 +17,14 @@ export interface Piece {
 const imageOf = new WeakMap<RequestBlock, Attachment>();
 
 export function piece(role: Piece['role'], label: string, blocks: readonly RequestBlock[]): Piece {
+  const { bytes, dense } = totalSize(blocks.map(blockSize));
   let hash: string | undefined;
   return {
     role,
     label,
     blocks,
-    bytes: blocks.reduce((sum, block) => sum + BLOCK_OVERHEAD_BYTES + blockBytes(block), 0),
+    bytes,
+    dense,
     // A trim weighs many pieces that are never sent.
     get hash() {
       return (hash ??= fingerprint(role + JSON.stringify(blocks)));
@@ -67,22 +68,25 @@ export function withoutImages(original: Piece, withheld: ReadonlyMap<Attachment,
   );
 }
 
-function blockBytes(block: RequestBlock): number {
+function blockSize(block: RequestBlock): Size {
   switch (block.type) {
     case 'text':
-      return utf8Length(block.text);
+      return textSize(block.text);
     // The server counts the full thinking, which the signature holds, and not the summary.
     case 'thinking':
-      return Math.max(utf8Length(block.thinking), Math.round(block.signature.length * 0.75));
+      return {
+        bytes: Math.max(utf8Length(block.thinking), Math.round(block.signature.length * 0.75)),
+        dense: 0,
+      };
     case 'redacted_thinking':
-      return Math.round(block.data.length * 0.75);
+      return { bytes: Math.round(block.data.length * 0.75), dense: 0 };
     case 'tool_use':
-      return block.id.length + block.name.length + utf8Length(JSON.stringify(block.input));
+      return textSize(block.name + JSON.stringify(block.input));
     case 'tool_result':
-      return block.tool_use_id.length + utf8Length(block.content);
+      return textSize(block.content);
     case 'image': {
       const image = imageOf.get(block);
-      return image ? attachmentBytes(image) : 0;
+      return image ? attachmentSize(image) : NO_SIZE;
     }
   }
 }

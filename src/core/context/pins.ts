@@ -2,8 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { isInContext, replyText } from '../conversation/exchange';
-import { utf8Length } from '../text';
-import { attachmentBytes } from './size';
+import { attachmentSize, type Size, textSize, totalSize } from './size';
 
 export type Pin = Pick<EntryOf<'carried'>, 'origin' | 'speaker' | 'text' | 'attachments'> & {
   /** Absent for a carried pin. */
@@ -25,6 +24,6 @@ export function pinsOf(conversation: Conversation): Pin[] {
   return pins;
 }
 
-export function bytesOfMessage({ text, attachments }: Pick<Pin, 'text' | 'attachments'>): number {
-  return attachments.reduce((sum, attachment) => sum + attachmentBytes(attachment), utf8Length(text));
+export function messageSize({ text, attachments }: Pick<Pin, 'text' | 'attachments'>): Size {
+  return totalSize([textSize(text), ...attachments.map(attachmentSize)]);
 }

@@ -4,14 +4,15 @@ import type { EntryOf, ToolDefinition, Unstamped } from '../conversation/entries
 import { type Exchange, newExchange } from '../conversation/exchange';
 import type { Settings } from '../settings';
 import type { MessagesRequest, ModelInfo } from './api';
-import { assemble, type Assembly, type Ingredients } from './assemble';
+import { assemble, type Assembly, type Ingredients, tokensOf } from './assemble';
 import { limitsFor } from './limits';
 import { explainOverflow } from './overflow';
 import type { Cut, Project } from './preamble';
+import { ratesFor } from './rates';
 import { requestBody } from './request';
 import { serialiseSetup, type Setup, setupFor } from './setup';
+import type { Rates } from './size';
 import { decideTrim, type TrimDemand } from './trim';
-import { tokensPerByte } from './usage';
 
 /** All that shapes a request besides the conversation. */
 export interface Circumstances {
@@ -36,7 +37,7 @@ export interface Plan {
   assembly: Assembly;
   cut: Cut | undefined;
   tokens: number;
-  tokensPerByte: number;
+  rates: Rates;
   budget: number;
   /** Why the request cannot be brought within the budget. It must then not be sent. */
   overflow?: string;
@@ -58,16 +59,16 @@ export function planRequest(
   if (newProject) entries.push({ type: 'project', ...newProject });
 
   const project = newProject ?? conversation.project;
-  const ratio = tokensPerByte(conversation, model.id);
-  const { budget } = limitsFor(settings, model);
+  const rates = ratesFor(conversation, model.id);
+  const limits = limitsFor(settings, model);
   const { trim: cut, thinkingEra } = conversation;
   let ingredients: Ingredients = { conversation, exchange, setup, project, cut, thinkingEra, model };
   let assembly = assemble(ingredients);
-  const decision = decideTrim({ ingredients, assembly, circumstances, ratio, demand });
+  const decision = decideTrim({ ingredients, assembly, circumstances, rates, demand });
   if (decision.kind === 'trim') {
     ingredients = { ...ingredients, cut: decision.entry, thinkingEra: thinkingEra + 1 };
     assembly = assemble(ingredients);
-    entries.push({ ...decision.entry, tokensAfter: tokensOf(assembly, ratio) });
+    entries.push({ ...decision.entry, tokensAfter: Math.round(tokensOf(assembly, rates)) });
   }
   return {
     entries,
@@ -75,10 +76,10 @@ export function planRequest(
     setup,
     assembly,
     cut: ingredients.cut,
-    tokens: tokensOf(assembly, ratio),
-    tokensPerByte: ratio,
-    budget,
-    overflow: decision.kind === 'impossible' ? explainOverflow(ingredients, budget, ratio) : undefined,
+    tokens: Math.round(tokensOf(assembly, rates)),
+    rates,
+    budget: limits.budget,
+    overflow: decision.kind === 'impossible' ? explainOverflow(ingredients, limits, rates) : undefined,
   };
 }
 
@@ -93,10 +94,6 @@ export function nextExchange(
     : [...conversation.untoldApplied].map(([id, where]) => ({ message: id, where }));
   const entry: EntryOf<'message'> = { type: 'message', id: '', at: 0, ...message };
   return newExchange(entry, { date: today, applied }, conversation.exchanges.length + 1);
-}
-
-function tokensOf({ countedTokens, uncountedBytes }: Assembly, ratio: number): number {
-  return Math.round(countedTokens + uncountedBytes * ratio);
 }
 
 /** Whether a request has carried this conversation to a model. Until then it can take in project instructions. */

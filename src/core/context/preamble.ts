@@ -6,7 +6,7 @@ import { noteText } from './note';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
 
 export type Project = Pick<EntryOf<'project'>, 'name' | 'text' | 'cut'>;
-export type Cut = Pick<EntryOf<'trim'>, 'through' | 'quotes'>;
+export type Cut = Pick<EntryOf<'trim'>, 'through' | 'quotes' | 'missingRules' | 'crowded'>;
 
 const notes = new WeakMap<Cut, { conversation: Conversation; entryCount: number; note: Piece }>();
 

@@ -1,7 +1,6 @@
 /** The system prompt and the tools. Changing a word here costs every open conversation its cache once. */
 import type { EntryOf, ToolDefinition } from '../conversation/entries';
-import { BLOCK_OVERHEAD_BYTES } from './size';
-import { utf8Length } from '../text';
+import { type Size, textSize, totalSize } from './size';
 
 export type Setup = Pick<EntryOf<'setup'>, 'system' | 'tools'>;
 
@@ -25,6 +24,7 @@ export function serialiseSetup({ system, tools }: Setup): string {
   return JSON.stringify([system, tools]);
 }
 
-export function setupBytes(setup: Setup): number {
-  return BLOCK_OVERHEAD_BYTES + utf8Length(serialiseSetup(setup));
+export function setupSize({ system, tools }: Setup): Size {
+  const definitions = tools.map((tool) => tool.name + tool.description + JSON.stringify(tool.input_schema));
+  return totalSize([system, ...definitions].map(textSize));
 }

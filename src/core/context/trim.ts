@@ -1,14 +1,15 @@
 /** Whether a request needs a trim, and how much room the trim has. `chooseCut` then fills that room. */
 import type { EntryOf, Unstamped } from '../conversation/entries';
 import { awaitsTools, isInContext } from '../conversation/exchange';
-import { type Assembly, datePiece, type Ingredients } from './assemble';
-import { chooseCut } from './cut';
+import { type Assembly, datePiece, type Ingredients, tokensOf } from './assemble';
+import { chooseCut, NO_CUT } from './cut';
 import { limitsFor } from './limits';
-import { fixedBytes } from './overflow';
+import { fixedSize } from './overflow';
 import type { Circumstances } from './plan';
 import { pinnedImages } from './preamble';
 import { joinTurns } from './request';
-import { attachmentBytes } from './size';
+import { attachmentSize, ESTIMATE_MARGIN, type Rates, totalSize, weightOf } from './size';
+import { isNoteStale, markNoteCurrent } from './stale-note';
 
 /** A trim that is wanted although the request seems to fit. */
 export type TrimDemand = { cause: 'user' } | { cause: 'server'; limit?: number };
@@ -21,23 +22,22 @@ interface Situation {
   /** The request as it would be with no new trim. */
   assembly: Assembly;
   circumstances: Circumstances;
-  /** Tokens per byte. */
-  ratio: number;
+  rates: Rates;
   demand?: TrimDemand;
 }
 
-/** What is only estimated is taken as a little larger, so that a miss stays within the budget. */
-export const ESTIMATE_MARGIN = 1.05;
+/** The share of the budget that the user's goals and rules have ahead of any exchange. */
+const RULE_SHARE = 0.2;
 /** The share of a refused request, or of the limit that the server named, that is tried next. */
 const AFTER_REFUSAL = 0.8;
 /** Trim Context Now is asked for to make a difference. */
 const ON_DEMAND = 0.5;
 
-export function decideTrim({ ingredients, assembly, circumstances, ratio, demand }: Situation): TrimDecision {
+export function decideTrim({ ingredients, assembly, circumstances, rates, demand }: Situation): TrimDecision {
   const { conversation, exchange } = ingredients;
   const { settings, model } = circumstances;
   const { budget } = limitsFor(settings, model);
-  const tokens = assembly.countedTokens + assembly.uncountedBytes * ratio * ESTIMATE_MARGIN;
+  const tokens = tokensOf(assembly, rates, ESTIMATE_MARGIN);
   if (exchange.message.alone) return { kind: tokens > budget ? 'impossible' : 'none' };
 
   const last = conversation.trim;
@@ -52,29 +52,37 @@ export function decideTrim({ ingredients, assembly, circumstances, ratio, demand
   const refusedAt = demand?.cause === 'server' ? tokens * AFTER_REFUSAL : Infinity;
   const limit = Math.min(budget, ceiling?.tokens ?? Infinity, refusedAt);
   // Tool rounds may pass the cap: a trim in mid-reply would make the reply begin again.
-  const isCapped = maxMessages > 0 && !exchange.rounds.some(awaitsTools);
+  const isMidReply = exchange.rounds.some(awaitsTools);
+  const isCapped = maxMessages > 0 && !isMidReply;
   const hasTooManyMessages = isCapped && joinTurns(assembly.pieces).length > maxMessages;
   // Try again on an exchange that a later, since erased, one had pushed behind the cut.
   const isBehindCut = conversation.cutOf(last) >= exchange.turn;
-  if (!demand && tokens <= limit && !hasTooManyMessages && !hasGrown && !isBehindCut) return { kind: 'none' };
+  const fits = !demand && tokens <= limit && !hasTooManyMessages && !hasGrown && !isBehindCut;
+  const policy = settings['context.policy'];
+  if (fits && (isMidReply || policy === 'recent' || !isNoteStale(conversation, exchange)))
+    return { kind: 'none' };
 
-  // The server's count may show the text to be denser than the learned ratio says.
-  const density = Math.max(ratio * ESTIMATE_MARGIN, tokens / assembly.bytes);
-  const room = roomFor(ingredients, density);
+  // The server's count may show the text to be denser than the learned rates say.
+  const density = Math.max(rates.plain * ESTIMATE_MARGIN, tokens / weightOf(assembly.size, rates));
+  const room = roomFor(ingredients, rates, density);
   const trimTo = settings['context.trimTo'];
   const messageRoom = (share: number): number =>
     maxMessages > 0 ? Math.max(0, Math.floor(maxMessages * share) - 1) : Infinity;
-  const options = { end: exchange.turn - 1, policy: settings['context.policy'], atLeast: 0 };
+  const ruleBytes = (budget * RULE_SHARE) / rates.plain;
+  const options = { end: exchange.turn - 1, policy, rates, ruleBytes, atLeast: 0 };
+  const mustAdvance = !!demand || (tokens > limit && !hasGrown);
   const cutWithin = (most: number): ReturnType<typeof chooseCut> =>
     chooseCut(conversation, {
       ...options,
       roomBytes: Math.min(
         room(limit * trimTo),
         demand?.cause === 'user' ? room(tokens) * ON_DEMAND : Infinity,
+        // A note that is only made again does not undo a trim that the user asked for.
+        fits && last?.cause === 'user' ? room(tokens) : Infinity,
       ),
       hardRoomBytes: room(most),
       roomMessages: messageRoom(trimTo),
-      atLeast: demand || (tokens > limit && !hasGrown) ? conversation.cutOf(last) + 1 : 0,
+      atLeast: mustAdvance || fits ? conversation.cutOf(last) + Number(mustAdvance) : 0,
     });
   const fitsWhole = (): boolean => {
     const whole = { roomBytes: room(limit), hardRoomBytes: room(limit), roomMessages: messageRoom(1) };
@@ -82,18 +90,21 @@ export function decideTrim({ ingredients, assembly, circumstances, ratio, demand
     return cut.kind === 'cut' && cut.through === null;
   };
 
-  if (room(budget) < 0) return { kind: 'impossible' };
+  const impossible = { kind: fits ? 'none' : 'impossible' } as const;
+  if (room(budget) < 0) return impossible;
   let cut = hasGrown && !demand && fitsWhole() ? NO_CUT : cutWithin(limit);
   // A ceiling is a guess. It never stands between the user and a request that is within the budget.
   if (cut.kind === 'pins-too-large' && limit < budget) cut = cutWithin(budget);
-  if (cut.kind === 'pins-too-large') return { kind: 'impossible' };
+  if (cut.kind === 'pins-too-large') return impossible;
 
-  const { through, quotes, newestCut } = cut;
+  const { through, quotes, newestCut, missingRules, crowded } = cut;
   const isSame =
     through === (last?.through ?? null) && JSON.stringify(quotes) === JSON.stringify(last?.quotes ?? []);
+  if (isSame && fits && !crowded) markNoteCurrent(conversation);
   // Over the budget, even the same cut helps: a trim retires the thinking.
   if (isSame && !hasGrown && tokens <= budget) return { kind: 'none' };
-  const cause = demand?.cause ?? (hasTooManyMessages && tokens <= limit ? 'messages' : 'budget');
+  const excess = hasTooManyMessages && tokens <= limit ? 'messages' : 'budget';
+  const cause = demand?.cause ?? (fits && last ? last.cause : excess);
   const sizes = { budget, maxMessages, tokensBefore: Math.round(tokens), tokensAfter: 0 };
   return {
     kind: 'trim',
@@ -105,26 +116,25 @@ export function decideTrim({ ingredients, assembly, circumstances, ratio, demand
       ...sizes,
       ...(ceiling && { ceiling }),
       ...(newestCut && { newestCut }),
+      ...(missingRules > 0 && { missingRules }),
+      ...(crowded && { crowded }),
     },
   };
 }
-
-const NO_CUT: ReturnType<typeof chooseCut> = { kind: 'cut', through: null, quotes: [], newestCut: false };
 
 function limitsHaveGrown(last: EntryOf<'trim'>, budget: number, maxMessages: number): boolean {
   return budget > last.budget || (maxMessages || Infinity) > (last.maxMessages || Infinity);
 }
 
 /** Gives the bytes that a request of so many tokens leaves for the note and the earlier exchanges. */
-function roomFor(ingredients: Ingredients, density: number): (tokens: number) => number {
+function roomFor(ingredients: Ingredients, rates: Rates, density: number): (tokens: number) => number {
   const { conversation, exchange } = ingredients;
-  const images = pinnedImages(conversation, exchange.turn - 1).reduce(
-    (sum, image) => sum + attachmentBytes(image),
-    0,
-  );
+  const images = pinnedImages(conversation, exchange.turn - 1).map(attachmentSize);
   const sentSoFar = conversation.exchanges.slice(conversation.cutOf(conversation.trim)).filter(isInContext);
   const days = Math.min(new Set(sentSoFar.map(({ sent }) => sent.date)).size, MOST_DAYS_RESERVED);
-  const taken = fixedBytes(ingredients) + images + days * datePiece(exchange.sent.date).bytes;
+  const taken =
+    weightOf(totalSize([fixedSize(ingredients), ...images]), rates) +
+    days * datePiece(exchange.sent.date).bytes;
   return (tokens) => Math.floor(tokens / density) - taken;
 }
 

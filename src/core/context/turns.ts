@@ -13,6 +13,7 @@ import { recallText } from '../recall/render';
 import { excerpt, isBlank } from '../text';
 import type { RequestBlock } from './api';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
+import { BLOCK_OVERHEAD_BYTES, DEFAULT_RATES, totalSize, weightOf } from './size';
 
 export interface RoundTurns {
   readonly round: Round;
@@ -48,15 +49,17 @@ export function turnsOf(
   return turns;
 }
 
-/** Its size after a trim, which retires its thinking. */
+/** The room that it takes after a trim, which retires its thinking. */
 export function weighExchange(
   conversation: Conversation,
   exchange: Exchange,
+  rates = DEFAULT_RATES,
 ): { bytes: number; messages: number } {
   if (!isInContext(exchange)) return { bytes: 0, messages: 0 };
   const { asked, rounds } = turnsOf(conversation, exchange);
   const pieces = [asked, ...rounds.flatMap(({ said, results }) => [said ?? [], results ?? []].flat())];
-  return { bytes: pieces.reduce((sum, { bytes }) => sum + bytes, 0), messages: pieces.length };
+  const wrapping = pieces.reduce((sum, { blocks }) => sum + blocks.length * BLOCK_OVERHEAD_BYTES, 0);
+  return { bytes: weightOf(totalSize(pieces), rates) + wrapping, messages: pieces.length };
 }
 
 /** A tool result's text, as the model gets it now. */

@@ -1,14 +1,7 @@
-/** What the server's reported usage teaches: tokens per byte, the cache's share, the cost. */
+/** What the server's reported usage tells: the cache's share and the cost. */
 import type { Conversation } from '../conversation/conversation';
 import type { Usage } from '../conversation/entries';
-import type { Round } from '../conversation/exchange';
 import type { Settings } from '../settings';
-import { DEFAULT_TOKENS_PER_BYTE } from './size';
-
-/** The default counts as this many bytes of evidence, so that a tiny request teaches little. */
-const PRIOR_BYTES = 2000;
-const ROUNDS_LEARNED_FROM = 16;
-const PLAUSIBLE_TOKENS_PER_BYTE = { least: 0.15, most: 1 };
 
 /** US dollars per million tokens: input, output, cache read. List prices of December 2026. */
 const PRICES = new Map<string, readonly [number, number, number]>([
@@ -29,30 +22,6 @@ const PRICES = new Map<string, readonly [number, number, number]>([
 
 export function inputTokens({ input, cacheRead, cacheWrite }: Usage): number {
   return input + cacheRead + cacheWrite;
-}
-
-/** Learned from the newest requests that `model` answered in this conversation, the larger ones counting more. */
-export function tokensPerByte({ billed }: Conversation, model: string): number {
-  const measured = billed
-    .slice(-ROUNDS_LEARNED_FROM)
-    .filter(({ start, end }) => start.bytes > 0 && end?.usage && inputTokens(end.usage) > 0);
-  const own = measured.filter(({ start }) => start.model === model);
-  // Text that was dense for one model is likely to be dense for the next.
-  const prior =
-    own.length < measured.length
-      ? Math.max(DEFAULT_TOKENS_PER_BYTE, ratioOf(measured, DEFAULT_TOKENS_PER_BYTE))
-      : DEFAULT_TOKENS_PER_BYTE;
-  return ratioOf(own, prior);
-}
-
-function ratioOf(rounds: Round[], prior: number): number {
-  let tokens = prior * PRIOR_BYTES;
-  let bytes = PRIOR_BYTES;
-  for (const { start, end } of rounds) {
-    tokens += end?.usage ? inputTokens(end.usage) : 0;
-    bytes += start.bytes;
-  }
-  return Math.min(PLAUSIBLE_TOKENS_PER_BYTE.most, Math.max(PLAUSIBLE_TOKENS_PER_BYTE.least, tokens / bytes));
 }
 
 /** The share of the last request's input that was read from the cache. */

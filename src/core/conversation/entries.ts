@@ -118,6 +118,8 @@ export const entrySchema = v.variant('type', [
     model: v.string(),
     prefix: v.string(),
     bytes: count,
+    /** How many of `bytes` were dense text, such as base64. */
+    dense: v.optional(count),
   }),
   /** New text of a streaming reply. It matters only until the reply's end is written. */
   v.object({
@@ -177,6 +179,10 @@ export const entrySchema = v.variant('type', [
     tokensAfter: count,
     /** Even the newest finished exchange did not fit. */
     newestCut: v.optional(v.boolean()),
+    /** How many of the user's goals and rules the note has no room for. */
+    missingRules: v.optional(count),
+    /** The pins and the message took the rules' room, so the next request tries again. */
+    crowded: v.optional(v.boolean()),
   }),
   v.object({ type: v.literal('milestone'), ...base, kind: v.picklist(milestoneKinds), label: v.string() }),
   /** A test run failed. `tests` identifies what was run, so that a pass can be matched to it. */

@@ -1,7 +1,8 @@
 /** The line under the box: the model, and the size of the next request. */
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatCount, utf8Length } from '../../core/text';
+import { textSize, tokensIn } from '../../core/context/size';
+import { formatCount } from '../../core/text';
 import type { Status } from '../../protocol/view';
 import { Button, IconButton } from '../controls/buttons';
 import { post } from '../host';
@@ -15,7 +16,8 @@ export function Footer(): VNode {
   const { connection, meter } = status.value;
   if (meter.budget === 0) return <div class="footer footer-line" />;
 
-  const typed = Math.ceil(utf8Length(draft.value) * meter.tokensPerByte);
+  const rates = { plain: meter.tokensPerByte, dense: meter.tokensPerDenseByte ?? meter.tokensPerByte };
+  const typed = Math.ceil(tokensIn(textSize(draft.value), rates));
   const tokens = Math.round(meter.tokens) + typed;
   const tilde = meter.estimated || typed > 0 ? '~' : '';
   const size = `${tilde}${formatCount(tokens)} of ${formatCount(meter.budget)} tokens`;

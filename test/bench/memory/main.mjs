@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { measureCache } from './cache.mjs';
 import { measureCost } from './cost.mjs';
 import { HELD_OUT_STYLES, TUNING_STYLES } from './facts.mjs';
-import { fillerChat, plant } from './planted.mjs';
+import { fillerChat, plant, withCodeReplies } from './planted.mjs';
 import { countKept, POLICIES } from './policies.mjs';
 import { readChats, reusedTermsCase, termsIn } from './real-chats.mjs';
 import { countRecalled } from './recall.mjs';
@@ -11,6 +11,7 @@ import { countRecalled } from './recall.mjs';
 const SEEDS = 20;
 const FIRST_TUNING_SEED = 1;
 const FIRST_HELD_OUT_SEED = 1001;
+const CODE_EXCHANGES = 12;
 /** Real chats are short, so each gets only a few facts. */
 const FACTS_PER_REAL_CHAT = 3;
 
@@ -67,6 +68,18 @@ function measurePlanted() {
   printRecalled(groups);
 }
 
+function measureCodeReplies() {
+  const facts = Object.values(HELD_OUT_STYLES).flat();
+  const seeds = Array.from({ length: SEEDS }, (_, index) => FIRST_HELD_OUT_SEED + index);
+  const cases = (speaker) =>
+    seeds.map((seed) => {
+      const { pairs, wanted } = withCodeReplies(plant(fillerChat(seed, CODE_EXCHANGES), facts, seed), seed);
+      return { pairs, wanted: wanted.filter((fact) => fact.speaker === speaker) };
+    });
+  const groups = { "held out: the user's": cases('user'), "held out: the replies'": cases('assistant') };
+  printKept('Facts among long code replies, kept at a quarter', groups, holdsFact);
+}
+
 function measureRealChats(chats) {
   const cases = chats.map(reusedTermsCase);
   const halves = {
@@ -118,6 +131,7 @@ function chatsFrom(file) {
 const [file] = process.argv.slice(2);
 const chats = file && chatsFrom(file);
 measurePlanted();
+measureCodeReplies();
 if (chats) measureRealChats(chats);
 measureGrowth('filler', (exchanges) => fillerChat(1, exchanges));
 if (chats) {

@@ -44,7 +44,7 @@ const ASSISTANT_FILLER = [
 ];
 
 /** A linear congruential generator, with the constants of Numerical Recipes. */
-function randomSource(seed) {
+export function randomSource(seed) {
   let state = Math.imul(seed, 2654435761) >>> 0;
   const below = (count) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
@@ -74,6 +74,20 @@ export function fillerChat(seed, exchanges = EXCHANGES) {
     message(USER_FILLER, 1 + random.below(5)),
     message(ASSISTANT_FILLER, 4 + random.below(10)),
   ]);
+}
+
+/** A fenced block of this many lines. */
+export function codeBlock(lines, random) {
+  const line = () => `const ${fill('name', random)} = ${fill('name', random)}(${fill('number', random)});`;
+  return ['```ts', ...Array.from({ length: lines }, line), '```'].join('\n');
+}
+
+/** Ends every other reply with code, and the last with enough to fill most of a quarter of the whole. */
+export function withCodeReplies({ pairs, wanted }, seed) {
+  const random = randomSource(seed);
+  const linesAt = (index) => (index === pairs.length - 1 ? 200 + random.below(150) : (index % 2) * 150);
+  const reply = (text, index) => (linesAt(index) ? `${text}\n\n${codeBlock(linesAt(index), random)}` : text);
+  return { pairs: pairs.map(([question, answer], index) => [question, reply(answer, index)]), wanted };
 }
 
 /** Puts each fact between two sentences, or at either end, of any message of its speaker. */

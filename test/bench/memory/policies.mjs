@@ -7,6 +7,9 @@ import { BLOCK_OVERHEAD_BYTES } from '../../../src/core/context/size.ts';
 import { utf8Length } from '../../../src/core/text.ts';
 import { History } from '../../support/history.mjs';
 
+/** Room is counted in plain bytes, as for the baselines. */
+const rates = { plain: 1, dense: 1 };
+
 export function historyOf(pairs) {
   const history = new History();
   for (const [question, answer] of pairs) history.exchange(question, answer);
@@ -15,7 +18,7 @@ export function historyOf(pairs) {
 
 export function quarterOf(conversation) {
   const bytes = conversation.exchanges.reduce(
-    (sum, each) => sum + weighExchange(conversation, each).bytes,
+    (sum, each) => sum + weighExchange(conversation, each, rates).bytes,
     0,
   );
   return Math.floor(bytes / 4);
@@ -23,7 +26,9 @@ export function quarterOf(conversation) {
 
 export function cutTo(conversation, roomBytes, policy) {
   const limits = { roomBytes, hardRoomBytes: roomBytes, roomMessages: Infinity, atLeast: 0 };
-  return chooseCut(conversation, { end: conversation.exchanges.length, ...limits, policy });
+  // A trim fills four fifths of the budget, and the rules have one fifth.
+  const ruleBytes = roomBytes / 4;
+  return chooseCut(conversation, { end: conversation.exchanges.length, ...limits, ruleBytes, rates, policy });
 }
 
 function messagesOf(exchanges) {

@@ -5,10 +5,10 @@ import { weighExchange } from '../../../src/core/context/turns.ts';
 import { isInContext, partsOf } from '../../../src/core/conversation/exchange.ts';
 import { utf8Length } from '../../../src/core/text.ts';
 import { History } from '../../support/history.mjs';
-import { addFiller, cutOf } from './trimming.mjs';
+import { addFiller, cutOf, PLAIN_BYTES } from './trimming.mjs';
 
 function weigh(conversation, exchanges) {
-  const weights = exchanges.map((exchange) => weighExchange(conversation, exchange));
+  const weights = exchanges.map((exchange) => weighExchange(conversation, exchange, PLAIN_BYTES));
   const sum = (field) => weights.reduce((total, weight) => total + weight[field], 0);
   return { bytes: sum('bytes'), messages: sum('messages') };
 }
@@ -99,8 +99,11 @@ describe('choosing a cut', () => {
         const newest = exchanges.findLastIndex(isInContext);
         assert.ok(size <= hardRoomBytes && kept.messages <= roomMessages && cut <= exchanges.length);
         if (size > Math.max(0, roomBytes)) {
-          assert.deepEqual(result.quotes, []);
-          assert.ok(cut >= newest || cut === 0, 'the hard room serves the newest exchange only');
+          assert.ok(
+            result.quotes.every(({ part }) => part === 0),
+            'only the user has reserved room',
+          );
+          assert.ok(cut >= newest || cut === 0, 'the hard room serves no older exchange');
         }
         assert.ok(cut >= Math.min(atLeast, newest));
         assert.equal(result.newestCut, newest >= 0 && cut > newest);
@@ -141,7 +144,7 @@ describe('choosing a cut', () => {
     const before = history.conversation.exchanges.at(-1).id;
     const newest = history.exchange('word '.repeat(600));
     const roomy = cutOf(history, 1000, { hardRoomBytes: 4000 });
-    assert.deepEqual(roomy, { kind: 'cut', through: before, quotes: [], newestCut: false });
+    assert.deepEqual([roomy.through, roomy.newestCut], [before, false]);
     const tight = cutOf(history, 1000, { hardRoomBytes: 2000 });
     assert.deepEqual([tight.through, tight.newestCut], [newest, true]);
   });

@@ -3,15 +3,25 @@ import { chooseCut } from '../../../src/core/context/cut.ts';
 import { noteText } from '../../../src/core/context/note.ts';
 import { fillerChat } from '../../bench/memory/planted.mjs';
 
+/** With these rates, room is counted in bytes whatever the text. */
+export const PLAIN_BYTES = { plain: 1, dense: 1 };
+
 export function addFiller(history, exchanges, seed = 1) {
   for (const [question, answer] of fillerChat(seed, exchanges)) history.exchange(question, answer);
 }
 
 export function cutOf({ conversation }, roomBytes, options = {}) {
-  const limits = { roomBytes, hardRoomBytes: roomBytes, roomMessages: Infinity, atLeast: 0 };
+  const limits = {
+    roomBytes,
+    hardRoomBytes: roomBytes,
+    ruleBytes: roomBytes / 4,
+    roomMessages: Infinity,
+    atLeast: 0,
+  };
   return chooseCut(conversation, {
     end: conversation.exchanges.length,
     policy: 'importance',
+    rates: PLAIN_BYTES,
     ...limits,
     ...options,
   });

@@ -1,5 +1,4 @@
-/** Chooses what a trim's note quotes: fulfilled requests, what must stay, and then the best value per byte. */
-import type { Conversation } from '../../conversation/conversation';
+/** Chooses what a trim's note quotes: the user's rules, fulfilled requests, and then the best value per byte. */
 import type { Quote } from '../../conversation/entries';
 import { type Exchange, isInContext } from '../../conversation/exchange';
 import { characterBoundary, utf8Length } from '../../text';
@@ -7,16 +6,26 @@ import { isFulfilled, isPinned, lineOverheadBytes } from '../note';
 import { MESSAGE_PART } from '../quoting';
 import { type Mention, mentionsIn } from './mentions';
 import { splitPassages } from './passages';
-import type { Passage, Source, Term } from './reading';
-import { KEEP_SCORE, type Scored, scoreExchanges } from './score';
+import { type Passage, type Source, type Term, textOf } from './reading';
+import { replacedValues } from './replaced';
+import { isRule, KEEP_SCORE, type Scored, scoreExchanges } from './score';
 import { type Range, Selection } from './selection';
 
-interface Options {
-  /** The exchanges before the index `cut` may be quoted. Those from there to `end` are sent whole. */
-  cut: number;
-  end: number;
-  roomBytes: number;
-  policy: 'importance' | 'recent';
+/** The room that the user's top-scoring passages have ahead of any exchange, in bytes. */
+export interface Reserve {
+  /** For the text of goals and rules. */
+  rules: number;
+  /** Other passages join them while the text of all is within this. */
+  others: number;
+  /** For all of it, with its labels. */
+  most: number;
+}
+
+export interface Reserved {
+  readonly passages: readonly Passage[];
+  readonly quotes: Quote[];
+  /** `most` has kept out a rule. */
+  readonly crowded: boolean;
 }
 
 interface Offer {
@@ -36,23 +45,134 @@ const OVERHEAD = 10;
 /** A mention that is sure to be needed, on the scale of `worthOf`. */
 const MENTION_WORTH = 1.2;
 
-export function chooseQuotes(conversation: Conversation, { cut, end, roomBytes, policy }: Options): Quote[] {
-  if (cut === 0 || roomBytes <= 0) return [];
-  const exchanges = conversation.exchanges.slice(0, end);
-  const selection = new Selection(roomBytes);
-  const scored = policy === 'importance' ? scoreExchanges(exchanges) : [];
-  const requests = fulfilledRequests(exchanges.slice(0, cut), roomBytes * FULFILLED_SHARE);
-  for (const request of requests) selection.add(request);
+/** Scores the exchanges once. In its methods, those before the index `cut` may be quoted, and the rest are sent whole. */
+export class QuoteChooser {
+  private readonly scored: readonly Scored[];
+  private readonly replaced: ReadonlyMap<Term, Passage>;
+  /** The user's passages that stay, the best first. */
+  private readonly rules: readonly Passage[];
+  private readonly others: readonly Passage[];
 
-  const isSent = ({ exchange, part }: Source): boolean => exchange.turn > cut || isPinned(exchange, part);
-  const covered = new Set<Term>();
-  for (const { passage } of scored)
-    if (isSent(passage.source)) passage.terms.forEach((term) => covered.add(term));
-  const quotable = scored.filter(({ passage: { source } }) => {
-    return !isSent(source) && (source.index === MESSAGE_PART || !isFulfilled(source.exchange));
-  });
-  fill(selection, quotable, covered, end);
-  return selection.quotes();
+  constructor(
+    private readonly exchanges: readonly Exchange[],
+    policy: 'importance' | 'recent',
+    private readonly weigh: (text: string) => number,
+  ) {
+    this.scored = policy === 'importance' ? scoreExchanges(exchanges) : [];
+    this.replaced = replacedValues(this.scored);
+    const staying = this.scored
+      .filter(({ passage, score }) => score >= KEEP_SCORE && passage.source.part.source === 'user')
+      .sort((a, b) => b.score - a.score);
+    this.rules = staying.filter(isRule).map(({ passage }) => passage);
+    this.others = staying.filter((each) => !isRule(each)).map(({ passage }) => passage);
+  }
+
+  reserve(cut: number, room: Reserve): Reserved {
+    const selection = new Selection(room.most, this.weigh);
+    const passages: Passage[] = [];
+    let used = 0;
+    /** Says whether all that were within `limit` found room. */
+    const take = (candidates: readonly Passage[], limit: number): boolean => {
+      let foundRoom = true;
+      for (const passage of candidates.filter(({ source }) => !isSent(source, cut))) {
+        const group = this.withCorrections(passage, cut).filter((each) => !selection.has(each));
+        const bytes = group.reduce((sum, each) => sum + this.weigh(textOf(each)), 0);
+        if (used + bytes > limit) continue;
+        if (group.every((each) => selection.add(each) && passages.push(each))) used += bytes;
+        else foundRoom = false;
+      }
+      return foundRoom;
+    };
+    const crowded = !take(this.rules, room.rules);
+    take(this.others, room.others);
+    return { passages, quotes: selection.quotes(), crowded };
+  }
+
+  /** The `reserved` passages are quoted even if they take more than `roomBytes`. */
+  choose(cut: number, roomBytes: number, reserved: readonly Passage[]): Quote[] {
+    const selection = new Selection(roomBytes, this.weigh);
+    const kept = reserved.filter(({ source }) => !isSent(source, cut));
+    for (const passage of kept) selection.force(passage);
+    for (const request of fulfilledRequests(this.exchanges.slice(0, cut), roomBytes * FULFILLED_SHARE))
+      selection.add(request);
+
+    const covered = new Set(kept.flatMap(({ terms }) => terms));
+    for (const { passage } of this.scored)
+      if (isSent(passage.source, cut)) passage.terms.forEach((term) => covered.add(term));
+    if (roomBytes > 0) this.fill(selection, cut, covered);
+    return selection.quotes();
+  }
+
+  /** How many goals and rules are neither sent whole nor among these quotes. */
+  countMissingRules(cut: number, quotes: readonly Quote[]): number {
+    const quoted = quotesByExchangeId(quotes);
+    return this.rules.filter(({ source, start, end }) => {
+      const holdsIt = (quote: Quote): boolean => quote.start <= start && quote.end >= end;
+      return !isSent(source, cut) && !quoted.get(source.exchange.id)?.some(holdsIt);
+    }).length;
+  }
+
+  /** A passage that names a replaced value is quoted only after the later one that replaces it. */
+  private withCorrections(passage: Passage, cut: number): Passage[] {
+    const corrections = passage.terms.flatMap((term) => {
+      const correction = this.replaced.get(term);
+      if (!correction || correction === passage || !isQuotable(correction.source, cut)) return [];
+      return correction.source.exchange.turn >= passage.source.exchange.turn ? [correction] : [];
+    });
+    return [...new Set(corrections), passage];
+  }
+
+  /** `covered` holds the terms that are sent already, and need no mention. */
+  private fill(selection: Selection, cut: number, covered: Set<Term>): void {
+    const mentioned = new Map<Term, Mention>();
+    const takePassage = (passage: Passage): boolean => {
+      if (!selection.add(passage)) return false;
+      for (const term of passage.terms) {
+        covered.add(term);
+        const mention = mentioned.get(term);
+        if (mention) selection.remove(mention);
+      }
+      return true;
+    };
+    const takeMention = (mention: Mention): void => {
+      if (!covered.has(mention.term) && selection.add(mention)) mentioned.set(mention.term, mention);
+    };
+
+    const quotable = this.scored.filter(({ passage }) => isQuotable(passage.source, cut));
+    const offers: Offer[] = [];
+    const offer = (range: Offer['range'], worth: number, stays: boolean): void => {
+      offers.push({ range, stays, value: worth / (range.end - range.start + OVERHEAD) });
+    };
+    for (const { passage, score } of quotable) {
+      if (score >= LOWEST_SCORE) offer(passage, worthOf(score), score >= KEEP_SCORE);
+    }
+    for (const mention of mentionsIn(quotable, this.exchanges.length)) {
+      if (!this.replaced.has(mention.term)) offer(mention, mention.likelihood * MENTION_WORTH, false);
+    }
+    for (const { range } of offers.sort((a, b) => Number(b.stays) - Number(a.stays) || b.value - a.value)) {
+      if ('term' in range) takeMention(range);
+      else if (selection.mayFit(range)) this.withCorrections(range, cut).every(takePassage);
+    }
+  }
+}
+
+function isSent({ exchange, part }: Source, cut: number): boolean {
+  return exchange.turn > cut || isPinned(exchange, part);
+}
+
+function isQuotable(source: Source, cut: number): boolean {
+  return !isSent(source, cut) && (source.index === MESSAGE_PART || !isFulfilled(source.exchange));
+}
+
+/** The quotes of the user's messages. */
+function quotesByExchangeId(quotes: readonly Quote[]): Map<string, Quote[]> {
+  const groups = new Map<string, Quote[]>();
+  for (const quote of quotes.filter(({ part }) => part === MESSAGE_PART)) {
+    const group = groups.get(quote.message) ?? [];
+    group.push(quote);
+    groups.set(quote.message, group);
+  }
+  return groups;
 }
 
 /** The start of each of the newest requests whose replies were applied. */
@@ -69,36 +189,6 @@ function fulfilledRequests(exchanges: readonly Exchange[], roomBytes: number): R
       room -= lineOverheadBytes(exchange, part) + utf8Length(part.text.slice(start, end));
       return room >= 0 ? [{ source: { exchange, part, index: MESSAGE_PART }, start, end }] : [];
     });
-}
-
-/** `covered` holds the terms that are sent already, and need no mention. */
-function fill(selection: Selection, scored: readonly Scored[], covered: Set<Term>, lastTurn: number): void {
-  const mentioned = new Map<Term, Mention>();
-  const takePassage = (passage: Passage): void => {
-    if (!selection.add(passage)) return;
-    for (const term of passage.terms) {
-      covered.add(term);
-      const mention = mentioned.get(term);
-      if (mention) selection.remove(mention);
-    }
-  };
-  const takeMention = (mention: Mention): void => {
-    if (!covered.has(mention.term) && selection.add(mention)) mentioned.set(mention.term, mention);
-  };
-
-  const offers: Offer[] = [];
-  const offer = (range: Offer['range'], worth: number, stays: boolean): void => {
-    offers.push({ range, stays, value: worth / (range.end - range.start + OVERHEAD) });
-  };
-  for (const { passage, score } of scored) {
-    if (score >= LOWEST_SCORE) offer(passage, worthOf(score), score >= KEEP_SCORE);
-  }
-  for (const mention of mentionsIn(scored, lastTurn))
-    offer(mention, mention.likelihood * MENTION_WORTH, false);
-  for (const { range } of offers.sort((a, b) => Number(b.stays) - Number(a.stays) || b.value - a.value)) {
-    if ('term' in range) takeMention(range);
-    else takePassage(range);
-  }
 }
 
 /** Close to the odds that a passage matters, so that a sure one outweighs several that are merely short. */

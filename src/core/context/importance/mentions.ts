@@ -57,7 +57,7 @@ function locate(term: Term, passage: Passage): Pick<Mention, 'source' | 'start' 
 }
 
 /** Where the word stands by itself; failing that, where its letters first appear. */
-function indexOfWord(text: string, word: string): number {
+export function indexOfWord(text: string, word: string): number {
   for (let index = text.indexOf(word); index >= 0; index = text.indexOf(word, index + 1)) {
     if (!/[\w./-]/.test(text.charAt(index - 1)) && !/\w/.test(text.charAt(index + word.length))) return index;
   }

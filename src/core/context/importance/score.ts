@@ -11,6 +11,8 @@ export const KEEP_SCORE = 0.7;
 export interface Scored {
   readonly passage: Passage;
   score: number;
+  /** It is among the conversation's first words. */
+  readonly opens: boolean;
   /** A later correction has taken its place. */
   superseded: boolean;
 }
@@ -69,11 +71,17 @@ export function scoreExchanges(exchanges: readonly Exchange[]): Scored[] {
     return {
       passage,
       score: evidence(passage, rareWithin, opens) * discount(passage, opens),
+      opens,
       superseded: false,
     };
   });
   lowerSuperseded(scored);
   return scored;
+}
+
+/** It is worded as a goal, a rule, a decision or a correction, or it opens the conversation. */
+export function isRule({ passage, opens }: Scored): boolean {
+  return opens || (passage.cues & (BINDING | Cue.correction | Cue.wish | Cue.limit)) !== 0;
 }
 
 /** The first exchange that is more than a greeting. */

@@ -17,19 +17,36 @@ const PUNCTUATION = /^[\n -/:;`]*$/;
 export class Selection {
   private readonly lines = new Map<string, { source: Source; ranges: Set<Range> }>();
 
-  constructor(private room: number) {}
+  constructor(
+    private room: number,
+    private readonly weigh: (text: string) => number,
+  ) {}
 
-  /** Takes the range, if it fits. */
+  has(range: Range): boolean {
+    return this.lines.get(lineKey(range.source))?.ranges.has(range) ?? false;
+  }
+
+  /** Characters never outnumber bytes, so most ranges that are too long need no weighing. */
+  mayFit({ start, end }: Range): boolean {
+    return end - start + GAP_BYTES <= this.room;
+  }
+
+  /** Takes the range if it fits, and says whether it is now among the quotes. */
   add(range: Range): boolean {
-    // Characters never outnumber bytes, so most that are too long need no weighing.
-    if (range.end - range.start + GAP_BYTES > this.room) return false;
+    if (this.has(range)) return true;
+    if (!this.mayFit(range)) return false;
+    this.force(range);
+    if (this.room >= 0) return true;
+    this.remove(range);
+    return false;
+  }
+
+  /** Takes a new range, even if it does not fit. */
+  force(range: Range): void {
     const { source } = range;
     const ranges = this.lines.get(lineKey(source))?.ranges ?? new Set();
-    const bytes = this.cost(range, ranges);
-    if (bytes > this.room) return false;
-    this.room -= bytes;
+    this.room -= this.cost(range, ranges);
     this.lines.set(lineKey(source), { source, ranges: ranges.add(range) });
-    return true;
   }
 
   remove(range: Range): void {
@@ -47,7 +64,7 @@ export class Selection {
   private cost(range: Range, others: ReadonlySet<Range>): number {
     const { exchange, part } = range.source;
     const overhead = others.size > 0 ? GAP_BYTES : lineOverheadBytes(exchange, part);
-    return overhead + utf8Length(textOf(range).toWellFormed());
+    return overhead + this.weigh(textOf(range).toWellFormed());
   }
 }
 

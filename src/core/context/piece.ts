@@ -16,6 +16,9 @@ export interface Piece extends Size {
 /** An image weighs by its pixels, which its block does not tell. */
 const imageOf = new WeakMap<RequestBlock, Attachment>();
 
+/** About what a signature holds besides the thinking. */
+const SEAL_BYTES = 150;
+
 export function piece(role: Piece['role'], label: string, blocks: readonly RequestBlock[]): Piece {
   const { bytes, dense } = totalSize(blocks.map(blockSize));
   let hash: string | undefined;
@@ -75,7 +78,7 @@ function blockSize(block: RequestBlock): Size {
     // The server counts the full thinking, which the signature holds, and not the summary.
     case 'thinking':
       return {
-        bytes: Math.max(utf8Length(block.thinking), Math.round(block.signature.length * 0.75)),
+        bytes: Math.max(utf8Length(block.thinking), Math.round(block.signature.length * 0.75) - SEAL_BYTES),
         dense: 0,
       };
     case 'redacted_thinking':

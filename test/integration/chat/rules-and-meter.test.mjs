@@ -146,14 +146,19 @@ for (const [seed, tokensPerByte] of [0.2, 0.3, 0.45, 0.7, 1].entries()) {
   describe(`uneven exchanges at ${tokensPerByte} tokens a byte`, () => {
     const scene = chatScene({ tokensPerByte });
 
-    for (const budget of [tokensPerByte > 0.5 ? 3000 : 2000, 20_000]) {
-      it(`keep the rules, the meter and a budget of ${budget}`, async () => {
+    const smallest = tokensPerByte > 0.5 ? 3000 : 2000;
+    for (const [budget, hasBase64] of [
+      [smallest, false],
+      [20_000, false],
+      [8000, true],
+    ]) {
+      it(`keep the rules, the meter and a budget of ${budget}${hasBase64 ? ', with base64' : ''}`, async () => {
         const random = randomSource(seed + budget);
         const settings = { ...budgetOf(budget), 'context.maxMessages': random.pick([0, 9]) };
         const window = await scene.open({ settings });
         const text = (most) => {
           const bytes = Math.round(10 * (most / 10) ** ((random.below(101) / 100) ** 0.5));
-          return random.below(5) > 0
+          return !hasBase64 || random.below(4) > 0
             ? filler(bytes, random.below(99))
             : noise(Math.ceil(bytes / 5)).toString('base64');
         };
@@ -168,7 +173,8 @@ for (const [seed, tokensPerByte] of [0.2, 0.3, 0.45, 0.7, 1].entries()) {
           const before = scene.api.requests.length;
           await window.say(message);
           const requests = scene.api.requests.slice(before);
-          if (!isRefused && !message.match(/^\S{30}/)) assertAgree(shown, requests[0].inputTokens);
+          // This server counts base64 like prose, which only its usage can teach.
+          assertAgree(shown, isRefused || hasBase64 ? shown.preview.tokens : requests[0].inputTokens);
           assert.ok(requests.length > 0, window.status.alert?.text);
           for (const { body, inputTokens = 0 } of requests) {
             assert.ok(inputTokens <= budget, `turn ${turn}: ${inputTokens} tokens`);

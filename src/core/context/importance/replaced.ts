@@ -5,6 +5,7 @@ import type { Scored } from './score';
 
 const REPLACING =
   /\b(?:instead|rather|place|not|no longer|replac\w+|was|formerly|previously|to|with|for)\b|n['’]t\b|->|→/i;
+const PLAINLY_REPLACING = /\b(?:instead of|rather than|in place of)\b/i;
 const BEFORE_OLD_VALUE =
   /(?:\b(?:instead of|rather than|in place of|not|no longer|replaces|replacing|was|formerly|previously|used to be)|n['’]t)(?: [a-z]+){0,2}[ `'"]+$/i;
 /** "Change 3000 to 4100", "replace a.ts with b.ts". */
@@ -28,7 +29,7 @@ export function replacedValues(scored: readonly Scored[]): Map<Term, Passage> {
     );
     if (values.length < 2) continue;
     const text = textOf(passage);
-    if (!REPLACING.test(text)) continue;
+    if (!(isUsers ? REPLACING : PLAINLY_REPLACING).test(text)) continue;
     const old = values.filter(({ key }) => isReplacedIn(text, key));
     const current = values.filter((term) => !old.includes(term));
     for (const term of old) {

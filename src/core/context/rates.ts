@@ -38,7 +38,8 @@ function ratesAround(plain: number): Rates {
 function firstGuess(rounds: readonly Round[]): Rates {
   const sum = (of: (round: Round) => number): number => rounds.reduce((total, each) => total + of(each), 0);
   const replied = sum(replyBytes);
-  const output = sum(({ end }) => end?.usage?.output ?? 0);
+  // A reply's last token only ends it.
+  const output = sum(({ end }) => Math.max(0, (end?.usage?.output ?? 0) - 1));
   if (replied === 0 || output === 0) return DEFAULT_RATES;
   const guesses = [DEFAULT_RATES.plain, sum(tokensSent) / sum(({ start }) => start.bytes), output / replied];
   return ratesAround(guesses.sort((a, b) => a - b)[1] ?? DEFAULT_RATES.plain);
@@ -54,6 +55,7 @@ function replyBytes({ end }: Round): number {
 
 /** The two rates that best explain the counts, by least squares, drawn towards `prior`. */
 function fit(rounds: readonly Round[], prior: Rates): Rates {
+  if (rounds.length === 0) return prior;
   let plainSquared = PRIOR_BYTES;
   let denseSquared = PRIOR_BYTES;
   let mixed = 0;
@@ -69,7 +71,12 @@ function fit(rounds: readonly Round[], prior: Rates): Rates {
     denseTokens += tokensSent(round) * share;
   }
   const determinant = plainSquared * denseSquared - mixed ** 2;
-  const plain = plausible((plainTokens * denseSquared - denseTokens * mixed) / determinant);
+  // Dense text that costs less than was assumed must not make ordinary text look cheap.
+  const overall =
+    rounds.reduce((sum, round) => sum + tokensSent(round), 0) /
+    rounds.reduce((sum, { start }) => sum + start.bytes, 0);
+  const fitted = (plainTokens * denseSquared - denseTokens * mixed) / determinant;
+  const plain = plausible(Math.max(fitted, Math.min(prior.plain, overall)));
   return { plain, dense: Math.max(plain, plausible((denseTokens - plain * mixed) / denseSquared)) };
 }
 

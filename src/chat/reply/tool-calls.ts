@@ -37,8 +37,11 @@ export async function answerCalls(
     const weigh = (answer: Omit<ToolResult, 'call'>): number =>
       weightOf(textSize(resultText(scope.conversation, { call: call.id, ...answer })), scope.rates);
     let result = await answerCall(call, maxBytes, scope);
-    if (weigh(result) > fairShare && !result.isError)
-      result = await answerCall(call, Math.floor((fairShare * scope.rates.plain) / scope.rates.dense), scope);
+    // Dense text takes more room than its bytes, so it is asked for again, shorter in proportion.
+    for (let most = maxBytes, tries = 0; tries < 2 && !result.isError && weigh(result) > fairShare; tries++) {
+      most = Math.floor((most * fairShare) / weigh(result));
+      result = await answerCall(call, most, scope);
+    }
     if (scope.signal.aborted) break;
     results.push({ call: call.id, ...result });
     roomBytes -= weigh(result);

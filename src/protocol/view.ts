@@ -148,6 +148,7 @@ export type Chip = v.InferOutput<typeof chipSchema>;
 export type ReplyPart = v.InferOutput<typeof partSchema>;
 export type ReplyView = v.InferOutput<typeof replySchema>;
 export type Item = v.InferOutput<typeof itemSchema>;
+export type ExchangeItem = Extract<Item, { kind: 'exchange' }>;
 export type Action = v.InferOutput<typeof actionSchema>;
 export type Status = v.InferOutput<typeof statusSchema>;
 export type Notice = Status['notices'][number];

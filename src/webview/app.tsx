@@ -7,8 +7,8 @@ import { Dock } from './dock/dock';
 import { ContextPreview } from './preview';
 import { closeFind, isFinding, openFind } from './state/find';
 import { requestFocus } from './state/focus';
-import { announcement } from './state/items';
-import { closePreview, preview } from './state/status';
+import { announcement, closePreview } from './state/reading';
+import { preview } from './state/screen';
 import { FindBar } from './transcript/find-bar';
 import { Transcript } from './transcript/transcript';
 

@@ -8,7 +8,7 @@ import { Fold } from './controls/fold';
 import { PlainText } from './controls/plain-text';
 import { post } from './host';
 import { requestFocus } from './state/focus';
-import { closePreview } from './state/status';
+import { closePreview } from './state/reading';
 
 export function ContextPreview({ preview }: { preview: Preview }): VNode {
   const body = useRef<HTMLDivElement>(null);

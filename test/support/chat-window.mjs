@@ -12,6 +12,7 @@ import { Panel } from '../../src/chat/panel/panel.ts';
 import { createServer } from '../../src/claude/server.ts';
 import { checkSettings } from '../../src/core/settings.ts';
 import { intentSchema } from '../../src/protocol/intents.ts';
+import { BLANK_SCREEN, reduce } from '../../src/protocol/screen.ts';
 import { envelopeSchema } from '../../src/protocol/updates.ts';
 import { createStore } from '../../src/storage/store.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
@@ -32,7 +33,9 @@ export async function openChatWindow(options) {
 }
 
 class ChatWindow {
-  screen = emptyScreen();
+  #screen = BLANK_SCREEN;
+  #draft = '';
+  #told = [];
   envelopes = [];
   pauses = [];
   logged = [];
@@ -73,6 +76,15 @@ class ChatWindow {
 
   get conversation() {
     return this.chat.thread.conversation;
+  }
+
+  /** `told` are the updates that change nothing on the screen by themselves. */
+  get screen() {
+    const { stretch, items, handoffText: handoff } = this.#screen;
+    const shown = (stretch?.ids ?? []).map(
+      (id) => items.get(id) ?? assert.fail(`Item ${id} was never posted.`),
+    );
+    return { ...this.#screen, ...stretch, items: shown, handoff, draft: this.#draft, told: this.#told };
   }
 
   get status() {
@@ -188,40 +200,11 @@ class ChatWindow {
 
   #receive(envelope) {
     this.envelopes.push(envelope);
-    for (const update of v.parse(envelopeSchema, JSON.parse(JSON.stringify(envelope))).updates)
-      draw(this.screen, update);
-  }
-}
-
-function emptyScreen() {
-  return { items: [], status: {}, draft: '', handoff: '', preview: null, told: [] };
-}
-
-function draw(screen, update) {
-  switch (update.type) {
-    case 'reset':
-      return Object.assign(screen, emptyScreen(), {
-        told: screen.told,
-        conversation: update.conversation,
-        draft: update.draft,
-      });
-    case 'items': {
-      const known = new Map([...screen.items, ...update.changed].map((item) => [item.id, item]));
-      const items = update.ids.map((id) => known.get(id) ?? assert.fail(`Item ${id} was never posted.`));
-      return Object.assign(screen, { items, hasOlder: update.hasOlder, hasNewer: update.hasNewer });
+    for (const update of v.parse(envelopeSchema, JSON.parse(JSON.stringify(envelope))).updates) {
+      const before = this.#screen;
+      this.#screen = reduce(before, update);
+      if (update.type === 'reset') this.#draft = update.draft;
+      if (this.#screen === before) this.#told.push(update);
     }
-    case 'delta': {
-      const { parts } = screen.items.find(({ id }) => id === update.id).reply;
-      if (parts.at(-1)?.kind === update.kind) return (parts.at(-1).text += update.text);
-      return parts.push({ kind: update.kind, text: update.text });
-    }
-    case 'status':
-      return Object.assign(screen.status, update.status);
-    case 'handoff-text':
-      return (screen.handoff = update.append ? screen.handoff + update.text : update.text);
-    case 'preview':
-      return (screen.preview = update.preview);
-    default:
-      return screen.told.push(update);
   }
 }

@@ -2,6 +2,7 @@
 import type { Conversation } from '../../core/conversation/conversation';
 import { openCard, turnOffLabel } from '../../core/restart/advice';
 import { excerpt, formatCount, plural } from '../../core/text';
+import { IDLE_STATUS } from '../../protocol/screen';
 import type { Alert, Notice, Status } from '../../protocol/view';
 import { alertFor, INTERRUPTED } from '../failure-wording';
 import type { Services } from '../services';
@@ -14,22 +15,11 @@ const QUEUED_TEXT_LENGTH = 500;
 const HEAVY_PINS = 0.3;
 
 /** What can be told from the entries alone, before the conversation is open. The meter needs all of them. */
-export function restingStatus(
-  conversation: Conversation,
-  { connection, editor }: Services,
-): Omit<Status, 'meter'> {
+export function restingStatus(conversation: Conversation, { connection, editor }: Services): Status {
   const { model, baseUrl } = editor.settings();
   return {
+    ...IDLE_STATUS,
     connection: { connected: connection.isConnected, model, server: new URL(baseUrl).host },
-    busy: false,
-    activity: null,
-    queue: [],
-    paused: false,
-    alert: null,
-    notices: [],
-    card: null,
-    handoff: null,
-    attachments: [],
     trimmedThrough: conversation.cutOf(conversation.trim),
     lastExchange: conversation.exchanges.at(-1)?.id ?? null,
   };

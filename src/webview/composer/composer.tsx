@@ -7,7 +7,7 @@ import { Chips } from '../controls/chips';
 import { canSend, sendDraft } from '../state/draft';
 import { postAndFocusBox, requestFocus } from '../state/focus';
 import { attachImageFiles } from '../state/images';
-import { status } from '../state/status';
+import { status } from '../state/screen';
 import { MentionList } from './mention-list';
 import { MessageBox } from './message-box';
 

@@ -7,7 +7,7 @@ import type { Status } from '../../protocol/view';
 import { Button, IconButton } from '../controls/buttons';
 import { post } from '../host';
 import { draft } from '../state/draft';
-import { status } from '../state/status';
+import { status } from '../state/screen';
 
 const NEARLY_FULL = 0.9;
 

@@ -4,7 +4,7 @@ import type { Alert, Notice, Status } from '../../protocol/view';
 import { Button, Icon, IconButton } from '../controls/buttons';
 import { post } from '../host';
 import { postAndFocusBox } from '../state/focus';
-import { fault, status } from '../state/status';
+import { fault, status } from '../state/screen';
 import { HandoffEditor } from './handoff-editor';
 import { Queue } from './queue';
 

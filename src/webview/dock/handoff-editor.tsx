@@ -5,7 +5,7 @@ import type { Status } from '../../protocol/view';
 import { Button } from '../controls/buttons';
 import { post } from '../host';
 import { postAndFocusBox, useFocusTarget } from '../state/focus';
-import { handoffText } from '../state/status';
+import { handoffText, show } from '../state/screen';
 
 export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handoff']> }): VNode {
   const { writing, remarks } = handoff;
@@ -20,7 +20,7 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
   }, [writing]);
 
   const edit = (edited: string): void => {
-    handoffText.value = edited;
+    show({ type: 'handoff-text', text: edited, append: false });
     post({ type: 'handoff-edit', text: edited });
   };
 

@@ -4,7 +4,7 @@ import { excerpt, formatCount } from '../../core/text';
 import { Button, Icon, IconButton } from '../controls/buttons';
 import { pendingSends, settleSend } from '../state/draft';
 import { postAndFocusBox, requestFocus } from '../state/focus';
-import { status } from '../state/status';
+import { status } from '../state/screen';
 
 const EXCERPT_LENGTH = 300;
 

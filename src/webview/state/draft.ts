@@ -3,8 +3,8 @@ import { signal } from '@preact/signals';
 import { isBlank } from '../../core/text';
 import { post } from '../host';
 import { afterImages, isPreparingImages } from './images';
-import { followLatest } from './items';
-import { conversation, status } from './status';
+import { followLatest } from './reading';
+import { conversation, status } from './screen';
 
 /** A send that is answered sooner than this never shows as pending. */
 const SLOW_ANSWER_MS = 400;

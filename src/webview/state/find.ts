@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import type { Update } from '../../protocol/updates';
 import { post } from '../host';
 import { requestFocus } from './focus';
-import { isFollowing } from './items';
+import { isFollowing } from './reading';
 
 type Answer = Extract<Update, { type: 'found' }>;
 

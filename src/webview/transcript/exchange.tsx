@@ -2,7 +2,7 @@
 import { useComputed } from '@preact/signals';
 import type { VNode } from 'preact';
 import { excerpt } from '../../core/text';
-import type { ReplyView } from '../../protocol/view';
+import type { ExchangeItem, ReplyView } from '../../protocol/view';
 import { Button, Icon, IconButton, Toolbar, type IconName } from '../controls/buttons';
 import { Chips } from '../controls/chips';
 import { useCopyAction } from '../controls/copy-action';
@@ -10,8 +10,7 @@ import { Fold } from '../controls/fold';
 import { memo } from '../controls/memo';
 import { PlainText } from '../controls/plain-text';
 import { postAndFocusBox } from '../state/focus';
-import type { Exchange } from '../state/items';
-import { isBusy, lastExchange, offersRetry, trimmedThrough } from '../state/status';
+import { isBusy, lastExchange, offersRetry, trimmedThrough } from '../state/screen';
 import { deleteAction, leaveOutAction, pinAction, TAKE_BACK, tryAgainAction } from './actions';
 import { Part } from './part';
 
@@ -20,7 +19,7 @@ const HEAVY_LENGTH = 6000;
 
 const LEFT_OUT_LABELS = { 'by-user': 'Left out', refused: 'Left out: the server refused it' };
 
-export function ExchangeView({ exchange }: { exchange: Exchange }): VNode {
+export function ExchangeView({ exchange }: { exchange: ExchangeItem }): VNode {
   const { reply, ...message } = exchange;
   const isLast = useComputed(() => lastExchange.value === exchange.id).value;
   const canRedo = isLast && !isBusy.value && reply?.state !== 'streaming';
@@ -44,12 +43,12 @@ export function ExchangeView({ exchange }: { exchange: Exchange }): VNode {
   );
 }
 
-function lengthOf({ text, reply }: Exchange): number {
+function lengthOf({ text, reply }: ExchangeItem): number {
   const parts = reply?.parts ?? [];
   return parts.reduce((sum, part) => sum + (part.kind === 'text' ? part.text.length : 0), text.length);
 }
 
-const UserMessage = memo((message: Omit<Exchange, 'reply'> & { canTakeBack: boolean }): VNode => {
+const UserMessage = memo((message: Omit<ExchangeItem, 'reply'> & { canTakeBack: boolean }): VNode => {
   const { id, text, pinned, leftOut } = message;
   const actions = [
     useCopyAction('Copy', () => text),
@@ -105,7 +104,7 @@ function Failure({ id, cause, isLast }: { id: string; cause: string; isLast: boo
 }
 
 interface ReplyProps {
-  exchange: Exchange;
+  exchange: ExchangeItem;
   reply: ReplyView;
   canRedo: boolean;
 }

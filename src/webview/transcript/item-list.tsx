@@ -1,5 +1,5 @@
 /** The transcript's items: exchanges, markers and documents. */
-import { useComputed, type Signal } from '@preact/signals';
+import { useComputed } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Item } from '../../protocol/view';
@@ -9,7 +9,7 @@ import { Fold } from '../controls/fold';
 import { PlainText } from '../controls/plain-text';
 import { found } from '../state/find';
 import { postAndFocusBox } from '../state/focus';
-import type { Stretch } from '../state/items';
+import { screen } from '../state/screen';
 import { deleteAction, pinAction } from './actions';
 import { ExchangeView } from './exchange';
 import { showMatches } from './matches';
@@ -17,17 +17,18 @@ import { showMatches } from './matches';
 type Marker = Extract<Item, { kind: 'marker' }>;
 type Document = Extract<Item, { kind: 'document' }>;
 
-export function ItemList({ items }: Pick<Stretch, 'items'>): VNode {
+export function ItemList({ ids }: { ids: readonly string[] }): VNode {
   return (
     <>
-      {[...items].map(([id, item]) => (
-        <ItemView key={id} id={id} item={item} />
+      {ids.map((id) => (
+        <ItemView key={id} id={id} />
       ))}
     </>
   );
 }
 
-function ItemView({ id, item }: { id: string; item: Signal<Item> }): VNode {
+function ItemView({ id }: { id: string }): VNode {
+  const item = useComputed(() => screen.value.items.get(id)).value;
   const element = useRef<HTMLDivElement>(null);
   const match = useComputed(() => (found.value?.id === id ? found.value : null)).value;
   useLayoutEffect(() => {
@@ -45,7 +46,7 @@ function ItemView({ id, item }: { id: string; item: Signal<Item> }): VNode {
 
   return (
     <div class="item" ref={element}>
-      {draw(item.value)}
+      {item && draw(item)}
     </div>
   );
 }

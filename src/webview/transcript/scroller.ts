@@ -1,7 +1,9 @@
 /** Keeps the log at its end while the user leaves it there, and elsewhere keeps it still and loads more. */
 import { effect } from '@preact/signals';
+import type { Stretch } from '../../protocol/screen';
 import { post } from '../host';
-import { isFollowing, stretch, type Stretch } from '../state/items';
+import { isFollowing } from '../state/reading';
+import { stretch } from '../state/screen';
 
 const AT_END_PIXELS = 4;
 const LOAD_AHEAD_PIXELS = 600;

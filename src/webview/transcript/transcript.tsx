@@ -3,7 +3,8 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { IconButton } from '../controls/buttons';
 import { requestFocus } from '../state/focus';
-import { followLatest, isFollowing, stretch } from '../state/items';
+import { followLatest, isFollowing } from '../state/reading';
+import { stretch } from '../state/screen';
 import { ItemList } from './item-list';
 import { Scroller } from './scroller';
 import { Welcome } from './welcome';
@@ -27,10 +28,10 @@ export function Transcript(): VNode {
     <div class="transcript">
       <div ref={log} class="log" role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
         <div ref={content} class="items">
-          {shown && <ItemList items={shown.items} />}
+          {shown && <ItemList ids={shown.ids} />}
         </div>
       </div>
-      {shown?.items.size === 0 && <Welcome />}
+      {shown?.ids.length === 0 && <Welcome />}
       <WayDown />
     </div>
   );

@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { Button } from '../controls/buttons';
 import { post } from '../host';
-import { status } from '../state/status';
+import { status } from '../state/screen';
 
 export function Welcome(): VNode {
   return (

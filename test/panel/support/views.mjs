@@ -1,21 +1,12 @@
 // Builders for what the host sends the panel.
+import { IDLE_STATUS } from '../../../src/protocol/screen.ts';
 
 export const METER = { tokens: 1200, budget: 150000, tokensPerByte: 0.3, estimated: false };
 
 const IDLE = {
+  ...IDLE_STATUS,
   connection: { connected: true, model: 'claude-sonnet-5-6', server: 'api.anthropic.com' },
-  busy: false,
-  activity: null,
-  queue: [],
-  paused: false,
-  alert: null,
-  notices: [],
   meter: METER,
-  card: null,
-  handoff: null,
-  attachments: [],
-  trimmedThrough: 0,
-  lastExchange: null,
 };
 
 /** `content` is the reply's text, or its parts. */

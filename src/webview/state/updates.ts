@@ -7,14 +7,14 @@ import { openDraft, restoreText, settleSend, showEarlierMessage } from './draft'
 import { closeFind, openFind, showFound } from './find';
 import { requestFocus } from './focus';
 import { attachEncodedImage } from './images';
-import { appendDelta, forgetItems, showItems } from './items';
 import { closeMentions, showMentions } from './mentions';
-import { conversation, fault, forgetStatus, handoffText, mergeStatus, preview } from './status';
+import { announceEndings, isFollowing } from './reading';
+import { fault, screen, show } from './screen';
 
 /** Null while the whole state is awaited. */
 let nextNumber: number | null = null;
 
-export function connect(): void {
+export function listenToHost(): void {
   window.addEventListener('message', ({ data }) => {
     const parsed = v.safeParse(envelopeSchema, data);
     if (parsed.success) batch(() => receive(parsed.output));
@@ -46,27 +46,24 @@ function isSaidOnlyOnce({ type }: Update): boolean {
 }
 
 function apply(update: Update): void {
+  const before = screen.value;
+  show(update);
   switch (update.type) {
     case 'reset':
-      return reset(update.conversation, update.draft);
+      return reset(before.conversation, update);
     case 'items':
-      return showItems(update);
+      return announceEndings(before, update);
     case 'delta':
-      return appendDelta(update);
     case 'status':
-      return mergeStatus(update.status);
+    case 'handoff-text':
+    case 'preview':
+      return;
     case 'send-result':
       return settleSend(update.token, update.accepted);
     case 'restore-text':
       return restoreText(update.text);
-    case 'handoff-text':
-      handoffText.value = update.append ? handoffText.value + update.text : update.text;
-      return;
     case 'focus':
       return update.target === 'find' ? openFind() : requestFocus(update.target);
-    case 'preview':
-      preview.value = update.preview;
-      return;
     case 'found':
       return showFound(update);
     case 'completions':
@@ -78,11 +75,12 @@ function apply(update: Update): void {
   }
 }
 
-function reset(id: string, draft: string): void {
-  const previous = conversation.value;
-  conversation.value = id;
-  forgetItems();
-  forgetStatus();
+function reset(
+  previous: string | null,
+  { conversation: id, draft }: Extract<Update, { type: 'reset' }>,
+): void {
+  isFollowing.value = true;
+  fault.value = null;
   closeFind();
   closeMentions();
   // Within one conversation the box is newer than the host's copy of it.

@@ -7,7 +7,7 @@ const LAYERS = {
   core: { folders: [], packages: ['valibot'] },
   protocol: { folders: ['core'], packages: ['valibot'] },
   chat: { folders: ['core', 'protocol'], packages: ['valibot'] },
-  claude: { folders: ['core', 'chat'], packages: ['valibot', '@anthropic-ai/sdk', 'node:'] },
+  providers: { folders: ['core', 'chat'], packages: ['valibot', '@anthropic-ai/sdk', 'node:'] },
   storage: { folders: ['core', 'chat'], packages: ['valibot', 'node:'] },
   workspace: { folders: ['core', 'chat'], packages: ['valibot', 'ignore', 'node:'] },
   editor: { folders: ['core', 'protocol', 'chat'], packages: ['valibot', 'vscode', 'node:'] },

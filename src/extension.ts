@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { COMMAND_NAMES, VIEW_ID } from './editor/ids';
-import { showPage } from './editor/page';
+import { showPage } from './editor/views/page';
 import type { Cairn } from './wiring';
 
 /** Loading blocks the extension host, so the page gets this long to leave it. */

@@ -1,16 +1,16 @@
 /** Wires the adapters to the chat. Nothing is read, and no server is asked, until the panel or a command needs it. */
 import type * as vscode from 'vscode';
 import { Chat } from './chat/chat';
-import { Connection } from './chat/connection';
-import { ChatView } from './editor/chat-view';
+import { Connection } from './chat/models/connection';
+import { ChatView } from './editor/views/chat-view';
 import { commandsFor } from './editor/commands/commands';
-import { Configuration } from './editor/configuration';
-import { createEditorFiles } from './editor/editor-files';
-import { createEditor } from './editor/editor-port';
-import { followEditor } from './editor/follow-editor';
+import { Configuration } from './editor/ports/configuration';
+import { createEditorFiles } from './editor/ports/editor-files';
+import { createEditor } from './editor/ports/editor-port';
+import { followEditor } from './editor/watchers/follow-editor';
 import type { CommandName } from './editor/ids';
-import { Snapshots } from './editor/snapshots';
-import { createKeys, createSystem, workspaceIdentity } from './editor/system-port';
+import { Snapshots } from './editor/views/snapshots';
+import { createKeys, createSystem, workspaceIdentity } from './editor/ports/system-port';
 import { createStore } from './storage/store';
 import { createWorkspace } from './workspace/workspace';
 
@@ -27,7 +27,7 @@ export function wire(context: vscode.ExtensionContext): Cairn {
   const snapshots = new Snapshots();
   const connection = new Connection({
     keys: createKeys(secrets),
-    createServer: async (access) => (await import('./claude/server')).createServer(access),
+    createServer: async (access) => (await import('./providers/anthropic/server')).createServer(access),
     settings: () => configuration.get(),
   });
   const ports = {

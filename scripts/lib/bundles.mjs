@@ -4,7 +4,7 @@ import { ROOT } from './paths.mjs';
 /** Dynamic imports that stay files of their own, and are read on first use. */
 const APART = {
   './wiring': './wiring.js',
-  './claude/server': './claude.js',
+  './providers/anthropic/server': './claude.js',
   './highlight': './highlight.js',
 };
 
@@ -28,7 +28,11 @@ const browser = { ...common, outdir: 'dist/webview', format: 'esm', target: 'chr
 
 export const HOST_BUNDLE = {
   ...common,
-  entryPoints: { extension: 'src/extension.ts', wiring: 'src/wiring.ts', claude: 'src/claude/server.ts' },
+  entryPoints: {
+    extension: 'src/extension.ts',
+    wiring: 'src/wiring.ts',
+    claude: 'src/providers/anthropic/server.ts',
+  },
   outdir: 'dist',
   platform: 'node',
   target: 'node20',

@@ -1,11 +1,11 @@
 /** Which conversation this window shows, and the use cases that begin, leave or add to it. */
 import { isBlank } from '../core/text';
-import type { Connection } from './connection';
+import type { Connection } from './models/connection';
 import type { Draft } from './ports/store';
 import type { Ports, Services } from './services';
-import { Surroundings } from './surroundings';
-import { Thread } from './thread';
-import { clearedOfSecrets, objectionTo, type Outgoing } from './vetting';
+import { Surroundings } from './models/request-inputs';
+import { Thread } from './session/session';
+import { clearedOfSecrets, objectionTo, type Outgoing } from './session/send-checks';
 
 export class Chat {
   readonly services: Services;

@@ -1,10 +1,10 @@
 /** Everything outside the chat that it works with. */
-import type { Connection } from './connection';
+import type { Connection } from './models/connection';
 import type { Editor } from './ports/editor';
 import type { Store } from './ports/store';
 import type { System } from './ports/system';
 import type { Workspace } from './ports/workspace';
-import type { Surroundings } from './surroundings';
+import type { Surroundings } from './models/request-inputs';
 
 export interface Ports {
   store: Store;

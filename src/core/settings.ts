@@ -1,6 +1,6 @@
 /** Cairn's settings: their defaults, and the check that stands between the user's file and the rest. */
 import * as v from 'valibot';
-import { EFFORTS } from './context/api';
+import { EFFORTS } from './prompt/api';
 import { normaliseAddress } from './server-address';
 
 export const ANTHROPIC_ADDRESS = 'https://api.anthropic.com';

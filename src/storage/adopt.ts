@@ -5,7 +5,7 @@ import type { Conversation } from '../core/conversation/conversation';
 import type { Entry } from '../core/conversation/entries';
 import { withoutSpentFragments } from '../core/conversation/erase';
 import { digest } from './layout';
-import type { Replicas } from './replicas';
+import type { Replicas } from './journal/replicas';
 
 /** The last `withheld` entries stay in memory. */
 export async function adopt(

@@ -1,8 +1,8 @@
 /** Each conversation's unsent text. */
 import type { Draft } from '../chat/ports/store';
-import { Journal } from './journal';
+import { Journal } from './journal/journal';
 import { nameOf } from './layout';
-import type { StoredDraft } from './state-format';
+import type { StoredDraft } from './state-cache/state-format';
 
 export class Drafts {
   /** Oldest first. */

@@ -6,12 +6,12 @@ import type { ConversationRecord, OtherWorkspace } from '../chat/ports/store';
 import { withoutSpentFragments } from '../core/conversation/erase';
 import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
-import { Catalogue, filledJournals, isEmpty, readOnce } from './catalogue';
+import { Catalogue, filledJournals, isEmpty, readOnce } from './index/catalogue';
 import { namesIn, readJson, retrying, statOf, writeAtomically } from './disk';
-import { Journal } from './journal';
+import { Journal } from './journal/journal';
 import { digest, nameOf } from './layout';
-import { Lock } from './lock';
-import { NEWER_FORMAT } from './replica';
+import { Lock } from './journal/lock';
+import { NEWER_FORMAT } from './journal/replica';
 
 export interface Workspace {
   /** Its identity. Empty when no folder is open. */

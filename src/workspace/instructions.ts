@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import type { ProjectInstructions } from '../chat/ports/workspace';
 import { maskSecrets } from '../core/secrets/secrets';
 import { isBlank } from '../core/text';
-import type { Folder } from './folder';
-import { isExportFile } from './own-exports';
+import type { Folder } from './files/folder';
+import { isExportFile } from './files/own-exports';
 import { passOver } from './refusal';
-import { asSaved, confine, type Scope } from './scope';
-import { fit, readStart } from './text-blocks';
+import { asSaved, confine, type Scope } from './files/scope';
+import { fit, readStart } from './files/text-blocks';
 
 const FILE_NAMES = ['AGENTS.md', 'CLAUDE.md'];
 

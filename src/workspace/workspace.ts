@@ -3,15 +3,15 @@ import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { EditorFiles } from '../chat/ports/editor-files';
 import type { Attached, Workspace } from '../chat/ports/workspace';
-import { pickedFile, snapshotOf, textAttachment } from './attach-file';
-import { DIFF, type IndexedName, indexNames, PROBLEMS, rankMentions } from './completion';
-import { describeChanges } from './diff';
+import { pickedFile, snapshotOf, textAttachment } from './attachments/attach-file';
+import { DIFF, type IndexedName, indexNames, PROBLEMS, rankMentions } from './attachments/completion';
+import { describeChanges } from './git/diff';
 import { readInstructions } from './instructions';
-import { describeProblems } from './problems';
+import { describeProblems } from './attachments/problems';
 import { passOver, reasonFor } from './refusal';
-import { admit, confine, listNames, openScope } from './scope';
-import { fit } from './text-blocks';
-import { runTool, TOOLS } from './tools';
+import { admit, confine, listNames, openScope } from './files/scope';
+import { fit } from './files/text-blocks';
+import { runTool, TOOLS } from './tools/tools';
 
 /** Long enough to serve the keystrokes of one mention. */
 const NAMES_LIFETIME_MS = 5000;

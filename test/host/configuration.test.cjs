@@ -7,7 +7,7 @@ const { Global, Workspace } = vscode.ConfigurationTarget;
 const section = () => vscode.workspace.getConfiguration('cairn');
 
 describe('Configuration', () => {
-  const { Configuration } = loadSource('editor/configuration.ts');
+  const { Configuration } = loadSource('editor/ports/configuration.ts');
   let configuration;
 
   beforeEach(() => (configuration = new Configuration()));

@@ -10,9 +10,9 @@ async function show(content, ...selections) {
 }
 
 describe('Documents', () => {
-  const { attachSelection } = loadSource('editor/editor-attachments.ts');
-  const { useCode } = loadSource('editor/code-actions.ts');
-  const { Snapshots } = loadSource('editor/snapshots.ts');
+  const { attachSelection } = loadSource('editor/commands/attach.ts');
+  const { useCode } = loadSource('editor/ports/code-actions.ts');
+  const { Snapshots } = loadSource('editor/views/snapshots.ts');
   const snapshots = new Snapshots();
 
   afterEach(() => vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));

@@ -6,8 +6,8 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { entrySchema } from '../../src/core/conversation/entries.ts';
 import { readImport } from '../../src/core/import/read-import.ts';
-import { jsonExport } from '../../src/core/transfer/json-export.ts';
-import { markdownExport } from '../../src/core/transfer/markdown-export.ts';
+import { jsonExport } from '../../src/core/export/json-export.ts';
+import { markdownExport } from '../../src/core/export/markdown-export.ts';
 
 export const IMPORT_OPTIONS = {
   now: Date.UTC(2026, 0, 5),

@@ -2,7 +2,7 @@
 import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
 import { eraseMessages, withBrief } from '../../core/conversation/erase';
-import { tracesOf, withoutTraces } from '../../core/conversation/traces';
+import { tracesOf, withoutTraces } from '../../core/handoff/brief-redaction';
 import type { ClearedConversation, ConversationRecord, Store } from '../ports/store';
 import { readLocated, relativesOf } from './relatives';
 import type { Undoable } from './undo-stack';

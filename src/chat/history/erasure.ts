@@ -3,7 +3,7 @@ import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
 import type { Chat } from '../chat';
 import type { ClearedConversation, OldCopy } from '../ports/store';
-import type { Thread } from '../thread';
+import type { Thread } from '../session/session';
 import { withoutErasedSince, withRelatives } from './erased-since';
 import { clearQuestion, deleteConversationQuestion, deleteMessageQuestion, placesOf } from './questions';
 import { failures, notYetSaved, type Report, reportOf } from './report';

@@ -1,6 +1,6 @@
 /** The questions before Clear and Delete. Each says what else goes, and where any of the text stays. */
 import { Conversation } from '../../core/conversation/conversation';
-import { titlesQuoting } from '../../core/conversation/traces';
+import { titlesQuoting } from '../../core/handoff/brief-redaction';
 import { plural } from '../../core/text';
 import type { ErasureQuestion } from '../ports/editor';
 import type { ConversationRecord, OldCopy, Store } from '../ports/store';

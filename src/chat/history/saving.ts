@@ -2,7 +2,7 @@
 import { plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
 import type { NotOnDisk, Store } from '../ports/store';
-import type { Thread } from '../thread';
+import type { Thread } from '../session/session';
 import { quotedTitle } from './report';
 
 const LOST =

@@ -1,5 +1,5 @@
 /** What choosing a server and a model asks of the user. A question gives undefined when it is cancelled. */
-import type { ModelInfo } from '../../core/context/api';
+import type { ModelInfo } from '../../core/prompt/api';
 
 /** `problem` says why the last answer did not work. */
 export interface ConnectDialogs {

@@ -1,5 +1,5 @@
 /** What the chat needs of a server that speaks the Messages API. Nothing here throws or retries. */
-import type { MessagesRequest, ModelInfo } from '../../core/context/api';
+import type { MessagesRequest, ModelInfo } from '../../core/prompt/api';
 import type { Block, Outcome, Usage } from '../../core/conversation/entries';
 import type { Failure } from '../../core/failure';
 

@@ -1,6 +1,6 @@
 /** A round while it streams: its text for the panel at once, and for the journal in fragments. */
 import type { Delta } from '../ports/model-server';
-import type { Recorder } from '../recorder';
+import type { Recorder } from '../session/recorder';
 
 /** Well within the second that a crash may cost. */
 const FRAGMENT_INTERVAL_MS = 400;

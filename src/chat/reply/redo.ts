@@ -1,5 +1,5 @@
 /** Retry and Try again. */
-import type { Thread } from '../thread';
+import type { Thread } from '../session/session';
 
 export function redoLast(thread: Thread, how: 'retry' | 'again'): void {
   if (thread.handoff.isOpen) return thread.object('Start or cancel the handoff first.');

@@ -1,8 +1,8 @@
 /** What to do about a failed request. Every remedy is bounded, so that a reply always ends. */
-import type { RequestImage } from '../../core/context/images';
+import type { RequestImage } from '../../core/prompt/images';
 import type { Unstamped } from '../../core/conversation/entries';
 import { type Failure, isPassing } from '../../core/failure';
-import type { Refusable } from '../refusals';
+import type { Refusable } from '../models/refusals';
 
 export const MOST_RETRIES = 3;
 const FIRST_WAIT_MS = 1000;

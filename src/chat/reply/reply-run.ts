@@ -1,15 +1,15 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
-import { imagesInRequest } from '../../core/context/images';
-import { type Circumstances, nextExchange, type Plan, planRequest } from '../../core/context/plan';
-import { ESTIMATE_MARGIN } from '../../core/context/size';
-import type { TrimDemand } from '../../core/context/trim';
+import { imagesInRequest } from '../../core/prompt/images';
+import { type Circumstances, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
+import { ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
+import type { TrimDemand } from '../../core/trim/trim';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Failure } from '../../core/failure';
-import { causeOf } from '../failure-wording';
+import { causeOf } from '../models/failure-wording';
 import type { ModelServer, Response } from '../ports/model-server';
-import type { NewEntry, Recorder } from '../recorder';
-import type { Refusals } from '../refusals';
+import type { NewEntry, Recorder } from '../session/recorder';
+import type { Refusals } from '../models/refusals';
 import type { Services } from '../services';
 import { LiveRound } from './live-round';
 import { MOST_RETRIES, remedyFor } from './remedies';

@@ -1,6 +1,6 @@
 /** Answers one round's tool calls, within the room that the budget leaves. */
-import { type Rates, textSize, weightOf } from '../../core/context/size';
-import { resultText } from '../../core/context/turns';
+import { type Rates, textSize, weightOf } from '../../core/prompt/tokens/size';
+import { resultText } from '../../core/prompt/turns';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Block, ToolCall, ToolResult } from '../../core/conversation/entries';
 import { recall, RECALL_TOOL } from '../../core/recall/recall';

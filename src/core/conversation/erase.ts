@@ -1,7 +1,7 @@
 /** Taking entries out of a conversation: for good, or because they no longer say anything. */
 import type { Conversation } from './conversation';
 import type { Entry } from './entries';
-import { titlesQuoting } from './traces';
+import { titlesQuoting } from '../handoff/brief-redaction';
 
 /**
  * The entries that remain when these messages (or carried pins, or notes) are erased with their whole

@@ -4,7 +4,7 @@ import { decode } from './decode';
 import { parseJsonValues } from './json-values';
 import { readPlainLists } from './sources/plain-lists';
 import { type ImportOptions, Report, Unreadable, type Work } from './report';
-import type { TransferRecord } from '../transfer/record';
+import type { TransferRecord } from '../export/record';
 
 const MAX_IMPORT_MEGABYTES = 200;
 export const MAX_IMPORT_BYTES = MAX_IMPORT_MEGABYTES * 1024 * 1024;

@@ -1,5 +1,5 @@
 /** The text of a `recall` result. Stored results are resent, so a layout never changes: add another. */
-import { labelOf, quotedParts, quotesByExchange } from '../context/quoting';
+import { labelOf, quotedParts, quotesByExchange } from '../trim/quoting';
 import type { Conversation } from '../conversation/conversation';
 import type { Quote, ToolResult } from '../conversation/entries';
 

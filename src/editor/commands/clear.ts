@@ -1,7 +1,7 @@
 /** Clear History, Undo Clear, and the expiry of idle conversations. */
 import * as vscode from 'vscode';
 import type { Report } from '../../chat/history/report';
-import type { Panel } from '../../chat/panel/panel';
+import type { Panel } from '../../chat/view/view';
 import { pickScope } from './scope';
 import { showReport } from './show-report';
 

@@ -1,9 +1,9 @@
 /** The one table of commands, by their ids after `cairn.`. */
 import * as vscode from 'vscode';
-import { trimNow } from '../../chat/steering';
-import { asPrompt } from '../../core/transfer/prompt';
-import type { ChatView } from '../chat-view';
-import { attachSelection, attachUris } from '../editor-attachments';
+import { trimNow } from '../../chat/session/context-actions';
+import { asPrompt } from '../../core/export/copy-as-prompt';
+import type { ChatView } from '../views/chat-view';
+import { attachSelection, attachUris } from './attach';
 import type { CommandName } from '../ids';
 import { showInfo } from '../notifications';
 import { clearHistory, undoClear } from './clear';

@@ -1,10 +1,10 @@
 /** Connect, Disconnect, Select Model and Set Window, with their questions as the editor's dialogs. */
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
-import { connect as runConnect } from '../../chat/connecting/connect';
-import * as serverCommands from '../../chat/connecting/server-commands';
+import { connect as runConnect } from '../../chat/models/connect';
+import * as serverCommands from '../../chat/models/server-commands';
 import type { ConnectDialogs } from '../../chat/ports/connect-dialogs';
-import type { ModelInfo } from '../../core/context/api';
+import type { ModelInfo } from '../../core/prompt/api';
 import { isLoopback, normaliseAddress } from '../../core/server-address';
 import { ANTHROPIC_ADDRESS } from '../../core/settings';
 import { formatCount } from '../../core/text';

@@ -1,12 +1,12 @@
 /** Show History: the list of conversations, with search, rename and delete. */
 import * as vscode from 'vscode';
 import { type Hit, searchHistory } from '../../chat/history/search';
-import type { Panel } from '../../chat/panel/panel';
+import type { Panel } from '../../chat/view/view';
 import type { Summary } from '../../chat/ports/store';
-import { stamp } from '../../chat/recorder';
+import { stamp } from '../../chat/session/recorder';
 import { literalPattern } from '../../core/conversation/find';
 import { plural } from '../../core/text';
-import type { ChatView } from '../chat-view';
+import type { ChatView } from '../views/chat-view';
 import { age } from '../local-time';
 import { showInfo, withoutIcons } from '../notifications';
 import { showReport } from './show-report';

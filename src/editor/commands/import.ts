@@ -9,7 +9,7 @@ import type { OldCopy, Store } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
 import { formatCount, plural } from '../../core/text';
 import { type ImportResult, MAX_IMPORT_BYTES, readImport } from '../../core/import/read-import';
-import type { ChatView } from '../chat-view';
+import type { ChatView } from '../views/chat-view';
 import { showError, showInfo, withCancellableProgress, withoutIcons } from '../notifications';
 import { showReport } from './show-report';
 

@@ -1,7 +1,7 @@
 /** The line under the box: the model, and the size of the next request. */
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { textSize, tokensIn } from '../../core/context/size';
+import { textSize, tokensIn } from '../../core/prompt/tokens/size';
 import { formatCount } from '../../core/text';
 import type { Status } from '../../protocol/view';
 import { Button, IconButton } from '../controls/buttons';

@@ -1,7 +1,7 @@
 /** Conversations as long use leaves them, written through the real store. */
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { nextExchange, planRequest } from '../../../src/core/context/plan.ts';
+import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
 import { RECALL_TOOL } from '../../../src/core/recall/recall.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { createStore } from '../../../src/storage/store.ts';

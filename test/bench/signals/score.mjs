@@ -1,6 +1,6 @@
 /** Replays labelled chats through the restart rules, and counts what they get right. */
-import { nextSuggestion } from '../../../src/core/restart/advice.ts';
-import { isStuck, reportOf } from '../../../src/core/restart/stuck.ts';
+import { nextSuggestion } from '../../../src/core/advice/advice.ts';
+import { isStuck, reportOf } from '../../../src/core/advice/signals/stuck.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { History } from '../../support/history.mjs';
 

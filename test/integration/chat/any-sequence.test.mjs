@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { trimNow } from '../../../src/chat/steering.ts';
+import { trimNow } from '../../../src/chat/session/context-actions.ts';
 import { chatScene, filler } from '../../support/chat-scene.mjs';
 
 const BUDGET = 3000;

@@ -1,9 +1,9 @@
 // Connect, Select Model, Set Window and Disconnect, judged by what is saved and by who gets the next request.
 import assert from 'node:assert/strict';
-import { connect } from '../../../src/chat/connecting/connect.ts';
-import { disconnect, selectModel, setWindow } from '../../../src/chat/connecting/server-commands.ts';
-import { Connection } from '../../../src/chat/connection.ts';
-import { createServer } from '../../../src/claude/server.ts';
+import { connect } from '../../../src/chat/models/connect.ts';
+import { disconnect, selectModel, setWindow } from '../../../src/chat/models/server-commands.ts';
+import { Connection } from '../../../src/chat/models/connection.ts';
+import { createServer } from '../../../src/providers/anthropic/server.ts';
 import { checkSettings } from '../../../src/core/settings.ts';
 import { send, useStandIns } from '../claude/requests.mjs';
 

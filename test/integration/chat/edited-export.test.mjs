@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { takeIn } from '../../../src/chat/history/transfer.ts';
-import { jsonExport } from '../../../src/core/transfer/json-export.ts';
+import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { blocksOf, chatScene } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
 import { importFile } from '../../support/import-fuzz.mjs';

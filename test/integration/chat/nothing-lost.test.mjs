@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { trimNow } from '../../../src/chat/steering.ts';
-import { markdownExport } from '../../../src/core/transfer/markdown-export.ts';
+import { trimNow } from '../../../src/chat/session/context-actions.ts';
+import { markdownExport } from '../../../src/core/export/markdown-export.ts';
 import { chatScene, filler, turnsOf } from '../../support/chat-scene.mjs';
 
 const RETRY = { type: 'action', action: 'retry' };

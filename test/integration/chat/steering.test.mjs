@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { trimNow } from '../../../src/chat/steering.ts';
+import { trimNow } from '../../../src/chat/session/context-actions.ts';
 import { blocksOf, chatScene, filler, turnsOf } from '../../support/chat-scene.mjs';
 
 const trim = async (window) => {

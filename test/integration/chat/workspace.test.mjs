@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { mock } from 'node:test';
-import { trimNow } from '../../../src/chat/steering.ts';
+import { trimNow } from '../../../src/chat/session/context-actions.ts';
 import { blocksOf, chatScene, filler, storedText, turnsOf } from '../../support/chat-scene.mjs';
 import { imageAttachment } from '../../support/image.mjs';
 

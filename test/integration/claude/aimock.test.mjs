@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { LLMock } from '@copilotkit/aimock';
-import { createServer } from '../../../src/claude/server.ts';
+import { createServer } from '../../../src/providers/anthropic/server.ts';
 import { RECALL, send, text, THINKING, user } from './requests.mjs';
 
 describe('the client, against a mock that others wrote', () => {

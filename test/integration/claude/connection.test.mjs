@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { createServer } from '../../../src/claude/server.ts';
+import { createServer } from '../../../src/providers/anthropic/server.ts';
 import { send, useStandIns } from './requests.mjs';
 
 describe('the connection', () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { createServer } from '../../../src/claude/server.ts';
+import { createServer } from '../../../src/providers/anthropic/server.ts';
 import { untrustedCertificate } from '../../support/stand-in/index.mjs';
 import { assistant, png, RECALL, send, text, user, useStandIns } from './requests.mjs';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import http from 'node:http';
-import { createServer } from '../../../src/claude/server.ts';
+import { createServer } from '../../../src/providers/anthropic/server.ts';
 import { useStandIns } from './requests.mjs';
 
 describe("a server's models", () => {

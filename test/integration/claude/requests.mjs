@@ -1,5 +1,5 @@
 /** Requests and servers for the tests of the client and of the stand-in. */
-import { createServer } from '../../../src/claude/server.ts';
+import { createServer } from '../../../src/providers/anthropic/server.ts';
 import { startStandIn } from '../../support/stand-in/index.mjs';
 
 export const THINKING = { type: 'adaptive', display: 'summarized' };

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { RepositoryWatcher } from '../../../src/editor/repository-watcher.ts';
+import { RepositoryWatcher } from '../../../src/editor/watchers/repository-watcher.ts';
 
 describe('watching repositories', () => {
   let root, repo, watchers;

@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { nextExchange, planRequest } from '../../../src/core/context/plan.ts';
+import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { parseJson } from '../../../src/storage/disk.ts';
-import { isEntry } from '../../../src/storage/journal-format.ts';
+import { isEntry } from '../../../src/storage/journal/journal-format.ts';
 import { checkMessages } from '../../support/stand-in/rules.mjs';
 import { Disk, exchange } from './disk.mjs';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
-import { jsonExport } from '../../../src/core/transfer/json-export.ts';
-import { markdownExport } from '../../../src/core/transfer/markdown-export.ts';
+import { jsonExport } from '../../../src/core/export/json-export.ts';
+import { markdownExport } from '../../../src/core/export/markdown-export.ts';
 import { localTime } from '../../../src/editor/local-time.ts';
 import { History } from '../../support/history.mjs';
 import { assertError, project, useSandbox } from './project.mjs';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { generateKeyPairSync } from 'node:crypto';
 import { truncateSync } from 'node:fs';
-import { PIECE_BYTES } from '../../../src/workspace/decoding.ts';
+import { PIECE_BYTES } from '../../../src/workspace/files/decoding.ts';
 import { assertError, numberedLines, project, TOKEN, useSandbox } from './project.mjs';
 
 describe('workspace tools', () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { buildBrief } from '../../../src/core/restart/brief.ts';
+import { buildBrief } from '../../../src/core/handoff/brief.ts';
 import { History } from '../../support/history.mjs';
 import { addFiller, recordTrim } from './trimming.mjs';
 

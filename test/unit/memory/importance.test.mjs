@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { splitPassages } from '../../../src/core/context/importance/passages.ts';
-import { textOf } from '../../../src/core/context/importance/reading.ts';
-import { KEEP_SCORE, scoreExchanges } from '../../../src/core/context/importance/score.ts';
-import { stem } from '../../../src/core/context/importance/terms.ts';
-import { wordsOf } from '../../../src/core/context/importance/words.ts';
+import { splitPassages } from '../../../src/core/trim/importance/passages.ts';
+import { textOf } from '../../../src/core/trim/importance/reading.ts';
+import { KEEP_SCORE, scoreExchanges } from '../../../src/core/trim/importance/score.ts';
+import { stem } from '../../../src/core/trim/importance/terms.ts';
+import { wordsOf } from '../../../src/core/trim/importance/words.ts';
 import { TUNING_STYLES } from '../../bench/memory/facts.mjs';
 import { fillerChat, plant } from '../../bench/memory/planted.mjs';
 import { countKept } from '../../bench/memory/policies.mjs';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { noteText } from '../../../src/core/context/note.ts';
-import { notePieces } from '../../../src/core/context/preamble.ts';
+import { noteText } from '../../../src/core/trim/note.ts';
+import { notePieces } from '../../../src/core/prompt/preamble.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { eraseMessages } from '../../../src/core/conversation/erase.ts';
 import { History } from '../../support/history.mjs';

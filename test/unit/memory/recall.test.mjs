@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as v from 'valibot';
-import { resultText } from '../../../src/core/context/turns.ts';
+import { resultText } from '../../../src/core/prompt/turns.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { entrySchema } from '../../../src/core/conversation/entries.ts';
 import { recallText } from '../../../src/core/recall/render.ts';

@@ -6,7 +6,7 @@ import {
   openCard,
   settingsToTurnOff,
   turnOffLabel,
-} from '../../../src/core/restart/advice.ts';
+} from '../../../src/core/advice/advice.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { History } from '../../support/history.mjs';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { reportOf } from '../../../src/core/restart/stuck.ts';
+import { reportOf } from '../../../src/core/advice/signals/stuck.ts';
 
 const CONFIRMATIONS = {
   'plain statements': [

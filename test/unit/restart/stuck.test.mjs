@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { isStuck, reportOf } from '../../../src/core/restart/stuck.ts';
+import { isStuck, reportOf } from '../../../src/core/advice/signals/stuck.ts';
 
 /** The messages, counted from 1, at which the user is stuck. */
 function stuckAt(messages) {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { entryForEvent } from '../../../src/core/restart/events.ts';
-import { resultOfCommand, resultOfTask } from '../../../src/core/restart/test-run.ts';
+import { entryForEvent } from '../../../src/core/advice/milestones/events.ts';
+import { resultOfCommand, resultOfTask } from '../../../src/core/advice/milestones/test-run.ts';
 import { History } from '../../support/history.mjs';
 
 const run = (commandLine, exitCode = 0, folder = '') => resultOfCommand({ commandLine, exitCode, folder });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { nextExchange, planRequest } from '../../../src/core/context/plan.ts';
+import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { importFile } from '../../support/import-fuzz.mjs';

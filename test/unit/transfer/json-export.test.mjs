@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { isBlank } from '../../../src/core/text.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { replyText } from '../../../src/core/conversation/exchange.ts';
-import { jsonExport } from '../../../src/core/transfer/json-export.ts';
+import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { History } from '../../support/history.mjs';
 import { importFile } from '../../support/import-fuzz.mjs';
 

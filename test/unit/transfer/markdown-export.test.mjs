@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
-import { markdownExport } from '../../../src/core/transfer/markdown-export.ts';
+import { markdownExport } from '../../../src/core/export/markdown-export.ts';
 import { History } from '../../support/history.mjs';
 
 const viewer = new MarkdownIt({ html: true });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { asPrompt } from '../../../src/core/transfer/prompt.ts';
+import { asPrompt } from '../../../src/core/export/copy-as-prompt.ts';
 import { History } from '../../support/history.mjs';
 
 describe('copying as a prompt', () => {

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../../conversation/entries';
 import { excerpt } from '../../text';
-import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../../transfer/record';
+import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../../export/record';
 import { EntryRepairs } from '../entry-repairs';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
 import { type ImportOptions, quoted, type Report, Unreadable, type Work } from '../report';

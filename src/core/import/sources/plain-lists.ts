@@ -1,6 +1,6 @@
 /** Finding the conversations in a file of plain messages, and giving them ids that depend on content alone. */
 import { formatCount } from '../../text';
-import type { TransferRecord } from '../../transfer/record';
+import type { TransferRecord } from '../../export/record';
 import { otherFields, readContent } from '../content';
 import { EntryWriter } from '../entry-writer';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';

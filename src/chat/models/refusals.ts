@@ -1,0 +1,30 @@
+/**
+ * What one server and model have turned out not to take. It is kept in memory only, so a refusal never
+ * holds for another model, and the user can always have it tried again.
+ */
+import type { ModelInfo } from '../../core/prompt/api';
+
+export type Refusable = 'cache' | 'tools' | 'images';
+
+export class Refusals {
+  readonly features = new Set<Refusable>();
+  /** The messages and carried pins whose images were refused. */
+  readonly images = new Set<string>();
+  maxImages: number | undefined;
+
+  /** The model as its refusals have shown it to be. */
+  limit(model: ModelInfo): ModelInfo {
+    return {
+      ...model,
+      ...(this.features.has('images') && { images: false }),
+      ...(this.images.size > 0 && { refusedImages: [...this.images] }),
+      ...(this.maxImages !== undefined && { maxImages: this.maxImages }),
+    };
+  }
+
+  forget(): void {
+    this.features.clear();
+    this.images.clear();
+    this.maxImages = undefined;
+  }
+}

@@ -1,0 +1,68 @@
+/** The checks that a message passes before it is stored or sent. */
+import { limitsFor } from '../../core/prompt/tokens/limits';
+import { explainOverflow, fixedSize } from '../../core/prompt/overflow';
+import { type Circumstances, hasBegun, nextExchange } from '../../core/prompt/plan';
+import { ratesFor } from '../../core/prompt/tokens/rates';
+import { setupFor } from '../../core/prompt/setup';
+import { ESTIMATE_MARGIN, tokensIn } from '../../core/prompt/tokens/size';
+import type { Conversation } from '../../core/conversation/conversation';
+import type { EntryOf } from '../../core/conversation/entries';
+import { findSecrets, maskSecrets } from '../../core/secrets/secrets';
+import type { Editor } from '../ports/editor';
+
+export type Outgoing = Pick<EntryOf<'message'>, 'text' | 'attachments' | 'alone'>;
+
+/** The API takes 32 MB a request, and earlier images are sent again with every turn. */
+const MOST_IMAGES = 10;
+
+/** Why the message cannot be sent at all, if it cannot. */
+export function objectionTo(
+  message: Outgoing,
+  conversation: Conversation,
+  circumstances: Circumstances,
+): string | undefined {
+  const { settings, model, tools, today } = circumstances;
+  const images = message.attachments.filter(({ kind }) => kind === 'image').length;
+  if (images > 0 && model.images === false) {
+    return `${model.name ?? model.id} cannot read images. Remove the image, or choose another model.`;
+  }
+  if (images > MOST_IMAGES)
+    return `A message takes at most ${MOST_IMAGES} images, and this one has ${images}.`;
+
+  const fixed = {
+    conversation,
+    exchange: nextExchange(conversation, message, today),
+    setup: setupFor(settings.instructions, tools),
+    project:
+      conversation.project ??
+      (circumstances.project && hasBegun(conversation) ? undefined : circumstances.project),
+  };
+  const rates = ratesFor(conversation, model.id);
+  const limits = limitsFor(settings, model);
+  const tokens = tokensIn(fixedSize(fixed), rates) * ESTIMATE_MARGIN;
+  return tokens > limits.budget ? explainOverflow(fixed, limits, rates) : undefined;
+}
+
+/** The message as the user wants it sent, or undefined if they would rather not. */
+export async function clearedOfSecrets(
+  message: Outgoing,
+  editor: Editor,
+  name = 'the message',
+): Promise<Outgoing | undefined> {
+  const texts = [
+    { name, text: message.text },
+    ...message.attachments.filter((attachment) => attachment.kind === 'text'),
+  ];
+  const places = texts.flatMap(({ name, text }) =>
+    findSecrets(text).map(({ kind, line }) => `Line ${line} of ${name}: ${kind}`),
+  );
+  const choice = places.length === 0 ? 'send' : await editor.askAboutSecrets(places);
+  if (choice !== 'mask') return choice && message;
+  return {
+    ...message,
+    text: maskSecrets(message.text),
+    attachments: message.attachments.map((each) =>
+      each.kind === 'text' ? { ...each, text: maskSecrets(each.text) } : each,
+    ),
+  };
+}

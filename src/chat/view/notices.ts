@@ -1,0 +1,115 @@
+/** The standing notices above the message box: on saving, damage, the window and the project. */
+import { fingerprint } from '../../core/prompt/fingerprint';
+import { hasBegun } from '../../core/prompt/plan';
+import { plural } from '../../core/text';
+import type { Notice } from '../../protocol/view';
+import { savingNotices } from '../history/saving';
+import type { OtherWorkspace } from '../ports/store';
+import type { Services } from '../services';
+import type { Thread } from '../session/session';
+
+const WINDOW_QUESTION = 'window ';
+const NEWER_FORMAT =
+  'A newer version of Cairn wrote this conversation, so it is left untouched. Update Cairn to open it. A message begins a new one.';
+
+export class Notices {
+  private readonly dismissed = new Set<string>();
+  private lookalike: OtherWorkspace | undefined;
+
+  constructor(private readonly services: Services) {}
+
+  for(thread: Thread): Notice[] {
+    const { store, editor } = this.services;
+    const notices = [
+      ...savingNotices(store, thread, editor.settings()['history.persist']),
+      thread.stored.saving.kind === 'newer-format' ? warning('newer-format', NEWER_FORMAT, {}) : undefined,
+      ...thread.stored.problems.map((text) =>
+        warning(`problem ${thread.id} ${fingerprint(text)}`, text, { dismissible: true }),
+      ),
+      this.windowNotice(),
+      this.refusalNotice(thread),
+      this.projectNotice(thread),
+      this.recoveryNotice(thread),
+    ];
+    return notices.filter((notice) => notice !== undefined).filter(({ id }) => !this.dismissed.has(id));
+  }
+
+  async dismiss(id: string): Promise<void> {
+    this.dismissed.add(id);
+    this.services.changed();
+    if (id.startsWith(WINDOW_QUESTION)) await this.services.editor.dismiss(id);
+  }
+
+  /** A workspace without history may be a folder that was renamed or moved. */
+  async lookForLostHistory(thread: Thread): Promise<void> {
+    const { store, changed } = this.services;
+    const isBare = thread.conversation.entries.length === 0 && (await store.list()).length === 0;
+    this.lookalike = isBare
+      ? (await store.otherWorkspaces()).find(({ missing, lookalike }) => missing && lookalike)
+      : undefined;
+    changed();
+  }
+
+  private windowNotice(): Notice | undefined {
+    const { connection, editor } = this.services;
+    const { description } = connection;
+    const id = WINDOW_QUESTION + connection.target;
+    if (!description || description.window || editor.settings()['context.window'] || editor.wasDismissed(id))
+      return undefined;
+    const text = `How large is the context window of ${description.id}? The server does not say, and may silently cut a longer request.`;
+    return offer(id, text, { action: 'setWindow', label: 'Set Window Size' });
+  }
+
+  private refusalNotice({ conversation }: Thread): Notice | undefined {
+    const { surroundings, connection, editor } = this.services;
+    const { features, images, maxImages } = surroundings.refusals;
+    const losses = [
+      features.has('tools') && 'refused the tools, so it cannot read the workspace or look up trimmed turns',
+      features.has('images') && 'refused images, so it is sent none',
+      [...images].some((id) => conversation.entry(id)) && 'refused an image, which is no longer sent to it',
+      maxImages !== undefined && `takes at most ${plural(maxImages, 'image')}, so the oldest are left out`,
+    ].filter((loss) => loss !== false);
+    if (losses.length === 0) return undefined;
+    const text = `${editor.settings().model} ${losses.join('. It ')}.`;
+    return offer(`refusal ${connection.target} ${text}`, text, {
+      action: 'forgetRefusals',
+      label: 'Offer Them Again',
+    });
+  }
+
+  private projectNotice({ conversation }: Thread): Notice | undefined {
+    const { project, mayUseProject } = this.services.surroundings.current();
+    const [sent, onDisk] = [conversation.project?.text ?? '', project?.text ?? ''];
+    // A cut copy grows and shrinks with the budget, which is no change to the file.
+    const isSame =
+      sent === onDisk ||
+      (!!project?.cut && sent.startsWith(onDisk)) ||
+      (!!conversation.project?.cut && onDisk.startsWith(sent));
+    if (!mayUseProject || isSame || !(conversation.project || hasBegun(conversation))) return undefined;
+    const id = `project ${fingerprint(onDisk)}`;
+    if (!project)
+      return offer(id, `${conversation.project?.name} is gone, and this conversation still sends it.`, {
+        action: 'updateProject',
+        label: 'Stop Sending It',
+      });
+    const text = sent
+      ? `${project.name} has changed since this conversation took it in.`
+      : `This conversation began without ${project.name}.`;
+    return offer(id, text, { action: 'updateProject', label: sent ? 'Use the New Version' : 'Use It' });
+  }
+
+  private recoveryNotice({ conversation }: Thread): Notice | undefined {
+    if (conversation.entries.length > 0) this.lookalike = undefined;
+    if (!this.lookalike) return undefined;
+    const text = `The folder ${this.lookalike.name} is gone, and its history looks like this workspace's.`;
+    return offer('recovery', text, { action: 'recover', label: 'Recover History' });
+  }
+}
+
+function warning(id: string, text: string, rest: Partial<Notice>): Notice {
+  return { id, text, severity: 'warning', buttons: [], dismissible: false, ...rest };
+}
+
+function offer(id: string, text: string, button: Notice['buttons'][number]): Notice {
+  return { id, text, severity: 'info', buttons: [button], dismissible: true };
+}

@@ -1,0 +1,231 @@
+/** Keeps the panel true to the chat. It compares what is with what it has posted, and posts the difference. */
+import { withheldImages } from '../../core/prompt/images';
+import { nextExchange, type Plan } from '../../core/prompt/plan';
+import { Conversation } from '../../core/conversation/conversation';
+import { matchesIn } from '../../core/conversation/find';
+import type { Envelope, Update } from '../../protocol/updates';
+import type { Status } from '../../protocol/view';
+import type { Chat } from '../chat';
+import { planNext } from '../session/context-actions';
+import { Meter } from './meter';
+import { Notices } from './notices';
+import { previewOf } from './preview';
+import { restingStatus, statusOf } from './status';
+import { type Shown, Transcript } from './transcript';
+
+/** Streamed text is gathered for this long. The first text, and every other change, goes at once. */
+const STREAM_INTERVAL_MS = 50;
+
+/** What one page has been sent about one conversation. */
+interface Page {
+  conversation: string;
+  transcript: Transcript;
+  meter: Meter;
+  status: Map<string, string>;
+  handoffText: string;
+  previewed?: unknown;
+}
+
+export class Presenter {
+  readonly notices: Notices;
+
+  private isReady = false;
+  private page: Page | undefined;
+  private glimpse: { id: string; conversation: Conversation } | undefined;
+  private number = 0;
+  private outbox: Update[] = [];
+  private isFlushDue = false;
+  private quietTimer: ReturnType<typeof setTimeout> | undefined;
+  private isPreviewOpen = false;
+  private foundId: string | undefined;
+
+  constructor(
+    private readonly chat: Chat,
+    private readonly post: (envelope: Envelope) => void,
+  ) {
+    this.notices = new Notices(chat.services);
+    chat.onChange(() => this.flushSoon());
+  }
+
+  /**
+   * For a page that is still loading. The editor delivers this as soon as it has loaded, which saves the
+   * round trip of `ready`. It may also get lost, so `ready` is answered in full all the same.
+   */
+  postAhead(): void {
+    this.page = undefined;
+    this.post({ number: ++this.number, updates: this.differences([]) });
+  }
+
+  /** The page shows what workspaceState holds, since the journal has not been read yet. */
+  get showsGlimpse(): boolean {
+    return !!this.glimpse?.id;
+  }
+
+  /** A new page has loaded, and knows nothing. */
+  ready(): void {
+    this.isReady = true;
+    this.page = undefined;
+    this.flush();
+  }
+
+  hidden(): void {
+    this.isReady = false;
+    this.isPreviewOpen = false;
+  }
+
+  /** Goes after whatever else has changed, and waits for the page if there is none. */
+  tell(update: Update): void {
+    this.outbox.push(update);
+    this.flushSoon();
+  }
+
+  turnPage(to: 'older' | 'newer' | 'latest'): void {
+    const { conversation } = this.shown();
+    const transcript = this.page?.transcript;
+    if (to === 'older') transcript?.showOlder(conversation);
+    else if (to === 'newer') transcript?.showNewer(conversation);
+    else transcript?.showLatest(conversation);
+    this.flushSoon();
+  }
+
+  /** Shows the match `step` places from the last one shown, or the item `at`, or else the newest. */
+  find(query: string, step: number, at?: string): void {
+    const ids = query ? [...matchesIn(this.shown().conversation, query)].map(({ id }) => id) : [];
+    const last = ids.indexOf(at ?? (step === 0 ? '' : (this.foundId ?? '')));
+    const index = last < 0 ? ids.length - 1 : (last + step + ids.length) % ids.length;
+    this.foundId = ids[index];
+    this.tell({ type: 'found', query, id: this.foundId ?? null, index: index + 1, total: ids.length });
+  }
+
+  setPreviewOpen(isOpen: boolean): void {
+    this.isPreviewOpen = isOpen;
+    if (this.page) this.page.previewed = undefined;
+    if (isOpen) this.flushSoon();
+    else this.tell({ type: 'preview', preview: null });
+  }
+
+  /** The request that the draft would make. */
+  planDraft(): Plan {
+    const { text = '', attachments = [] } = this.chat.thread?.composer ?? {};
+    return planNext(
+      this.shown().conversation,
+      { text, attachments },
+      this.chat.services.surroundings.current(),
+    );
+  }
+
+  draftChanged(): void {
+    if (this.isPreviewOpen) this.setPreviewOpen(true);
+    else this.flushSoon();
+  }
+
+  /** The user typed this text, so the page has it already. */
+  handoffEdited(text: string): void {
+    if (this.page) this.page.handoffText = text;
+  }
+
+  private flushSoon(): void {
+    const isOnlyText = this.quietTimer !== undefined && this.outbox.length === 0 && this.isStreamingText;
+    if (this.isFlushDue || isOnlyText || !this.isReady) return;
+    this.isFlushDue = true;
+    setTimeout(() => this.flush(), 0);
+  }
+
+  private get isStreamingText(): boolean {
+    const { thread } = this.chat;
+    if (thread?.handoff.isWriting) return true;
+    const live = thread?.queue.run?.live;
+    return !!live && !thread.conversation.exchange(live.message)?.rounds.at(-1)?.end;
+  }
+
+  private flush(): void {
+    this.isFlushDue = false;
+    if (!this.isReady) return;
+    const updates = this.differences(this.outbox.splice(0));
+    if (updates.length === 0) return;
+    this.post({ number: ++this.number, updates });
+    if (!updates.some(({ type }) => type === 'delta' || type === 'handoff-text')) return;
+    clearTimeout(this.quietTimer);
+    this.quietTimer = setTimeout(() => {
+      this.quietTimer = undefined;
+      this.flush();
+    }, STREAM_INTERVAL_MS);
+  }
+
+  private differences(told: Update[]): Update[] {
+    const { thread, services } = this.chat;
+    const shown = this.shown();
+    const { id, conversation } = shown;
+    const updates: Update[] = [];
+    if (this.page?.conversation !== id) {
+      this.page = {
+        conversation: id,
+        transcript: new Transcript(),
+        meter: new Meter(),
+        status: new Map(),
+        handoffText: '',
+      };
+      updates.push({
+        type: 'reset',
+        conversation: id,
+        draft: (thread?.composer ?? services.store.draft(id))?.text ?? '',
+      });
+    }
+    const { page } = this;
+    for (const update of told)
+      if (update.type === 'found' && update.id) page.transcript.reveal(conversation, update.id);
+    updates.push(...page.transcript.updates(shown));
+
+    if (!thread) return [...updates, ...changedStatus(page, restingStatus(conversation, services)), ...told];
+
+    const { composer, queue, handoff } = thread;
+    const reading = page.meter.read(conversation, composer, services.surroundings.current(), queue.isBusy);
+    const status = statusOf(thread, reading, this.notices.for(thread), services);
+    updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
+    if (this.isPreviewOpen && page.previewed !== reading) {
+      page.previewed = reading;
+      updates.push({ type: 'preview', preview: previewOf(conversation, this.planDraft()) });
+    }
+    return [...updates, ...told];
+  }
+
+  /** The open conversation, or while that is being read, what workspaceState holds of it. */
+  private shown(): Shown & { id: string } {
+    const { thread, services } = this.chat;
+    if (!thread) {
+      const record = this.glimpse ? undefined : services.store.glimpse();
+      return (this.glimpse ??= { id: record?.id ?? '', conversation: new Conversation(record?.entries) });
+    }
+    this.glimpse = undefined;
+    const { id, conversation, queue } = thread;
+    const leaving = queue.leaving && nextExchange(conversation, queue.leaving, '');
+    const elsewhere = thread.isRunningElsewhere ? conversation.exchanges.at(-1)?.id : undefined;
+    const message = queue.run?.message ?? leaving?.id ?? elsewhere;
+    const { model } = services.surroundings.current();
+    return {
+      id,
+      conversation,
+      leaving,
+      underway: message ? { message, live: queue.run?.live } : undefined,
+      withheldImages: withheldImages(conversation, conversation.cutOf(conversation.trim), model),
+    };
+  }
+}
+
+function changedStatus(page: Page, status: Partial<Status>): Update[] {
+  const changed = Object.entries(status).filter(([field, value]) => {
+    const serialised = JSON.stringify(value);
+    const isNew = page.status.get(field) !== serialised;
+    page.status.set(field, serialised);
+    return isNew;
+  });
+  return changed.length > 0 ? [{ type: 'status', status: Object.fromEntries(changed) }] : [];
+}
+
+function changedHandoff(page: Page, text: string): Update[] {
+  const posted = page.handoffText;
+  if (text === posted) return [];
+  page.handoffText = text;
+  const append = posted !== '' && text.startsWith(posted);
+  return [{ type: 'handoff-text', text: append ? text.slice(posted.length) : text, append }];
+}

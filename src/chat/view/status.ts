@@ -1,0 +1,102 @@
+/** Everything that the panel shows besides the transcript. */
+import type { Conversation } from '../../core/conversation/conversation';
+import { openCard, turnOffLabel } from '../../core/advice/advice';
+import { excerpt, formatCount, plural } from '../../core/text';
+import { IDLE_STATUS } from '../../protocol/screen';
+import type { Alert, Notice, Status } from '../../protocol/view';
+import { alertFor, INTERRUPTED } from '../models/failure-wording';
+import type { Services } from '../services';
+import type { Thread } from '../session/session';
+import { chipFor } from './items';
+import type { Reading } from './meter';
+
+const QUEUED_TEXT_LENGTH = 500;
+/** From this share of the budget on, pins are worth a warning. */
+const HEAVY_PINS = 0.3;
+
+/** What can be told from the entries alone, before the conversation is open. The meter needs all of them. */
+export function restingStatus(conversation: Conversation, { connection, editor }: Services): Status {
+  const { model, baseUrl } = editor.settings();
+  return {
+    ...IDLE_STATUS,
+    connection: { connected: connection.isConnected, model, server: new URL(baseUrl).host },
+    trimmedThrough: conversation.cutOf(conversation.trim),
+    lastExchange: conversation.exchanges.at(-1)?.id ?? null,
+  };
+}
+
+export function statusOf(thread: Thread, reading: Reading, notices: Notice[], services: Services): Status {
+  const { conversation, queue, composer, handoff } = thread;
+  const { leaving } = queue;
+  const waiting = conversation.queue.filter((message) => message !== leaving);
+  return {
+    ...restingStatus(conversation, services),
+    meter: reading.meter,
+    ...(leaving && { lastExchange: leaving.id }),
+    busy: queue.isBusy,
+    activity: activityOf(thread) ?? null,
+    queue: waiting.map(({ id, text, attachments }) => ({
+      id,
+      text: text.length > QUEUED_TEXT_LENGTH ? excerpt(text, QUEUED_TEXT_LENGTH) : text,
+      attachments: attachments.map((attachment) => chipFor(attachment)),
+    })),
+    paused: waiting.length > 0 && queue.isPaused && !thread.isRunningElsewhere,
+    alert: alertOf(thread, reading) ?? null,
+    notices,
+    card: handoff.isOpen ? null : cardOf(conversation, reading),
+    handoff: handoff.isOpen ? { writing: handoff.isWriting, remarks: handoffRemarks(thread, reading) } : null,
+    attachments: composer.attachments.map((attachment) => chipFor(attachment)),
+  };
+}
+
+function activityOf({ queue, handoff, conversation }: Thread): string | undefined {
+  if (queue.waitsForOtherWindow) return 'Waiting for a reply in another window to end.';
+  if (handoff.isOpen && conversation.queue.length > 0)
+    return 'Waiting messages go when you start or cancel the handoff.';
+  return queue.run?.activity;
+}
+
+/** An objection stands beside a failure, and never hides it or its Retry. */
+function alertOf(thread: Thread, reading: Reading): Alert | undefined {
+  const { objection } = thread;
+  const failure = failureAlert(thread, reading);
+  if (!objection) return failure;
+  return failure ? { ...failure, text: `${objection}\n\n${failure.text}` } : { text: objection, buttons: [] };
+}
+
+function failureAlert(thread: Thread, { overflow }: Reading): Alert | undefined {
+  const last = thread.conversation.exchanges.at(-1);
+  if (!last || last.leftOut || thread.queue.isBusy || thread.isRunningElsewhere || thread.handoff.isOpen)
+    return undefined;
+  const outcome = last.rounds.at(-1)?.end?.outcome;
+  if (outcome?.kind === 'failed')
+    return alertFor({ ...outcome.failure, detail: overflow ?? outcome.failure.detail });
+  return thread.isInterrupted ? INTERRUPTED : undefined;
+}
+
+function cardOf(conversation: Conversation, { meter, tokensAfterRestart }: Reading): Status['card'] {
+  const card = openCard(conversation);
+  if (!card) return null;
+  const saving = `${roughly(meter.tokens)} tokens now, about ${roughly(tokensAfterRestart)} after`;
+  return { reason: card.reason, saving, turnOffLabel: turnOffLabel(card.signal) };
+}
+
+function handoffRemarks({ handoff }: Thread, { pinCount, pinTokens, meter }: Reading): string[] {
+  const remarks = handoff.fallbackReason
+    ? [`${handoff.fallbackReason} Cairn wrote this brief itself, from the conversation's own words.`]
+    : [];
+  if (pinCount === 0) return remarks;
+  const share = pinTokens / meter.budget;
+  const weight =
+    share < HEAVY_PINS
+      ? ''
+      : ` That is ${Math.round(share * 100)}% of the budget, so a restart frees little room. Unpin what you no longer need.`;
+  return [
+    ...remarks,
+    `${plural(pinCount, 'pin')} will go along word for word: about ${roughly(pinTokens)} tokens.${weight}`,
+  ];
+}
+
+function roughly(tokens: number): string {
+  return formatCount(Number(tokens.toPrecision(2)));
+}

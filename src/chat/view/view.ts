@@ -1,0 +1,227 @@
+/** The chat as the panel and the palette drive it: each intent leads to one use case. */
+import type { Attachment } from '../../core/conversation/entries';
+import { earlierMessage } from '../../core/conversation/earlier-message';
+import type { Intent } from '../../protocol/intents';
+import type { Envelope } from '../../protocol/updates';
+import type { Action } from '../../protocol/view';
+import type { Chat } from '../chat';
+import { Erasure } from '../history/erasure';
+import { saveOthers, saveShown } from '../history/saving';
+import type { Attached } from '../ports/workspace';
+import type { NewEntry } from '../session/recorder';
+import { redoLast, retry } from '../reply/redo';
+import { startFromHandoff } from '../handoff/start-from-handoff';
+import { leaveOut, takeBack, updateProject } from '../session/context-actions';
+import { Presenter } from './presenter';
+
+type Handlers = { [Type in Intent['type']]: (intent: Extract<Intent, { type: Type }>) => unknown };
+
+const CONTINUE = 'Continue from where you were cut off.';
+/** Reading a long journal would take the processor from the page. Whatever needs it sooner reads it at once. */
+const FIRST_PAINT_MS = 200;
+const OPENABLE_LINK = /^(https?:\/\/|mailto:)/i;
+
+export class Panel {
+  readonly presenter: Presenter;
+  readonly erasure: Erasure;
+
+  constructor(
+    readonly chat: Chat,
+    post: (envelope: Envelope) => void,
+  ) {
+    this.presenter = new Presenter(chat, post);
+    this.erasure = new Erasure(chat);
+  }
+
+  async handle(intent: Intent): Promise<void> {
+    await (this.handlers[intent.type] as (intent: Intent) => unknown)(intent);
+  }
+
+  /** Gives false if the message was not taken. */
+  async send(text: string, options?: Parameters<Chat['send']>[1]): Promise<boolean> {
+    this.presenter.turnPage('latest');
+    return this.chat.send(text, options);
+  }
+
+  async restart(): Promise<void> {
+    const thread = await this.chat.inTurn((current) => current);
+    const { exchanges, handoff } = thread.conversation;
+    if (exchanges.length === 0 && !handoff) return thread.object('There is nothing to hand off yet.');
+    thread.object(undefined);
+    const writing = thread.handoff.write();
+    this.presenter.tell({ type: 'focus', target: 'handoff' });
+    await writing;
+  }
+
+  async showContext(): Promise<void> {
+    await this.chat.inTurn(() => undefined);
+    await this.chat.services.surroundings.refresh();
+    this.presenter.setPreviewOpen(true);
+  }
+
+  /** `take` is given the most bytes that one attachment may have. */
+  async attach(take: (maxBytes: number) => Attached[] | Promise<Attached[]>): Promise<void> {
+    await this.chat.inTurn(async (thread) => {
+      const results = await take(this.chat.services.surroundings.attachmentMaxBytes);
+      for (const result of results) {
+        if (result.kind === 'attachment') thread.composer.attach(result.attachment);
+        if (result.kind === 'raw-image')
+          this.presenter.tell({ type: 'raw-image', name: result.name, data: result.data });
+      }
+      thread.object(
+        results.flatMap((result) => (result.kind === 'refused' ? result.reason : [])).join(' ') || undefined,
+      );
+    });
+  }
+
+  private readonly handlers: Handlers = {
+    ready: () => this.shown(),
+
+    send: async ({ text, token }) => {
+      let accepted = false;
+      try {
+        accepted = await this.send(text);
+      } finally {
+        this.presenter.tell({ type: 'send-result', token, accepted });
+      }
+    },
+    stop: () => this.chat.thread?.queue.stop(),
+    resume: () => this.chat.inTurn(({ queue }) => queue.resume()),
+    continue: () => this.send(CONTINUE, { withDraft: false }),
+    'cancel-queued': ({ id }) => this.record({ type: 'cancel', message: id }),
+    draft: ({ conversation, text }) =>
+      this.chat.inTurn((thread) => {
+        if (conversation === thread.id) thread.composer.update({ text });
+        this.presenter.draftChanged();
+      }),
+    'earlier-message': ({ back }) =>
+      this.chat.inTurn(({ conversation }) => {
+        const message = earlierMessage(conversation, back);
+        this.presenter.tell({ type: 'earlier-message', back, text: message?.text ?? null });
+      }),
+
+    pin: ({ id, speaker, on }) => this.record({ type: 'pin', message: id, speaker, on }),
+    'leave-out': ({ id, on }) => this.chat.inTurn((thread) => leaveOut(thread, id, on)),
+    delete: ({ id }) => this.confirmAndDelete(id),
+    retry: ({ id }) => this.chat.inTurn((thread) => retry(thread, id)),
+    'try-again': () => this.chat.inTurn((thread) => redoLast(thread, 'again')),
+    'take-back': async () => {
+      const text = await this.chat.inTurn(takeBack);
+      if (text) this.presenter.tell({ type: 'restore-text', text });
+      this.presenter.tell({ type: 'focus', target: 'message' });
+    },
+    'unmark-applied': ({ id }) => this.record({ type: 'applied', message: id, where: '' }),
+
+    page: ({ to }) => this.chat.inTurn(() => this.presenter.turnPage(to)),
+    find: ({ query, step }) => this.chat.inTurn(() => this.presenter.find(query, step)),
+    'open-conversation': ({ id }) => this.chat.open(id),
+    action: ({ action }) => this.act(action),
+    'dismiss-notice': ({ id }) => this.presenter.notices.dismiss(id),
+    'close-preview': () => this.presenter.setPreviewOpen(false),
+    'open-raw-request': async () => {
+      const { request } = await this.chat.inTurn(() => this.presenter.planDraft());
+      const text = JSON.stringify(request, null, 2);
+      await this.chat.services.editor.openAttachment({ kind: 'text', name: 'next-request.json', text });
+    },
+
+    card: ({ answer }) => {
+      if (answer === 'handoff') return this.restart();
+      if (answer === 'empty') return this.chat.newConversation();
+      return this.chat.inTurn(({ adviser }) => adviser.answer(answer === 'turn-off' ? 'turned-off' : answer));
+    },
+    'handoff-edit': ({ text }) => {
+      this.chat.thread?.handoff.edit(text);
+      this.presenter.handoffEdited(text);
+    },
+    'handoff-start': ({ text }) => startFromHandoff(this.chat, text),
+    'handoff-cancel': () => this.chat.inTurn(({ handoff }) => handoff.cancel()),
+
+    complete: async ({ query }) => {
+      const mentions = await this.chat.services.workspace.complete(query);
+      this.presenter.tell({ type: 'completions', query, mentions });
+    },
+    'attach-mention': ({ value }) =>
+      this.attach(async (maxBytes) => [await this.chat.services.workspace.attachMention(value, maxBytes)]),
+    'attach-image': ({ image }) => this.attach(() => [{ kind: 'attachment', attachment: image }]),
+    'image-unreadable': ({ name }) =>
+      this.attach(() => [
+        { kind: 'refused', reason: `${name} is not a PNG, JPEG, GIF or WebP image that can be read.` },
+      ]),
+    'remove-attachment': ({ index }) =>
+      this.chat.inTurn((thread) => {
+        thread.composer.update({ attachments: thread.composer.attachments.toSpliced(index, 1) });
+        thread.object(undefined);
+      }),
+    'open-attachment': async ({ id, index }) => {
+      const attachment = (await this.attachmentsOf(id))[index];
+      if (attachment) await this.chat.services.editor.openAttachment(attachment);
+    },
+
+    copy: ({ text }) => this.chat.services.editor.copy(text),
+    'open-link': ({ url }) => OPENABLE_LINK.test(url) && this.chat.services.editor.openLink(url),
+    'open-path': async ({ path, line }) => {
+      const { workspace, editor } = this.chat.services;
+      const file = await workspace.locate(path);
+      if (file) await editor.openFile(file, line);
+      else editor.showError(`${path} is not a file in this workspace.`);
+    },
+    'use-code': async ({ how, id, code, language }) => {
+      const { editor } = this.chat.services;
+      const result = await editor.useCode(how, code, language);
+      if (result.kind === 'refused') editor.showError(result.reason);
+      if (result.kind === 'applied') await this.record({ type: 'applied', message: id, where: result.where });
+    },
+  };
+
+  private async shown(): Promise<void> {
+    const { chat, presenter } = this;
+    presenter.ready();
+    if (presenter.showsGlimpse) await chat.services.system.pause(FIRST_PAINT_MS);
+    const thread = await chat.inTurn(async (current) => {
+      await current.stored.refresh();
+      if (current.isAtRest) await current.adviser.suggest(chat.services.system.now());
+      return current;
+    });
+    await Promise.all([chat.lookAround(), presenter.notices.lookForLostHistory(thread)]);
+  }
+
+  private record(entry: NewEntry): Promise<void> {
+    return this.chat.inTurn(({ recorder }) => recorder.record(entry));
+  }
+
+  private act(action: Action): Promise<void> {
+    const { chat } = this;
+    switch (action) {
+      case 'retry':
+        return chat.inTurn((thread) => redoLast(thread, 'retry'));
+      case 'forgetRefusals':
+        chat.services.surroundings.refusals.forget();
+        return chat.lookAround();
+      case 'new':
+        return chat.newConversation();
+      case 'context':
+        return this.showContext();
+      case 'save':
+        return chat.inTurn((thread) => saveShown(chat.services.store, thread));
+      case 'saveOthers':
+        return chat.inTurn(({ id }) => saveOthers(chat.services.store, id));
+      case 'updateProject':
+        return chat.inTurn((thread) => updateProject(thread, chat.services));
+      default:
+        return chat.services.editor.run(action);
+    }
+  }
+
+  private async confirmAndDelete(id: string): Promise<void> {
+    // The one on the screen now, whatever switch may be under way.
+    const thread = this.chat.thread ?? (await this.chat.inTurn((current) => current));
+    await this.erasure.confirmAndDeleteMessage(thread, id);
+  }
+
+  private attachmentsOf(id: string | null): Promise<Attachment[]> {
+    return this.chat.inTurn(({ conversation, composer }) => {
+      const entry = id === null ? undefined : conversation.entry(id);
+      return id === null ? composer.attachments : entry && 'attachments' in entry ? entry.attachments : [];
+    });
+  }
+}

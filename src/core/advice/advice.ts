@@ -1,0 +1,175 @@
+/** When to suggest a restart, and why. All of it follows from the entries, so it survives a reload. */
+import type { Conversation } from '../conversation/conversation';
+import type { EntryOf, Signal } from '../conversation/entries';
+import { type Exchange, isFinished } from '../conversation/exchange';
+import type { Settings } from '../settings';
+import { excerpt, plural } from '../text';
+import { isClearOfLastCard, isPastGap, isRightAfterCard, type Manners, mannersOf } from './backoff';
+import { describeMilestone } from './milestones/milestone-wording';
+import { isStuck, type Report, reportOf, STUCK_WINDOW } from './signals/stuck';
+
+export interface Suggestion {
+  signal: Signal;
+  /** Short, and never a message's text: a suggestion outlives a deleted message. */
+  reason: string;
+}
+
+const REASON_LENGTH = 100;
+const HOUR = 3_600_000;
+/** A card waits for queued messages, but the moment passes: after this many exchanges... */
+const MILESTONE_PATIENCE = 10;
+/** ...or, for what the user said, when it is no longer among this many newest messages. */
+const MESSAGE_PATIENCE = 3;
+
+/** The last suggestion, unless it has been answered or a message has been sent past it. */
+export function openCard(conversation: Conversation): EntryOf<'suggestion'> | undefined {
+  return mannersOf(conversation).open;
+}
+
+/**
+ * The card to show now, if any. Ask whenever nothing is streaming or queued, and append the result.
+ * `shownAt` is the time, given only when the panel has just been shown.
+ */
+export function nextSuggestion(
+  conversation: Conversation,
+  settings: Settings,
+  shownAt?: number,
+): Suggestion | undefined {
+  const manners = mannersOf(conversation);
+  const marked = manners.due.get('marked');
+  if (marked) return milestoneSuggestion(marked.entry);
+  if (manners.open) return undefined;
+  return (
+    forMilestone(conversation, settings, manners) ??
+    forMessage(conversation, settings, manners) ??
+    forSize(conversation, settings, manners) ??
+    forIdleness(conversation, settings, manners, shownAt)
+  );
+}
+
+export function settingsToTurnOff(signal: Signal, settings: Settings): Partial<Settings> {
+  switch (signal) {
+    case 'marked':
+      return {};
+    case 'size':
+      return { 'restart.exchanges': 0, 'restart.characters': 0 };
+    case 'idle':
+      return { 'restart.idleHours': 0 };
+    default:
+      return { 'restart.signals': { ...settings['restart.signals'], [signal]: false } };
+  }
+}
+
+const OCCASIONS: Record<Exclude<Signal, 'marked'>, string> = {
+  commit: 'after commits',
+  tests: 'when tests pass',
+  branch: 'after branch switches',
+  size: 'for long conversations',
+  confirmed: 'when something works',
+  stuck: 'when a failure repeats',
+  idle: 'after a break',
+};
+
+/** The text of the card's link. A marked milestone has none, as the user asked for that card. */
+export function turnOffLabel(signal: Signal): string | undefined {
+  return signal === 'marked' ? undefined : `Don't suggest ${OCCASIONS[signal]}`;
+}
+
+function milestoneSuggestion(milestone: EntryOf<'milestone'>): Suggestion {
+  return { signal: milestone.kind, reason: excerpt(describeMilestone(milestone), REASON_LENGTH) };
+}
+
+function forMilestone(
+  { progress }: Conversation,
+  settings: Settings,
+  manners: Manners,
+): Suggestion | undefined {
+  const newest = [...manners.due.values()].findLast(
+    ({ entry, exchanges }) =>
+      entry.kind !== 'marked' &&
+      settings['restart.signals'][entry.kind] &&
+      progress.exchanges - exchanges <= MILESTONE_PATIENCE,
+  );
+  return newest && milestoneSuggestion(newest.entry);
+}
+
+function forMessage(
+  conversation: Conversation,
+  settings: Settings,
+  manners: Manners,
+): Suggestion | undefined {
+  const { confirmed, stuck } = settings['restart.signals'];
+  const recent = conversation.exchanges
+    .slice(-(STUCK_WINDOW + MESSAGE_PATIENCE))
+    .filter((exchange) => !exchange.message.alone);
+  let finished = conversation.progress.exchanges;
+  for (const exchange of recent.slice(-MESSAGE_PATIENCE).reverse()) {
+    if (!isPastGap(manners, finished)) break;
+    if (!isFinished(exchange)) continue;
+    finished--;
+    if (reportIn(exchange).confirms) {
+      return confirmed ? { signal: 'confirmed', reason: 'You said that it works' } : undefined;
+    }
+    const soFar = recent.filter(({ turn }) => turn <= exchange.turn).map(reportIn);
+    if (stuck && isStuck(soFar)) return { signal: 'stuck', reason: 'The same failure keeps coming back' };
+  }
+  return undefined;
+}
+
+/** Advice is asked for often, and a message never changes. */
+const reports = new WeakMap<Exchange, Report>();
+
+function reportIn(exchange: Exchange): Report {
+  const report = reports.get(exchange) ?? reportOf(exchange.message.text);
+  reports.set(exchange, report);
+  return report;
+}
+
+function forSize(conversation: Conversation, settings: Settings, manners: Manners): Suggestion | undefined {
+  const { progress } = conversation;
+  if (isRightAfterCard(manners, progress.exchanges)) return undefined;
+  const limits = { exchanges: settings['restart.exchanges'], characters: settings['restart.characters'] };
+  const hasReached = (measure: keyof typeof limits): boolean =>
+    limits[measure] > 0 && progress[measure] >= Math.max(limits[measure], manners.leastLimits[measure]);
+
+  if (hasReached('exchanges')) {
+    return { signal: 'size', reason: `This conversation has ${plural(progress.exchanges, 'exchange')}` };
+  }
+  if (hasReached('characters')) {
+    return { signal: 'size', reason: `This conversation has ${plural(progress.characters, 'character')}` };
+  }
+  const isOn = limits.exchanges > 0 || limits.characters > 0;
+  if (isOn && manners.firstTrim === 'due' && !isMostlyCarried(conversation)) {
+    return { signal: 'size', reason: 'Older messages no longer fit in the context' };
+  }
+  return undefined;
+}
+
+/** Then it is the handoff and its pins that forced a trim, and a restart would only carry them again. */
+function isMostlyCarried({ handoff, carried, progress }: Conversation): boolean {
+  let characters = handoff?.text.length ?? 0;
+  for (const { text, attachments } of carried.values()) {
+    characters += text.length;
+    for (const attachment of attachments)
+      if (attachment.kind === 'text') characters += attachment.text.length;
+  }
+  return characters > progress.characters;
+}
+
+function forIdleness(
+  { progress, activeAt }: Conversation,
+  settings: Settings,
+  manners: Manners,
+  shownAt: number | undefined,
+): Suggestion | undefined {
+  const limit = settings['restart.idleHours'];
+  if (shownAt === undefined || limit === 0 || progress.exchanges === 0) return undefined;
+  const hours = (shownAt - activeAt) / HOUR;
+  if (hours < limit || !isClearOfLastCard(manners, progress.exchanges)) return undefined;
+  return { signal: 'idle', reason: `No message for ${describeHours(hours)}` };
+}
+
+function describeHours(hours: number): string {
+  if (hours >= 48) return plural(Math.floor(hours / 24), 'day');
+  return hours >= 1 ? plural(Math.floor(hours), 'hour') : plural(Math.ceil(hours * 60), 'minute');
+}

@@ -1,0 +1,113 @@
+/**
+ * Lines up the pieces of a request and counts them.
+ *
+ * Each round recorded the fingerprint of the request that it answered. Where the pieces so far have
+ * that same fingerprint, nothing before the round has changed: its thinking is still validly signed,
+ * and its reported usage is still the true count up to there. So a leave-out, an erasure, a new
+ * setup or a damaged file each retires exactly the thinking that it invalidates, with no special case.
+ */
+import type { Conversation } from '../conversation/conversation';
+import type { Attachment } from '../conversation/entries';
+import { type Exchange, isInContext } from '../conversation/exchange';
+import type { ModelInfo } from './api';
+import { fingerprint } from './fingerprint';
+import { type WhyWithheld, withheldImages } from './images';
+import { type Piece, piece, textBlocks, withoutImages } from './piece';
+import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from './preamble';
+import { serialiseSetup, type Setup, setupSize } from './setup';
+import { NO_SIZE, type Rates, type Size, tokensIn, totalSize } from './tokens/size';
+import { turnsOf } from './turns';
+import { inputTokens } from './tokens/usage';
+
+export interface Ingredients {
+  conversation: Conversation;
+  /** The exchange to be answered: the conversation's last, or one that would follow it. */
+  exchange: Exchange;
+  setup: Setup;
+  project: Project | undefined;
+  cut: Cut | undefined;
+  thinkingEra: number;
+  model: ModelInfo;
+}
+
+export interface Assembly {
+  pieces: Piece[];
+  prefix: string;
+  size: Size;
+  /** The tokens that the server has counted, and the text that comes after those. */
+  countedTokens: number;
+  uncounted: Size;
+  /** It would end in tool results whose call has lost its thinking, which the API may refuse. */
+  openRoundUnsigned: boolean;
+  withheldImages: Map<Attachment, WhyWithheld>;
+}
+
+export function assemble(ingredients: Ingredients): Assembly {
+  const { conversation, exchange, setup, project, cut, model } = ingredients;
+  const size = setupSize(setup);
+  const assembly: Assembly = {
+    pieces: [],
+    prefix: fingerprint(serialiseSetup(setup)),
+    size,
+    countedTokens: 0,
+    uncounted: size,
+    openRoundUnsigned: false,
+    withheldImages: withheldImages(conversation, conversation.cutOf(cut), model, exchange),
+  };
+  const { alone } = exchange.message;
+  if (!alone) {
+    const preamble = [
+      ...projectPieces(project),
+      ...handoffPieces(conversation),
+      ...notePieces(conversation, cut),
+    ];
+    for (const each of preamble) add(assembly, withoutImages(each, assembly.withheldImages));
+  }
+  const earlier = alone ? [] : conversation.exchanges.slice(conversation.cutOf(cut), exchange.turn - 1);
+  let toldDate = '';
+  for (const each of [...earlier.filter(isInContext), exchange]) {
+    const { date } = each.sent;
+    if (date && date !== toldDate) add(assembly, datePiece(date));
+    toldDate = date || toldDate;
+    addExchange(assembly, each, ingredients);
+  }
+  return assembly;
+}
+
+/** `margin` enlarges the part that is only estimated. */
+export function tokensOf({ countedTokens, uncounted }: Assembly, rates: Rates, margin = 1): number {
+  return countedTokens + tokensIn(uncounted, rates) * margin;
+}
+
+export function datePiece(date: string): Piece {
+  return piece('user', 'Date', textBlocks(`[Today is ${date}.]`));
+}
+
+function addExchange(assembly: Assembly, exchange: Exchange, ingredients: Ingredients): void {
+  const { conversation, thinkingEra, model } = ingredients;
+  const attempt = exchange === ingredients.exchange ? exchange.rounds : undefined;
+  const { asked, rounds } = turnsOf(conversation, exchange, attempt);
+  add(assembly, withoutImages(asked, assembly.withheldImages));
+  assembly.openRoundUnsigned = false;
+  for (const { round, said, thoughtAndSaid, results } of rounds) {
+    if (!said) continue;
+    const isUnchanged = round.start.prefix === assembly.prefix && round.thinkingEra === thinkingEra;
+    add(assembly, (isUnchanged && thoughtAndSaid) || said);
+    if (thoughtAndSaid && !isUnchanged && results) assembly.openRoundUnsigned = true;
+
+    const usage = round.end?.outcome.kind === 'done' ? round.end.usage : undefined;
+    if (isUnchanged && usage && inputTokens(usage) > 0 && round.start.model === model.id) {
+      assembly.countedTokens = inputTokens(usage) + usage.output;
+      assembly.uncounted = NO_SIZE;
+    }
+    if (results) add(assembly, results);
+  }
+}
+
+function add(assembly: Assembly, next: Piece): void {
+  if (next.blocks.length === 0) return;
+  assembly.pieces.push(next);
+  assembly.prefix = fingerprint(assembly.prefix + next.hash);
+  assembly.size = totalSize([assembly.size, next]);
+  assembly.uncounted = totalSize([assembly.uncounted, next]);
+}

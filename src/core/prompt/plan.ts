@@ -1,0 +1,118 @@
+/** The one function that builds a request. Sending, the meter and Show Context all call it. */
+import type { Conversation } from '../conversation/conversation';
+import type { EntryOf, ToolDefinition, Unstamped } from '../conversation/entries';
+import { type Exchange, newExchange } from '../conversation/exchange';
+import type { Settings } from '../settings';
+import type { MessagesRequest, ModelInfo } from './api';
+import { assemble, type Assembly, type Ingredients, tokensOf } from './assemble';
+import { limitsFor } from './tokens/limits';
+import { explainOverflow } from './overflow';
+import type { Cut, Project } from './preamble';
+import { ratesFor } from './tokens/rates';
+import { requestBody } from './request';
+import { serialiseSetup, type Setup, setupFor } from './setup';
+import type { Rates } from './tokens/size';
+import { decideTrim, type TrimDemand } from '../trim/trim';
+
+/** All that shapes a request besides the conversation. */
+export interface Circumstances {
+  settings: Settings;
+  model: ModelInfo;
+  /** The server has been asked about the model, so a larger budget is real and not just ignorance. */
+  modelIsDescribed: boolean;
+  tools: ToolDefinition[];
+  /** The workspace's instructions as they are now. */
+  project: Project | undefined;
+  /** False in an untrusted or folderless window, where stored instructions are withdrawn. */
+  mayUseProject: boolean;
+  /** The user's date, as YYYY-MM-DD. */
+  today: string;
+}
+
+export interface Plan {
+  /** What must be recorded for the conversation to give this request again: a setup, a trim. */
+  entries: Unstamped<EntryOf<'setup' | 'project' | 'trim'>>[];
+  request: MessagesRequest;
+  setup: Setup;
+  assembly: Assembly;
+  cut: Cut | undefined;
+  tokens: number;
+  rates: Rates;
+  budget: number;
+  /** Why the request cannot be brought within the budget. It must then not be sent. */
+  overflow?: string;
+}
+
+export function planRequest(
+  conversation: Conversation,
+  exchange: Exchange,
+  circumstances: Circumstances,
+  demand?: TrimDemand,
+): Plan {
+  const { settings, model } = circumstances;
+  const entries: Plan['entries'] = [];
+  const setup = setupFor(settings.instructions, circumstances.tools);
+  if (!conversation.setup || serialiseSetup(conversation.setup) !== serialiseSetup(setup)) {
+    entries.push({ type: 'setup', ...setup });
+  }
+  const newProject = changeOfProject(conversation, exchange, circumstances);
+  if (newProject) entries.push({ type: 'project', ...newProject });
+
+  const project = newProject ?? conversation.project;
+  const rates = ratesFor(conversation, model.id);
+  const limits = limitsFor(settings, model);
+  const { trim: cut, thinkingEra } = conversation;
+  let ingredients: Ingredients = { conversation, exchange, setup, project, cut, thinkingEra, model };
+  let assembly = assemble(ingredients);
+  const decision = decideTrim({ ingredients, assembly, circumstances, rates, demand });
+  if (decision.kind === 'trim') {
+    ingredients = { ...ingredients, cut: decision.entry, thinkingEra: thinkingEra + 1 };
+    assembly = assemble(ingredients);
+    entries.push({ ...decision.entry, tokensAfter: Math.round(tokensOf(assembly, rates)) });
+  }
+  return {
+    entries,
+    request: requestBody(setup, assembly.pieces, settings, model),
+    setup,
+    assembly,
+    cut: ingredients.cut,
+    tokens: Math.round(tokensOf(assembly, rates)),
+    rates,
+    budget: limits.budget,
+    overflow: decision.kind === 'impossible' ? explainOverflow(ingredients, limits, rates) : undefined,
+  };
+}
+
+/** The exchange that `message` would begin if it were sent now. */
+export function nextExchange(
+  conversation: Conversation,
+  message: Pick<EntryOf<'message'>, 'text' | 'attachments' | 'alone'> & { id?: string; at?: number },
+  today: string,
+): Exchange {
+  const applied = message.alone
+    ? []
+    : [...conversation.untoldApplied].map(([id, where]) => ({ message: id, where }));
+  const entry: EntryOf<'message'> = { type: 'message', id: '', at: 0, ...message };
+  return newExchange(entry, { date: today, applied }, conversation.exchanges.length + 1);
+}
+
+/** Whether a request has carried this conversation to a model. Until then it can take in project instructions. */
+export function hasBegun({ exchanges }: Conversation): boolean {
+  return exchanges.some(
+    ({ message, rounds, setAside = [] }) =>
+      !message.alone && [...rounds, ...setAside].some(({ start }) => start.bytes > 0),
+  );
+}
+
+/** The instructions are taken at the start of a conversation. Later changes are only offered. */
+function changeOfProject(
+  conversation: Conversation,
+  exchange: Exchange,
+  circumstances: Circumstances,
+): Project | undefined {
+  const { project } = conversation;
+  if (!circumstances.mayUseProject)
+    return project?.text ? { name: project.name, text: '', cut: false } : undefined;
+  if (project || !circumstances.project || exchange.message.alone) return undefined;
+  return hasBegun(conversation) ? undefined : circumstances.project;
+}

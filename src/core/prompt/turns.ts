@@ -1,0 +1,125 @@
+/** An exchange as the turns of a request. Whatever was stopped, failed or lost, they are valid. */
+import type { Conversation } from '../conversation/conversation';
+import type { Block, ToolCall, ToolResult } from '../conversation/entries';
+import {
+  awaitsTools,
+  type Exchange,
+  isInContext,
+  receivedBlocks,
+  type Round,
+  standingRounds,
+} from '../conversation/exchange';
+import { recallText } from '../recall/render';
+import { excerpt, isBlank } from '../text';
+import type { RequestBlock } from './api';
+import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
+import { BLOCK_OVERHEAD_BYTES, DEFAULT_RATES, totalSize, weightOf } from './tokens/size';
+
+export interface RoundTurns {
+  readonly round: Round;
+  /** What the assistant said, without thinking. Absent if it said nothing that can be sent. */
+  readonly said?: Piece;
+  /** The same with its signed thinking, if it has any. */
+  readonly thoughtAndSaid?: Piece;
+  readonly results?: Piece;
+}
+
+export interface Turns {
+  readonly asked: Piece;
+  readonly rounds: readonly RoundTurns[];
+}
+
+const UNANSWERED_CALL = 'This call was not run.';
+const cache = new WeakMap<Exchange, { revision: number; rounds: readonly Round[]; turns: Turns }>();
+
+/** For the exchange that is being answered, pass the `rounds` of the present attempt. */
+export function turnsOf(
+  conversation: Conversation,
+  exchange: Exchange,
+  rounds: readonly Round[] = standingRounds(exchange),
+): Turns {
+  const cached = cache.get(exchange);
+  if (cached?.revision === exchange.revision && cached.rounds === rounds) return cached.turns;
+  const turns = {
+    asked: piece('user', `Turn ${exchange.turn}: you`, askedBlocks(conversation, exchange)),
+    rounds: rounds.map((round) => roundTurns(conversation, exchange, round)),
+  };
+  if (dependsOnItselfAlone(exchange, rounds))
+    cache.set(exchange, { revision: exchange.revision, rounds, turns });
+  return turns;
+}
+
+/** The room that it takes after a trim, which retires its thinking. */
+export function weighExchange(
+  conversation: Conversation,
+  exchange: Exchange,
+  rates = DEFAULT_RATES,
+): { bytes: number; messages: number } {
+  if (!isInContext(exchange)) return { bytes: 0, messages: 0 };
+  const { asked, rounds } = turnsOf(conversation, exchange);
+  const pieces = [asked, ...rounds.flatMap(({ said, results }) => [said ?? [], results ?? []].flat())];
+  const wrapping = pieces.reduce((sum, { blocks }) => sum + blocks.length * BLOCK_OVERHEAD_BYTES, 0);
+  return { bytes: weightOf(totalSize(pieces), rates) + wrapping, messages: pieces.length };
+}
+
+/** A tool result's text, as the model gets it now. */
+export function resultText(conversation: Conversation, result: ToolResult): string {
+  return result.quotes ? recallText(conversation, result) : result.text;
+}
+
+/** References to other exchanges, and text that is still arriving, change without a new revision. */
+function dependsOnItselfAlone({ sent }: Exchange, rounds: readonly Round[]): boolean {
+  const settled = ({ end, results = [] }: Round): boolean => !!end && !results.some(({ quotes }) => quotes);
+  return sent.applied.length === 0 && rounds.every(settled);
+}
+
+function askedBlocks(conversation: Conversation, exchange: Exchange): RequestBlock[] {
+  const applied = exchange.sent.applied.flatMap(({ message, where }) => {
+    const fulfilled = conversation.exchange(message);
+    if (!fulfilled?.applied || !isInContext(fulfilled)) return [];
+    const request = excerpt(fulfilled.message.text, 80);
+    return textBlocks(`[The user applied your answer to "${request}" in ${where}. Do not make it again.]`);
+  });
+  const attached = exchange.message.attachments.flatMap(attachmentBlocks);
+  return [...applied, ...attached, ...textBlocks(exchange.message.text)];
+}
+
+function roundTurns(conversation: Conversation, exchange: Exchange, round: Round): RoundTurns {
+  const outcome = round.end?.outcome.kind;
+  if (outcome === 'failed') return { round };
+  const withCalls = awaitsTools(round);
+  const blocks = receivedBlocks(round).filter((block) =>
+    block.type === 'text' ? !isBlank(block.text) : block.type !== 'tool_use' || withCalls,
+  );
+  const spoken = blocks.filter((block) => !isThinking(block));
+  if (spoken.length === 0) return { round };
+
+  const label = `Turn ${exchange.turn}: assistant`;
+  const isSigned = blocks.every((block) => block.type !== 'thinking' || block.signature !== '');
+  const keepsThinking = outcome === 'done' && isSigned && spoken.length < blocks.length;
+  const results = spoken.flatMap((block) =>
+    block.type === 'tool_use' ? resultBlock(conversation, round, block) : [],
+  );
+  return {
+    round,
+    said: piece('assistant', label, spoken),
+    thoughtAndSaid: keepsThinking ? piece('assistant', label, blocks) : undefined,
+    results: withCalls ? piece('user', `Turn ${exchange.turn}: tool results`, results) : undefined,
+  };
+}
+
+function isThinking(block: Block): boolean {
+  return block.type === 'thinking' || block.type === 'redacted_thinking';
+}
+
+function resultBlock(conversation: Conversation, round: Round, call: ToolCall): RequestBlock {
+  const result = round.results?.find((each) => each.call === call.id);
+  const text = result ? resultText(conversation, result) : UNANSWERED_CALL;
+  const content = isBlank(text) ? '(empty)' : text.toWellFormed();
+  return {
+    type: 'tool_result',
+    tool_use_id: call.id,
+    content,
+    ...((!result || result.isError) && { is_error: true }),
+  };
+}

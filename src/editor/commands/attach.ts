@@ -1,0 +1,71 @@
+/** Add Selection to Chat and Add File to Chat: snapshots of what the user points at in the editor. */
+import * as vscode from 'vscode';
+import type { Attached, Workspace } from '../../chat/ports/workspace';
+import { cutToBytes, isBlank } from '../../core/text';
+import { currentTextEditor, documentName } from '../text-editors';
+
+export function attachSelection(maxBytes: number): Attached {
+  const editor = currentTextEditor(() => true);
+  if (!editor) return { kind: 'refused', reason: 'Open a file and select some text first.' };
+  const { document } = editor;
+  const ranges = editor.selections
+    .filter((selection) => !selection.isEmpty)
+    .sort((one, other) => one.start.compareTo(other.start));
+  const [first, last] = [ranges[0], ranges.at(-1)];
+  if (!first || !last) return { kind: 'refused', reason: 'Select some text first, or add the whole file.' };
+
+  // A selection of whole lines ends at the start of the next one.
+  const lastLine = last.end.character === 0 ? last.end.line : last.end.line + 1;
+  const firstLine = first.start.line + 1;
+  const lines = lastLine > firstLine ? `${firstLine}-${lastLine}` : `${firstLine}`;
+  const text = ranges.map((range) => document.getText(range)).join('\n…\n');
+  return snapshot(`${documentName(document.uri)}:${lines}`, text, maxBytes);
+}
+
+/** Without `uris`, the file of the active tab. `maxBytes` holds for each file. */
+export async function attachUris(
+  workspace: Workspace,
+  uris: readonly vscode.Uri[] | undefined,
+  maxBytes: number,
+): Promise<Attached[]> {
+  const picked = uris ?? activeUris();
+  if (!uris && picked.length === 0) return [{ kind: 'refused', reason: 'Open a file first.' }];
+  const attached: Attached[] = [];
+  for (const uri of picked) {
+    const isOnDisk = uri.scheme === 'file';
+    attached.push(
+      await (isOnDisk ? workspace.attachFile(uri.fsPath, maxBytes) : attachDocument(uri, maxBytes)),
+    );
+  }
+  return attached;
+}
+
+function activeUris(): vscode.Uri[] {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  // Images open in a custom editor, and a binary or very large file has a tab but no text editor.
+  if (input instanceof vscode.TabInputCustom || input instanceof vscode.TabInputText) return [input.uri];
+  const editor = currentTextEditor(() => true);
+  return editor ? [editor.document.uri] : [];
+}
+
+/** An untitled document, or one that another extension provides. */
+async function attachDocument(uri: vscode.Uri, maxBytes: number): Promise<Attached> {
+  const name = documentName(uri);
+  try {
+    return snapshot(name, (await vscode.workspace.openTextDocument(uri)).getText(), maxBytes);
+  } catch {
+    return {
+      kind: 'refused',
+      reason: `${name} cannot be opened as text. It may be a folder or a binary file.`,
+    };
+  }
+}
+
+function snapshot(name: string, content: string, maxBytes: number): Attached {
+  if (isBlank(content)) return { kind: 'refused', reason: `${name} is empty.` };
+  const whole = content.replaceAll('\r\n', '\n').replace(/\n$/, '');
+  const text = cutToBytes(whole, maxBytes).toWellFormed();
+  if (text === '') return { kind: 'refused', reason: `There is no room left for ${name}.` };
+  const cut = text.length < whole.length;
+  return { kind: 'attachment', attachment: { kind: 'text', name, text, ...(cut && { cut }) } };
+}

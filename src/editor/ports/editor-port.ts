@@ -1,0 +1,70 @@
+/** The chat's `Editor`, on the real one. */
+import * as vscode from 'vscode';
+import type { Editor, ErasureQuestion } from '../../chat/ports/editor';
+import { openFile, useCode } from './code-actions';
+import type { Configuration } from './configuration';
+import { showError } from '../notifications';
+import type { Snapshots } from '../views/snapshots';
+
+const DISMISSED_KEY = 'dismissedQuestions';
+const MOST_PLACES_LISTED = 8;
+
+export function createEditor(
+  configuration: Configuration,
+  snapshots: Snapshots,
+  globalState: vscode.Memento,
+): Editor {
+  const dismissed = (): unknown[] => [globalState.get(DISMISSED_KEY) ?? []].flat();
+  return {
+    settings: () => configuration.get(),
+    updateSettings: (changes) => configuration.update(changes),
+    wasDismissed: (question) => dismissed().includes(question),
+    dismiss: async (question) => globalState.update(DISMISSED_KEY, [...dismissed(), question]),
+
+    askAboutSecrets,
+    confirmErasure,
+    showError,
+
+    run: async (command) => vscode.commands.executeCommand(`cairn.${command}`),
+    copy: async (text) => vscode.env.clipboard.writeText(text),
+    openLink: async (url) => void (await vscode.env.openExternal(vscode.Uri.parse(url, true))),
+    openFile,
+    openAttachment: (attachment) =>
+      attachment.kind === 'text'
+        ? snapshots.open(attachment.name, attachment.text)
+        : snapshots.open(
+            imageFileName(attachment.name, attachment.mediaType),
+            Buffer.from(attachment.data, 'base64'),
+          ),
+    useCode: (how, code, language) => useCode(how, code, language, snapshots),
+  };
+}
+
+/** Resizing may have changed the format, and the editor picks its viewer by the ending. */
+function imageFileName(name: string, mediaType: string): string {
+  return `${name.replace(/\.\w+$/, '')}.${mediaType.replace('image/', '')}`;
+}
+
+async function confirmErasure({
+  question,
+  detail,
+  button,
+  everywhereButton,
+}: ErasureQuestion): ReturnType<Editor['confirmErasure']> {
+  const buttons = everywhereButton ? [button, everywhereButton] : [button];
+  const choice = await vscode.window.showWarningMessage(question, { modal: true, detail }, ...buttons);
+  if (choice === undefined) return undefined;
+  return choice === button ? 'here' : 'everywhere';
+}
+
+async function askAboutSecrets(places: string[]): Promise<'mask' | 'send' | undefined> {
+  const more = places.length - MOST_PLACES_LISTED;
+  const listed = [...places.slice(0, MOST_PLACES_LISTED), ...(more > 0 ? [`and ${more} more`] : [])];
+  const choice = await vscode.window.showWarningMessage(
+    'This looks as if it holds a secret.',
+    { modal: true, detail: `${listed.join('\n')}\n\nIt has not been stored or sent.` },
+    'Mask',
+    'Send anyway',
+  );
+  return choice && (choice === 'Mask' ? 'mask' : 'send');
+}

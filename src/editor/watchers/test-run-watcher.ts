@@ -1,0 +1,67 @@
+/** Results of test runs: tasks in the test group, and terminal commands where there is shell integration. */
+import * as vscode from 'vscode';
+import type { EditorEvent } from '../../core/advice/milestones/events';
+import { resultOfCommand, resultOfTask } from '../../core/advice/milestones/test-run';
+
+/** A task also ends as a terminal command, just before or after. Ends this close together are one run. */
+const SAME_RUN = 500;
+
+export function watchTestRuns(listener: (event: EditorEvent) => void): vscode.Disposable {
+  const held = new Map<NodeJS.Timeout, number | undefined>();
+  let lastTask: { at: number; exitCode: number | undefined } | undefined;
+
+  const tasks = vscode.tasks.onDidEndTaskProcess(({ execution: { task }, exitCode }) => {
+    if (task.group?.id !== vscode.TaskGroup.Test.id) return;
+    lastTask = { at: Date.now(), exitCode };
+    for (const [timer, heldCode] of held) {
+      if (heldCode !== exitCode) continue;
+      clearTimeout(timer);
+      held.delete(timer);
+    }
+    const run = { commandLine: commandLineOf(task), exitCode, folder: folderOf(task) };
+    const result = resultOfTask(task.name, run);
+    if (result) listener(result);
+  });
+
+  const commands = vscode.window.onDidEndTerminalShellExecution(({ execution, exitCode }) => {
+    if (lastTask && lastTask.exitCode === exitCode && Date.now() - lastTask.at < SAME_RUN) return;
+    const folder = execution.cwd ? placeInWorkspace(execution.cwd) : '';
+    const result = resultOfCommand({ commandLine: execution.commandLine.value, exitCode, folder });
+    if (!result) return;
+    const timer = setTimeout(() => {
+      held.delete(timer);
+      listener(result);
+    }, SAME_RUN);
+    held.set(timer, exitCode);
+  });
+
+  return vscode.Disposable.from(tasks, commands, {
+    dispose: () => held.forEach((_, timer) => clearTimeout(timer)),
+  });
+}
+
+function commandLineOf({ execution }: vscode.Task): string {
+  if (execution instanceof vscode.ProcessExecution) return [execution.process, ...execution.args].join(' ');
+  if (!(execution instanceof vscode.ShellExecution)) return '';
+  const words = [execution.command ?? '', ...(execution.args ?? [])];
+  return (
+    execution.commandLine ?? words.map((word) => (typeof word === 'string' ? word : word.value)).join(' ')
+  );
+}
+
+function folderOf({ execution, scope }: vscode.Task): string {
+  const root = typeof scope === 'object' ? scope.uri : vscode.workspace.workspaceFolders?.[0]?.uri;
+  const cwd = execution && 'options' in execution ? execution.options?.cwd : undefined;
+  if (cwd && /^(?:[\\/]|[a-z]:)/i.test(cwd)) return placeInWorkspace(vscode.Uri.file(cwd));
+  const below = cwd?.replace(/^\$\{workspace(?:Folder|Root)\}/, '') ?? '';
+  return root ? placeInWorkspace(vscode.Uri.joinPath(root, below)) : '';
+}
+
+/** Empty for the root of a workspace with one folder. With several, it begins with the folder's name. */
+function placeInWorkspace(uri: vscode.Uri): string {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(uri.fsPath));
+  if (!folder) return uri.path;
+  const steps = uri.path.slice(folder.uri.path.length).split('/').filter(Boolean);
+  return (folders.length > 1 ? [folder.name, ...steps] : steps).join('/');
+}

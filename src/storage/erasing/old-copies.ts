@@ -1,0 +1,76 @@
+/** Finds and erases the copies that Recover History or an import has left in other workspaces' histories. */
+import type { OldCopy } from '../../chat/ports/store';
+import { causeOfFileError } from '../../core/file-error';
+import { holdsAll, idAfter } from '../adopt';
+import { Catalogue, filledJournals } from '../index/catalogue';
+import { eraseWithCopies, find } from './erase-across-handoffs';
+import { nameOf } from '../layout';
+import { Replicas } from '../journal/replicas';
+import { folderOfKey, otherWorkspaces, type Workspace } from '../workspaces';
+
+export class OldCopies {
+  constructor(
+    private readonly root: string,
+    private readonly workspace: Workspace,
+    private readonly here: Replicas,
+  ) {}
+
+  /** A copy has an id that leads to one of `ids`, and shares an entry with it: `message`, if that is given. */
+  async of(ids: string[] | 'all', message?: string): Promise<OldCopy[]> {
+    const names = new Set(await this.here.names());
+    const wanted = ids === 'all' ? names : new Set(ids.map(nameOf));
+    const copies: OldCopy[] = [];
+    for (const { key, location } of await otherWorkspaces(this.root, this.workspace)) {
+      const folder = folderOfKey(this.root, key);
+      for (const { name } of await filledJournals(folder)) {
+        if (!names.has(name)) continue;
+        const theirs = await replicasIn(folder).use(name, async (replica) => {
+          await replica.load();
+          return { id: replica.journal.id, conversation: replica.conversation };
+        });
+        for (let id = theirs.id; names.has(nameOf(id)); id = idAfter(id)) {
+          const ours = wanted.has(nameOf(id)) ? (await find(this.here, id))?.conversation : undefined;
+          const shared = theirs.conversation.entries.filter((entry) => ours?.entry(entry.id));
+          if (!shared.some((entry) => message === undefined || entry.id === message)) continue;
+          copies.push({ key, location, id: theirs.id });
+          break;
+        }
+      }
+    }
+    return copies;
+  }
+
+  /** Erases these messages of the copy, or else all of it. Gives sentences on what stays. */
+  async erase({ key, location, id }: OldCopy, messageIds?: string[]): Promise<string[]> {
+    const folder = folderOfKey(this.root, key);
+    const replicas = replicasIn(folder);
+    const erasing = messageIds
+      ? eraseWithCopies(replicas, id, messageIds)
+      : replicas.use(id, async (replica) => (await replica.clear()).leftovers);
+    const stays = await erasing.catch((error: unknown) => [
+      `A copy stays in the history of ${location}: ${causeOfFileError(error)}.`,
+    ]);
+    return [...stays, ...(await new Catalogue(folder).scrub())];
+  }
+
+  /** Whether the copy was read without damage, and this workspace's journal holds all of it. */
+  async isRedundant({ key, id }: OldCopy): Promise<boolean> {
+    const { conversation, problems } = await replicasIn(folderOfKey(this.root, key)).use(
+      id,
+      async (replica) => {
+        await replica.load();
+        return replica;
+      },
+    );
+    if (problems.length > 0) return false;
+    const onDisk = replicasIn(this.here.folder);
+    for (let ours = await find(onDisk, id); ours; ours = await find(onDisk, idAfter(ours.id))) {
+      if (holdsAll(ours.conversation, conversation.entries)) return true;
+    }
+    return false;
+  }
+}
+
+function replicasIn(folder: string): Replicas {
+  return new Replicas(folder, new Map(), { onChange: () => {}, onWritten: () => Promise.resolve() });
+}

@@ -1,0 +1,160 @@
+/** The list of a workspace's conversations. Its index is a cache: a row counts while its file is unchanged. */
+import { join } from 'node:path';
+import * as v from 'valibot';
+import type { Summary } from '../../chat/ports/store';
+import { CLOCK_SLACK_MS, Conversation } from '../../core/conversation/conversation';
+import { readJson, remove, statOf, sweep, TEMPORARY, writeAtomically } from '../disk';
+import { Journal } from '../journal/journal';
+import { TOMBSTONE } from '../journal/journal-format';
+import { type JournalFile, journalFile, journalFiles, nameOf } from '../layout';
+import { Lock } from '../journal/lock';
+import { serial } from '../../core/serial';
+
+const VERSION = 1;
+
+export const rowSchema = v.object({
+  id: v.string(),
+  title: v.string(),
+  activeAt: v.number(),
+  exchanges: v.number(),
+  bytes: v.number(),
+  modifiedAt: v.number(),
+  unlisted: v.optional(v.picklist(['empty', 'newer-format'])),
+});
+const indexSchema = v.object({ version: v.literal(VERSION), rows: v.array(rowSchema) });
+
+export type Row = v.InferOutput<typeof rowSchema>;
+
+export function summarise(id: string, conversation: Conversation, bytes: number): Summary {
+  const { title, activeAt, exchanges } = conversation;
+  return { id, title, activeAt, exchanges: exchanges.length, bytes };
+}
+
+export function isEmpty({ timeline, queue }: Conversation): boolean {
+  return timeline.length === 0 && queue.length === 0;
+}
+
+/** The journals that are not tombstones. None is opened. */
+export async function filledJournals(folder: string): Promise<JournalFile[]> {
+  return (await journalFiles(folder)).filter(({ size }) => size > TOMBSTONE.length);
+}
+
+/** Reads a conversation once, taking no lock and writing nothing. */
+export async function readOnce(journal: Journal): Promise<Conversation> {
+  const conversation = new Conversation();
+  await journal.read({ settled: true, onRestart: () => {}, onEntry: (entry) => conversation.add(entry) });
+  return conversation;
+}
+
+export class Catalogue {
+  private readonly known: Map<string, Row>;
+  private readonly path: string;
+  private readonly lock: Lock;
+  private readonly inTurn = serial();
+  private isIndexBehind = false;
+
+  constructor(
+    private readonly folder: string,
+    remembered: readonly Row[] = [],
+  ) {
+    this.known = new Map(remembered.map((row) => [nameOf(row.id), row]));
+    this.path = join(folder, 'index.json');
+    this.lock = new Lock(folder, 'index', 'describe');
+  }
+
+  /** A row for each journal, newest first. Only journals that have changed are read. */
+  async rows(): Promise<Row[]> {
+    const indexed = await this.readIndex();
+    const files = await filledJournals(this.folder);
+    const rows: Row[] = [];
+    this.isIndexBehind = indexed.size !== files.length;
+    for (const file of files) {
+      const fromIndex = indexed.get(file.name);
+      const cached = [fromIndex, this.known.get(file.name)].find((row) => row && describes(row, file));
+      // One file that cannot be read must not hide the others.
+      const row = cached ?? (await this.readRow(file).catch(() => undefined));
+      if (!row) continue;
+      this.isIndexBehind ||= row !== fromIndex;
+      this.known.set(file.name, row);
+      rows.push(row);
+    }
+    return rows.sort(newestFirst);
+  }
+
+  /** Makes the row of a conversation that is in memory, if that is all that its file holds. */
+  async note(journal: Journal, conversation: Conversation): Promise<void> {
+    const file = await journalFile(this.folder, journal.name);
+    if (file?.size === journal.size) this.known.set(file.name, rowOf(journal, conversation, file));
+  }
+
+  /** The newest rows that are known and still true, without reading any journal. */
+  newest(count: number): Promise<Row[]> {
+    const listed = [...this.known.values()].filter((row) => !row.unlisted);
+    return this.stillTrue(listed.sort(newestFirst).slice(0, count));
+  }
+
+  async saveIfBehind(): Promise<void> {
+    // The index can be rebuilt, so a disk that cannot be written is no failure here.
+    if (this.isIndexBehind) await this.save().catch(() => undefined);
+  }
+
+  /** Drops the titles of erased text, and gives what `sweep` says. */
+  scrub(): Promise<string[]> {
+    return sweep(this.path, async () => {
+      if (!(await statOf(this.folder))) return;
+      await this.save().catch(() => Promise.all([remove(this.path), remove(this.path + TEMPORARY)]));
+    });
+  }
+
+  /** Rows are checked under the lock, so that a slow window cannot put an erased title back. */
+  private save(): Promise<void> {
+    return this.inTurn(() =>
+      this.lock.during(async () => {
+        const candidates = [...(await this.readIndex()).values(), ...this.known.values()];
+        const byId = new Map((await this.stillTrue(candidates)).map((row) => [row.id, row]));
+        await writeAtomically(this.path, [JSON.stringify({ version: VERSION, rows: [...byId.values()] })]);
+      }),
+    );
+  }
+
+  private async stillTrue(rows: Row[]): Promise<Row[]> {
+    const files = await Promise.all(rows.map((row) => journalFile(this.folder, nameOf(row.id))));
+    return rows.filter((row, at) => {
+      if (describes(row, files[at])) return true;
+      if (this.known.get(nameOf(row.id)) === row) this.known.delete(nameOf(row.id));
+      return false;
+    });
+  }
+
+  private async readIndex(): Promise<Map<string, Row>> {
+    const index = v.safeParse(indexSchema, await readJson(this.path));
+    return new Map(index.success ? index.output.rows.map((row) => [nameOf(row.id), row]) : []);
+  }
+
+  private async readRow(file: JournalFile): Promise<Row> {
+    const journal = new Journal(this.folder, file.name);
+    return rowOf(journal, await readOnce(journal), file);
+  }
+}
+
+function rowOf(journal: Journal, conversation: Conversation, { size, modifiedAt }: JournalFile): Row {
+  const row = { ...summarise(journal.id, conversation, size), modifiedAt };
+  if (journal.status === 'newer-format') return { ...row, title: '', unlisted: 'newer-format' };
+  return journal.status === 'cleared' || isEmpty(conversation)
+    ? { ...row, title: '', unlisted: 'empty' }
+    : row;
+}
+
+function describes(row: Row, file: JournalFile | undefined): boolean {
+  return row.bytes === file?.size && row.modifiedAt === file.modifiedAt;
+}
+
+type Dated = Pick<Row, 'activeAt'> & Partial<Pick<Row, 'modifiedAt'>>;
+
+/** A time in the future came from a wrong clock. The file's time serves then, or else it comes last. */
+export function newestFirst(a: Dated, b: Dated): number {
+  const latest = Date.now() + CLOCK_SLACK_MS;
+  const timeOf = ({ activeAt, modifiedAt = 0 }: Dated): number =>
+    [activeAt, modifiedAt].find((time) => time <= latest) ?? 0;
+  return timeOf(b) - timeOf(a) || b.activeAt - a.activeAt;
+}

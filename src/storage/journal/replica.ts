@@ -1,0 +1,290 @@
+/** This window's copy of one conversation, kept in step with its journal. */
+import { randomUUID } from 'node:crypto';
+import type { ClearedConversation } from '../../chat/ports/store';
+import { Conversation } from '../../core/conversation/conversation';
+import type { Entry } from '../../core/conversation/entries';
+import { eraseMessages, withBrief, withoutSpentFragments } from '../../core/conversation/erase';
+import { causeOfFileError } from '../../core/file-error';
+import { Journal } from './journal';
+import { isEntry } from './journal-format';
+import { Lock, LockBusy } from './lock';
+import { serial } from '../../core/serial';
+import { leaveTombstone, sweepCleared } from '../erasing/tombstone';
+
+export const NEWER_FORMAT = 'it was saved by a newer version of Cairn';
+const OLDER_PART_LOST =
+  "This conversation's file is gone. Its newest part came back from the editor's own storage, " +
+  'but older or very large parts are missing.';
+
+/** What workspaceState held of the conversation at start-up. Its entries are not checked yet. */
+export interface Remembered {
+  saved: unknown[];
+  partial: boolean;
+  unsaved: unknown[];
+}
+
+/** Fragments are shown, but are not worth a write of workspaceState. */
+export type Change = 'fragments' | 'lasting';
+
+export class Replica {
+  conversation: Conversation;
+  /** The last entries of the conversation, which the journal lacks. */
+  unsaved: Entry[];
+  /** The entries after those, which came while saving was off. They are written nowhere until `saveWithheld`. */
+  withheld: Entry[] = [];
+  /** Why the journal could not be read or written at the last try. */
+  fault?: string;
+  readonly journal: Journal;
+  readonly inTurn = serial();
+
+  private readonly writeLock: Lock;
+  private readonly holdLock: Lock;
+  private readonly withheldIds = new Set<string>();
+  private isCleared = false;
+  private isPartOnly: boolean;
+  private lostOlderPart = false;
+
+  constructor(
+    folder: string,
+    id: string,
+    remembered: Remembered | undefined,
+    private readonly events: {
+      onChange: (change: Change) => void;
+      onWritten: (created: boolean) => Promise<void>;
+    },
+  ) {
+    this.journal = new Journal(folder, id);
+    this.writeLock = new Lock(folder, this.journal.name, 'write');
+    this.holdLock = new Lock(folder, this.journal.name, 'hold');
+    this.unsaved = remembered?.unsaved.filter(isEntry) ?? [];
+    this.conversation = new Conversation([...(remembered?.saved.filter(isEntry) ?? []), ...this.unsaved]);
+    this.isPartOnly = remembered?.partial ?? false;
+  }
+
+  get status(): Journal['status'] {
+    return this.isCleared ? 'cleared' : this.journal.status;
+  }
+
+  /** Once an entry is withheld, so are all after it: a journal must have no gap. */
+  get memoryOnly(): boolean {
+    return this.withheld.length > 0;
+  }
+
+  /** Nothing is known of it, in memory or on the disk. */
+  get isNew(): boolean {
+    return this.status === 'usable' && this.journal.size === 0 && this.conversation.entries.length === 0;
+  }
+
+  get problems(): string[] {
+    const problems = this.journal.problems;
+    if (this.status !== 'usable') return problems;
+    if (this.lostOlderPart) problems.push(OLDER_PART_LOST);
+    if (this.fault && this.unsaved.length === 0) {
+      problems.push(`This conversation's file could not be read: ${this.fault}.`);
+    }
+    return problems;
+  }
+
+  /** Takes in what the journal has gained, then saves what is unsaved and `entries`. Never rejects. */
+  sync(entries: readonly Entry[] = [], persist = (): boolean => true): Promise<void> {
+    return this.change(async () => {
+      const isWithheld = this.memoryOnly || !persist();
+      if (isWithheld) for (const entry of entries) if (this.lacks(entry)) this.withheldIds.add(entry.id);
+      await this.catchUp(isWithheld ? [] : entries);
+      this.keepInMemory(entries);
+    });
+  }
+
+  /** Takes in what the journal has gained, and rejects if it cannot be read. */
+  load(): Promise<void> {
+    return this.change(() => this.takeIn(false));
+  }
+
+  saveWithheld(): Promise<void> {
+    return this.change(() => {
+      this.unsaved = [...this.unsaved, ...this.withheld];
+      this.withheld = [];
+      this.withheldIds.clear();
+      return this.catchUp([]);
+    });
+  }
+
+  /**
+   * `brief` takes the place of the handoff's text. Rejects only if nothing was erased, and gives sentences
+   * on what could not be removed afterwards.
+   */
+  erase(messageIds: readonly string[], brief?: string): Promise<string[]> {
+    return this.rewrite(async (hasFile) => {
+      if (this.status === 'cleared' || this.isNew) return [];
+      const stamp = { id: randomUUID(), at: Date.now() };
+      const kept = withBrief(eraseMessages(this.conversation, messageIds, stamp), brief);
+      if (!hasFile) {
+        if (this.memoryOnly) this.withheldIds.add(stamp.id);
+        this.startAgain(new Conversation(), kept);
+        return sweepCleared(this.journal);
+      }
+      const onlyHere = new Set([...this.unsaved, ...this.withheld].map(({ id }) => id));
+      const saved = kept.filter(({ id }) => !onlyHere.has(id));
+      const leftovers = await this.journal.eraseAllBut(saved);
+      this.startAgain(new Conversation(saved), kept);
+      return leftovers;
+    });
+  }
+
+  /** Like `erase`, for the whole conversation. Also gives what it held. */
+  clear(): Promise<Pick<ClearedConversation, 'entries' | 'withheld'> & { leftovers: string[] }> {
+    return this.rewrite(async (hasFile) => {
+      const entries = withoutSpentFragments(this.conversation.entries);
+      const withheld = entries.filter(({ id }) => this.withheldIds.has(id)).length;
+      if (hasFile) await leaveTombstone(this.journal);
+      else if (this.status === 'usable' && !this.memoryOnly) {
+        // Only for the sake of a window that remembers it, so a disk that refuses is no failure.
+        await this.writeLock.during(() => leaveTombstone(this.journal)).catch(() => undefined);
+      }
+      this.isCleared = true;
+      this.startAgain(new Conversation());
+      return { entries, withheld, leftovers: await sweepCleared(this.journal) };
+    });
+  }
+
+  hold(persist: () => boolean): Promise<(() => Promise<void>) | undefined> {
+    const nothingToRelease = (): Promise<void> => Promise.resolve();
+    return this.inTurn(async () => {
+      if (this.status !== 'usable' || this.memoryOnly || !persist()) return nothingToRelease;
+      try {
+        if (await this.holdLock.isTakenElsewhere()) return undefined;
+        // Under the write lock, so that two windows that ask at once do not both step back.
+        return await this.writeLock.during(() => this.holdLock.tryTake());
+      } catch {
+        return (await this.holdLock.isTakenElsewhere().catch(() => false)) ? undefined : nothingToRelease;
+      }
+    });
+  }
+
+  isHeldElsewhere(): Promise<boolean> {
+    return this.inTurn(() => this.holdLock.isTakenElsewhere().catch(() => false));
+  }
+
+  private async catchUp(entries: readonly Entry[]): Promise<void> {
+    // The last fault stands until this try has ended, or the notice of it would come and go.
+    let fault: string | undefined;
+    try {
+      await this.takeIn(false);
+      const hasWork = entries.length > 0 || this.unsaved.length > 0 || this.journal.hasLooseEnd;
+      if (hasWork && this.status === 'usable') await this.writeLock.during(() => this.save(entries));
+    } catch (error) {
+      // On a read-only disk nobody is writing, so a loose end can be judged without the lock.
+      const isSettled = this.journal.hasLooseEnd && !(error instanceof LockBusy);
+      if (isSettled) await this.takeIn(true).catch(() => undefined);
+      if (!isSettled || entries.length > 0 || this.unsaved.length > 0) fault = causeOfFileError(error);
+    }
+    this.fault = fault;
+  }
+
+  /** Runs `task` in turn, and reports if anything that can be seen has changed. */
+  private change<T>(task: () => Promise<T>): Promise<T> {
+    const look = (): unknown[] => [
+      this.conversation,
+      this.status,
+      this.fault,
+      this.memoryOnly,
+      this.problems.join(),
+    ];
+    return this.inTurn(async () => {
+      const before = look();
+      const known = this.conversation.entries.length;
+      try {
+        return await task();
+      } finally {
+        const gained = this.conversation.entries.slice(known);
+        const isAltered = look().some((now, at) => now !== before[at]);
+        if (isAltered || gained.some(({ type }) => type !== 'fragment')) this.events.onChange('lasting');
+        else if (gained.length > 0) this.events.onChange('fragments');
+      }
+    });
+  }
+
+  /** `hasFile`: a journal holds some of the conversation, and `task` runs under its lock. */
+  private rewrite<T>(task: (hasFile: boolean) => Promise<T>): Promise<T> {
+    return this.change(async () => {
+      // A long journal is loaded before the lock is taken.
+      await this.takeIn(false);
+      const isAbsent = this.journal.size === 0 && !this.journal.hasLooseEnd;
+      if (isAbsent || this.journal.status === 'cleared') return task(false);
+      return this.writeLock.duringEvenIfFull(async () => {
+        await this.takeIn(true);
+        if (this.status === 'newer-format') throw new Error(NEWER_FORMAT);
+        return task(true);
+      });
+    });
+  }
+
+  private async save(entries: readonly Entry[]): Promise<void> {
+    await this.takeIn(true);
+    const due = [...this.unsaved, ...entries.filter((entry) => this.lacks(entry))];
+    if (due.length === 0 || this.status !== 'usable') return;
+    const created = this.journal.size === 0;
+    await this.journal.append(due);
+    this.unsaved = [];
+    for (const entry of due) this.conversation.add(entry);
+    await this.events.onWritten(created);
+  }
+
+  /** Adds those of the entries that did not reach the journal. */
+  private keepInMemory(entries: readonly Entry[]): void {
+    if (this.status !== 'usable') return;
+    for (const entry of entries) {
+      if (!this.lacks(entry)) continue;
+      this.conversation.add(entry);
+      (this.withheldIds.has(entry.id) ? this.withheld : this.unsaved).push(entry);
+    }
+  }
+
+  private lacks(entry: Entry): boolean {
+    const { erasedIds } = this.conversation;
+    const isErased = erasedIds.has(entry.id) || ('message' in entry && erasedIds.has(entry.message));
+    return !isErased && !this.conversation.entry(entry.id);
+  }
+
+  private async takeIn(settled: boolean): Promise<void> {
+    let reread: Conversation | undefined;
+    const gained: Entry[] = [];
+    await this.journal.read({
+      settled,
+      onRestart: () => (reread = new Conversation()),
+      onEntry: (entry) => (reread ? reread.add(entry) : gained.push(entry)),
+    });
+    if (this.journal.status === 'cleared') this.isCleared = true;
+    if (this.status !== 'usable') {
+      if (this.conversation.entries.length > 0) this.startAgain(new Conversation());
+    } else if (reread) {
+      if (this.isPartOnly && reread.entries.length === 0) this.lostOlderPart = true;
+      this.isPartOnly = false;
+      this.startAgain(reread, this.entriesBeyond(reread));
+    } else if (gained.length > 0 && (this.unsaved.length > 0 || this.memoryOnly)) {
+      const onlyHere = new Set([...this.unsaved, ...this.withheld]);
+      const saved = this.conversation.entries.filter((entry) => !onlyHere.has(entry));
+      this.startAgain(new Conversation([...saved, ...gained]), [...onlyHere]);
+    } else {
+      for (const entry of gained) this.conversation.add(entry);
+    }
+  }
+
+  /**
+   * What is unsaved, and what a deleted or shortened journal has lost from its end. An entry lost from the
+   * middle stays lost: appended out of its place, a message would be sent a second time.
+   */
+  private entriesBeyond(journalled: Conversation): Entry[] {
+    const { entries } = this.conversation;
+    const lastShared = entries.findLastIndex((entry) => journalled.entry(entry.id));
+    const onlyHere = new Set([...this.unsaved, ...this.withheld]);
+    return entries.filter((entry, at) => at > lastShared || onlyHere.has(entry));
+  }
+
+  private startAgain(journalled: Conversation, beyond: readonly Entry[] = []): void {
+    this.conversation = journalled;
+    this.unsaved = [];
+    this.withheld = [];
+    this.keepInMemory(beyond);
+  }
+}

@@ -1,0 +1,88 @@
+/** Builds the value for workspaceState, within its bound whatever it is given. */
+import type { ConversationRecord } from '../../chat/ports/store';
+import { Conversation } from '../../core/conversation/conversation';
+import { withoutSpentFragments } from '../../core/conversation/erase';
+import { characterBoundary } from '../../core/text';
+import type { Row } from '../index/catalogue';
+import type { Replica } from '../journal/replica';
+import { excerptOf } from './state-excerpt';
+import { type State, STATE_VERSION, type StoredDraft } from './state-format';
+import { isLarge, Room } from './byte-budget';
+
+/** Under 256 KB by either reckoning, with room for the keys around the parts. */
+const STATE_BYTES = 250_000;
+const TITLE_BYTES = 20_000;
+const SHORTEST_DRAFT_CUT = 256;
+
+export interface StateParts {
+  currentId?: string;
+  current?: Replica;
+  replicas: Replica[];
+  /** Newest first. */
+  drafts: StoredDraft[];
+  titles: Row[];
+}
+
+export function buildState({ currentId, current, replicas, drafts, titles }: StateParts): State {
+  const room = new Room(STATE_BYTES);
+  const { unsaved, isWhole } = fitUnsaved(replicas, room);
+  const frame = currentId === undefined ? undefined : { id: currentId, entries: [], partial: false };
+  const hasCurrent = frame !== undefined && room.take([frame]);
+
+  // A long conversation would fill any room, so drafts and titles get their shares before it.
+  const keptDrafts = within(room, room.left / 2, (share) => drafts.flatMap((each) => fitDraft(each, share)));
+  const keptTitles = within(room, TITLE_BYTES, (share) => titles.filter((row) => share.take([row])));
+  const shown = current?.conversation ?? new Conversation();
+  const notInJournal = current ? [...current.unsaved, ...current.withheld] : [];
+  return {
+    version: STATE_VERSION,
+    unsaved,
+    ...(!isWhole && { unsavedCut: true }),
+    current: hasCurrent ? { ...frame, ...excerptOf(shown, notInJournal, room) } : undefined,
+    drafts: keptDrafts,
+    titles: keptTitles,
+  };
+}
+
+/** Whether workspaceState cannot hold all that is unsaved. */
+export function isOutgrown(replicas: Replica[]): boolean {
+  return !fitUnsaved(replicas, new Room(STATE_BYTES)).isWhole;
+}
+
+function fitUnsaved(replicas: Replica[], room: Room): { unsaved: ConversationRecord[]; isWhole: boolean } {
+  const unsaved: ConversationRecord[] = [];
+  let isWhole = true;
+  for (const replica of replicas.filter((each) => each.unsaved.length > 0)) {
+    const { id } = replica.journal;
+    if (!room.take([{ id, entries: [] }])) return { unsaved, isWhole: false };
+    const entries = withoutSpentFragments(replica.unsaved).flatMap((entry) => {
+      const fitted = room.fit([entry]) ?? [];
+      isWhole &&= fitted[0] === entry;
+      return fitted;
+    });
+    unsaved.push({ id, entries });
+  }
+  return { unsaved, isWhole };
+}
+
+function within<T>(room: Room, most: number, fill: (share: Room) => T): T {
+  const bytes = Math.min(room.left, Math.floor(most));
+  const share = new Room(bytes);
+  const result = fill(share);
+  room.left -= bytes - share.left;
+  return result;
+}
+
+/** The draft whole, else without its large attachments, else the start of its text. */
+function fitDraft(draft: StoredDraft, room: Room): StoredDraft[] {
+  const lighter = { ...draft, attachments: draft.attachments.filter((each) => !isLarge(each)) };
+  if (room.take([draft])) return [draft];
+  if (room.take([lighter])) return [lighter];
+  for (let length = room.left; length >= SHORTEST_DRAFT_CUT; length = Math.floor(length * 0.75)) {
+    const cut = (text: string): string => text.slice(0, characterBoundary(text, length));
+    const { text, handoff } = draft;
+    const start = { ...draft, text: cut(text), attachments: [], handoff: handoff && cut(handoff) };
+    if (room.take([start])) return [start];
+  }
+  return [];
+}

@@ -1,0 +1,93 @@
+/** Chooses the part of a conversation that workspaceState holds. The cost does not grow with its length. */
+import type { Conversation } from '../../core/conversation/conversation';
+import type { Entry } from '../../core/conversation/entries';
+import { withoutSpentFragments } from '../../core/conversation/erase';
+import { type Room, totalBytes } from './byte-budget';
+
+/** An exchange of this size is passed over, so that it does not keep out all the earlier ones. */
+const HUGE_EXCHANGE = 64 * 1024;
+const MAX_PASSED_OVER = 4;
+
+/** A conversation's entries, sorted once each as they arrive. */
+interface Grouping {
+  positions: Map<string, number>;
+  /** Each message or carried pin, with the entries that name it. */
+  groups: Map<string, Entry[]>;
+  /** Entries that belong to no exchange. */
+  loose: Entry[];
+  title?: Entry;
+}
+
+const groupings = new WeakMap<Conversation, Grouping>();
+
+/** The setup, the pins and the newest whole exchanges, in the journal's order and without `unsaved`. */
+export function excerptOf(
+  conversation: Conversation,
+  unsaved: readonly Entry[],
+  room: Room,
+): { entries: Entry[]; partial: boolean } {
+  const { positions, groups, loose, title } = groupingOf(conversation);
+  const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? 0;
+  const taken = new Set(unsaved.map(({ id }) => id));
+  const chosen: Entry[] = [];
+  let partial = false;
+  const choose = (entries: readonly Entry[]): boolean => {
+    const wanted = entries.filter(({ id }) => !taken.has(id));
+    const fitted = room.fit(wanted);
+    partial ||= fitted !== wanted;
+    for (const entry of fitted ?? []) {
+      taken.add(entry.id);
+      chosen.push(entry);
+    }
+    return fitted !== undefined;
+  };
+  const groupOf = ({ id }: { id: string }): Entry[] => groups.get(id) ?? [];
+
+  const { setup, project, handoff, trim, carried, queue, pinned, exchanges } = conversation;
+  for (const entry of [setup, title, project, handoff, trim]) if (entry) choose([entry]);
+  for (const each of [...queue, ...carried.values(), ...pinned]) choose(groupOf(each));
+
+  let nextLoose = loose.length - 1;
+  const chooseLooseFrom = (position: number): void => {
+    for (let entry = loose[nextLoose]; entry && positionOf(entry) >= position; entry = loose[--nextLoose]) {
+      choose([entry]);
+    }
+  };
+  let passedOver = 0;
+  let next = exchanges.length - 1;
+  for (let exchange = exchanges[next]; exchange; exchange = exchanges[--next]) {
+    chooseLooseFrom(positionOf(groupOf(exchange)[0] ?? exchange));
+    if (choose(groupOf(exchange))) continue;
+    if (totalBytes(groupOf(exchange)) < HUGE_EXCHANGE || ++passedOver > MAX_PASSED_OVER) break;
+  }
+  if (next < 0) chooseLooseFrom(0);
+  return { entries: chosen.sort((a, b) => positionOf(a) - positionOf(b)), partial };
+}
+
+function groupingOf(conversation: Conversation): Grouping {
+  const grouping: Grouping = groupings.get(conversation) ?? {
+    positions: new Map(),
+    groups: new Map(),
+    loose: [],
+  };
+  const { positions, groups, loose } = grouping;
+  groupings.set(conversation, grouping);
+  for (const entry of conversation.entries.slice(positions.size)) {
+    positions.set(entry.id, positions.size);
+    if (entry.type === 'title') grouping.title = entry;
+    const owner = ownerOf(entry);
+    if (owner === undefined) {
+      loose.push(entry);
+      continue;
+    }
+    const group = groups.get(owner) ?? [];
+    group.push(entry);
+    groups.set(owner, entry.type === 'reply-end' ? withoutSpentFragments(group) : group);
+  }
+  return grouping;
+}
+
+function ownerOf(entry: Entry): string | undefined {
+  if (entry.type === 'message' || entry.type === 'carried') return entry.id;
+  return 'message' in entry ? entry.message : undefined;
+}

@@ -1,0 +1,26 @@
+/** `@problems`: the editor's diagnostics for the files that the model may see, errors first. */
+import type { Problem } from '../../chat/ports/editor-files';
+import { excerpt } from '../../core/text';
+import { isExportFile } from '../files/own-exports';
+import { nameOf, placeOf, type Scope } from '../files/scope';
+
+const SEVERITIES: Problem['severity'][] = ['error', 'warning', 'info'];
+const MAX_MESSAGE_LENGTH = 1000;
+
+export async function describeProblems(scope: Scope): Promise<string> {
+  const rank = ({ severity }: Problem): number => SEVERITIES.indexOf(severity);
+  const problems = scope.editor.problems().toSorted((one, other) => rank(one) - rank(other));
+  const names = new Map<string, string>();
+  for (const path of new Set(problems.map((problem) => problem.path))) {
+    const place = placeOf(scope, path);
+    if (!place || (await place.folder.objection(place.path))) continue;
+    const name = nameOf(place);
+    if (!(await isExportFile(scope, { name, realPath: path }))) names.set(path, name);
+  }
+  const lines = problems.flatMap(({ path, line, severity, message, source }) => {
+    const name = names.get(path);
+    if (name === undefined) return [];
+    return `${name}:${line}: ${severity}: ${excerpt(message, MAX_MESSAGE_LENGTH)}${source && ` (${source})`}`;
+  });
+  return lines.join('\n') || 'The editor reports no problems in the workspace.';
+}

@@ -1,0 +1,32 @@
+/** The `read_file` tool: one page of numbered, masked lines. */
+import { maskSecrets } from '../../core/secrets/secrets';
+import { plural } from '../../core/text';
+import { isExportFile } from '../files/own-exports';
+import { CUT_MARK, Page } from './result-page';
+import { Refusal } from '../refusal';
+import { admit, type Scope } from '../files/scope';
+import { countLineEnds, textBlocks } from '../files/text-blocks';
+
+export const MAX_READ_LINES = 250;
+
+export async function readPage(scope: Scope, path: string, start: number, maxBytes: number): Promise<string> {
+  const file = await admit(scope, path);
+  if (await isExportFile(scope, file))
+    throw new Refusal(`${path} is withheld: it is an export of Cairn's conversations.`);
+  const page = new Page(MAX_READ_LINES, maxBytes);
+  let lastLine = 0;
+  for await (const block of textBlocks(scope, file)) {
+    lastLine = block.line + countLineEnds(block.text) - (block.text.endsWith('\n') ? 1 : 0);
+    const next = start + page.length;
+    if (lastLine < next) continue;
+    const lines = (maskSecrets(block.text, block.leadIn) + (block.continues ? CUT_MARK : '')).split('\n');
+    for (let line = next; line <= lastLine; line++) {
+      if (!page.add(`${line}\t${lines[line - block.line] ?? ''}`)) {
+        return page.text(`There is more. Call read_file with start_line ${line} for the next lines.`);
+      }
+    }
+  }
+  if (page.length > 0) return page.text();
+  if (lastLine === 0) return `${file.name} is empty.`;
+  throw new Refusal(`start_line ${start} is past the end: ${file.name} has ${plural(lastLine, 'line')}.`);
+}

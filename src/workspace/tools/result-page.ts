@@ -1,0 +1,36 @@
+/** The lines of one tool result, under a cap on their number and on their bytes. */
+import { cutToBytes, utf8Length } from '../../core/text';
+
+/** Kept free for the line that says how to go on. */
+const NOTICE_BYTES = 120;
+export const CUT_MARK = ' [line cut; search finds text in the rest]';
+
+export class Page {
+  private readonly lines: string[] = [];
+  private room: number;
+
+  constructor(
+    private readonly maxLines: number,
+    maxBytes: number,
+  ) {
+    this.room = maxBytes - NOTICE_BYTES;
+  }
+
+  get length(): number {
+    return this.lines.length;
+  }
+
+  /** False when the line belongs on a later page. A first line that is too long is cut, so paging ends. */
+  add(line: string): boolean {
+    const bytes = utf8Length(line) + 1;
+    const fits = bytes <= this.room;
+    if (this.length === this.maxLines || (!fits && this.length > 0)) return false;
+    this.lines.push(fits ? line : cutToBytes(line, this.room - CUT_MARK.length - 1) + CUT_MARK);
+    this.room -= bytes;
+    return true;
+  }
+
+  text(notice?: string): string {
+    return (notice ? [...this.lines, `[${notice}]`] : this.lines).join('\n');
+  }
+}

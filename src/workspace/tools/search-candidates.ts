@@ -1,0 +1,79 @@
+/**
+ * Narrows a search to the files whose bytes could hold the query. This is only for speed: it may name too
+ * many files, and each one is still admitted, decoded and masked before a line of it is shown.
+ */
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { PIECE_BYTES } from '../files/decoding';
+import type { Folder } from '../files/folder';
+import { itemsOf } from '../git/git';
+import { filterInTurns } from '../pacing';
+import { attempt } from '../refusal';
+import type { Scope } from '../files/scope';
+
+// Without the index, git also searches untracked files and plain folders.
+const GREP = ['grep', '--no-index', '--exclude-standard', '--no-recurse-submodules'];
+const NAMES_BY_BYTES = ['--text', '--no-textconv', '--no-color', '--no-full-name', '-l', '-z', '-P'];
+
+/** A byte that UTF-8 does not allow where it stands, which shows that a file needs decoding. */
+const NOT_UTF8 = String.raw`[\x00\xc0\xc1\xf5-\xff]|[\xc2-\xdf](?![\x80-\xbf])|[\xe0-\xef](?![\x80-\xbf]{2})|[\xf0-\xf4](?![\x80-\xbf]{3})|[\x80-\xbf](?<![\xc2-\xf4][\s\S])(?<![\xe0-\xf4][\s\S]{2})(?<![\xf0-\xf4][\s\S]{3})`;
+
+/** A pattern over bytes that means the same to git and to JavaScript. It holds nothing but escapes. */
+function bytePattern(query: string): string {
+  const escaped = (text: string): string => Buffer.from(text).toString('hex').replace(/../g, '\\x$&');
+  const start = [...query].slice(0, 64).join('');
+  // ASCII is the same in every encoding but UTF-16, which puts zeros between its letters.
+  if (!/[^\0-\x7f]/.test(start)) return `${escaped(start)}|${escaped([...start].join('\0'))}`;
+  return `${escaped(start)}|${escaped(start.normalize('NFD'))}|${NOT_UTF8}`;
+}
+
+/** The `wanted` paths among them, in order. `query` is in composed form. */
+export async function candidatesIn(
+  scope: Scope,
+  folder: Folder,
+  query: string,
+  wanted: (path: string) => boolean,
+): Promise<string[]> {
+  const { signal } = scope;
+  const pattern = bytePattern(query);
+  const [found, forced] = await Promise.all([askGit(scope, folder, pattern), folder.forcedFiles()]);
+  const unsaved = [...scope.unsaved.keys()].flatMap((path) => folder.pathOf(path) ?? []);
+  const known = await filterInTurns([...(found ?? []), ...unsaved], wanted, signal);
+
+  const expression = new RegExp(pattern);
+  const unread = found ? forced : [...forced, ...(await folder.list(signal)).files];
+  const isCandidate = (path: string): boolean =>
+    wanted(path) && mayMatch(join(folder.root, path), expression);
+  return [...new Set([...known, ...(await filterInTurns(unread, isCandidate, signal))])].sort();
+}
+
+/** Undefined if git cannot tell. Each inner repository is asked by itself, since it has its own rules. */
+async function askGit(
+  { git, signal }: Scope,
+  folder: Folder,
+  pattern: string,
+): Promise<string[] | undefined> {
+  if ((await folder.ignoreRules()).overrulesRepository) return undefined;
+  const grep = async (base: string): Promise<string[] | undefined> => {
+    const result = await git(join(folder.root, base), [...GREP, ...NAMES_BY_BYTES, '-e', pattern]);
+    return result.status === 0 || result.status === 1
+      ? itemsOf(result).map((path) => base + path)
+      : undefined;
+  };
+  const [outer, repositories] = await Promise.all([grep(''), folder.innerRepositories(signal)]);
+  if (!outer) return undefined;
+  const found = [outer];
+  for (const base of repositories) {
+    const inner = await grep(base);
+    if (!inner) return undefined;
+    found.push(inner);
+  }
+  return found.flat();
+}
+
+/** Reads synchronously, which for many small files is several times faster. Others get a full search. */
+function mayMatch(path: string, expression: RegExp): boolean {
+  const stats = attempt(() => statSync(path));
+  if (!stats?.isFile()) return false;
+  return stats.size > PIECE_BYTES || expression.test(attempt(() => readFileSync(path, 'latin1')) ?? '');
+}

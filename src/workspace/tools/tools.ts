@@ -1,0 +1,141 @@
+/** The tools that the model may call: their definitions, the check of their input, and their errors. */
+import * as v from 'valibot';
+import type { EditorFiles } from '../../chat/ports/editor-files';
+import type { ToolCall, ToolDefinition } from '../../core/conversation/entries';
+import { cutToBytes, excerpt, formatCount } from '../../core/text';
+import { globMatcher } from './glob';
+import { isExportFile } from '../files/own-exports';
+import { filterInTurns } from '../pacing';
+import { Page } from './result-page';
+import { MAX_READ_LINES, readPage } from './read-file';
+import { passOver, reasonFor, Refusal } from '../refusal';
+import { admit, listNames, openScope, type Scope } from '../files/scope';
+import { MAX_SEARCH_LINES, search } from './search';
+
+const MAX_LISTED_FILES = 300;
+const FILES_AT_ONCE = 16;
+const MAX_RESULT_BYTES = 32_000;
+
+export const TOOLS: ToolDefinition[] = [
+  {
+    name: 'read_file',
+    description: `Read a workspace file, unsaved edits included: up to ${MAX_READ_LINES} numbered lines from start_line.`,
+    input_schema: {
+      type: 'object',
+      properties: { path: { type: 'string' }, start_line: { type: 'integer' } },
+      required: ['path'],
+    },
+  },
+  {
+    name: 'search_workspace',
+    description: `Find literal, case-sensitive text (not a regex) in workspace files. Gives up to ${MAX_SEARCH_LINES} lines as path:line: text.`,
+    input_schema: {
+      type: 'object',
+      properties: { query: { type: 'string' }, glob: { type: 'string' } },
+      required: ['query'],
+    },
+  },
+  {
+    name: 'list_files',
+    description: `List up to ${MAX_LISTED_FILES} workspace paths, optionally by a glob such as src/**/*.ts. No tool shows git-ignored or secret files.`,
+    input_schema: { type: 'object', properties: { glob: { type: 'string' } } },
+  },
+];
+
+function lineOfText(field: string, maxLength: number): v.GenericSchema<string> {
+  return v.pipe(
+    v.string(`${field} must be a string.`),
+    v.maxLength(maxLength, `${field} can have at most ${formatCount(maxLength)} characters.`),
+    v.regex(/^[^\r\n]*$/, `${field} must be one line.`),
+  );
+}
+
+const missing = (issue: v.ObjectIssue): string => `${issue.expected} is required.`;
+const glob = v.nullish(lineOfText('glob', 200), '');
+const START_LINE = 'start_line must be a whole number from 1 up.';
+
+const readInput = v.object(
+  {
+    path: v.pipe(lineOfText('path', 1000), v.nonEmpty('path must not be empty.')),
+    start_line: v.nullish(
+      v.pipe(v.number(START_LINE), v.safeInteger(START_LINE), v.minValue(1, START_LINE)),
+      1,
+    ),
+  },
+  missing,
+);
+const searchInput = v.object(
+  { query: v.pipe(lineOfText('query', 1000), v.nonEmpty('query must not be empty.')), glob },
+  missing,
+);
+const listInput = v.object({ glob }, missing);
+
+function checked<Input>(schema: v.GenericSchema<unknown, Input>, call: ToolCall): Input {
+  const result = v.safeParse(schema, call.input, { abortEarly: true });
+  if (!result.success) throw new Refusal(`Invalid input for ${call.name}: ${result.issues[0].message}`);
+  return result.output;
+}
+
+export async function runTool(
+  editor: EditorFiles,
+  call: ToolCall,
+  { maxBytes, signal }: { maxBytes: number; signal: AbortSignal },
+): Promise<{ text: string; isError?: boolean }> {
+  const cap = Math.min(maxBytes, MAX_RESULT_BYTES);
+  const capped = (text: string): string => cutToBytes(text.toWellFormed(), cap);
+  try {
+    if (!editor.isTrusted()) throw new Refusal('The workspace is not trusted, so its files cannot be read.');
+    if (editor.folders().length === 0) throw new Refusal('No folder is open, so there are no files to read.');
+    return { text: capped(await answer(await openScope(editor, signal), call, cap)) };
+  } catch (error) {
+    return { text: capped(signal.aborted ? 'Stopped.' : reasonFor(error, 'The file')), isError: true };
+  }
+}
+
+function answer(scope: Scope, call: ToolCall, maxBytes: number): Promise<string> {
+  switch (call.name) {
+    case 'read_file': {
+      const input = checked(readInput, call);
+      return readPage(scope, input.path, input.start_line, maxBytes);
+    }
+    case 'search_workspace':
+      return search(scope, checked(searchInput, call), maxBytes);
+    case 'list_files':
+      return listFiles(scope, checked(listInput, call).glob, maxBytes);
+    default:
+      throw new Refusal(`There is no tool named "${excerpt(call.name, 80)}".`);
+  }
+}
+
+async function listFiles(scope: Scope, pattern: string, maxBytes: number): Promise<string> {
+  const matches = globMatcher(pattern);
+  const matchesInFolder = (name: string): boolean =>
+    scope.folders.some(
+      ({ prefix }) => prefix && name.startsWith(prefix) && matches(name.slice(prefix.length)),
+    );
+  const names = await filterInTurns(
+    await listNames(scope),
+    (name) => matches(name) || matchesInFolder(name),
+    scope.signal,
+  );
+  const page = new Page(MAX_LISTED_FILES, maxBytes);
+  // When not all fit, the files nearest the top say the most about a project.
+  const depths = new Map(names.map((name) => [name, name.split('/').length]));
+  if (names.length > MAX_LISTED_FILES) names.sort((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0));
+  // Only its content tells an export, so only the files that are about to be listed are opened.
+  for (let start = 0; start < names.length; start += FILES_AT_ONCE) {
+    const batch = names.slice(start, start + FILES_AT_ONCE);
+    const areExports = await Promise.all(batch.map((name) => namesAnExport(scope, name)));
+    for (const [index, name] of batch.entries()) {
+      if (areExports[index] || page.add(name)) continue;
+      const more = formatCount(names.length - start - index);
+      return page.text(`There are ${more} more. Narrow the list with a glob.`);
+    }
+  }
+  return page.length > 0 ? page.text() : 'No files match.';
+}
+
+async function namesAnExport(scope: Scope, name: string): Promise<boolean> {
+  const file = await admit(scope, name).catch(passOver);
+  return file !== undefined && isExportFile(scope, file);
+}

@@ -3,14 +3,14 @@ import { isBlank } from '../core/text';
 import type { Connection } from './models/connection';
 import type { Draft } from './ports/store';
 import type { Ports, Services } from './services';
-import { Surroundings } from './models/request-inputs';
-import { Thread } from './session/session';
-import { clearedOfSecrets, objectionTo, type Outgoing } from './session/send-checks';
+import { RequestInputsReader } from './models/request-inputs';
+import { Session } from './session/session';
+import { askAboutSecrets, whyNotSendable, type Outgoing } from './session/send-checks';
 
 export class Chat {
   readonly services: Services;
   /** Undefined until the first conversation has been read. */
-  thread: Thread | undefined;
+  session: Session | undefined;
 
   private turn: Promise<unknown> = Promise.resolve();
   private readonly listeners = new Set<() => void>();
@@ -20,7 +20,7 @@ export class Chat {
     this.services = {
       ...ports,
       connection,
-      surroundings: new Surroundings(ports, connection),
+      inputsReader: new RequestInputsReader(ports, connection),
       changed: () => this.changed(),
       report: (error) => report(error, ports),
     };
@@ -34,33 +34,33 @@ export class Chat {
    * Runs `work` on the open conversation, after all that was asked for before it. So messages are stored
    * in the order in which they were sent, and none falls between two conversations. Never nest it.
    */
-  inTurn<Result>(work: (thread: Thread) => Result | Promise<Result>): Promise<Result> {
-    const result = this.turn.then(async () => work(await this.writableThread()));
+  exclusively<Result>(work: (session: Session) => Result | Promise<Result>): Promise<Result> {
+    const result = this.turn.then(async () => work(await this.writableSession()));
     this.turn = result.catch(() => undefined);
     return result;
   }
 
-  /** Only within `inTurn`. A reply that streams in the present conversation is stopped. */
-  async switchTo(id: string = this.services.system.newId(), draft?: Draft): Promise<Thread> {
-    await this.thread?.close();
-    this.thread = await Thread.open(this.services, id);
-    if (draft) this.thread.composer.update(draft);
+  /** Only within `exclusively`. A reply that streams in the present conversation is stopped. */
+  async switchTo(id: string = this.services.system.newId(), draft?: Draft): Promise<Session> {
+    await this.session?.close();
+    this.session = await Session.open(this.services, id);
+    if (draft) this.session.composer.update(draft);
     this.changed();
-    return this.thread;
+    return this.session;
   }
 
   /** Looks again at the server and the project's instructions, for the panel's sake. */
-  async lookAround(): Promise<void> {
-    const { connection, surroundings } = this.services;
+  async refreshModelAndProject(): Promise<void> {
+    const { connection, inputsReader } = this.services;
     await connection.server();
     this.changed();
-    await surroundings.refresh();
+    await inputsReader.refresh();
     this.changed();
   }
 
   /** Gives false if the message was not taken, so that it can stay in the box. */
   send(text: string, { alone = false, withDraft = true } = {}): Promise<boolean> {
-    return this.inTurn(async (current) => {
+    return this.exclusively(async (current) => {
       const attachments = withDraft ? current.composer.attachments : [];
       if (isBlank(text) && attachments.length === 0) return false;
       const message = await this.vet(current, {
@@ -70,64 +70,65 @@ export class Chat {
       });
       if (!message) return false;
 
-      const thread = current.stored.saving.kind === 'newer-format' ? await this.switchTo() : current;
-      await thread.queue.send({ type: 'message', ...message });
+      const session = current.stored.saving.kind === 'newer-format' ? await this.switchTo() : current;
+      await session.queue.send({ type: 'message', ...message });
       // Another window may have cleared the conversation at this very moment.
-      if (thread.stored.saving.kind === 'cleared') return false;
+      if (session.stored.saving.kind === 'cleared') return false;
       const { composer } = current;
       const remaining = composer.attachments.filter((each) => !attachments.includes(each));
       if (withDraft)
         composer.update({ text: composer.text === text ? '' : composer.text, attachments: remaining });
-      await thread.adviser.conversationBegan();
+      await session.adviser.conversationBegan();
       return true;
     });
   }
 
   newConversation(): Promise<void> {
-    return this.inTurn(async (thread) => {
-      await thread.adviser.answer('restarted');
+    return this.exclusively(async (session) => {
+      await session.adviser.answer('restarted');
       const isUnused =
-        thread.conversation.entries.length === 0 && thread.stored.saving.kind !== 'newer-format';
+        session.conversation.entries.length === 0 && session.stored.saving.kind !== 'newer-format';
       if (!isUnused) await this.switchTo(await this.services.store.unusedWithDraft());
     });
   }
 
   open(id: string): Promise<void> {
-    return this.inTurn(async (thread) => {
-      if (thread.id === id) return;
+    return this.exclusively(async (session) => {
+      if (session.id === id) return;
       const present = await this.services.store.locate(id);
       if (present) await this.switchTo(present);
-      else thread.object('That conversation is no longer in the history.');
+      else session.showAlert('That conversation is no longer in the history.');
     });
   }
 
   async dispose(): Promise<void> {
-    await this.thread?.close();
+    await this.session?.close();
     await this.services.store.flush();
   }
 
-  private async vet(thread: Thread, message: Outgoing): Promise<Outgoing | undefined> {
-    const { surroundings, editor } = this.services;
+  private async vet(session: Session, message: Outgoing): Promise<Outgoing | undefined> {
+    const { inputsReader, editor } = this.services;
     const needsDescription = message.attachments.some(({ kind }) => kind === 'image');
-    const circumstances = needsDescription ? await surroundings.refresh() : surroundings.current();
-    thread.object(objectionTo(message, thread.conversation, circumstances));
-    return thread.objection ? undefined : clearedOfSecrets(message, editor);
+    const requestInputs = needsDescription ? await inputsReader.refresh() : inputsReader.current();
+    session.showAlert(whyNotSendable(message, session.conversation, requestInputs));
+    return session.alertText ? undefined : askAboutSecrets(message, editor);
   }
 
-  private async writableThread(): Promise<Thread> {
-    const thread = this.thread ?? (await this.switchTo(await this.services.store.currentId()));
-    if (thread.stored.saving.kind !== 'cleared') return thread;
+  private async writableSession(): Promise<Session> {
+    const session = this.session ?? (await this.switchTo(await this.services.store.currentId()));
+    if (session.stored.saving.kind !== 'cleared') return session;
     // Another window cleared it. What is being typed here was not part of that.
-    const { text, attachments } = thread.composer;
+    const { text, attachments } = session.composer;
     return this.switchTo(undefined, { text, attachments });
   }
 
   private changed(): void {
     for (const listener of this.listeners) listener();
-    const { thread } = this;
-    if (this.isSettling || !thread || !(thread.isAtRest || thread.stored.saving.kind === 'cleared')) return;
+    const { session } = this;
+    if (this.isSettling || !session || !(session.isAtRest || session.stored.saving.kind === 'cleared'))
+      return;
     this.isSettling = true;
-    this.inTurn((current) => {
+    this.exclusively((current) => {
       this.isSettling = false;
       return current.isAtRest ? current.adviser.suggest() : undefined;
     }).catch(this.services.report);

@@ -4,7 +4,7 @@ import type { Editor } from './ports/editor';
 import type { Store } from './ports/store';
 import type { System } from './ports/system';
 import type { Workspace } from './ports/workspace';
-import type { Surroundings } from './models/request-inputs';
+import type { RequestInputsReader } from './models/request-inputs';
 
 export interface Ports {
   store: Store;
@@ -15,7 +15,7 @@ export interface Ports {
 
 export interface Services extends Ports {
   connection: Connection;
-  surroundings: Surroundings;
+  inputsReader: RequestInputsReader;
   /** Says that something which the panel shows may have changed. Cheap, so call it freely. */
   changed: () => void;
   /** For an exception that nobody awaits: tells the user, and logs where it came from. */

@@ -49,6 +49,6 @@ export const failureSchema = v.object({
 
 export type Failure = v.InferOutput<typeof failureSchema>;
 
-export function isPassing(failure: Failure): boolean {
+export function isTransient(failure: Failure): boolean {
   return ['rate-limit', 'overloaded', 'server', 'cut', 'silent'].includes(failure.kind);
 }

@@ -23,14 +23,20 @@ import { Journal } from './journal/journal';
 import { nameOf } from './layout';
 import { OldCopies } from './erasing/old-copies';
 import { type Change, NEWER_FORMAT, type Replica } from './journal/replica';
-import { glimpseOf, rememberedIn } from './state-cache/remembered';
+import { cachedTailOf, rememberedIn } from './state-cache/remembered';
 import { Replicas } from './journal/replicas';
-import { ShownConversation } from './journal/watched-conversation';
-import { buildState, isOutgrown } from './state-cache/state-builder';
+import { WatchedConversation } from './journal/watched-conversation';
+import { buildState, exceedsStateLimit } from './state-cache/state-builder';
 import { readState, type State, STATE_KEY } from './state-cache/state-format';
 import { totalBytes } from './state-cache/byte-budget';
 import { type Memento, StateWriter } from './state-cache/state-writer';
-import { describeWorkspace, folderOf, otherWorkspaces, readWorkspace, type Workspace } from './workspaces';
+import {
+  describeWorkspace,
+  folderOf,
+  otherWorkspaces,
+  readWorkspace,
+  type WorkspaceIdentity,
+} from './workspaces';
 
 const TITLES_IN_STATE = 50;
 const NEWER_STATE =
@@ -39,7 +45,7 @@ const NEWER_STATE =
 interface StoreOptions {
   /** The path of the extension's global storage. */
   root: string;
-  workspace: Workspace;
+  workspace: WorkspaceIdentity;
   memento: Memento;
 }
 
@@ -57,7 +63,7 @@ class JournalStore implements Store {
   private readonly drafts: Drafts;
   private readonly writer: StateWriter;
   private readonly isStateNewer: boolean;
-  private readonly shown = new Set<ShownConversation>();
+  private readonly shown = new Set<WatchedConversation>();
   /** The current conversation stays in memory after it is closed, since the state is built from it. */
   private current?: { id: string; release?: () => void };
   private isDescribed = false;
@@ -94,8 +100,8 @@ class JournalStore implements Store {
     return id !== undefined && nameOf(id) === name ? id : name;
   }
 
-  glimpse(): ConversationRecord | undefined {
-    return glimpseOf(readState(this.options.memento.get(STATE_KEY)).state);
+  cachedTail(): ConversationRecord | undefined {
+    return cachedTailOf(readState(this.options.memento.get(STATE_KEY)).state);
   }
 
   async open(
@@ -105,11 +111,11 @@ class JournalStore implements Store {
     const { replica, release } = this.replicas.retain(id);
     this.makeCurrent(id);
     await replica.sync();
-    const shown: ShownConversation = new ShownConversation(id, replica, {
+    const shown: WatchedConversation = new WatchedConversation(id, replica, {
       ...options,
       folder: this.folder,
       problems: this.isStateNewer ? [NEWER_STATE] : [],
-      isOutgrown: () => this.isOutgrown(),
+      exceedsStateLimit: () => this.exceedsStateLimit(),
       onOtherReplaced: () => this.writer.writeSoon(),
       onClose: () => {
         this.shown.delete(shown);
@@ -172,8 +178,8 @@ class JournalStore implements Store {
     });
   }
 
-  isOutgrown(): boolean {
-    return this.isStateNewer || isOutgrown(this.replicas.all());
+  exceedsStateLimit(): boolean {
+    return this.isStateNewer || exceedsStateLimit(this.replicas.all());
   }
 
   save(id: string): Promise<void> {
@@ -282,7 +288,7 @@ class JournalStore implements Store {
     if (this.current) this.makeCurrent(this.current.id);
     await this.replicas.syncAll();
     for (const replica of this.replicas.all()) {
-      await replica.inTurn(async () => {
+      await replica.exclusively(async () => {
         if (replica.unsaved.length > 0 || replica.memoryOnly || replica.fault) return;
         await this.catalogue.note(replica.journal, replica.conversation).catch(() => undefined);
       });

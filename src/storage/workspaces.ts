@@ -13,7 +13,7 @@ import { digest, nameOf } from './layout';
 import { Lock } from './journal/lock';
 import { NEWER_FORMAT } from './journal/replica';
 
-export interface Workspace {
+export interface WorkspaceIdentity {
   /** Its identity. Empty when no folder is open. */
   uri: string;
   name: string;
@@ -31,7 +31,7 @@ const descriptionSchema = v.object({
   repository: v.optional(v.string()),
 });
 
-export function folderOf(root: string, { uri }: Workspace): string {
+export function folderOf(root: string, { uri }: WorkspaceIdentity): string {
   return join(root, 'workspaces', digest(uri));
 }
 
@@ -40,14 +40,17 @@ export function folderOfKey(root: string, key: string): string {
   return join(root, 'workspaces', key);
 }
 
-export async function describeWorkspace(folder: string, { uri, name, path }: Workspace): Promise<void> {
+export async function describeWorkspace(
+  folder: string,
+  { uri, name, path }: WorkspaceIdentity,
+): Promise<void> {
   const description = JSON.stringify({ version: 1, name, uri, path, repository: await repositoryOf(path) });
   const file = join(folder, DESCRIPTION);
   if (JSON.stringify(await readJson(file)) === description) return;
   await new Lock(folder, 'workspace', 'describe').during(() => writeAtomically(file, [description]));
 }
 
-export async function otherWorkspaces(root: string, here: Workspace): Promise<OtherWorkspace[]> {
+export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Promise<OtherWorkspace[]> {
   const repository = await repositoryOf(here.path);
   const others: OtherWorkspace[] = [];
   for (const key of await namesIn(join(root, 'workspaces'))) {

@@ -3,7 +3,7 @@
 const TURN_MS = 8;
 
 /** Gives the items in order, and lets other work run whenever handling them has taken a turn. */
-export async function forEachInTurns<Item>(
+export async function forEachYielding<Item>(
   items: Iterable<Item>,
   handle: (item: Item) => void,
   signal: AbortSignal | undefined,
@@ -19,12 +19,12 @@ export async function forEachInTurns<Item>(
   }
 }
 
-export async function filterInTurns<Item>(
+export async function filterYielding<Item>(
   items: Iterable<Item>,
   keeps: (item: Item) => boolean,
   signal: AbortSignal | undefined,
 ): Promise<Item[]> {
   const kept: Item[] = [];
-  await forEachInTurns(items, (item) => keeps(item) && kept.push(item), signal);
+  await forEachYielding(items, (item) => keeps(item) && kept.push(item), signal);
   return kept;
 }

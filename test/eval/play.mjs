@@ -23,7 +23,7 @@ export async function handOff(window) {
   await window.panel.restart();
   await window.settled();
   const brief = window.screen.handoff;
-  const { fallbackReason } = window.chat.thread.handoff;
+  const { fallbackReason } = window.chat.session.handoff;
   await window.do({ type: 'handoff-start', text: brief });
   return { brief, fallbackReason };
 }

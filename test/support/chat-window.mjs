@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
 import { Chat } from '../../src/chat/chat.ts';
 import { Connection } from '../../src/chat/models/connection.ts';
-import { Panel } from '../../src/chat/view/view.ts';
+import { View } from '../../src/chat/view/view.ts';
 import { createServer } from '../../src/providers/anthropic/server.ts';
 import { checkSettings } from '../../src/core/settings.ts';
 import { intentSchema } from '../../src/protocol/intents.ts';
@@ -71,11 +71,11 @@ class ChatWindow {
       { store: this.store, workspace: createWorkspace(this.files), editor, system: this.#system() },
       connection,
     );
-    this.panel = new Panel(this.chat, (envelope) => this.#receive(envelope));
+    this.panel = new View(this.chat, (envelope) => this.#receive(envelope));
   }
 
   get conversation() {
-    return this.chat.thread.conversation;
+    return this.chat.session.conversation;
   }
 
   /** `told` are the updates that change nothing on the screen by themselves. */
@@ -128,8 +128,11 @@ class ChatWindow {
 
   /** Nothing runs, and the screen has caught up. */
   async settled(patience = this.options.patienceMs) {
-    await this.until(() => !this.chat.thread?.queue.isBusy && !this.chat.thread?.handoff.isWriting, patience);
-    await this.chat.inTurn(() => undefined);
+    await this.until(
+      () => !this.chat.session?.queue.isBusy && !this.chat.session?.handoff.isWriting,
+      patience,
+    );
+    await this.chat.exclusively(() => undefined);
     const token = ++this.#token;
     this.panel.presenter.tell({ type: 'send-result', token, accepted: false });
     await this.until(() => this.screen.told.findLast((update) => update.token === token));
@@ -147,7 +150,7 @@ class ChatWindow {
 
   async change(settings) {
     Object.assign(this.settings, settings);
-    await this.chat.lookAround();
+    await this.chat.refreshModelAndProject();
     await this.settled();
   }
 

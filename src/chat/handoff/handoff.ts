@@ -75,8 +75,8 @@ export class Handoff {
 
   /** One request, with no retry, that differs from a chat turn only at its end and so reads the cache. */
   private async askModel(signal: AbortSignal): Promise<Attempt> {
-    const { surroundings, connection, changed, system } = this.services;
-    const circumstances = await surroundings.refresh(signal);
+    const { inputsReader, connection, changed, system } = this.services;
+    const requestInputs = await inputsReader.refresh(signal);
     const server = await connection.server();
     if (!server) return { whyNot: causeOf({ kind: 'not-connected', detail: '' }) };
 
@@ -85,10 +85,10 @@ export class Handoff {
     const question = nextExchange(
       conversation,
       { text: HANDOFF_REQUEST, attachments: [] },
-      circumstances.today,
+      requestInputs.today,
     );
-    const plan = planRequest(conversation, question, circumstances);
-    const { windowRoom } = limitsFor(circumstances.settings, circumstances.model);
+    const plan = planRequest(conversation, question, requestInputs);
+    const { windowRoom } = limitsFor(requestInputs.settings, requestInputs.model);
     const isPastWindow = plan.entries.some(
       (entry) => entry.type === 'trim' && entry.tokensBefore > windowRoom,
     );

@@ -4,16 +4,16 @@ import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
 import type { Chat } from '../chat';
 import { type NewEntry, stamp } from '../session/recorder';
-import type { Thread } from '../session/session';
-import { clearedOfSecrets, objectionTo } from '../session/send-checks';
+import type { Session } from '../session/session';
+import { askAboutSecrets, whyNotSendable } from '../session/send-checks';
 
 const NOTHING = { text: '', attachments: [] };
 
 export function startFromHandoff(chat: Chat, typed: string): Promise<void> {
-  return chat.inTurn(async (old) => {
-    const { editor, system, surroundings } = chat.services;
+  return chat.exclusively(async (old) => {
+    const { editor, system, inputsReader } = chat.services;
     if (!old.handoff.isOpen || old.handoff.isWriting) return;
-    const brief = await clearedOfSecrets({ ...NOTHING, text: typed.toWellFormed() }, editor, 'the handoff');
+    const brief = await askAboutSecrets({ ...NOTHING, text: typed.toWellFormed() }, editor, 'the handoff');
     if (!brief) return;
 
     const pins = pinsOf(old.conversation).map(({ origin, speaker, text, attachments }): NewEntry => ({
@@ -25,8 +25,8 @@ export function startFromHandoff(chat: Chat, typed: string): Promise<void> {
     }));
     const handoff: NewEntry = { type: 'handoff', text: brief.text, from: old.id };
     const opening = [handoff, ...pins].map((entry) => stamp(entry, system));
-    old.object(objectionTo(NOTHING, new Conversation(opening), surroundings.current()));
-    if (old.objection) return;
+    old.showAlert(whyNotSendable(NOTHING, new Conversation(opening), inputsReader.current()));
+    if (old.alertText) return;
 
     const { isPaused } = old.queue;
     const { text, attachments } = old.composer;
@@ -38,9 +38,9 @@ export function startFromHandoff(chat: Chat, typed: string): Promise<void> {
 }
 
 /** Under the hold, so that no other window sends a waiting message while it moves. Gives the new id. */
-async function handOver(chat: Chat, old: Thread, opening: Entry[]): Promise<string> {
+async function handOver(chat: Chat, old: Session, opening: Entry[]): Promise<string> {
   const { store, system } = chat.services;
-  const release = await old.stored.hold();
+  const release = await old.stored.lockForReply();
   try {
     await old.stored.refresh();
     const waiting = release ? [...old.conversation.queue] : [];

@@ -3,7 +3,7 @@ import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
 import type { Chat } from '../chat';
 import type { ClearedConversation, OldCopy } from '../ports/store';
-import type { Thread } from '../session/session';
+import type { Session } from '../session/session';
 import { withoutErasedSince, withRelatives } from './erased-since';
 import { clearQuestion, deleteConversationQuestion, deleteMessageQuestion, placesOf } from './questions';
 import { failures, notYetSaved, type Report, reportOf } from './report';
@@ -20,7 +20,7 @@ export class Erasure {
   /** Undefined if the user cancels. */
   async confirmAndClear(scope: 'current' | 'all'): Promise<Report | undefined> {
     const { store, editor } = this.chat.services;
-    const id = scope === 'all' ? undefined : await this.chat.inTurn((thread) => thread.id);
+    const id = scope === 'all' ? undefined : await this.chat.exclusively((session) => session.id);
     const ids = id === undefined ? 'all' : [id];
     const { copies, problems } = await this.findCopies(ids);
     const answer = await editor.confirmErasure(await clearQuestion(store, id, copies));
@@ -39,7 +39,7 @@ export class Erasure {
 
   /** Erases an exchange, a carried pin, a note or a brief, and the copies that handoffs made of it. */
   async confirmAndDeleteMessage(
-    { id: conversationId, conversation, handoff }: Thread,
+    { id: conversationId, conversation, handoff }: Session,
     id: string,
   ): Promise<void> {
     const { store, editor } = this.chat.services;
@@ -49,8 +49,8 @@ export class Erasure {
       deleteMessageQuestion(conversation, id, handoff.isOpen, copies),
     );
     if (!answer) return;
-    await this.chat.inTurn(async (thread) => {
-      await thread.queue.stopReplyTo(id);
+    await this.chat.exclusively(async (session) => {
+      await session.queue.stopReplyTo(id);
       problems.push(...(await store.erase(conversationId, [id])));
     });
     if (answer === 'everywhere')
@@ -64,7 +64,7 @@ export class Erasure {
 
   /** Brings back what the last Clear took. What cannot come back now is kept for another try. */
   undoClear(): Promise<Report> {
-    return this.chat.inTurn(async () => {
+    return this.chat.exclusively(async () => {
       const { store, system } = this.chat.services;
       const clear = this.undoable.pop();
       if (!clear) return reportOf(0, NOTHING_TO_UNDO, []);
@@ -119,17 +119,17 @@ export class Erasure {
     canUndo: boolean,
     say: (what: string) => string,
   ): Promise<Report> {
-    return this.chat.inTurn(async (thread) => {
+    return this.chat.exclusively(async (session) => {
       const { store } = this.chat.services;
-      const ids = scope === 'current' ? [thread.id] : scope;
-      if (ids === 'all' || ids.includes(thread.id)) {
-        thread.handoff.interrupt();
-        await thread.queue.stop();
+      const ids = scope === 'current' ? [session.id] : scope;
+      if (ids === 'all' || ids.includes(session.id)) {
+        session.handoff.interrupt();
+        await session.queue.stop();
       }
       const { cleared, refusals, leftovers } = await store.clear(ids);
       if (canUndo && cleared.length > 0)
-        this.undoable.push({ conversations: await withRelatives(store, cleared), shown: thread.id });
-      if (thread.stored.saving.kind === 'cleared') await this.chat.switchTo();
+        this.undoable.push({ conversations: await withRelatives(store, cleared), shown: session.id });
+      if (session.stored.saving.kind === 'cleared') await this.chat.switchTo();
       const nothing = refusals.length > 0 ? 'Nothing was cleared.' : 'There was nothing to clear.';
       return reportOf(cleared.length, cleared.length > 0 ? say(counted(cleared)) : nothing, [
         ...failures(refusals, 'could not be cleared'),

@@ -2,14 +2,14 @@
 import { plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
 import type { NotOnDisk, Store } from '../ports/store';
-import type { Thread } from '../session/session';
+import type { Session } from '../session/session';
 import { quotedTitle } from './report';
 
 const LOST =
   "The disk could not be written, and the editor's own storage could not hold all that was unsaved. " +
   'Unless the window that had it is still open, some of the newest messages or attachments are lost.';
 
-export function savingNotices(store: Store, { id, isMemoryOnly }: Thread, persist: boolean): Notice[] {
+export function savingNotices(store: Store, { id, isMemoryOnly }: Session, persist: boolean): Notice[] {
   const notOnDisk = store.notOnDisk();
   const failing = notOnDisk.filter(({ cause }) => cause);
   const others = notOnDisk.filter((each) => each.memoryOnly && each.id !== id);
@@ -18,7 +18,7 @@ export function savingNotices(store: Store, { id, isMemoryOnly }: Thread, persis
     void notices.push({ severity: 'info', buttons: [], dismissible: false, ...notice });
 
   if (failing.length > 0) {
-    const risk = store.isOutgrown()
+    const risk = store.exceedsStateLimit()
       ? 'Part of it is in memory only, so export it before you close this window.'
       : 'Cairn keeps trying.';
     const text = `${subject(failing, id)} not saved to disk: ${failing[0]?.cause?.replace(/\.$/, '')}. ${risk}`;
@@ -46,7 +46,7 @@ export function savingNotices(store: Store, { id, isMemoryOnly }: Thread, persis
   return notices;
 }
 
-export async function saveShown(store: Store, { id, composer }: Thread): Promise<void> {
+export async function saveShown(store: Store, { id, composer }: Session): Promise<void> {
   await store.save(id);
   composer.update({});
 }

@@ -21,15 +21,15 @@ export function recordsToExport(
   chat: Chat,
   scope: 'current' | 'all',
 ): Promise<{ records: ConversationRecord[]; unread: string[] }> {
-  return chat.inTurn(async (thread) => {
+  return chat.exclusively(async (session) => {
     const { store } = chat.services;
-    await thread.stored.refresh();
-    const ids = scope === 'all' ? (await store.list()).map(({ id }) => id).reverse() : [thread.id];
+    await session.stored.refresh();
+    const ids = scope === 'all' ? (await store.list()).map(({ id }) => id).reverse() : [session.id];
     const records: ConversationRecord[] = [];
     const unread: string[] = [];
     for (const id of ids) {
       try {
-        const entries = id === thread.id ? [...thread.conversation.entries] : await store.read(id);
+        const entries = id === session.id ? [...session.conversation.entries] : await store.read(id);
         if (entries?.length) records.push({ id, entries });
       } catch (error) {
         unread.push(error instanceof Error ? error.message : String(error));
@@ -40,7 +40,7 @@ export function recordsToExport(
 }
 
 /** Stores the conversations here, and opens the last of them. Cancelling or a failure keeps those stored so far. */
-export async function takeIn(
+export async function importRecords(
   chat: Chat,
   records: Iterable<ConversationRecord> | AsyncIterable<ConversationRecord>,
   signal: AbortSignal,
@@ -67,7 +67,7 @@ export async function takeIn(
   } catch (error) {
     unread.push(`Not all of it came: ${causeOfFileError(error).replace(/\.$/, '')}.`);
   }
-  await chat.inTurn((thread) => (last && last !== thread.id ? chat.switchTo(last) : undefined));
+  await chat.exclusively((session) => (last && last !== session.id ? chat.switchTo(last) : undefined));
   const problems = [...notYetSaved(unsaved), ...failures(refusals, 'could not be stored'), ...unread];
   return problems.length > 0 ? { ...arrival, problems } : arrival;
 }

@@ -1,6 +1,6 @@
 /** Gathers what shapes a request besides the conversation: settings, model, tools, project, date. */
 import { limitsFor } from '../../core/prompt/tokens/limits';
-import type { Circumstances } from '../../core/prompt/plan';
+import type { RequestInputs } from '../../core/prompt/plan';
 import type { Project } from '../../core/prompt/preamble';
 import { RECALL_TOOL } from '../../core/recall/recall';
 import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
@@ -13,7 +13,7 @@ const PROJECT_SHARE_OF_BUDGET = 0.15;
 /** One attachment never pushes the conversation out. */
 const ATTACHMENT_SHARE_OF_BUDGET = 0.25;
 
-export class Surroundings {
+export class RequestInputsReader {
   /** The workspace's instructions, as last read. */
   project: Project | undefined;
 
@@ -33,7 +33,7 @@ export class Surroundings {
   }
 
   /** As last seen, without waiting for the server or the disk. */
-  current(): Circumstances {
+  current(): RequestInputs {
     const { editor, workspace, system } = this.ports;
     const { connection, refusals } = this;
     const settings = editor.settings();
@@ -49,7 +49,7 @@ export class Surroundings {
     };
   }
 
-  async refresh(signal?: AbortSignal): Promise<Circumstances> {
+  async refresh(signal?: AbortSignal): Promise<RequestInputs> {
     await this.connection.describeModel(signal);
     await this.readProject();
     return this.current();

@@ -8,7 +8,7 @@ export interface Delta {
   text: string;
 }
 
-export interface Response {
+export interface ServerReply {
   outcome: Outcome;
   /**
    * What arrived, as well-formed Unicode. Unfinished thinking has an empty signature. Tool calls are
@@ -24,7 +24,11 @@ export type Answer<Value> = { ok: true; value: Value } | { ok: false; failure: F
 
 export interface ModelServer {
   /** Ends in exactly one of done, stopped (by `signal`) or failed. Deltas are well-formed Unicode. */
-  stream(request: MessagesRequest, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<Response>;
+  stream(
+    request: MessagesRequest,
+    onDelta: (delta: Delta) => void,
+    signal: AbortSignal,
+  ): Promise<ServerReply>;
   listModels(signal?: AbortSignal): Promise<Answer<ModelInfo[]>>;
   /** A server that answers but cannot describe the model gives just `{ id }`. */
   describeModel(id: string, signal?: AbortSignal): Promise<Answer<ModelInfo>>;

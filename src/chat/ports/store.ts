@@ -28,7 +28,7 @@ export interface Draft {
 export type Saving =
   | { kind: 'saved' }
   /** The journal cannot be written. `outgrown`: workspaceState cannot hold all that is unsaved either. */
-  | { kind: 'unsaved'; cause: string; outgrown: boolean }
+  | { kind: 'unsaved'; cause: string; exceedsStateLimit: boolean }
   /** Saving is off, or it was and what came then has not been saved since. */
   | { kind: 'memory-only' }
   /** A newer Cairn wrote it. It shows as empty, and nothing is appended. */
@@ -52,8 +52,8 @@ export interface OpenConversation {
    * Claims the right to run one exchange, and gives the function that ends the claim; undefined while
    * another live window has it. Granted when the disk cannot be written, so that the chat goes on.
    */
-  hold(): Promise<(() => Promise<void>) | undefined>;
-  isHeldElsewhere(): Promise<boolean>;
+  lockForReply(): Promise<(() => Promise<void>) | undefined>;
+  isLockedElsewhere(): Promise<boolean>;
   /** Stops watching. What is unsaved or memory-only stays in the store, and can be opened again. */
   close(): Promise<void>;
 }
@@ -127,7 +127,7 @@ export interface Store {
   /** The conversation to show at start-up: the state's, or the newest journal if the state was lost. */
   currentId(): Promise<string | undefined>;
   /** The newest part of that conversation, from workspaceState alone, for the first paint. */
-  glimpse(): ConversationRecord | undefined;
+  cachedTail(): ConversationRecord | undefined;
   /**
    * Opens a conversation and makes it the current one. An unknown id gives an empty conversation, which
    * is stored from its first entry on. Nothing is stored while `persist()` is false. `onChange` is called after every
@@ -147,7 +147,7 @@ export interface Store {
   read(id: string): Promise<Entry[] | undefined>;
   notOnDisk(): NotOnDisk[];
   /** Whether workspaceState cannot hold all that is unsaved either. */
-  isOutgrown(): boolean;
+  exceedsStateLimit(): boolean;
   /** Saves what came while saving was off. Never rejects: see `notOnDisk`. */
   save(id: string): Promise<void>;
   /** Adds to any conversation, open or not. */

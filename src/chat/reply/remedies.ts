@@ -1,7 +1,7 @@
 /** What to do about a failed request. Every remedy is bounded, so that a reply always ends. */
 import type { RequestImage } from '../../core/prompt/images';
 import type { Unstamped } from '../../core/conversation/entries';
-import { type Failure, isPassing } from '../../core/failure';
+import { type Failure, isTransient } from '../../core/failure';
 import type { Refusable } from '../models/refusals';
 
 export const MOST_RETRIES = 3;
@@ -26,8 +26,8 @@ export function remedyFor(
   earlier: readonly Failure[],
   images: readonly RequestImage[],
 ): Remedy {
-  if (isPassing(failure)) {
-    const retry = earlier.filter(isPassing).length + 1;
+  if (isTransient(failure)) {
+    const retry = earlier.filter(isTransient).length + 1;
     const ms = failure.retryAfterMs ?? FIRST_WAIT_MS * 2 ** (retry - 1);
     return retry <= MOST_RETRIES && ms <= LONGEST_WAIT_MS ? { kind: 'wait', ms, retry } : { kind: 'give-up' };
   }

@@ -5,7 +5,7 @@ import type { NewEntry, Recorder } from '../session/recorder';
 import type { Services } from '../services';
 import { ReplyRun } from './reply-run';
 
-const HOLD_POLL_MS = 150;
+const LOCK_POLL_MS = 150;
 
 /** `retry` goes on from the last round that worked; `again` sets the whole reply aside. */
 interface Redo {
@@ -35,11 +35,11 @@ export class ReplyQueue {
   }
 
   get isBusy(): boolean {
-    return this.draining !== undefined || this.leaving !== undefined;
+    return this.draining !== undefined || this.sending !== undefined;
   }
 
   /** The waiting message that is on its way out, and so is shown as sent. */
-  get leaving(): EntryOf<'message'> | undefined {
+  get sending(): EntryOf<'message'> | undefined {
     const [first] = this.recorder.conversation.queue;
     if (this.run) return first?.id === this.run.message ? first : undefined;
     return this.isPaused || this.isBlocked() || this.redo || this.waitsForOtherWindow ? undefined : first;
@@ -109,7 +109,7 @@ export class ReplyQueue {
   }
 
   private async answerNext(signal: AbortSignal): Promise<void> {
-    const release = await this.hold(signal);
+    const release = await this.lockForReply(signal);
     if (!release) return;
     try {
       await this.recorder.stored.refresh();
@@ -129,13 +129,13 @@ export class ReplyQueue {
   }
 
   /** Undefined if the wait was given up. */
-  private async hold(signal: AbortSignal): Promise<(() => Promise<void>) | undefined> {
-    let release = await this.recorder.stored.hold();
+  private async lockForReply(signal: AbortSignal): Promise<(() => Promise<void>) | undefined> {
+    let release = await this.recorder.stored.lockForReply();
     while (!release && !signal.aborted && this.hasWork) {
       this.waitsForOtherWindow = true;
       this.services.changed();
-      await this.services.system.pause(HOLD_POLL_MS, signal);
-      if (!signal.aborted) release = await this.recorder.stored.hold();
+      await this.services.system.pause(LOCK_POLL_MS, signal);
+      if (!signal.aborted) release = await this.recorder.stored.lockForReply();
     }
     this.waitsForOtherWindow = false;
     return release;

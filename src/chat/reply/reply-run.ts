@@ -1,13 +1,13 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
 import { imagesInRequest } from '../../core/prompt/images';
-import { type Circumstances, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
+import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
 import { ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Failure } from '../../core/failure';
 import { causeOf } from '../models/failure-wording';
-import type { ModelServer, Response } from '../ports/model-server';
+import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../session/recorder';
 import type { Refusals } from '../models/refusals';
 import type { Services } from '../services';
@@ -59,22 +59,22 @@ export class ReplyRun {
 
   /** Gives undefined while there is more to do. */
   private async step(): Promise<Outcome['kind'] | undefined> {
-    const { connection, surroundings } = this.services;
-    const circumstances = await surroundings.refresh(this.signal);
-    const { refusals } = surroundings;
+    const { connection, inputsReader } = this.services;
+    const requestInputs = await inputsReader.refresh(this.signal);
+    const { refusals } = inputsReader;
     const server = await connection.server();
     await this.recorder.stored.refresh();
-    const exchange = this.exchange(circumstances);
+    const exchange = this.exchange(requestInputs);
     if (!exchange) return 'done';
     if (this.signal.aborted) return this.endUnsent(exchange, { kind: 'stopped' });
 
     const lastRound = exchange.rounds.at(-1);
     if (lastRound && awaitsTools(lastRound) && !lastRound.results)
-      return this.runTools(exchange, lastRound, circumstances);
+      return this.runTools(exchange, lastRound, requestInputs);
     if (!server)
       return this.endUnsent(exchange, { kind: 'failed', failure: { kind: 'not-connected', detail: '' } });
 
-    const plan = planRequest(this.recorder.conversation, exchange, circumstances, this.demand);
+    const plan = planRequest(this.recorder.conversation, exchange, requestInputs, this.demand);
     const couldNotTrim = this.demand && !plan.entries.some(({ type }) => type === 'trim');
     this.demand = undefined;
     if (couldNotTrim) return 'failed';
@@ -95,7 +95,7 @@ export class ReplyRun {
   }
 
   /** Undefined if the message has been cancelled or erased meanwhile. */
-  private exchange({ today }: Circumstances): Exchange | undefined {
+  private exchange({ today }: RequestInputs): Exchange | undefined {
     const { conversation } = this.recorder;
     const queued = conversation.queue.find(({ id }) => id === this.message);
     return queued ? nextExchange(conversation, queued, today) : conversation.exchange(this.message);
@@ -106,7 +106,7 @@ export class ReplyRun {
     return isSent ? [] : [{ type: 'sent', message: exchange.id, ...exchange.sent }];
   }
 
-  private async request(server: ModelServer, exchange: Exchange, plan: Plan): Promise<Response> {
+  private async request(server: ModelServer, exchange: Exchange, plan: Plan): Promise<ServerReply> {
     const { system, changed } = this.services;
     const { recorder, message } = this;
     const { prefix, size } = plan.assembly;
@@ -155,7 +155,7 @@ export class ReplyRun {
   }
 
   private endingEntries(
-    { outcome, blocks, usage }: Response,
+    { outcome, blocks, usage }: ServerReply,
     reply: string,
     mustAnswer: boolean,
   ): NewEntry[] {
@@ -178,9 +178,9 @@ export class ReplyRun {
     ];
   }
 
-  private async runTools(exchange: Exchange, round: Round, circumstances: Circumstances): Promise<undefined> {
+  private async runTools(exchange: Exchange, round: Round, requestInputs: RequestInputs): Promise<undefined> {
     const { conversation } = this.recorder;
-    const plan = planRequest(conversation, exchange, circumstances);
+    const plan = planRequest(conversation, exchange, requestInputs);
     const reserve = Math.max(RESERVE.leastTokens, plan.budget * RESERVE.shareOfBudget);
     const { results, roomBytes } = await answerCalls(
       round.end?.blocks.filter((block) => block.type === 'tool_use') ?? [],
@@ -271,7 +271,7 @@ export class ReplyRun {
   }
 }
 
-function summarise({ outcome, requestId }: Response): string {
+function summarise({ outcome, requestId }: ServerReply): string {
   const request = `Request ${requestId ?? 'without an id'}`;
   if (outcome.kind !== 'failed') return `${request} ${outcome.kind}`;
   const { kind, status } = outcome.failure;

@@ -48,7 +48,7 @@ export class Adviser {
     // Two windows reach the same verdict on the same entries, and must record one card.
     await this.recorder.record({
       type: 'suggestion',
-      id: `card-${last.at}-${conversation.happenings.length}`,
+      id: `card-${last.at}-${conversation.adviceEvents.length}`,
       ...suggestion,
     });
     this.isRecordingCard = false;

@@ -1,53 +1,55 @@
 /** The user's say in what is sent: trimming on demand, taking back, taking up new project instructions. */
-import { type Circumstances, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
+import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Services } from '../services';
-import type { Thread } from './session';
+import type { Session } from './session';
 import type { Outgoing } from './send-checks';
 
 /** The request that would leave next: for the oldest waiting message, else for `draft`. */
 export function planNext(
   conversation: Conversation,
   draft: Outgoing,
-  circumstances: Circumstances,
+  requestInputs: RequestInputs,
   demand?: TrimDemand,
 ): Plan {
-  const exchange = nextExchange(conversation, conversation.queue[0] ?? draft, circumstances.today);
-  return planRequest(conversation, exchange, circumstances, demand);
+  const exchange = nextExchange(conversation, conversation.queue[0] ?? draft, requestInputs.today);
+  return planRequest(conversation, exchange, requestInputs, demand);
 }
 
-export async function trimNow(thread: Thread, { surroundings }: Services): Promise<void> {
-  const circumstances = surroundings.current();
-  if (thread.queue.isBusy || thread.isRunningElsewhere)
-    return thread.object('A trim has to wait until the reply has ended.');
-  const plan = planNext(thread.conversation, { text: '', attachments: [] }, circumstances, { cause: 'user' });
+export async function trimNow(session: Session, { inputsReader }: Services): Promise<void> {
+  const requestInputs = inputsReader.current();
+  if (session.queue.isBusy || session.isRunningElsewhere)
+    return session.showAlert('A trim has to wait until the reply has ended.');
+  const plan = planNext(session.conversation, { text: '', attachments: [] }, requestInputs, {
+    cause: 'user',
+  });
   const trim = plan.entries.find((entry) => entry.type === 'trim');
-  thread.object(
+  session.showAlert(
     trim ? undefined : (plan.overflow ?? 'There is nothing to trim: the newest exchange always stays.'),
   );
-  if (trim) await thread.recorder.record(trim);
+  if (trim) await session.recorder.record(trim);
 }
 
 /** A reply that is under way would send the message again with its next round. */
-export async function leaveOut(thread: Thread, message: string, on: boolean): Promise<void> {
-  if (on) await thread.queue.stopReplyTo(message);
-  await thread.recorder.record({ type: 'leave-out', message, on });
+export async function leaveOut(session: Session, message: string, on: boolean): Promise<void> {
+  if (on) await session.queue.stopReplyTo(message);
+  await session.recorder.record({ type: 'leave-out', message, on });
 }
 
 /** Gives the text that goes back into the box. */
-export async function takeBack(thread: Thread): Promise<string | undefined> {
-  const last = thread.conversation.exchanges.at(-1);
+export async function takeBack(session: Session): Promise<string | undefined> {
+  const last = session.conversation.exchanges.at(-1);
   if (!last) return undefined;
-  await leaveOut(thread, last.id, true);
+  await leaveOut(session, last.id, true);
   for (const attachment of last.message.attachments) {
-    if (!thread.composer.attachments.includes(attachment)) thread.composer.attach(attachment);
+    if (!session.composer.attachments.includes(attachment)) session.composer.attach(attachment);
   }
-  return thread.composer.text.includes(last.message.text) ? undefined : last.message.text;
+  return session.composer.text.includes(last.message.text) ? undefined : last.message.text;
 }
 
-export async function updateProject(thread: Thread, { surroundings }: Services): Promise<void> {
-  await surroundings.readProject();
-  const withdrawn = { name: thread.conversation.project?.name ?? '', text: '', cut: false };
-  await thread.recorder.record({ type: 'project', ...(surroundings.project ?? withdrawn) });
+export async function updateProject(session: Session, { inputsReader }: Services): Promise<void> {
+  await inputsReader.readProject();
+  const withdrawn = { name: session.conversation.project?.name ?? '', text: '', cut: false };
+  await session.recorder.record({ type: 'project', ...(inputsReader.project ?? withdrawn) });
 }

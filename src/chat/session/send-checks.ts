@@ -1,7 +1,7 @@
 /** The checks that a message passes before it is stored or sent. */
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { explainOverflow, fixedSize } from '../../core/prompt/overflow';
-import { type Circumstances, hasBegun, nextExchange } from '../../core/prompt/plan';
+import { type RequestInputs, hasBegun, nextExchange } from '../../core/prompt/plan';
 import { ratesFor } from '../../core/prompt/tokens/rates';
 import { setupFor } from '../../core/prompt/setup';
 import { ESTIMATE_MARGIN, tokensIn } from '../../core/prompt/tokens/size';
@@ -16,12 +16,12 @@ export type Outgoing = Pick<EntryOf<'message'>, 'text' | 'attachments' | 'alone'
 const MOST_IMAGES = 10;
 
 /** Why the message cannot be sent at all, if it cannot. */
-export function objectionTo(
+export function whyNotSendable(
   message: Outgoing,
   conversation: Conversation,
-  circumstances: Circumstances,
+  requestInputs: RequestInputs,
 ): string | undefined {
-  const { settings, model, tools, today } = circumstances;
+  const { settings, model, tools, today } = requestInputs;
   const images = message.attachments.filter(({ kind }) => kind === 'image').length;
   if (images > 0 && model.images === false) {
     return `${model.name ?? model.id} cannot read images. Remove the image, or choose another model.`;
@@ -35,7 +35,7 @@ export function objectionTo(
     setup: setupFor(settings.instructions, tools),
     project:
       conversation.project ??
-      (circumstances.project && hasBegun(conversation) ? undefined : circumstances.project),
+      (requestInputs.project && hasBegun(conversation) ? undefined : requestInputs.project),
   };
   const rates = ratesFor(conversation, model.id);
   const limits = limitsFor(settings, model);
@@ -44,7 +44,7 @@ export function objectionTo(
 }
 
 /** The message as the user wants it sent, or undefined if they would rather not. */
-export async function clearedOfSecrets(
+export async function askAboutSecrets(
   message: Outgoing,
   editor: Editor,
   name = 'the message',

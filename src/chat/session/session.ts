@@ -11,7 +11,7 @@ import type { Services } from '../services';
 
 const CHANGES_GROUNDS = ['reply-end', 'pin', 'leave-out', 'erased', 'trim', 'project'];
 
-export class Thread {
+export class Session {
   readonly recorder: Recorder;
   readonly composer: Composer;
   readonly queue: ReplyQueue;
@@ -20,7 +20,7 @@ export class Thread {
   /** Whether another window runs the reply that has not ended. Presumed until it has been checked. */
   isRunningElsewhere = true;
 
-  private lastObjection: { reason: string; after: string } | undefined;
+  private lastAlert: { reason: string; after: string } | undefined;
   private isClosed = false;
   private checks = 0;
   private erasedCount: number;
@@ -37,17 +37,17 @@ export class Thread {
     this.erasedCount = stored.conversation.erasedIds.size;
   }
 
-  static async open(services: Services, id: string): Promise<Thread> {
+  static async open(services: Services, id: string): Promise<Session> {
     const persist = (): boolean => services.editor.settings()['history.persist'];
-    const opened: { thread?: Thread } = {};
+    const opened: { session?: Session } = {};
     const onChange = (): void => {
-      opened.thread?.dropBriefAfterErasure();
-      void opened.thread?.checkHolder();
+      opened.session?.dropBriefAfterErasure();
+      void opened.session?.checkReplyLock();
       services.changed();
     };
-    opened.thread = new Thread(services, await services.store.open(id, { persist, onChange }));
-    await opened.thread.checkHolder();
-    return opened.thread;
+    opened.session = new Session(services, await services.store.open(id, { persist, onChange }));
+    await opened.session.checkReplyLock();
+    return opened.session;
   }
 
   get id(): string {
@@ -75,13 +75,13 @@ export class Thread {
   }
 
   /** Why the last thing that the user tried was turned down. It gives way when its grounds may have changed. */
-  get objection(): string | undefined {
-    const { reason, after } = this.lastObjection ?? {};
+  get alertText(): string | undefined {
+    const { reason, after } = this.lastAlert ?? {};
     return reason !== undefined && after === this.grounds ? reason : undefined;
   }
 
-  object(reason: string | undefined): void {
-    this.lastObjection = reason === undefined ? undefined : { reason, after: this.grounds };
+  showAlert(reason: string | undefined): void {
+    this.lastAlert = reason === undefined ? undefined : { reason, after: this.grounds };
     this.services.changed();
   }
 
@@ -108,15 +108,15 @@ export class Thread {
     this.erasedCount = size;
   }
 
-  private async checkHolder(): Promise<void> {
+  private async checkReplyLock(): Promise<void> {
     const check = ++this.checks;
     const last = this.conversation.exchanges.at(-1);
     const isOpenEnded = !!last && (!hasEnded(last) || last.rounds.at(-1)?.end?.outcome.kind === 'failed');
     this.isRunningElsewhere = isOpenEnded && !this.queue.run;
     if (!this.isRunningElsewhere) return;
-    const isHeld = await this.stored.isHeldElsewhere();
+    const isLocked = await this.stored.isLockedElsewhere();
     if (check !== this.checks) return;
-    this.isRunningElsewhere = isHeld;
+    this.isRunningElsewhere = isLocked;
     this.services.changed();
   }
 }

@@ -1,6 +1,6 @@
 /** The size of the next request, and what a restart would make of it. Made again only when it can differ. */
 import { messageSize, pinsOf } from '../../core/prompt/pins';
-import { type Circumstances, planRequest } from '../../core/prompt/plan';
+import { type RequestInputs, planRequest } from '../../core/prompt/plan';
 import { projectPieces } from '../../core/prompt/preamble';
 import { setupSize } from '../../core/prompt/setup';
 import { textSize, tokensIn, totalSize } from '../../core/prompt/tokens/size';
@@ -14,7 +14,7 @@ import type { Outgoing } from '../session/send-checks';
 /** A typical brief. */
 const BRIEF_TOKENS = 600;
 
-export interface Reading {
+export interface MeterReading {
   meter: Status['meter'];
   /** Of the first request after a restart with a handoff. */
   tokensAfterRestart: number;
@@ -30,10 +30,15 @@ const DRAFT_STEP = 0.02;
 type Draft = Pick<Outgoing, 'text' | 'attachments'>;
 
 export class Meter {
-  private last: { inputs: unknown[]; text: string; reading: Reading } | undefined;
+  private last: { inputs: unknown[]; text: string; reading: MeterReading } | undefined;
 
   /** While a reply runs the last reading stands, so that counting never delays it. */
-  read(conversation: Conversation, draft: Draft, circumstances: Circumstances, isBusy: boolean): Reading {
+  read(
+    conversation: Conversation,
+    draft: Draft,
+    requestInputs: RequestInputs,
+    isBusy: boolean,
+  ): MeterReading {
     const { last } = this;
     if (last && isBusy) return last.reading;
     const { text, attachments } = draft;
@@ -42,29 +47,29 @@ export class Meter {
       conversation.entries.length,
       attachments,
       !text,
-      JSON.stringify(circumstances),
+      JSON.stringify(requestInputs),
     ];
     if (last?.inputs.every((input, index) => input === inputs[index])) {
       const { tokens, tokensPerDenseByte = 1 } = last.reading.meter;
       const change = Math.abs(utf8Length(text) - utf8Length(last.text)) * tokensPerDenseByte;
       if (change <= tokens * DRAFT_STEP) return last.reading;
     }
-    this.last = { inputs, text, reading: measure(conversation, { text, attachments }, circumstances) };
+    this.last = { inputs, text, reading: measure(conversation, { text, attachments }, requestInputs) };
     return this.last.reading;
   }
 }
 
-function measure(conversation: Conversation, draft: Draft, circumstances: Circumstances): Reading {
+function measure(conversation: Conversation, draft: Draft, requestInputs: RequestInputs): MeterReading {
   const last = conversation.exchanges.at(-1);
   const outcome = last?.rounds.at(-1)?.end?.outcome;
   const wasOverBudget = outcome?.kind === 'failed' && outcome.failure.kind === 'over-budget';
-  const { budget, rates, assembly, setup, ...plan } = planNext(conversation, draft, circumstances);
+  const { budget, rates, assembly, setup, ...plan } = planNext(conversation, draft, requestInputs);
   // The panel adds the typed text itself, at each key.
   const typed = conversation.queue.length > 0 ? 0 : tokensIn(textSize(draft.text), rates);
   const tokens = Math.round(plan.tokens - typed);
   const pins = pinsOf(conversation);
   const pinTokens = tokensIn(totalSize(pins.map(messageSize)), rates);
-  const opening = totalSize([setupSize(setup), ...projectPieces(circumstances.project)]);
+  const opening = totalSize([setupSize(setup), ...projectPieces(requestInputs.project)]);
   const keptTokens = tokensIn(opening, rates) + pinTokens;
   return {
     meter: {
@@ -74,11 +79,11 @@ function measure(conversation: Conversation, draft: Draft, circumstances: Circum
       tokensPerDenseByte: rates.dense,
       estimated: assembly.uncounted.bytes > 0,
       cacheShare: cacheShare(conversation),
-      cost: estimatedCost(conversation, circumstances.settings.cache),
+      cost: estimatedCost(conversation, requestInputs.settings.cache),
     },
     tokensAfterRestart: Math.min(tokens, keptTokens + BRIEF_TOKENS),
     pinCount: pins.length,
     pinTokens,
-    overflow: last && wasOverBudget ? planRequest(conversation, last, circumstances).overflow : undefined,
+    overflow: last && wasOverBudget ? planRequest(conversation, last, requestInputs).overflow : undefined,
   };
 }

@@ -6,7 +6,7 @@ import type { Notice } from '../../protocol/view';
 import { savingNotices } from '../history/saving';
 import type { OtherWorkspace } from '../ports/store';
 import type { Services } from '../services';
-import type { Thread } from '../session/session';
+import type { Session } from '../session/session';
 
 const WINDOW_QUESTION = 'window ';
 const NEWER_FORMAT =
@@ -18,18 +18,18 @@ export class Notices {
 
   constructor(private readonly services: Services) {}
 
-  for(thread: Thread): Notice[] {
+  for(session: Session): Notice[] {
     const { store, editor } = this.services;
     const notices = [
-      ...savingNotices(store, thread, editor.settings()['history.persist']),
-      thread.stored.saving.kind === 'newer-format' ? warning('newer-format', NEWER_FORMAT, {}) : undefined,
-      ...thread.stored.problems.map((text) =>
-        warning(`problem ${thread.id} ${fingerprint(text)}`, text, { dismissible: true }),
+      ...savingNotices(store, session, editor.settings()['history.persist']),
+      session.stored.saving.kind === 'newer-format' ? warning('newer-format', NEWER_FORMAT, {}) : undefined,
+      ...session.stored.problems.map((text) =>
+        warning(`problem ${session.id} ${fingerprint(text)}`, text, { dismissible: true }),
       ),
       this.windowNotice(),
-      this.refusalNotice(thread),
-      this.projectNotice(thread),
-      this.recoveryNotice(thread),
+      this.refusalNotice(session),
+      this.projectNotice(session),
+      this.recoveryNotice(session),
     ];
     return notices.filter((notice) => notice !== undefined).filter(({ id }) => !this.dismissed.has(id));
   }
@@ -41,9 +41,9 @@ export class Notices {
   }
 
   /** A workspace without history may be a folder that was renamed or moved. */
-  async lookForLostHistory(thread: Thread): Promise<void> {
+  async lookForLostHistory(session: Session): Promise<void> {
     const { store, changed } = this.services;
-    const isBare = thread.conversation.entries.length === 0 && (await store.list()).length === 0;
+    const isBare = session.conversation.entries.length === 0 && (await store.list()).length === 0;
     this.lookalike = isBare
       ? (await store.otherWorkspaces()).find(({ missing, lookalike }) => missing && lookalike)
       : undefined;
@@ -60,9 +60,9 @@ export class Notices {
     return offer(id, text, { action: 'setWindow', label: 'Set Window Size' });
   }
 
-  private refusalNotice({ conversation }: Thread): Notice | undefined {
-    const { surroundings, connection, editor } = this.services;
-    const { features, images, maxImages } = surroundings.refusals;
+  private refusalNotice({ conversation }: Session): Notice | undefined {
+    const { inputsReader, connection, editor } = this.services;
+    const { features, images, maxImages } = inputsReader.refusals;
     const losses = [
       features.has('tools') && 'refused the tools, so it cannot read the workspace or look up trimmed turns',
       features.has('images') && 'refused images, so it is sent none',
@@ -77,8 +77,8 @@ export class Notices {
     });
   }
 
-  private projectNotice({ conversation }: Thread): Notice | undefined {
-    const { project, mayUseProject } = this.services.surroundings.current();
+  private projectNotice({ conversation }: Session): Notice | undefined {
+    const { project, mayUseProject } = this.services.inputsReader.current();
     const [sent, onDisk] = [conversation.project?.text ?? '', project?.text ?? ''];
     // A cut copy grows and shrinks with the budget, which is no change to the file.
     const isSame =
@@ -98,7 +98,7 @@ export class Notices {
     return offer(id, text, { action: 'updateProject', label: sent ? 'Use the New Version' : 'Use It' });
   }
 
-  private recoveryNotice({ conversation }: Thread): Notice | undefined {
+  private recoveryNotice({ conversation }: Session): Notice | undefined {
     if (conversation.entries.length > 0) this.lookalike = undefined;
     if (!this.lookalike) return undefined;
     const text = `The folder ${this.lookalike.name} is gone, and its history looks like this workspace's.`;

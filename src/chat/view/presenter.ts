@@ -31,7 +31,7 @@ export class Presenter {
 
   private isReady = false;
   private page: Page | undefined;
-  private glimpse: { id: string; conversation: Conversation } | undefined;
+  private cachedTail: { id: string; conversation: Conversation } | undefined;
   private number = 0;
   private outbox: Update[] = [];
   private isFlushDue = false;
@@ -57,8 +57,8 @@ export class Presenter {
   }
 
   /** The page shows what workspaceState holds, since the journal has not been read yet. */
-  get showsGlimpse(): boolean {
-    return !!this.glimpse?.id;
+  get showsCachedTail(): boolean {
+    return !!this.cachedTail?.id;
   }
 
   /** A new page has loaded, and knows nothing. */
@@ -106,11 +106,11 @@ export class Presenter {
 
   /** The request that the draft would make. */
   planDraft(): Plan {
-    const { text = '', attachments = [] } = this.chat.thread?.composer ?? {};
+    const { text = '', attachments = [] } = this.chat.session?.composer ?? {};
     return planNext(
       this.shown().conversation,
       { text, attachments },
-      this.chat.services.surroundings.current(),
+      this.chat.services.inputsReader.current(),
     );
   }
 
@@ -132,10 +132,10 @@ export class Presenter {
   }
 
   private get isStreamingText(): boolean {
-    const { thread } = this.chat;
-    if (thread?.handoff.isWriting) return true;
-    const live = thread?.queue.run?.live;
-    return !!live && !thread.conversation.exchange(live.message)?.rounds.at(-1)?.end;
+    const { session } = this.chat;
+    if (session?.handoff.isWriting) return true;
+    const live = session?.queue.run?.live;
+    return !!live && !session.conversation.exchange(live.message)?.rounds.at(-1)?.end;
   }
 
   private flush(): void {
@@ -153,7 +153,7 @@ export class Presenter {
   }
 
   private differences(told: Update[]): Update[] {
-    const { thread, services } = this.chat;
+    const { session, services } = this.chat;
     const shown = this.shown();
     const { id, conversation } = shown;
     const updates: Update[] = [];
@@ -168,7 +168,7 @@ export class Presenter {
       updates.push({
         type: 'reset',
         conversation: id,
-        draft: (thread?.composer ?? services.store.draft(id))?.text ?? '',
+        draft: (session?.composer ?? services.store.draft(id))?.text ?? '',
       });
     }
     const { page } = this;
@@ -176,11 +176,11 @@ export class Presenter {
       if (update.type === 'found' && update.id) page.transcript.reveal(conversation, update.id);
     updates.push(...page.transcript.updates(shown));
 
-    if (!thread) return [...updates, ...changedStatus(page, restingStatus(conversation, services)), ...told];
+    if (!session) return [...updates, ...changedStatus(page, restingStatus(conversation, services)), ...told];
 
-    const { composer, queue, handoff } = thread;
-    const reading = page.meter.read(conversation, composer, services.surroundings.current(), queue.isBusy);
-    const status = statusOf(thread, reading, this.notices.for(thread), services);
+    const { composer, queue, handoff } = session;
+    const reading = page.meter.read(conversation, composer, services.inputsReader.current(), queue.isBusy);
+    const status = statusOf(session, reading, this.notices.for(session), services);
     updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
     if (this.isPreviewOpen && page.previewed !== reading) {
       page.previewed = reading;
@@ -191,21 +191,21 @@ export class Presenter {
 
   /** The open conversation, or while that is being read, what workspaceState holds of it. */
   private shown(): Shown & { id: string } {
-    const { thread, services } = this.chat;
-    if (!thread) {
-      const record = this.glimpse ? undefined : services.store.glimpse();
-      return (this.glimpse ??= { id: record?.id ?? '', conversation: new Conversation(record?.entries) });
+    const { session, services } = this.chat;
+    if (!session) {
+      const record = this.cachedTail ? undefined : services.store.cachedTail();
+      return (this.cachedTail ??= { id: record?.id ?? '', conversation: new Conversation(record?.entries) });
     }
-    this.glimpse = undefined;
-    const { id, conversation, queue } = thread;
-    const leaving = queue.leaving && nextExchange(conversation, queue.leaving, '');
-    const elsewhere = thread.isRunningElsewhere ? conversation.exchanges.at(-1)?.id : undefined;
-    const message = queue.run?.message ?? leaving?.id ?? elsewhere;
-    const { model } = services.surroundings.current();
+    this.cachedTail = undefined;
+    const { id, conversation, queue } = session;
+    const sending = queue.sending && nextExchange(conversation, queue.sending, '');
+    const elsewhere = session.isRunningElsewhere ? conversation.exchanges.at(-1)?.id : undefined;
+    const message = queue.run?.message ?? sending?.id ?? elsewhere;
+    const { model } = services.inputsReader.current();
     return {
       id,
       conversation,
-      leaving,
+      sending,
       underway: message ? { message, live: queue.run?.live } : undefined,
       withheldImages: withheldImages(conversation, conversation.cutOf(conversation.trim), model),
     };

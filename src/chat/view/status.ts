@@ -6,9 +6,9 @@ import { IDLE_STATUS } from '../../protocol/screen';
 import type { Alert, Notice, Status } from '../../protocol/view';
 import { alertFor, INTERRUPTED } from '../models/failure-wording';
 import type { Services } from '../services';
-import type { Thread } from '../session/session';
+import type { Session } from '../session/session';
 import { chipFor } from './items';
-import type { Reading } from './meter';
+import type { MeterReading } from './meter';
 
 const QUEUED_TEXT_LENGTH = 500;
 /** From this share of the budget on, pins are worth a warning. */
@@ -25,31 +25,38 @@ export function restingStatus(conversation: Conversation, { connection, editor }
   };
 }
 
-export function statusOf(thread: Thread, reading: Reading, notices: Notice[], services: Services): Status {
-  const { conversation, queue, composer, handoff } = thread;
-  const { leaving } = queue;
-  const waiting = conversation.queue.filter((message) => message !== leaving);
+export function statusOf(
+  session: Session,
+  reading: MeterReading,
+  notices: Notice[],
+  services: Services,
+): Status {
+  const { conversation, queue, composer, handoff } = session;
+  const { sending } = queue;
+  const waiting = conversation.queue.filter((message) => message !== sending);
   return {
     ...restingStatus(conversation, services),
     meter: reading.meter,
-    ...(leaving && { lastExchange: leaving.id }),
+    ...(sending && { lastExchange: sending.id }),
     busy: queue.isBusy,
-    activity: activityOf(thread) ?? null,
+    activity: activityOf(session) ?? null,
     queue: waiting.map(({ id, text, attachments }) => ({
       id,
       text: text.length > QUEUED_TEXT_LENGTH ? excerpt(text, QUEUED_TEXT_LENGTH) : text,
       attachments: attachments.map((attachment) => chipFor(attachment)),
     })),
-    paused: waiting.length > 0 && queue.isPaused && !thread.isRunningElsewhere,
-    alert: alertOf(thread, reading) ?? null,
+    paused: waiting.length > 0 && queue.isPaused && !session.isRunningElsewhere,
+    alert: alertOf(session, reading) ?? null,
     notices,
     card: handoff.isOpen ? null : cardOf(conversation, reading),
-    handoff: handoff.isOpen ? { writing: handoff.isWriting, remarks: handoffRemarks(thread, reading) } : null,
+    handoff: handoff.isOpen
+      ? { writing: handoff.isWriting, remarks: handoffRemarks(session, reading) }
+      : null,
     attachments: composer.attachments.map((attachment) => chipFor(attachment)),
   };
 }
 
-function activityOf({ queue, handoff, conversation }: Thread): string | undefined {
+function activityOf({ queue, handoff, conversation }: Session): string | undefined {
   if (queue.waitsForOtherWindow) return 'Waiting for a reply in another window to end.';
   if (handoff.isOpen && conversation.queue.length > 0)
     return 'Waiting messages go when you start or cancel the handoff.';
@@ -57,31 +64,31 @@ function activityOf({ queue, handoff, conversation }: Thread): string | undefine
 }
 
 /** An objection stands beside a failure, and never hides it or its Retry. */
-function alertOf(thread: Thread, reading: Reading): Alert | undefined {
-  const { objection } = thread;
-  const failure = failureAlert(thread, reading);
-  if (!objection) return failure;
-  return failure ? { ...failure, text: `${objection}\n\n${failure.text}` } : { text: objection, buttons: [] };
+function alertOf(session: Session, reading: MeterReading): Alert | undefined {
+  const { alertText } = session;
+  const failure = failureAlert(session, reading);
+  if (!alertText) return failure;
+  return failure ? { ...failure, text: `${alertText}\n\n${failure.text}` } : { text: alertText, buttons: [] };
 }
 
-function failureAlert(thread: Thread, { overflow }: Reading): Alert | undefined {
-  const last = thread.conversation.exchanges.at(-1);
-  if (!last || last.leftOut || thread.queue.isBusy || thread.isRunningElsewhere || thread.handoff.isOpen)
+function failureAlert(session: Session, { overflow }: MeterReading): Alert | undefined {
+  const last = session.conversation.exchanges.at(-1);
+  if (!last || last.leftOut || session.queue.isBusy || session.isRunningElsewhere || session.handoff.isOpen)
     return undefined;
   const outcome = last.rounds.at(-1)?.end?.outcome;
   if (outcome?.kind === 'failed')
     return alertFor({ ...outcome.failure, detail: overflow ?? outcome.failure.detail });
-  return thread.isInterrupted ? INTERRUPTED : undefined;
+  return session.isInterrupted ? INTERRUPTED : undefined;
 }
 
-function cardOf(conversation: Conversation, { meter, tokensAfterRestart }: Reading): Status['card'] {
+function cardOf(conversation: Conversation, { meter, tokensAfterRestart }: MeterReading): Status['card'] {
   const card = openCard(conversation);
   if (!card) return null;
   const saving = `${roughly(meter.tokens)} tokens now, about ${roughly(tokensAfterRestart)} after`;
   return { reason: card.reason, saving, turnOffLabel: turnOffLabel(card.signal) };
 }
 
-function handoffRemarks({ handoff }: Thread, { pinCount, pinTokens, meter }: Reading): string[] {
+function handoffRemarks({ handoff }: Session, { pinCount, pinTokens, meter }: MeterReading): string[] {
   const remarks = handoff.fallbackReason
     ? [`${handoff.fallbackReason} Cairn wrote this brief itself, from the conversation's own words.`]
     : [];

@@ -13,7 +13,7 @@ const KEPT_ON_SEND = { items: 60, characters: 400_000 };
 
 export interface Shown extends ItemInputs {
   /** A message that is on its way out, shown after the last item. */
-  leaving?: Exchange;
+  sending?: Exchange;
 }
 
 export class Transcript {
@@ -26,11 +26,11 @@ export class Transcript {
   private postedLive: { round: LiveRound; lengths: number[] } | undefined;
 
   updates(shown: Shown): Update[] {
-    const { conversation, underway, leaving } = shown;
+    const { conversation, underway, sending } = shown;
     this.follow(conversation);
     const { timeline } = conversation;
     const items = timeline.slice(this.from, this.to);
-    if (leaving && this.to === undefined) items.push(leaving);
+    if (sending && this.to === undefined) items.push(sending);
 
     const versions = new Map(items.map((item) => [item.id, versionOf(item, shown)]));
     const stale = items.filter(({ id }) => versions.get(id) !== this.versions.get(id));

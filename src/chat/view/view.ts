@@ -21,7 +21,7 @@ const CONTINUE = 'Continue from where you were cut off.';
 const FIRST_PAINT_MS = 200;
 const OPENABLE_LINK = /^(https?:\/\/|mailto:)/i;
 
-export class Panel {
+export class View {
   readonly presenter: Presenter;
   readonly erasure: Erasure;
 
@@ -44,31 +44,31 @@ export class Panel {
   }
 
   async restart(): Promise<void> {
-    const thread = await this.chat.inTurn((current) => current);
-    const { exchanges, handoff } = thread.conversation;
-    if (exchanges.length === 0 && !handoff) return thread.object('There is nothing to hand off yet.');
-    thread.object(undefined);
-    const writing = thread.handoff.write();
+    const session = await this.chat.exclusively((current) => current);
+    const { exchanges, handoff } = session.conversation;
+    if (exchanges.length === 0 && !handoff) return session.showAlert('There is nothing to hand off yet.');
+    session.showAlert(undefined);
+    const writing = session.handoff.write();
     this.presenter.tell({ type: 'focus', target: 'handoff' });
     await writing;
   }
 
   async showContext(): Promise<void> {
-    await this.chat.inTurn(() => undefined);
-    await this.chat.services.surroundings.refresh();
+    await this.chat.exclusively(() => undefined);
+    await this.chat.services.inputsReader.refresh();
     this.presenter.setPreviewOpen(true);
   }
 
   /** `take` is given the most bytes that one attachment may have. */
   async attach(take: (maxBytes: number) => Attached[] | Promise<Attached[]>): Promise<void> {
-    await this.chat.inTurn(async (thread) => {
-      const results = await take(this.chat.services.surroundings.attachmentMaxBytes);
+    await this.chat.exclusively(async (session) => {
+      const results = await take(this.chat.services.inputsReader.attachmentMaxBytes);
       for (const result of results) {
-        if (result.kind === 'attachment') thread.composer.attach(result.attachment);
+        if (result.kind === 'attachment') session.composer.attach(result.attachment);
         if (result.kind === 'raw-image')
           this.presenter.tell({ type: 'raw-image', name: result.name, data: result.data });
       }
-      thread.object(
+      session.showAlert(
         results.flatMap((result) => (result.kind === 'refused' ? result.reason : [])).join(' ') || undefined,
       );
     });
@@ -85,41 +85,41 @@ export class Panel {
         this.presenter.tell({ type: 'send-result', token, accepted });
       }
     },
-    stop: () => this.chat.thread?.queue.stop(),
-    resume: () => this.chat.inTurn(({ queue }) => queue.resume()),
+    stop: () => this.chat.session?.queue.stop(),
+    resume: () => this.chat.exclusively(({ queue }) => queue.resume()),
     continue: () => this.send(CONTINUE, { withDraft: false }),
     'cancel-queued': ({ id }) => this.record({ type: 'cancel', message: id }),
     draft: ({ conversation, text }) =>
-      this.chat.inTurn((thread) => {
-        if (conversation === thread.id) thread.composer.update({ text });
+      this.chat.exclusively((session) => {
+        if (conversation === session.id) session.composer.update({ text });
         this.presenter.draftChanged();
       }),
     'earlier-message': ({ back }) =>
-      this.chat.inTurn(({ conversation }) => {
+      this.chat.exclusively(({ conversation }) => {
         const message = earlierMessage(conversation, back);
         this.presenter.tell({ type: 'earlier-message', back, text: message?.text ?? null });
       }),
 
     pin: ({ id, speaker, on }) => this.record({ type: 'pin', message: id, speaker, on }),
-    'leave-out': ({ id, on }) => this.chat.inTurn((thread) => leaveOut(thread, id, on)),
+    'leave-out': ({ id, on }) => this.chat.exclusively((session) => leaveOut(session, id, on)),
     delete: ({ id }) => this.confirmAndDelete(id),
-    retry: ({ id }) => this.chat.inTurn((thread) => retry(thread, id)),
-    'try-again': () => this.chat.inTurn((thread) => redoLast(thread, 'again')),
+    retry: ({ id }) => this.chat.exclusively((session) => retry(session, id)),
+    'try-again': () => this.chat.exclusively((session) => redoLast(session, 'again')),
     'take-back': async () => {
-      const text = await this.chat.inTurn(takeBack);
+      const text = await this.chat.exclusively(takeBack);
       if (text) this.presenter.tell({ type: 'restore-text', text });
       this.presenter.tell({ type: 'focus', target: 'message' });
     },
     'unmark-applied': ({ id }) => this.record({ type: 'applied', message: id, where: '' }),
 
-    page: ({ to }) => this.chat.inTurn(() => this.presenter.turnPage(to)),
-    find: ({ query, step }) => this.chat.inTurn(() => this.presenter.find(query, step)),
+    page: ({ to }) => this.chat.exclusively(() => this.presenter.turnPage(to)),
+    find: ({ query, step }) => this.chat.exclusively(() => this.presenter.find(query, step)),
     'open-conversation': ({ id }) => this.chat.open(id),
     action: ({ action }) => this.act(action),
     'dismiss-notice': ({ id }) => this.presenter.notices.dismiss(id),
     'close-preview': () => this.presenter.setPreviewOpen(false),
     'open-raw-request': async () => {
-      const { request } = await this.chat.inTurn(() => this.presenter.planDraft());
+      const { request } = await this.chat.exclusively(() => this.presenter.planDraft());
       const text = JSON.stringify(request, null, 2);
       await this.chat.services.editor.openAttachment({ kind: 'text', name: 'next-request.json', text });
     },
@@ -127,14 +127,16 @@ export class Panel {
     card: ({ answer }) => {
       if (answer === 'handoff') return this.restart();
       if (answer === 'empty') return this.chat.newConversation();
-      return this.chat.inTurn(({ adviser }) => adviser.answer(answer === 'turn-off' ? 'turned-off' : answer));
+      return this.chat.exclusively(({ adviser }) =>
+        adviser.answer(answer === 'turn-off' ? 'turned-off' : answer),
+      );
     },
     'handoff-edit': ({ text }) => {
-      this.chat.thread?.handoff.edit(text);
+      this.chat.session?.handoff.edit(text);
       this.presenter.handoffEdited(text);
     },
     'handoff-start': ({ text }) => startFromHandoff(this.chat, text),
-    'handoff-cancel': () => this.chat.inTurn(({ handoff }) => handoff.cancel()),
+    'handoff-cancel': () => this.chat.exclusively(({ handoff }) => handoff.cancel()),
 
     complete: async ({ query }) => {
       const mentions = await this.chat.services.workspace.complete(query);
@@ -148,9 +150,9 @@ export class Panel {
         { kind: 'refused', reason: `${name} is not a PNG, JPEG, GIF or WebP image that can be read.` },
       ]),
     'remove-attachment': ({ index }) =>
-      this.chat.inTurn((thread) => {
-        thread.composer.update({ attachments: thread.composer.attachments.toSpliced(index, 1) });
-        thread.object(undefined);
+      this.chat.exclusively((session) => {
+        session.composer.update({ attachments: session.composer.attachments.toSpliced(index, 1) });
+        session.showAlert(undefined);
       }),
     'open-attachment': async ({ id, index }) => {
       const attachment = (await this.attachmentsOf(id))[index];
@@ -176,37 +178,37 @@ export class Panel {
   private async shown(): Promise<void> {
     const { chat, presenter } = this;
     presenter.ready();
-    if (presenter.showsGlimpse) await chat.services.system.pause(FIRST_PAINT_MS);
-    const thread = await chat.inTurn(async (current) => {
+    if (presenter.showsCachedTail) await chat.services.system.pause(FIRST_PAINT_MS);
+    const session = await chat.exclusively(async (current) => {
       await current.stored.refresh();
       if (current.isAtRest) await current.adviser.suggest(chat.services.system.now());
       return current;
     });
-    await Promise.all([chat.lookAround(), presenter.notices.lookForLostHistory(thread)]);
+    await Promise.all([chat.refreshModelAndProject(), presenter.notices.lookForLostHistory(session)]);
   }
 
   private record(entry: NewEntry): Promise<void> {
-    return this.chat.inTurn(({ recorder }) => recorder.record(entry));
+    return this.chat.exclusively(({ recorder }) => recorder.record(entry));
   }
 
   private act(action: Action): Promise<void> {
     const { chat } = this;
     switch (action) {
       case 'retry':
-        return chat.inTurn((thread) => redoLast(thread, 'retry'));
+        return chat.exclusively((session) => redoLast(session, 'retry'));
       case 'forgetRefusals':
-        chat.services.surroundings.refusals.forget();
-        return chat.lookAround();
+        chat.services.inputsReader.refusals.forget();
+        return chat.refreshModelAndProject();
       case 'new':
         return chat.newConversation();
       case 'context':
         return this.showContext();
       case 'save':
-        return chat.inTurn((thread) => saveShown(chat.services.store, thread));
+        return chat.exclusively((session) => saveShown(chat.services.store, session));
       case 'saveOthers':
-        return chat.inTurn(({ id }) => saveOthers(chat.services.store, id));
+        return chat.exclusively(({ id }) => saveOthers(chat.services.store, id));
       case 'updateProject':
-        return chat.inTurn((thread) => updateProject(thread, chat.services));
+        return chat.exclusively((session) => updateProject(session, chat.services));
       default:
         return chat.services.editor.run(action);
     }
@@ -214,12 +216,12 @@ export class Panel {
 
   private async confirmAndDelete(id: string): Promise<void> {
     // The one on the screen now, whatever switch may be under way.
-    const thread = this.chat.thread ?? (await this.chat.inTurn((current) => current));
-    await this.erasure.confirmAndDeleteMessage(thread, id);
+    const session = this.chat.session ?? (await this.chat.exclusively((current) => current));
+    await this.erasure.confirmAndDeleteMessage(session, id);
   }
 
   private attachmentsOf(id: string | null): Promise<Attachment[]> {
-    return this.chat.inTurn(({ conversation, composer }) => {
+    return this.chat.exclusively(({ conversation, composer }) => {
       const entry = id === null ? undefined : conversation.entry(id);
       return id === null ? composer.attachments : entry && 'attachments' in entry ? entry.attachments : [];
     });

@@ -4,7 +4,7 @@ import type { EntryOf, Signal } from '../conversation/entries';
 import { type Exchange, isFinished } from '../conversation/exchange';
 import type { Settings } from '../settings';
 import { excerpt, plural } from '../text';
-import { isClearOfLastCard, isPastGap, isRightAfterCard, type Manners, mannersOf } from './backoff';
+import { isClearOfLastCard, isPastGap, isRightAfterCard, type SuggestionBackoff, backoffOf } from './backoff';
 import { describeMilestone } from './milestones/milestone-wording';
 import { isStuck, type Report, reportOf, STUCK_WINDOW } from './signals/stuck';
 
@@ -23,7 +23,7 @@ const MESSAGE_PATIENCE = 3;
 
 /** The last suggestion, unless it has been answered or a message has been sent past it. */
 export function openCard(conversation: Conversation): EntryOf<'suggestion'> | undefined {
-  return mannersOf(conversation).open;
+  return backoffOf(conversation).open;
 }
 
 /**
@@ -35,15 +35,15 @@ export function nextSuggestion(
   settings: Settings,
   shownAt?: number,
 ): Suggestion | undefined {
-  const manners = mannersOf(conversation);
-  const marked = manners.due.get('marked');
+  const backoff = backoffOf(conversation);
+  const marked = backoff.due.get('marked');
   if (marked) return milestoneSuggestion(marked.entry);
-  if (manners.open) return undefined;
+  if (backoff.open) return undefined;
   return (
-    forMilestone(conversation, settings, manners) ??
-    forMessage(conversation, settings, manners) ??
-    forSize(conversation, settings, manners) ??
-    forIdleness(conversation, settings, manners, shownAt)
+    forMilestone(conversation, settings, backoff) ??
+    forMessage(conversation, settings, backoff) ??
+    forSize(conversation, settings, backoff) ??
+    forIdleness(conversation, settings, backoff, shownAt)
   );
 }
 
@@ -82,9 +82,9 @@ function milestoneSuggestion(milestone: EntryOf<'milestone'>): Suggestion {
 function forMilestone(
   { progress }: Conversation,
   settings: Settings,
-  manners: Manners,
+  backoff: SuggestionBackoff,
 ): Suggestion | undefined {
-  const newest = [...manners.due.values()].findLast(
+  const newest = [...backoff.due.values()].findLast(
     ({ entry, exchanges }) =>
       entry.kind !== 'marked' &&
       settings['restart.signals'][entry.kind] &&
@@ -96,7 +96,7 @@ function forMilestone(
 function forMessage(
   conversation: Conversation,
   settings: Settings,
-  manners: Manners,
+  backoff: SuggestionBackoff,
 ): Suggestion | undefined {
   const { confirmed, stuck } = settings['restart.signals'];
   const recent = conversation.exchanges
@@ -104,7 +104,7 @@ function forMessage(
     .filter((exchange) => !exchange.message.alone);
   let finished = conversation.progress.exchanges;
   for (const exchange of recent.slice(-MESSAGE_PATIENCE).reverse()) {
-    if (!isPastGap(manners, finished)) break;
+    if (!isPastGap(backoff, finished)) break;
     if (!isFinished(exchange)) continue;
     finished--;
     if (reportIn(exchange).confirms) {
@@ -125,12 +125,16 @@ function reportIn(exchange: Exchange): Report {
   return report;
 }
 
-function forSize(conversation: Conversation, settings: Settings, manners: Manners): Suggestion | undefined {
+function forSize(
+  conversation: Conversation,
+  settings: Settings,
+  backoff: SuggestionBackoff,
+): Suggestion | undefined {
   const { progress } = conversation;
-  if (isRightAfterCard(manners, progress.exchanges)) return undefined;
+  if (isRightAfterCard(backoff, progress.exchanges)) return undefined;
   const limits = { exchanges: settings['restart.exchanges'], characters: settings['restart.characters'] };
   const hasReached = (measure: keyof typeof limits): boolean =>
-    limits[measure] > 0 && progress[measure] >= Math.max(limits[measure], manners.leastLimits[measure]);
+    limits[measure] > 0 && progress[measure] >= Math.max(limits[measure], backoff.leastLimits[measure]);
 
   if (hasReached('exchanges')) {
     return { signal: 'size', reason: `This conversation has ${plural(progress.exchanges, 'exchange')}` };
@@ -139,7 +143,7 @@ function forSize(conversation: Conversation, settings: Settings, manners: Manner
     return { signal: 'size', reason: `This conversation has ${plural(progress.characters, 'character')}` };
   }
   const isOn = limits.exchanges > 0 || limits.characters > 0;
-  if (isOn && manners.firstTrim === 'due' && !isMostlyCarried(conversation)) {
+  if (isOn && backoff.firstTrim === 'due' && !isMostlyCarried(conversation)) {
     return { signal: 'size', reason: 'Older messages no longer fit in the context' };
   }
   return undefined;
@@ -159,13 +163,13 @@ function isMostlyCarried({ handoff, carried, progress }: Conversation): boolean 
 function forIdleness(
   { progress, activeAt }: Conversation,
   settings: Settings,
-  manners: Manners,
+  backoff: SuggestionBackoff,
   shownAt: number | undefined,
 ): Suggestion | undefined {
   const limit = settings['restart.idleHours'];
   if (shownAt === undefined || limit === 0 || progress.exchanges === 0) return undefined;
   const hours = (shownAt - activeAt) / HOUR;
-  if (hours < limit || !isClearOfLastCard(manners, progress.exchanges)) return undefined;
+  if (hours < limit || !isClearOfLastCard(backoff, progress.exchanges)) return undefined;
   return { signal: 'idle', reason: `No message for ${describeHours(hours)}` };
 }
 

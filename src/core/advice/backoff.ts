@@ -1,10 +1,10 @@
 /** What a conversation's past cards, and the answers to them, allow now. */
-import type { Conversation, Happening, Progress } from '../conversation/conversation';
+import type { Conversation, AdviceEvent, Progress } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 
 const FIRST_GAP = 2;
 
-export interface Manners {
+export interface SuggestionBackoff {
   /** The card that waits for an answer. */
   open?: EntryOf<'suggestion'>;
   /** Finished exchanges when the last card was shown. Undefined before the first. */
@@ -20,31 +20,31 @@ export interface Manners {
 }
 
 /** Happenings are only ever appended, so each is read once, however often advice is asked for. */
-const folds = new WeakMap<Conversation, { read: number; manners: Manners }>();
+const folds = new WeakMap<Conversation, { read: number; backoff: SuggestionBackoff }>();
 
-export function mannersOf(conversation: Conversation): Readonly<Manners> {
-  const { read, manners } = folds.get(conversation) ?? { read: 0, manners: initialManners() };
-  for (const happening of conversation.happenings.slice(read)) takeIn(manners, happening);
-  folds.set(conversation, { read: conversation.happenings.length, manners });
-  return manners;
+export function backoffOf(conversation: Conversation): Readonly<SuggestionBackoff> {
+  const { read, backoff } = folds.get(conversation) ?? { read: 0, backoff: initialManners() };
+  for (const happening of conversation.adviceEvents.slice(read)) importRecords(backoff, happening);
+  folds.set(conversation, { read: conversation.adviceEvents.length, backoff });
+  return backoff;
 }
 
 /** Whether a milestone after this many finished exchanges is far enough from the start or the last card. */
-export function isPastGap({ lastCardAt = 0, gap }: Manners, exchanges: number): boolean {
+export function isPastGap({ lastCardAt = 0, gap }: SuggestionBackoff, exchanges: number): boolean {
   return exchanges - lastCardAt >= gap;
 }
 
 /** Like `isPastGap`, for signals that need not wait at the start of a conversation. */
-export function isClearOfLastCard(manners: Manners, exchanges: number): boolean {
-  return manners.lastCardAt === undefined || isPastGap(manners, exchanges);
+export function isClearOfLastCard(backoff: SuggestionBackoff, exchanges: number): boolean {
+  return backoff.lastCardAt === undefined || isPastGap(backoff, exchanges);
 }
 
 /** No card follows another on the very next turn. */
-export function isRightAfterCard({ lastCardAt }: Manners, exchanges: number): boolean {
+export function isRightAfterCard({ lastCardAt }: SuggestionBackoff, exchanges: number): boolean {
   return lastCardAt !== undefined && exchanges - lastCardAt < FIRST_GAP;
 }
 
-function initialManners(): Manners {
+function initialManners(): SuggestionBackoff {
   return {
     gap: FIRST_GAP,
     leastLimits: { exchanges: 0, characters: 0 },
@@ -53,34 +53,34 @@ function initialManners(): Manners {
   };
 }
 
-function takeIn(manners: Manners, happening: Happening): void {
+function importRecords(backoff: SuggestionBackoff, happening: AdviceEvent): void {
   const { entry, exchanges } = happening;
   switch (entry.type) {
     case 'suggestion':
-      manners.open = entry;
-      manners.lastCardAt = exchanges;
-      manners.due.clear();
-      if (manners.firstTrim === 'due') manners.firstTrim = 'past';
+      backoff.open = entry;
+      backoff.lastCardAt = exchanges;
+      backoff.due.clear();
+      if (backoff.firstTrim === 'due') backoff.firstTrim = 'past';
       break;
     case 'message':
-      if (manners.open) backOff(manners, happening);
-      manners.open = undefined;
+      if (backoff.open) backOff(backoff, happening);
+      backoff.open = undefined;
       break;
     case 'answer':
-      if (entry.suggestion !== manners.open?.id) break;
+      if (entry.suggestion !== backoff.open?.id) break;
       // Whoever goes on here after a restart has chosen this conversation, as with Not now.
-      if (entry.answer !== 'turned-off') backOff(manners, happening);
-      manners.open = undefined;
+      if (entry.answer !== 'turned-off') backOff(backoff, happening);
+      backoff.open = undefined;
       break;
     case 'milestone':
-      if (entry.kind === 'marked' || (!manners.open && isPastGap(manners, exchanges))) {
-        manners.due.delete(entry.kind);
-        manners.due.set(entry.kind, { entry, exchanges });
+      if (entry.kind === 'marked' || (!backoff.open && isPastGap(backoff, exchanges))) {
+        backoff.due.delete(entry.kind);
+        backoff.due.set(entry.kind, { entry, exchanges });
       }
       break;
     case 'trim':
-      if (manners.firstTrim === 'to-come' && entry.through !== null) {
-        manners.firstTrim = !manners.open && isClearOfLastCard(manners, exchanges) ? 'due' : 'past';
+      if (backoff.firstTrim === 'to-come' && entry.through !== null) {
+        backoff.firstTrim = !backoff.open && isClearOfLastCard(backoff, exchanges) ? 'due' : 'past';
       }
       break;
     case 'tests-failed':
@@ -88,7 +88,7 @@ function takeIn(manners: Manners, happening: Happening): void {
   }
 }
 
-function backOff(manners: Manners, size: Progress): void {
-  manners.gap *= 2;
-  manners.leastLimits = { exchanges: 2 * size.exchanges, characters: 2 * size.characters };
+function backOff(backoff: SuggestionBackoff, size: Progress): void {
+  backoff.gap *= 2;
+  backoff.leastLimits = { exchanges: 2 * size.exchanges, characters: 2 * size.characters };
 }

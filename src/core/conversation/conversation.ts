@@ -29,7 +29,7 @@ export interface Progress {
 }
 
 /** An entry that restart advice depends on, with the progress just before it. */
-export interface Happening extends Progress {
+export interface AdviceEvent extends Progress {
   readonly entry: EntryOf<'message' | 'trim' | 'milestone' | 'tests-failed' | 'suggestion' | 'answer'>;
 }
 
@@ -42,7 +42,7 @@ export class Conversation {
   readonly entries: Entry[] = [];
   readonly timeline: TimelineItem[] = [];
   readonly exchanges: Exchange[] = [];
-  readonly happenings: Happening[] = [];
+  readonly adviceEvents: AdviceEvent[] = [];
   readonly milestones: { entry: EntryOf<'milestone'>; afterTurn: number }[] = [];
   /** Messages that wait to be sent, oldest first. */
   readonly queue: EntryOf<'message'>[] = [];
@@ -132,23 +132,23 @@ export class Conversation {
         this.queue.push(entry);
         // A time far ahead of a later message came from a wrong clock.
         if (entry.at > this.activeAt || this.activeAt - entry.at > CLOCK_SLACK_MS) this.activeAt = entry.at;
-        this.happenings.push({ entry, ...this.progress });
+        this.adviceEvents.push({ entry, ...this.progress });
         break;
       case 'trim':
         this.trim = entry;
         this.thinkingEra++;
         this.timeline.push(entry);
-        this.happenings.push({ entry, ...this.progress });
+        this.adviceEvents.push({ entry, ...this.progress });
         break;
       case 'milestone':
         this.milestones.push({ entry, afterTurn: this.exchanges.length });
         this.timeline.push(entry);
-        this.happenings.push({ entry, ...this.progress });
+        this.adviceEvents.push({ entry, ...this.progress });
         break;
       case 'tests-failed':
       case 'suggestion':
       case 'answer':
-        this.happenings.push({ entry, ...this.progress });
+        this.adviceEvents.push({ entry, ...this.progress });
         break;
       case 'retire-thinking':
         this.thinkingEra++;

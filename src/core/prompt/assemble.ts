@@ -16,10 +16,10 @@ import { type Piece, piece, textBlocks, withoutImages } from './piece';
 import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from './preamble';
 import { serialiseSetup, type Setup, setupSize } from './setup';
 import { NO_SIZE, type Rates, type Size, tokensIn, totalSize } from './tokens/size';
-import { turnsOf } from './turns';
+import { piecesOf } from './turns';
 import { inputTokens } from './tokens/usage';
 
-export interface Ingredients {
+export interface PromptParts {
   conversation: Conversation;
   /** The exchange to be answered: the conversation's last, or one that would follow it. */
   exchange: Exchange;
@@ -42,8 +42,8 @@ export interface Assembly {
   withheldImages: Map<Attachment, WhyWithheld>;
 }
 
-export function assemble(ingredients: Ingredients): Assembly {
-  const { conversation, exchange, setup, project, cut, model } = ingredients;
+export function assemble(promptParts: PromptParts): Assembly {
+  const { conversation, exchange, setup, project, cut, model } = promptParts;
   const size = setupSize(setup);
   const assembly: Assembly = {
     pieces: [],
@@ -69,7 +69,7 @@ export function assemble(ingredients: Ingredients): Assembly {
     const { date } = each.sent;
     if (date && date !== toldDate) add(assembly, datePiece(date));
     toldDate = date || toldDate;
-    addExchange(assembly, each, ingredients);
+    addExchange(assembly, each, promptParts);
   }
   return assembly;
 }
@@ -83,10 +83,10 @@ export function datePiece(date: string): Piece {
   return piece('user', 'Date', textBlocks(`[Today is ${date}.]`));
 }
 
-function addExchange(assembly: Assembly, exchange: Exchange, ingredients: Ingredients): void {
-  const { conversation, thinkingEra, model } = ingredients;
-  const attempt = exchange === ingredients.exchange ? exchange.rounds : undefined;
-  const { asked, rounds } = turnsOf(conversation, exchange, attempt);
+function addExchange(assembly: Assembly, exchange: Exchange, promptParts: PromptParts): void {
+  const { conversation, thinkingEra, model } = promptParts;
+  const attempt = exchange === promptParts.exchange ? exchange.rounds : undefined;
+  const { asked, rounds } = piecesOf(conversation, exchange, attempt);
   add(assembly, withoutImages(asked, assembly.withheldImages));
   assembly.openRoundUnsigned = false;
   for (const { round, said, thoughtAndSaid, results } of rounds) {

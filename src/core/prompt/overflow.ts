@@ -1,6 +1,6 @@
 /** The part of a request that no trim can shrink, and what to tell the user when it is too large. */
 import { excerpt, formatCount } from '../text';
-import { datePiece, type Ingredients } from './assemble';
+import { datePiece, type PromptParts } from './assemble';
 import type { Limits } from './tokens/limits';
 import { messageSize, type Pin, pinsOf } from './pins';
 import { handoffPieces, projectPieces } from './preamble';
@@ -14,16 +14,16 @@ import {
   tokensIn,
   totalSize,
 } from './tokens/size';
-import { turnsOf } from './turns';
+import { piecesOf } from './turns';
 
-type Fixed = Pick<Ingredients, 'conversation' | 'exchange' | 'setup' | 'project'>;
+type Fixed = Pick<PromptParts, 'conversation' | 'exchange' | 'setup' | 'project'>;
 
 /** A reply that has less room than this is not worth advising. */
 const SHORTEST_REPLY_TOKENS = 1024;
 
 /** The setup, the project's instructions, the handoff, and the exchange that is being answered. */
 export function fixedSize({ conversation, exchange, setup, project }: Fixed): Size {
-  const { asked, rounds } = turnsOf(conversation, exchange, exchange.rounds);
+  const { asked, rounds } = piecesOf(conversation, exchange, exchange.rounds);
   return totalSize([
     setupSize(setup),
     ...(exchange.message.alone ? [] : [...projectPieces(project), ...handoffPieces(conversation)]),
@@ -34,8 +34,8 @@ export function fixedSize({ conversation, exchange, setup, project }: Fixed): Si
 }
 
 /** Names the largest of the parts that cannot be trimmed, the limit that binds, and the ways out. */
-export function explainOverflow(ingredients: Fixed, limits: Limits, rates: Rates): string {
-  const { conversation, exchange, setup, project } = ingredients;
+export function explainOverflow(promptParts: Fixed, limits: Limits, rates: Rates): string {
+  const { conversation, exchange, setup, project } = promptParts;
   const count = (size: Size): number => tokensIn(size, rates) * ESTIMATE_MARGIN;
   const { message } = exchange;
   const pins = (message.alone ? [] : pinsOf(conversation))
@@ -72,7 +72,7 @@ export function explainOverflow(ingredients: Fixed, limits: Limits, rates: Rates
   const { subject, tokens, remedy } = parts.reduce((largest, part) =>
     part.tokens > largest.tokens ? part : largest,
   );
-  const total = count(fixedSize(ingredients)) + sum(pins.filter(({ pin }) => pin.turn !== undefined));
+  const total = count(fixedSize(promptParts)) + sum(pins.filter(({ pin }) => pin.turn !== undefined));
   const { limit, wayOut } = bindingLimit(total, limits);
   return (
     `${subject} about ${formatCount(tokens)} tokens. With the ${formatCount(total - tokens)} others that must be sent, ` +

@@ -4,7 +4,7 @@ import type { EntryOf, ToolDefinition, Unstamped } from '../conversation/entries
 import { type Exchange, newExchange } from '../conversation/exchange';
 import type { Settings } from '../settings';
 import type { MessagesRequest, ModelInfo } from './api';
-import { assemble, type Assembly, type Ingredients, tokensOf } from './assemble';
+import { assemble, type Assembly, type PromptParts, tokensOf } from './assemble';
 import { limitsFor } from './tokens/limits';
 import { explainOverflow } from './overflow';
 import type { Cut, Project } from './preamble';
@@ -15,7 +15,7 @@ import type { Rates } from './tokens/size';
 import { decideTrim, type TrimDemand } from '../trim/trim';
 
 /** All that shapes a request besides the conversation. */
-export interface Circumstances {
+export interface RequestInputs {
   settings: Settings;
   model: ModelInfo;
   /** The server has been asked about the model, so a larger budget is real and not just ignorance. */
@@ -46,28 +46,28 @@ export interface Plan {
 export function planRequest(
   conversation: Conversation,
   exchange: Exchange,
-  circumstances: Circumstances,
+  requestInputs: RequestInputs,
   demand?: TrimDemand,
 ): Plan {
-  const { settings, model } = circumstances;
+  const { settings, model } = requestInputs;
   const entries: Plan['entries'] = [];
-  const setup = setupFor(settings.instructions, circumstances.tools);
+  const setup = setupFor(settings.instructions, requestInputs.tools);
   if (!conversation.setup || serialiseSetup(conversation.setup) !== serialiseSetup(setup)) {
     entries.push({ type: 'setup', ...setup });
   }
-  const newProject = changeOfProject(conversation, exchange, circumstances);
+  const newProject = changeOfProject(conversation, exchange, requestInputs);
   if (newProject) entries.push({ type: 'project', ...newProject });
 
   const project = newProject ?? conversation.project;
   const rates = ratesFor(conversation, model.id);
   const limits = limitsFor(settings, model);
   const { trim: cut, thinkingEra } = conversation;
-  let ingredients: Ingredients = { conversation, exchange, setup, project, cut, thinkingEra, model };
-  let assembly = assemble(ingredients);
-  const decision = decideTrim({ ingredients, assembly, circumstances, rates, demand });
+  let promptParts: PromptParts = { conversation, exchange, setup, project, cut, thinkingEra, model };
+  let assembly = assemble(promptParts);
+  const decision = decideTrim({ promptParts, assembly, requestInputs, rates, demand });
   if (decision.kind === 'trim') {
-    ingredients = { ...ingredients, cut: decision.entry, thinkingEra: thinkingEra + 1 };
-    assembly = assemble(ingredients);
+    promptParts = { ...promptParts, cut: decision.entry, thinkingEra: thinkingEra + 1 };
+    assembly = assemble(promptParts);
     entries.push({ ...decision.entry, tokensAfter: Math.round(tokensOf(assembly, rates)) });
   }
   return {
@@ -75,11 +75,11 @@ export function planRequest(
     request: requestBody(setup, assembly.pieces, settings, model),
     setup,
     assembly,
-    cut: ingredients.cut,
+    cut: promptParts.cut,
     tokens: Math.round(tokensOf(assembly, rates)),
     rates,
     budget: limits.budget,
-    overflow: decision.kind === 'impossible' ? explainOverflow(ingredients, limits, rates) : undefined,
+    overflow: decision.kind === 'impossible' ? explainOverflow(promptParts, limits, rates) : undefined,
   };
 }
 
@@ -108,11 +108,11 @@ export function hasBegun({ exchanges }: Conversation): boolean {
 function changeOfProject(
   conversation: Conversation,
   exchange: Exchange,
-  circumstances: Circumstances,
+  requestInputs: RequestInputs,
 ): Project | undefined {
   const { project } = conversation;
-  if (!circumstances.mayUseProject)
+  if (!requestInputs.mayUseProject)
     return project?.text ? { name: project.name, text: '', cut: false } : undefined;
-  if (project || !circumstances.project || exchange.message.alone) return undefined;
-  return hasBegun(conversation) ? undefined : circumstances.project;
+  if (project || !requestInputs.project || exchange.message.alone) return undefined;
+  return hasBegun(conversation) ? undefined : requestInputs.project;
 }

@@ -15,7 +15,7 @@ import type { RequestBlock } from './api';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
 import { BLOCK_OVERHEAD_BYTES, DEFAULT_RATES, totalSize, weightOf } from './tokens/size';
 
-export interface RoundTurns {
+export interface RoundPieces {
   readonly round: Round;
   /** What the assistant said, without thinking. Absent if it said nothing that can be sent. */
   readonly said?: Piece;
@@ -24,25 +24,25 @@ export interface RoundTurns {
   readonly results?: Piece;
 }
 
-export interface Turns {
+export interface ExchangePieces {
   readonly asked: Piece;
-  readonly rounds: readonly RoundTurns[];
+  readonly rounds: readonly RoundPieces[];
 }
 
 const UNANSWERED_CALL = 'This call was not run.';
-const cache = new WeakMap<Exchange, { revision: number; rounds: readonly Round[]; turns: Turns }>();
+const cache = new WeakMap<Exchange, { revision: number; rounds: readonly Round[]; turns: ExchangePieces }>();
 
 /** For the exchange that is being answered, pass the `rounds` of the present attempt. */
-export function turnsOf(
+export function piecesOf(
   conversation: Conversation,
   exchange: Exchange,
   rounds: readonly Round[] = standingRounds(exchange),
-): Turns {
+): ExchangePieces {
   const cached = cache.get(exchange);
   if (cached?.revision === exchange.revision && cached.rounds === rounds) return cached.turns;
   const turns = {
     asked: piece('user', `Turn ${exchange.turn}: you`, askedBlocks(conversation, exchange)),
-    rounds: rounds.map((round) => roundTurns(conversation, exchange, round)),
+    rounds: rounds.map((round) => roundPieces(conversation, exchange, round)),
   };
   if (dependsOnItselfAlone(exchange, rounds))
     cache.set(exchange, { revision: exchange.revision, rounds, turns });
@@ -56,7 +56,7 @@ export function weighExchange(
   rates = DEFAULT_RATES,
 ): { bytes: number; messages: number } {
   if (!isInContext(exchange)) return { bytes: 0, messages: 0 };
-  const { asked, rounds } = turnsOf(conversation, exchange);
+  const { asked, rounds } = piecesOf(conversation, exchange);
   const pieces = [asked, ...rounds.flatMap(({ said, results }) => [said ?? [], results ?? []].flat())];
   const wrapping = pieces.reduce((sum, { blocks }) => sum + blocks.length * BLOCK_OVERHEAD_BYTES, 0);
   return { bytes: weightOf(totalSize(pieces), rates) + wrapping, messages: pieces.length };
@@ -84,7 +84,7 @@ function askedBlocks(conversation: Conversation, exchange: Exchange): RequestBlo
   return [...applied, ...attached, ...textBlocks(exchange.message.text)];
 }
 
-function roundTurns(conversation: Conversation, exchange: Exchange, round: Round): RoundTurns {
+function roundPieces(conversation: Conversation, exchange: Exchange, round: Round): RoundPieces {
   const outcome = round.end?.outcome.kind;
   if (outcome === 'failed') return { round };
   const withCalls = awaitsTools(round);

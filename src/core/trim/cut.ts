@@ -25,7 +25,7 @@ export interface CutOptions {
   policy: 'importance' | 'recent';
 }
 
-export type Cut =
+export type CutChoice =
   | {
       kind: 'cut';
       through: string | null;
@@ -38,7 +38,7 @@ export type Cut =
     }
   | { kind: 'pins-too-large' };
 
-export const NO_CUT: Cut = {
+export const NO_CUT: CutChoice = {
   kind: 'cut',
   through: null,
   quotes: [],
@@ -57,7 +57,7 @@ interface Tail {
   readonly messages: number;
 }
 
-export function chooseCut(conversation: Conversation, options: CutOptions): Cut {
+export function chooseCut(conversation: Conversation, options: CutOptions): CutChoice {
   const { end, roomBytes, hardRoomBytes, ruleBytes, policy, rates = DEFAULT_RATES } = options;
   const exchanges = conversation.exchanges.slice(0, end);
   const tails = possibleTails(conversation, options);

@@ -1,11 +1,11 @@
 /** Whether a request needs a trim, and how much room the trim has. `chooseCut` then fills that room. */
 import type { EntryOf, Unstamped } from '../conversation/entries';
 import { awaitsTools, isInContext } from '../conversation/exchange';
-import { type Assembly, datePiece, type Ingredients, tokensOf } from '../prompt/assemble';
+import { type Assembly, datePiece, type PromptParts, tokensOf } from '../prompt/assemble';
 import { chooseCut, NO_CUT } from './cut';
 import { limitsFor } from '../prompt/tokens/limits';
 import { fixedSize } from '../prompt/overflow';
-import type { Circumstances } from '../prompt/plan';
+import type { RequestInputs } from '../prompt/plan';
 import { pinnedImages } from '../prompt/preamble';
 import { joinTurns } from '../prompt/request';
 import { attachmentSize, ESTIMATE_MARGIN, type Rates, totalSize, weightOf } from '../prompt/tokens/size';
@@ -17,11 +17,11 @@ export type TrimDemand = { cause: 'user' } | { cause: 'server'; limit?: number }
 type TrimEntry = Unstamped<EntryOf<'trim'>>;
 export type TrimDecision = { kind: 'none' } | { kind: 'impossible' } | { kind: 'trim'; entry: TrimEntry };
 
-interface Situation {
-  ingredients: Ingredients;
+interface TrimInputs {
+  promptParts: PromptParts;
   /** The request as it would be with no new trim. */
   assembly: Assembly;
-  circumstances: Circumstances;
+  requestInputs: RequestInputs;
   rates: Rates;
   demand?: TrimDemand;
 }
@@ -33,9 +33,15 @@ const AFTER_REFUSAL = 0.8;
 /** Trim Context Now is asked for to make a difference. */
 const ON_DEMAND = 0.5;
 
-export function decideTrim({ ingredients, assembly, circumstances, rates, demand }: Situation): TrimDecision {
-  const { conversation, exchange } = ingredients;
-  const { settings, model } = circumstances;
+export function decideTrim({
+  promptParts,
+  assembly,
+  requestInputs,
+  rates,
+  demand,
+}: TrimInputs): TrimDecision {
+  const { conversation, exchange } = promptParts;
+  const { settings, model } = requestInputs;
   const { budget } = limitsFor(settings, model);
   const tokens = tokensOf(assembly, rates, ESTIMATE_MARGIN);
   if (exchange.message.alone) return { kind: tokens > budget ? 'impossible' : 'none' };
@@ -43,7 +49,7 @@ export function decideTrim({ ingredients, assembly, circumstances, rates, demand
   const last = conversation.trim;
   const maxMessages = settings['context.maxMessages'];
   const hasGrown =
-    circumstances.modelIsDescribed && !!last?.through && limitsHaveGrown(last, budget, maxMessages);
+    requestInputs.modelIsDescribed && !!last?.through && limitsHaveGrown(last, budget, maxMessages);
   const keptCeiling = !hasGrown && last?.ceiling?.model === model.id ? last.ceiling : undefined;
   const ceiling =
     demand?.cause === 'server' && demand.limit
@@ -64,7 +70,7 @@ export function decideTrim({ ingredients, assembly, circumstances, rates, demand
 
   // The server's count may show the text to be denser than the learned rates say.
   const density = Math.max(rates.plain * ESTIMATE_MARGIN, tokens / weightOf(assembly.size, rates));
-  const room = roomFor(ingredients, rates, density);
+  const room = roomFor(promptParts, rates, density);
   const trimTo = settings['context.trimTo'];
   const messageRoom = (share: number): number =>
     maxMessages > 0 ? Math.max(0, Math.floor(maxMessages * share) - 1) : Infinity;
@@ -127,13 +133,13 @@ function limitsHaveGrown(last: EntryOf<'trim'>, budget: number, maxMessages: num
 }
 
 /** Gives the bytes that a request of so many tokens leaves for the note and the earlier exchanges. */
-function roomFor(ingredients: Ingredients, rates: Rates, density: number): (tokens: number) => number {
-  const { conversation, exchange } = ingredients;
+function roomFor(promptParts: PromptParts, rates: Rates, density: number): (tokens: number) => number {
+  const { conversation, exchange } = promptParts;
   const images = pinnedImages(conversation, exchange.turn - 1).map(attachmentSize);
   const sentSoFar = conversation.exchanges.slice(conversation.cutOf(conversation.trim)).filter(isInContext);
   const days = Math.min(new Set(sentSoFar.map(({ sent }) => sent.date)).size, MOST_DAYS_RESERVED);
   const taken =
-    weightOf(totalSize([fixedSize(ingredients), ...images]), rates) +
+    weightOf(totalSize([fixedSize(promptParts), ...images]), rates) +
     days * datePiece(exchange.sent.date).bytes;
   return (tokens) => Math.floor(tokens / density) - taken;
 }

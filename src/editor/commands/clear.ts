@@ -1,20 +1,20 @@
 /** Clear History, Undo Clear, and the expiry of idle conversations. */
 import * as vscode from 'vscode';
 import type { Report } from '../../chat/history/report';
-import type { Panel } from '../../chat/view/view';
+import type { View } from '../../chat/view/view';
 import { pickScope } from './scope';
 import { showReport } from './show-report';
 
-export async function clearHistory({ erasure }: Panel): Promise<void> {
+export async function clearHistory({ erasure }: View): Promise<void> {
   const scope = await pickScope('Clear History');
   if (scope) void offerUndo(await erasure.confirmAndClear(scope));
 }
 
-export async function undoClear({ erasure }: Panel): Promise<void> {
+export async function undoClear({ erasure }: View): Promise<void> {
   void showReport(await erasure.undoClear());
 }
 
-export async function expireHistory({ erasure }: Panel): Promise<void> {
+export async function expireHistory({ erasure }: View): Promise<void> {
   void offerUndo(await erasure.expire());
 }
 

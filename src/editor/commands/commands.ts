@@ -34,7 +34,7 @@ export function commandsFor(view: ChatView): Record<CommandName, Command> {
     restart: () => Promise.all([panel.restart(), view.focus()]),
     milestone: () => markMilestone(view),
     context: () => Promise.all([panel.showContext(), view.focus()]),
-    trim: () => Promise.all([chat.inTurn((thread) => trimNow(thread, chat.services)), view.reveal()]),
+    trim: () => Promise.all([chat.exclusively((session) => trimNow(session, chat.services)), view.reveal()]),
     askOnce: () => askOnce(view),
 
     history: () => showHistory(view),
@@ -44,7 +44,9 @@ export function commandsFor(view: ChatView): Record<CommandName, Command> {
     import: () => importHistory(chat, view),
     recover: () => recoverHistory(chat, view),
     copyAsPrompt: async () => {
-      const prompt = await chat.inTurn(({ conversation, composer }) => asPrompt(conversation, composer.text));
+      const prompt = await chat.exclusively(({ conversation, composer }) =>
+        asPrompt(conversation, composer.text),
+      );
       if (!prompt) return showInfo('There is nothing to copy yet.');
       await vscode.env.clipboard.writeText(prompt);
       vscode.window.setStatusBarMessage('Cairn: copied as a prompt', 3000);
@@ -71,7 +73,7 @@ async function markMilestone(view: ChatView): Promise<void> {
     prompt: 'What is done? The name is optional.',
   });
   if (name === undefined) return;
-  await view.panel.chat.inTurn(({ adviser }) => adviser.markMilestone(name));
+  await view.panel.chat.exclusively(({ adviser }) => adviser.markMilestone(name));
   await view.reveal();
 }
 

@@ -1,7 +1,7 @@
 /** Show History: the list of conversations, with search, rename and delete. */
 import * as vscode from 'vscode';
 import { type Hit, searchHistory } from '../../chat/history/search';
-import type { Panel } from '../../chat/view/view';
+import type { View } from '../../chat/view/view';
 import type { Summary } from '../../chat/ports/store';
 import { stamp } from '../../chat/session/recorder';
 import { literalPattern } from '../../core/conversation/find';
@@ -22,7 +22,7 @@ type Choice = { row: Row; query: string; button?: vscode.QuickInputButton };
 export async function showHistory(view: ChatView): Promise<void> {
   const { panel } = view;
   const { chat } = panel;
-  const summaries = await chat.inTurn(() => chat.services.store.list());
+  const summaries = await chat.exclusively(() => chat.services.store.list());
   if (summaries.length === 0) return showInfo('This workspace has no conversations yet.');
   const choice = await choose(panel, summaries);
   if (!choice) return;
@@ -37,9 +37,9 @@ export async function showHistory(view: ChatView): Promise<void> {
   await view.focus('message');
 }
 
-function choose({ chat }: Panel, summaries: Summary[]): Promise<Choice | undefined> {
+function choose({ chat }: View, summaries: Summary[]): Promise<Choice | undefined> {
   const list = vscode.window.createQuickPick<Row>();
-  const rowFor = (hit: Hit): Row => describe(hit, hit.summary.id === chat.thread?.id);
+  const rowFor = (hit: Hit): Row => describe(hit, hit.summary.id === chat.session?.id);
   let searching = new AbortController();
 
   /** Titles match at once; matches in the text join them as the scan finds them. */
@@ -105,7 +105,7 @@ function describe(hit: Hit, isCurrent: boolean): Row {
   };
 }
 
-async function rename({ chat }: Panel, { id, title }: Summary): Promise<void> {
+async function rename({ chat }: View, { id, title }: Summary): Promise<void> {
   const { store, system, editor } = chat.services;
   const typed = await vscode.window.showInputBox({
     title: 'Rename Conversation',
@@ -119,7 +119,7 @@ async function rename({ chat }: Panel, { id, title }: Summary): Promise<void> {
   });
 }
 
-async function remove({ erasure }: Panel, summary: Summary): Promise<void> {
+async function remove({ erasure }: View, summary: Summary): Promise<void> {
   const report = await erasure.confirmAndDeleteConversation(summary);
   if (report && !report.isComplete) void showReport(report);
 }

@@ -4,7 +4,12 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import type { Report } from '../../chat/history/report';
-import { describeArrival, removableCopies, removeOldCopies, takeIn } from '../../chat/history/transfer';
+import {
+  describeArrival,
+  removableCopies,
+  removeOldCopies,
+  importRecords,
+} from '../../chat/history/transfer';
 import type { OldCopy, Store } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
 import { formatCount, plural } from '../../core/text';
@@ -25,7 +30,7 @@ export async function importHistory(chat: Chat, view: ChatView): Promise<void> {
     const result = await read(file, signal, advance);
     if (!result) return;
     if (!result.ok) return showError(`${name} was not imported. ${result.problem}`);
-    const arrival = await takeIn(chat, result.records, signal);
+    const arrival = await importRecords(chat, result.records, signal);
     const changes = arrival.added > 0 ? result.changes : [];
     const report = describeArrival('Imported', arrival, signal);
     void showReport({ ...report, text: [report.text, ...changes].join(' ') });
@@ -52,7 +57,7 @@ export async function recoverHistory(chat: Chat, view: ChatView): Promise<void> 
   await withCancellableProgress('Recovering history', async (signal) => {
     const report = describeArrival(
       'Recovered',
-      await takeIn(chat, store.readWorkspace(chosen.key), signal),
+      await importRecords(chat, store.readWorkspace(chosen.key), signal),
       signal,
     );
     offerRemoval(store, report, await removableCopies(store, chosen.key)).catch(chat.services.report);

@@ -2,16 +2,16 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
-import { Panel } from '../../chat/view/view';
+import { View } from '../../chat/view/view';
 import { intentSchema } from '../../protocol/intents';
 import { VIEW_ID } from '../ids';
 
 export class ChatView {
-  readonly panel: Panel;
+  readonly panel: View;
   private view: vscode.WebviewView | undefined;
 
   constructor(private readonly chat: Chat) {
-    this.panel = new Panel(chat, (envelope) => void this.view?.webview.postMessage(envelope));
+    this.panel = new View(chat, (envelope) => void this.view?.webview.postMessage(envelope));
   }
 
   attach(view: vscode.WebviewView): void {

@@ -8,7 +8,7 @@ const SENT_HEADERS = ['accept', 'anthropic-version', 'content-type', 'user-agent
 
 const HEADER_TEXT = /^[\x20-\x7e]+$/;
 
-export class Connection extends BaseAnthropic {
+export class AnthropicClient extends BaseAnthropic {
   /** `timeoutMs` bounds the wait for the headers, and then each silence in a stream. */
   constructor(access: ServerAccess, timeoutMs: number) {
     super({

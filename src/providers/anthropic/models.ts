@@ -2,7 +2,7 @@
 import { APIError } from '@anthropic-ai/sdk/core/error';
 import { Models } from '@anthropic-ai/sdk/resources/models';
 import { EFFORTS, type ModelInfo } from '../../core/prompt/api';
-import type { Connection } from './client';
+import type { AnthropicClient } from './client';
 import { FailureError } from './failures';
 import { flagAt, isObject, limitAt, textAt, valueAt, withoutUndefined } from './json';
 import { hasMessagesApiBody } from './server-errors';
@@ -14,27 +14,27 @@ const MAX_PAGES = 20;
 /** How servers say that they have no such route. A gateway may allow a key nothing but messages. */
 const NO_ROUTE_STATUSES = [400, 403, 404, 405, 501];
 
-export async function listModels(connection: Connection, signal: AbortSignal): Promise<ModelInfo[]> {
-  const entries = await listEntries(connection, signal);
+export async function listModels(client: AnthropicClient, signal: AbortSignal): Promise<ModelInfo[]> {
+  const entries = await listEntries(client, signal);
   return entries.map(({ id, entry }) => toModelInfo(id, entry));
 }
 
 export async function describeModel(
-  connection: Connection,
+  client: AnthropicClient,
   id: string,
   signal: AbortSignal,
 ): Promise<ModelInfo> {
-  const described: unknown = await new Models(connection).retrieve(id, {}, { signal }).catch((error) => {
+  const described: unknown = await new Models(client).retrieve(id, {}, { signal }).catch((error) => {
     if (saysNoSuchModel(error, id)) throw error;
     return nothingIfNoRoute(error);
   });
   if (textAt(described, 'id')) return toModelInfo(id, described);
 
-  const entries = (await listEntries(connection, signal).catch(nothingIfNoRoute)) ?? [];
+  const entries = (await listEntries(client, signal).catch(nothingIfNoRoute)) ?? [];
   const [first] = entries;
   if (entries.length === 1 && textAt(first?.entry, 'owned_by') === 'llamacpp') {
     // With one model loaded, llama.cpp answers to any name.
-    const properties = await connection.get<unknown>('/props', { signal }).catch(nothingIfNoRoute);
+    const properties = await client.get<unknown>('/props', { signal }).catch(nothingIfNoRoute);
     return withoutUndefined({
       id,
       window: limitAt(properties, 'default_generation_settings', 'n_ctx') ?? windowOf(first?.entry),
@@ -46,14 +46,14 @@ export async function describeModel(
 
 /** Walked by hand because the SDK's pages turn any answer, even a web page, into an empty list. */
 async function listEntries(
-  connection: Connection,
+  client: AnthropicClient,
   signal: AbortSignal,
 ): Promise<{ id: string; entry: unknown }[]> {
   const entries = new Map<string, unknown>();
   let cursor: string | undefined;
   for (let pages = 0; pages < MAX_PAGES; pages++) {
     const query = withoutUndefined({ limit: PAGE_SIZE, after_id: cursor });
-    const page = await connection.get<unknown>('/v1/models', { query, signal });
+    const page = await client.get<unknown>('/v1/models', { query, signal });
     // Ollama lists no models as null.
     const data = isObject(page) && page.data === null ? [] : valueAt(page, 'data');
     if (!Array.isArray(data)) {

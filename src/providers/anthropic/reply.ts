@@ -7,7 +7,7 @@ import type { Delta } from '../../chat/ports/model-server';
 import type { Block, Outcome, ToolCall, Usage } from '../../core/conversation/entries';
 import { countAt, isObject, textAt, valueAt } from './json';
 
-interface Draft {
+interface BlockBuilder {
   /** The block as `content_block_start` gave it. */
   start: unknown;
   /** Text, thinking or a tool's JSON. */
@@ -27,9 +27,9 @@ export class Reply {
   /** `message_stop` has arrived. */
   complete = false;
 
-  private readonly drafts: Draft[] = [];
+  private readonly drafts: BlockBuilder[] = [];
   /** By index, because llama.cpp keeps several blocks open at once. */
-  private readonly open = new Map<unknown, Draft>();
+  private readonly open = new Map<unknown, BlockBuilder>();
   private readonly counts: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
   private stop: string | undefined;
   private stopDetails: unknown;
@@ -104,7 +104,7 @@ export class Reply {
     return this.drafts.some((draft) => typeOf(draft) === 'tool_use') ? 'tool_use' : 'end_turn';
   }
 
-  private startBlock(index: unknown, start: unknown): Draft {
+  private startBlock(index: unknown, start: unknown): BlockBuilder {
     this.closeBlock(index);
     const signature = (textAt(start, 'signature') ?? '').toWellFormed();
     const draft = { start, text: '', heldBack: '', signature, closed: false };
@@ -134,7 +134,7 @@ export class Reply {
   }
 
   /** Text is kept even when the server never announced its block. */
-  private draftAt(index: unknown, type: Delta['kind']): Draft {
+  private draftAt(index: unknown, type: Delta['kind']): BlockBuilder {
     const draft = this.open.get(index);
     return draft && typeOf(draft) === type ? draft : this.startBlock(index, { type });
   }
@@ -147,14 +147,14 @@ export class Reply {
     draft.closed = true;
   }
 
-  private append(draft: Draft, piece: string): void {
+  private append(draft: BlockBuilder, piece: string): void {
     const text = draft.heldBack + piece;
     const last = text.slice(-1);
     draft.heldBack = ENDS_IN_HIGH_SURROGATE.test(last) ? last : '';
     this.emit(draft, text.slice(0, text.length - draft.heldBack.length));
   }
 
-  private emit(draft: Draft, piece: string): void {
+  private emit(draft: BlockBuilder, piece: string): void {
     const kind = typeOf(draft);
     if (!piece || (kind !== 'text' && kind !== 'thinking')) return;
     const text = piece.toWellFormed();
@@ -172,11 +172,11 @@ export class Reply {
   }
 }
 
-function typeOf(draft: Draft): string | undefined {
+function typeOf(draft: BlockBuilder): string | undefined {
   return textAt(draft.start, 'type');
 }
 
-function toolCall(draft: Draft, usedIds: Set<string>): ToolCall {
+function toolCall(draft: BlockBuilder, usedIds: Set<string>): ToolCall {
   const given = textAt(draft.start, 'id') ?? '';
   const isUsable = TOOL_CALL_ID.test(given) && !usedIds.has(given);
   const id = isUsable ? given : `toolu_${randomUUID().replaceAll('-', '')}`;
@@ -186,7 +186,7 @@ function toolCall(draft: Draft, usedIds: Set<string>): ToolCall {
 }
 
 /** Input that is not a JSON object becomes an empty one, which the tool answers with an error. */
-function toolInput(draft: Draft): Record<string, unknown> {
+function toolInput(draft: BlockBuilder): Record<string, unknown> {
   try {
     const json = draft.text || JSON.stringify(valueAt(draft.start, 'input') ?? {});
     const input: unknown = JSON.parse(json, (_key, value: unknown) => wellFormed(value));

@@ -1,10 +1,10 @@
 /** The model server behind the SDK. This is the entry of a bundle of its own, loaded on first use. */
 import { Messages, type MessageCreateParamsStreaming } from '@anthropic-ai/sdk/resources/messages/messages';
-import type { Answer, Delta, ModelServer, Response, ServerAccess } from '../../chat/ports/model-server';
+import type { Answer, Delta, ModelServer, ServerReply, ServerAccess } from '../../chat/ports/model-server';
 import type { MessagesRequest } from '../../core/prompt/api';
 import type { Outcome } from '../../core/conversation/entries';
 import type { Failure } from '../../core/failure';
-import { Connection } from './client';
+import { AnthropicClient } from './client';
 import { toFailure } from './failures';
 import { textAt, withoutUndefined } from './json';
 import { describeModel, listModels } from './models';
@@ -15,18 +15,18 @@ const MODELS_TIMEOUT_MS = 10_000;
 
 export function createServer(access: ServerAccess, options: { idleTimeoutMs?: number } = {}): ModelServer {
   const { idleTimeoutMs = IDLE_TIMEOUT_MS } = options;
-  const connection = new Connection(access, idleTimeoutMs);
+  const client = new AnthropicClient(access, idleTimeoutMs);
 
   async function stream(
     request: MessagesRequest,
     onDelta: (delta: Delta) => void,
     signal: AbortSignal,
-  ): Promise<Response> {
+  ): Promise<ServerReply> {
     const reply = new Reply(onDelta);
     let requestId: string | undefined;
     let outcome: Outcome;
     try {
-      const { data: events, response } = await new Messages(connection)
+      const { data: events, response } = await new Messages(client)
         .create(request as MessageCreateParamsStreaming, { signal })
         .withResponse();
       requestId = response.headers.get('request-id') ?? undefined;
@@ -72,8 +72,8 @@ export function createServer(access: ServerAccess, options: { idleTimeoutMs?: nu
 
   return {
     stream,
-    listModels: (signal) => ask((deadline) => listModels(connection, deadline), signal),
-    describeModel: (id, signal) => ask((deadline) => describeModel(connection, id, deadline), signal),
+    listModels: (signal) => ask((deadline) => listModels(client, deadline), signal),
+    describeModel: (id, signal) => ask((deadline) => describeModel(client, id, deadline), signal),
   };
 }
 

@@ -6,12 +6,12 @@ import { Catalogue, filledJournals } from '../index/catalogue';
 import { eraseWithCopies, find } from './erase-across-handoffs';
 import { nameOf } from '../layout';
 import { Replicas } from '../journal/replicas';
-import { folderOfKey, otherWorkspaces, type Workspace } from '../workspaces';
+import { folderOfKey, otherWorkspaces, type WorkspaceIdentity } from '../workspaces';
 
 export class OldCopies {
   constructor(
     private readonly root: string,
-    private readonly workspace: Workspace,
+    private readonly workspace: WorkspaceIdentity,
     private readonly here: Replicas,
   ) {}
 

@@ -50,7 +50,7 @@ export class Catalogue {
   private readonly known: Map<string, Row>;
   private readonly path: string;
   private readonly lock: Lock;
-  private readonly inTurn = serial();
+  private readonly exclusively = serial();
   private isIndexBehind = false;
 
   constructor(
@@ -108,7 +108,7 @@ export class Catalogue {
 
   /** Rows are checked under the lock, so that a slow window cannot put an erased title back. */
   private save(): Promise<void> {
-    return this.inTurn(() =>
+    return this.exclusively(() =>
       this.lock.during(async () => {
         const candidates = [...(await this.readIndex()).values(), ...this.known.values()];
         const byId = new Map((await this.stillTrue(candidates)).map((row) => [row.id, row]));

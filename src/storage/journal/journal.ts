@@ -14,7 +14,7 @@ import { FILES, JOURNAL, nameOf } from '../layout';
 
 /** The event loop runs between pieces. */
 const PIECE_BYTES = 256 * 1024;
-const LANDMARK_BYTES = 128;
+const EDGE_BYTES = 128;
 const LONGEST_HEADER = 4096;
 const NEWLINE = 0x0a;
 
@@ -22,7 +22,7 @@ const NEWLINE = 0x0a;
 interface Progress {
   offset: number;
   /** The first and the last bytes before `offset`. If they change, this is no longer the same file. */
-  landmarks: Buffer;
+  edgeBytes: Buffer;
   status: 'usable' | 'cleared' | 'newer-format';
   hasHeader: boolean;
   damagedLines: number;
@@ -40,7 +40,7 @@ export interface Reading {
 export class Journal {
   readonly name: string;
   /** There are bytes after the last line break: a write under way, or one that was cut short. */
-  hasLooseEnd = false;
+  hasPartialLine = false;
   readonly path: string;
   readonly filesFolder: string;
   private progress?: Progress;
@@ -96,9 +96,9 @@ export class Journal {
             onEntry(await fillFromFiles(this.filesFolder, entry, progress.lostAttachments));
           }
         }
-        progress.landmarks = await landmarksOf(file, progress.offset);
+        progress.edgeBytes = await edgeBytesOf(file, progress.offset);
       }
-      this.hasLooseEnd = progress.status === 'usable' && size > progress.offset;
+      this.hasPartialLine = progress.status === 'usable' && size > progress.offset;
       this.progress = progress;
     } catch (error) {
       this.progress = undefined;
@@ -128,7 +128,7 @@ export class Journal {
     if (!progress?.offset) return this.replace(entries, new Set());
     const file = await open(this.path, constants.O_RDWR | constants.O_APPEND);
     try {
-      const lead = progress.landmarks.at(-1) === NEWLINE ? '' : '\n';
+      const lead = progress.edgeBytes.at(-1) === NEWLINE ? '' : '\n';
       for await (const piece of this.piecesOf(lead, entries, new Set())) await file.writeFile(piece);
       await file.datasync();
       await markEnd(file, progress);
@@ -205,18 +205,18 @@ export class Journal {
 }
 
 function newProgress(): Progress {
-  const landmarks = Buffer.alloc(0);
-  return { offset: 0, landmarks, status: 'usable', hasHeader: false, damagedLines: 0, lostAttachments: [] };
+  const edgeBytes = Buffer.alloc(0);
+  return { offset: 0, edgeBytes, status: 'usable', hasHeader: false, damagedLines: 0, lostAttachments: [] };
 }
 
 async function markEnd(file: FileHandle, progress: Progress): Promise<void> {
   const { size } = await file.stat();
-  progress.landmarks = await landmarksOf(file, size);
+  progress.edgeBytes = await edgeBytesOf(file, size);
   progress.offset = size;
 }
 
-async function landmarksOf(file: FileHandle, offset: number): Promise<Buffer> {
-  const length = Math.min(offset, LANDMARK_BYTES);
+async function edgeBytesOf(file: FileHandle, offset: number): Promise<Buffer> {
+  const length = Math.min(offset, EDGE_BYTES);
   const ends = [readRange(file, 0, length), readRange(file, offset - length, length)];
   return Buffer.concat(await Promise.all(ends));
 }
@@ -224,7 +224,7 @@ async function landmarksOf(file: FileHandle, offset: number): Promise<Buffer> {
 async function isSameFile(file: FileHandle | undefined, size: number, progress: Progress): Promise<boolean> {
   if (progress.offset === 0) return true;
   if (!file || size < progress.offset) return false;
-  return progress.landmarks.equals(await landmarksOf(file, progress.offset));
+  return progress.edgeBytes.equals(await edgeBytesOf(file, progress.offset));
 }
 
 /** Each line with its line break. */
@@ -232,7 +232,7 @@ async function* linesOf(
   file: FileHandle,
   start: number,
   end: number,
-  withLooseEnd: boolean,
+  withPartialLine: boolean,
 ): AsyncIterable<Buffer> {
   let begun: Buffer[] = [];
   for (let position = start; position < end;) {
@@ -248,5 +248,5 @@ async function* linesOf(
     }
     if (from < piece.length) begun.push(piece.subarray(from));
   }
-  if (withLooseEnd && begun.length > 0) yield Buffer.concat(begun);
+  if (withPartialLine && begun.length > 0) yield Buffer.concat(begun);
 }

@@ -35,10 +35,10 @@ export class Replica {
   /** Why the journal could not be read or written at the last try. */
   fault?: string;
   readonly journal: Journal;
-  readonly inTurn = serial();
+  readonly exclusively = serial();
 
   private readonly writeLock: Lock;
-  private readonly holdLock: Lock;
+  private readonly replyLock: Lock;
   private readonly withheldIds = new Set<string>();
   private isCleared = false;
   private isPartOnly: boolean;
@@ -55,7 +55,7 @@ export class Replica {
   ) {
     this.journal = new Journal(folder, id);
     this.writeLock = new Lock(folder, this.journal.name, 'write');
-    this.holdLock = new Lock(folder, this.journal.name, 'hold');
+    this.replyLock = new Lock(folder, this.journal.name, 'hold');
     this.unsaved = remembered?.unsaved.filter(isEntry) ?? [];
     this.conversation = new Conversation([...(remembered?.saved.filter(isEntry) ?? []), ...this.unsaved]);
     this.isPartOnly = remembered?.partial ?? false;
@@ -97,7 +97,7 @@ export class Replica {
 
   /** Takes in what the journal has gained, and rejects if it cannot be read. */
   load(): Promise<void> {
-    return this.change(() => this.takeIn(false));
+    return this.change(() => this.readNewEntries(false));
   }
 
   saveWithheld(): Promise<void> {
@@ -147,35 +147,35 @@ export class Replica {
     });
   }
 
-  hold(persist: () => boolean): Promise<(() => Promise<void>) | undefined> {
+  lockForReply(persist: () => boolean): Promise<(() => Promise<void>) | undefined> {
     const nothingToRelease = (): Promise<void> => Promise.resolve();
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       if (this.status !== 'usable' || this.memoryOnly || !persist()) return nothingToRelease;
       try {
-        if (await this.holdLock.isTakenElsewhere()) return undefined;
+        if (await this.replyLock.isTakenElsewhere()) return undefined;
         // Under the write lock, so that two windows that ask at once do not both step back.
-        return await this.writeLock.during(() => this.holdLock.tryTake());
+        return await this.writeLock.during(() => this.replyLock.tryTake());
       } catch {
-        return (await this.holdLock.isTakenElsewhere().catch(() => false)) ? undefined : nothingToRelease;
+        return (await this.replyLock.isTakenElsewhere().catch(() => false)) ? undefined : nothingToRelease;
       }
     });
   }
 
-  isHeldElsewhere(): Promise<boolean> {
-    return this.inTurn(() => this.holdLock.isTakenElsewhere().catch(() => false));
+  isLockedElsewhere(): Promise<boolean> {
+    return this.exclusively(() => this.replyLock.isTakenElsewhere().catch(() => false));
   }
 
   private async catchUp(entries: readonly Entry[]): Promise<void> {
     // The last fault stands until this try has ended, or the notice of it would come and go.
     let fault: string | undefined;
     try {
-      await this.takeIn(false);
-      const hasWork = entries.length > 0 || this.unsaved.length > 0 || this.journal.hasLooseEnd;
+      await this.readNewEntries(false);
+      const hasWork = entries.length > 0 || this.unsaved.length > 0 || this.journal.hasPartialLine;
       if (hasWork && this.status === 'usable') await this.writeLock.during(() => this.save(entries));
     } catch (error) {
       // On a read-only disk nobody is writing, so a loose end can be judged without the lock.
-      const isSettled = this.journal.hasLooseEnd && !(error instanceof LockBusy);
-      if (isSettled) await this.takeIn(true).catch(() => undefined);
+      const isSettled = this.journal.hasPartialLine && !(error instanceof LockBusy);
+      if (isSettled) await this.readNewEntries(true).catch(() => undefined);
       if (!isSettled || entries.length > 0 || this.unsaved.length > 0) fault = causeOfFileError(error);
     }
     this.fault = fault;
@@ -190,7 +190,7 @@ export class Replica {
       this.memoryOnly,
       this.problems.join(),
     ];
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const before = look();
       const known = this.conversation.entries.length;
       try {
@@ -208,11 +208,11 @@ export class Replica {
   private rewrite<T>(task: (hasFile: boolean) => Promise<T>): Promise<T> {
     return this.change(async () => {
       // A long journal is loaded before the lock is taken.
-      await this.takeIn(false);
-      const isAbsent = this.journal.size === 0 && !this.journal.hasLooseEnd;
+      await this.readNewEntries(false);
+      const isAbsent = this.journal.size === 0 && !this.journal.hasPartialLine;
       if (isAbsent || this.journal.status === 'cleared') return task(false);
       return this.writeLock.duringEvenIfFull(async () => {
-        await this.takeIn(true);
+        await this.readNewEntries(true);
         if (this.status === 'newer-format') throw new Error(NEWER_FORMAT);
         return task(true);
       });
@@ -220,7 +220,7 @@ export class Replica {
   }
 
   private async save(entries: readonly Entry[]): Promise<void> {
-    await this.takeIn(true);
+    await this.readNewEntries(true);
     const due = [...this.unsaved, ...entries.filter((entry) => this.lacks(entry))];
     if (due.length === 0 || this.status !== 'usable') return;
     const created = this.journal.size === 0;
@@ -246,7 +246,7 @@ export class Replica {
     return !isErased && !this.conversation.entry(entry.id);
   }
 
-  private async takeIn(settled: boolean): Promise<void> {
+  private async readNewEntries(settled: boolean): Promise<void> {
     let reread: Conversation | undefined;
     const gained: Entry[] = [];
     await this.journal.read({

@@ -5,32 +5,32 @@ import type { Entry } from '../../core/conversation/entries';
 import { watchFolder } from './folder-watch';
 import type { Replica } from './replica';
 
-export interface Surroundings {
+export interface WatchOptions {
   folder: string;
   /** Problems of the whole workspace. */
   problems: readonly string[];
   persist: () => boolean;
-  isOutgrown: () => boolean;
+  exceedsStateLimit: () => boolean;
   onChange: () => void;
   onOtherReplaced: () => void;
   onClose: () => void;
 }
 
-export class ShownConversation implements OpenConversation {
+export class WatchedConversation implements OpenConversation {
   private readonly stopWatching: () => void;
-  private wasHeldElsewhere = false;
+  private wasLockedElsewhere = false;
   private isClosed = false;
 
   constructor(
     readonly id: string,
     readonly replica: Replica,
-    private readonly surroundings: Surroundings,
+    private readonly options: WatchOptions,
   ) {
-    this.stopWatching = watchFolder(surroundings.folder, {
+    this.stopWatching = watchFolder(options.folder, {
       name: replica.journal.name,
-      needsPolling: () => this.wasHeldElsewhere || replica.fault !== undefined,
+      needsPolling: () => this.wasLockedElsewhere || replica.fault !== undefined,
       check: () => this.check(),
-      onOtherReplaced: surroundings.onOtherReplaced,
+      onOtherReplaced: options.onOtherReplaced,
     });
   }
 
@@ -41,56 +41,56 @@ export class ShownConversation implements OpenConversation {
   get saving(): Saving {
     const { status, memoryOnly, unsaved, fault } = this.replica;
     if (status !== 'usable') return { kind: status };
-    if (memoryOnly || !this.surroundings.persist()) return { kind: 'memory-only' };
+    if (memoryOnly || !this.options.persist()) return { kind: 'memory-only' };
     if (unsaved.length === 0 || fault === undefined) return { kind: 'saved' };
-    return { kind: 'unsaved', cause: fault, outgrown: this.surroundings.isOutgrown() };
+    return { kind: 'unsaved', cause: fault, exceedsStateLimit: this.options.exceedsStateLimit() };
   }
 
   get problems(): readonly string[] {
-    return [...this.replica.problems, ...this.surroundings.problems];
+    return [...this.replica.problems, ...this.options.problems];
   }
 
   append(entries: Entry[]): Promise<void> {
-    return this.replica.sync(entries, this.surroundings.persist);
+    return this.replica.sync(entries, this.options.persist);
   }
 
   refresh(): Promise<void> {
     return this.replica.sync();
   }
 
-  async hold(): Promise<(() => Promise<void>) | undefined> {
-    const release = await this.replica.hold(this.surroundings.persist);
-    if (!release) this.wasHeldElsewhere = true;
+  async lockForReply(): Promise<(() => Promise<void>) | undefined> {
+    const release = await this.replica.lockForReply(this.options.persist);
+    if (!release) this.wasLockedElsewhere = true;
     // In turn, so that the next holder finds all that was appended before the release.
-    return release && (() => this.replica.inTurn(release));
+    return release && (() => this.replica.exclusively(release));
   }
 
-  async isHeldElsewhere(): Promise<boolean> {
-    const isHeld = await this.replica.isHeldElsewhere();
-    this.wasHeldElsewhere ||= isHeld;
-    return isHeld;
+  async isLockedElsewhere(): Promise<boolean> {
+    const isLocked = await this.replica.isLockedElsewhere();
+    this.wasLockedElsewhere ||= isLocked;
+    return isLocked;
   }
 
   async close(): Promise<void> {
     if (this.isClosed) return;
     this.isClosed = true;
     this.stopWatching();
-    await this.replica.inTurn(() => Promise.resolve());
-    this.surroundings.onClose();
+    await this.replica.exclusively(() => Promise.resolve());
+    this.options.onClose();
   }
 
   /** Tells the chat, outside the store's own work, so that a fault there cannot fail an append. */
   announceChange(): void {
     queueMicrotask(() => {
-      if (!this.isClosed) this.surroundings.onChange();
+      if (!this.isClosed) this.options.onChange();
     });
   }
 
   private async check(): Promise<void> {
     // In this order: when a hold is seen to have ended, its last entries are taken in before it is told.
-    const isHeld = await this.replica.isHeldElsewhere();
-    const hasChanged = isHeld !== this.wasHeldElsewhere;
-    this.wasHeldElsewhere = isHeld;
+    const isLocked = await this.replica.isLockedElsewhere();
+    const hasChanged = isLocked !== this.wasLockedElsewhere;
+    this.wasLockedElsewhere = isLocked;
     await this.replica.sync();
     if (hasChanged) this.announceChange();
   }

@@ -20,7 +20,7 @@ export function isLarge(attachment: Attachment): boolean {
   return (attachment.kind === 'text' ? attachment.text : attachment.data).length > LARGE_ATTACHMENT;
 }
 
-export class Room {
+export class ByteBudget {
   constructor(public left: number) {}
 
   /** Takes room for all of the values, or for none. */

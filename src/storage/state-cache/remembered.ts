@@ -5,7 +5,7 @@ import type { Remembered } from '../journal/replica';
 import type { State } from './state-format';
 
 /** More than the panel's first page shows. */
-const MESSAGES_IN_GLIMPSE = 8;
+const MESSAGES_IN_CACHED_TAIL = 8;
 
 export function rememberedIn({ current, unsaved }: State): Map<string, Remembered> {
   const remembered = new Map<string, Remembered>();
@@ -17,12 +17,12 @@ export function rememberedIn({ current, unsaved }: State): Map<string, Remembere
 }
 
 /** The end of the current conversation. What lies before it is not even checked. */
-export function glimpseOf({ current, unsaved }: State): ConversationRecord | undefined {
+export function cachedTailOf({ current, unsaved }: State): ConversationRecord | undefined {
   if (!current) return undefined;
   const all = [...current.entries, ...(unsaved.find(({ id }) => id === current.id)?.entries ?? [])];
   const starts = all.flatMap((entry, index) => (looksLikeMessage(entry) ? index : []));
   const entries = all
-    .slice(starts.length > MESSAGES_IN_GLIMPSE ? starts.at(-MESSAGES_IN_GLIMPSE) : 0)
+    .slice(starts.length > MESSAGES_IN_CACHED_TAIL ? starts.at(-MESSAGES_IN_CACHED_TAIL) : 0)
     .filter(isEntry);
   return entries.length > 0 ? { id: current.id, entries } : undefined;
 }

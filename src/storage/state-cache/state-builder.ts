@@ -7,7 +7,7 @@ import type { Row } from '../index/catalogue';
 import type { Replica } from '../journal/replica';
 import { excerptOf } from './state-excerpt';
 import { type State, STATE_VERSION, type StoredDraft } from './state-format';
-import { isLarge, Room } from './byte-budget';
+import { isLarge, ByteBudget } from './byte-budget';
 
 /** Under 256 KB by either reckoning, with room for the keys around the parts. */
 const STATE_BYTES = 250_000;
@@ -24,7 +24,7 @@ export interface StateParts {
 }
 
 export function buildState({ currentId, current, replicas, drafts, titles }: StateParts): State {
-  const room = new Room(STATE_BYTES);
+  const room = new ByteBudget(STATE_BYTES);
   const { unsaved, isWhole } = fitUnsaved(replicas, room);
   const frame = currentId === undefined ? undefined : { id: currentId, entries: [], partial: false };
   const hasCurrent = frame !== undefined && room.take([frame]);
@@ -45,11 +45,14 @@ export function buildState({ currentId, current, replicas, drafts, titles }: Sta
 }
 
 /** Whether workspaceState cannot hold all that is unsaved. */
-export function isOutgrown(replicas: Replica[]): boolean {
-  return !fitUnsaved(replicas, new Room(STATE_BYTES)).isWhole;
+export function exceedsStateLimit(replicas: Replica[]): boolean {
+  return !fitUnsaved(replicas, new ByteBudget(STATE_BYTES)).isWhole;
 }
 
-function fitUnsaved(replicas: Replica[], room: Room): { unsaved: ConversationRecord[]; isWhole: boolean } {
+function fitUnsaved(
+  replicas: Replica[],
+  room: ByteBudget,
+): { unsaved: ConversationRecord[]; isWhole: boolean } {
   const unsaved: ConversationRecord[] = [];
   let isWhole = true;
   for (const replica of replicas.filter((each) => each.unsaved.length > 0)) {
@@ -65,16 +68,16 @@ function fitUnsaved(replicas: Replica[], room: Room): { unsaved: ConversationRec
   return { unsaved, isWhole };
 }
 
-function within<T>(room: Room, most: number, fill: (share: Room) => T): T {
+function within<T>(room: ByteBudget, most: number, fill: (share: ByteBudget) => T): T {
   const bytes = Math.min(room.left, Math.floor(most));
-  const share = new Room(bytes);
+  const share = new ByteBudget(bytes);
   const result = fill(share);
   room.left -= bytes - share.left;
   return result;
 }
 
 /** The draft whole, else without its large attachments, else the start of its text. */
-function fitDraft(draft: StoredDraft, room: Room): StoredDraft[] {
+function fitDraft(draft: StoredDraft, room: ByteBudget): StoredDraft[] {
   const lighter = { ...draft, attachments: draft.attachments.filter((each) => !isLarge(each)) };
   if (room.take([draft])) return [draft];
   if (room.take([lighter])) return [lighter];

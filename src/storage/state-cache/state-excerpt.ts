@@ -2,7 +2,7 @@
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
 import { withoutSpentFragments } from '../../core/conversation/erase';
-import { type Room, totalBytes } from './byte-budget';
+import { type ByteBudget, totalBytes } from './byte-budget';
 
 /** An exchange of this size is passed over, so that it does not keep out all the earlier ones. */
 const HUGE_EXCHANGE = 64 * 1024;
@@ -24,7 +24,7 @@ const groupings = new WeakMap<Conversation, Grouping>();
 export function excerptOf(
   conversation: Conversation,
   unsaved: readonly Entry[],
-  room: Room,
+  room: ByteBudget,
 ): { entries: Entry[]; partial: boolean } {
   const { positions, groups, loose, title } = groupingOf(conversation);
   const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? 0;

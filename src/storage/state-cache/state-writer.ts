@@ -13,7 +13,7 @@ export interface Memento {
 }
 
 export class StateWriter {
-  private readonly inTurn = serial();
+  private readonly exclusively = serial();
   private soon?: NodeJS.Timeout;
   private afterPause?: NodeJS.Timeout;
   private retry?: NodeJS.Timeout;
@@ -45,7 +45,7 @@ export class StateWriter {
     clearTimeout(this.soon);
     clearTimeout(this.afterPause);
     this.soon = undefined;
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const state = await this.build();
       const text = JSON.stringify(state);
       if (!state || text === this.written) return;

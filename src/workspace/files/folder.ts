@@ -9,7 +9,7 @@ import {
   REPOSITORY_SEARCH_DEPTH,
   type Rules,
 } from './ignore-rules';
-import { forEachInTurns } from '../pacing';
+import { forEachYielding } from '../pacing';
 import { attempt } from '../refusal';
 import { isGitInternal, isSecretFile } from './secret-files';
 
@@ -92,7 +92,7 @@ export class Folder {
   ): Promise<Directory[]> {
     const ignoreRules = await this.ignoreRules();
     const directories = [{ path: '', rules: ignoreRules.in(this.root) }];
-    await forEachInTurns(
+    await forEachYielding(
       entriesOf(this.root, directories),
       ({ directory, entry }) => {
         if (!entry.isDirectory()) return visitFile?.(directory, entry);

@@ -2,7 +2,7 @@
 import { maskSecrets } from '../../core/secrets/secrets';
 import { plural } from '../../core/text';
 import { isExportFile } from '../files/own-exports';
-import { CUT_MARK, Page } from './result-page';
+import { CUT_MARK, ResultPage } from './result-page';
 import { Refusal } from '../refusal';
 import { admit, type Scope } from '../files/scope';
 import { countLineEnds, textBlocks } from '../files/text-blocks';
@@ -13,7 +13,7 @@ export async function readPage(scope: Scope, path: string, start: number, maxByt
   const file = await admit(scope, path);
   if (await isExportFile(scope, file))
     throw new Refusal(`${path} is withheld: it is an export of Cairn's conversations.`);
-  const page = new Page(MAX_READ_LINES, maxBytes);
+  const page = new ResultPage(MAX_READ_LINES, maxBytes);
   let lastLine = 0;
   for await (const block of textBlocks(scope, file)) {
     lastLine = block.line + countLineEnds(block.text) - (block.text.endsWith('\n') ? 1 : 0);

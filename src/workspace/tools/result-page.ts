@@ -5,7 +5,7 @@ import { cutToBytes, utf8Length } from '../../core/text';
 const NOTICE_BYTES = 120;
 export const CUT_MARK = ' [line cut; search finds text in the rest]';
 
-export class Page {
+export class ResultPage {
   private readonly lines: string[] = [];
   private room: number;
 

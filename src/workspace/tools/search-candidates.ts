@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { PIECE_BYTES } from '../files/decoding';
 import type { Folder } from '../files/folder';
 import { itemsOf } from '../git/git';
-import { filterInTurns } from '../pacing';
+import { filterYielding } from '../pacing';
 import { attempt } from '../refusal';
 import type { Scope } from '../files/scope';
 
@@ -38,13 +38,13 @@ export async function candidatesIn(
   const pattern = bytePattern(query);
   const [found, forced] = await Promise.all([askGit(scope, folder, pattern), folder.forcedFiles()]);
   const unsaved = [...scope.unsaved.keys()].flatMap((path) => folder.pathOf(path) ?? []);
-  const known = await filterInTurns([...(found ?? []), ...unsaved], wanted, signal);
+  const known = await filterYielding([...(found ?? []), ...unsaved], wanted, signal);
 
   const expression = new RegExp(pattern);
   const unread = found ? forced : [...forced, ...(await folder.list(signal)).files];
   const isCandidate = (path: string): boolean =>
     wanted(path) && mayMatch(join(folder.root, path), expression);
-  return [...new Set([...known, ...(await filterInTurns(unread, isCandidate, signal))])].sort();
+  return [...new Set([...known, ...(await filterYielding(unread, isCandidate, signal))])].sort();
 }
 
 /** Undefined if git cannot tell. Each inner repository is asked by itself, since it has its own rules. */

@@ -4,7 +4,7 @@ import { maskSecrets } from '../../core/secrets/secrets';
 import { characterBoundary } from '../../core/text';
 import { globMatcher } from './glob';
 import { isExportFile } from '../files/own-exports';
-import { Page } from './result-page';
+import { ResultPage } from './result-page';
 import { passOver } from '../refusal';
 import { admit, nameOf, type Scope } from '../files/scope';
 import { candidatesIn } from './search-candidates';
@@ -21,7 +21,7 @@ export async function search(
 ): Promise<string> {
   const query = request.query.normalize();
   const matchesGlob = globMatcher(request.glob);
-  const page = new Page(MAX_SEARCH_LINES, maxBytes);
+  const page = new ResultPage(MAX_SEARCH_LINES, maxBytes);
   const searched = new Set<string>();
   for (const folder of scope.folders) {
     const wanted = (path: string): boolean =>

@@ -5,8 +5,8 @@ import type { ToolCall, ToolDefinition } from '../../core/conversation/entries';
 import { cutToBytes, excerpt, formatCount } from '../../core/text';
 import { globMatcher } from './glob';
 import { isExportFile } from '../files/own-exports';
-import { filterInTurns } from '../pacing';
-import { Page } from './result-page';
+import { filterYielding } from '../pacing';
+import { ResultPage } from './result-page';
 import { MAX_READ_LINES, readPage } from './read-file';
 import { passOver, reasonFor, Refusal } from '../refusal';
 import { admit, listNames, openScope, type Scope } from '../files/scope';
@@ -113,12 +113,12 @@ async function listFiles(scope: Scope, pattern: string, maxBytes: number): Promi
     scope.folders.some(
       ({ prefix }) => prefix && name.startsWith(prefix) && matches(name.slice(prefix.length)),
     );
-  const names = await filterInTurns(
+  const names = await filterYielding(
     await listNames(scope),
     (name) => matches(name) || matchesInFolder(name),
     scope.signal,
   );
-  const page = new Page(MAX_LISTED_FILES, maxBytes);
+  const page = new ResultPage(MAX_LISTED_FILES, maxBytes);
   // When not all fit, the files nearest the top say the most about a project.
   const depths = new Map(names.map((name) => [name, name.split('/').length]));
   if (names.length > MAX_LISTED_FILES) names.sort((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0));

@@ -66,7 +66,7 @@ describe('any sequence of what a user can do', () => {
     if (gate) {
       let isReached = false;
       gate.reached.then(() => (isReached = true));
-      await window.until(() => isReached || !window.chat.thread.queue.isBusy);
+      await window.until(() => isReached || !window.chat.session.queue.isBusy);
       await window.act({ type: 'stop' });
     }
     await window.settled();
@@ -97,7 +97,7 @@ describe('any sequence of what a user can do', () => {
       case 'delete':
         return window.do({ ...action, type: action.do, id });
       case 'trim':
-        return window.chat.inTurn((thread) => trimNow(thread, window.chat.services));
+        return window.chat.exclusively((session) => trimNow(session, window.chat.services));
       case 'new-day':
         return void (window.clock.today = `2026-04-${String((number % 28) + 1).padStart(2, '0')}`);
       case 'model':

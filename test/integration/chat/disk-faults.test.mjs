@@ -6,7 +6,7 @@ import {
   describeArrival,
   removableCopies,
   removeOldCopies,
-  takeIn,
+  importRecords,
 } from '../../../src/chat/history/transfer.ts';
 import { createStore } from '../../../src/storage/store.ts';
 import { folderOf } from '../../../src/storage/workspaces.ts';
@@ -185,7 +185,8 @@ for (const [kind, isHit] of [
     it('Import says how many came, and which are not saved yet', () =>
       atEachOperation({
         seed: OLD,
-        act: async ({ chat }) => describeArrival('Imported', await takeIn(chat, RECORDS, NEVER), NEVER).text,
+        act: async ({ chat }) =>
+          describeArrival('Imported', await importRecords(chat, RECORDS, NEVER), NEVER).text,
         check: (window, told) => assertArrived(window, told, 'Imported'),
       }));
 
@@ -194,7 +195,7 @@ for (const [kind, isHit] of [
         seed: OLD,
         act: async ({ chat, store }) => {
           const records = store.readWorkspace(path.basename(folderOf(scene.root, OLD)));
-          return describeArrival('Recovered', await takeIn(chat, records, NEVER), NEVER).text;
+          return describeArrival('Recovered', await importRecords(chat, records, NEVER), NEVER).text;
         },
         check: async (window, told) => {
           await assertArrived(window, told, 'Recovered');
@@ -207,7 +208,7 @@ for (const [kind, isHit] of [
       return atEachOperation({
         seed: OLD,
         prepare: async ({ chat, store }) => {
-          await takeIn(chat, RECORDS, NEVER);
+          await importRecords(chat, RECORDS, NEVER);
           copies = await removableCopies(store, path.basename(folderOf(scene.root, OLD)));
         },
         act: async ({ store }) => (await removeOldCopies(store, copies)).text,

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { takeIn } from '../../../src/chat/history/transfer.ts';
+import { importRecords } from '../../../src/chat/history/transfer.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { blocksOf, chatScene } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
@@ -27,7 +27,7 @@ describe('an export that was edited by hand', () => {
   async function importAndSend(window, entries) {
     const imported = importFile(exportOf(entries));
     if (!imported.ok) return imported;
-    await takeIn(window.chat, imported.records, new AbortController().signal);
+    await importRecords(window.chat, imported.records, new AbortController().signal);
     await window.say('Go on');
     return imported;
   }
@@ -93,7 +93,11 @@ describe('an export that was edited by hand', () => {
     const history = new History();
     history.add({ type: 'message', text: 'Waiting', attachments: [] });
     const window = await scene.open();
-    await takeIn(window.chat, importFile(exportOf(history.entries)).records, new AbortController().signal);
+    await importRecords(
+      window.chat,
+      importFile(exportOf(history.entries)).records,
+      new AbortController().signal,
+    );
     await window.settled();
     assert.equal(window.conversation.queue.length, 1);
     assert.equal(window.conversation.exchanges.length, 0);

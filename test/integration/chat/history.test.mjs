@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { searchHistory } from '../../../src/chat/history/search.ts';
-import { recordsToExport, takeIn } from '../../../src/chat/history/transfer.ts';
+import { recordsToExport, importRecords } from '../../../src/chat/history/transfer.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
@@ -25,7 +25,7 @@ describe('the history', () => {
   }
 
   async function bring(window, records) {
-    const arrival = await takeIn(window.chat, records, NEVER);
+    const arrival = await importRecords(window.chat, records, NEVER);
     await window.settled();
     return arrival;
   }

@@ -5,7 +5,7 @@ import {
   describeArrival,
   removableCopies,
   removeOldCopies,
-  takeIn,
+  importRecords,
 } from '../../../src/chat/history/transfer.ts';
 import { UndoStack } from '../../../src/chat/history/undo-stack.ts';
 import { folderOf } from '../../../src/storage/workspaces.ts';
@@ -317,7 +317,7 @@ describe('keeping and erasing', () => {
     it('Import says that it saved nothing', async () => {
       const window = await scene.open({ settings: { 'history.persist': false } });
       const entries = [{ type: 'note', id: 'n', at: 1, text: 'heron' }];
-      const arrival = await takeIn(window.chat, [{ id: 'a', entries }], NEVER);
+      const arrival = await importRecords(window.chat, [{ id: 'a', entries }], NEVER);
       assert.match(describeArrival('Imported', arrival, NEVER).text, /Nothing was saved to disk/);
       assert.doesNotMatch(await stored(window), /heron/);
     });
@@ -350,7 +350,7 @@ describe('keeping and erasing', () => {
       await old.close();
       const window = await scene.open();
       const [{ key }] = await window.store.otherWorkspaces();
-      await takeIn(window.chat, window.store.readWorkspace(key), NEVER);
+      await importRecords(window.chat, window.store.readWorkspace(key), NEVER);
       await window.settled();
       return { window, key };
     }

@@ -98,7 +98,7 @@ describe('a failed message', () => {
     await pin(true);
     await window.change({ 'context.maxTokens': 2000 });
     await window.say('two');
-    await window.chat.inTurn((thread) => trimNow(thread, window.chat.services));
+    await window.chat.exclusively((session) => trimNow(session, window.chat.services));
     await window.settled();
     assert.match(window.status.alert.text, /pins take/);
     await pin(false);

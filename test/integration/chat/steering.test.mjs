@@ -3,7 +3,7 @@ import { trimNow } from '../../../src/chat/session/context-actions.ts';
 import { blocksOf, chatScene, filler, turnsOf } from '../../support/chat-scene.mjs';
 
 const trim = async (window) => {
-  await window.chat.inTurn((thread) => trimNow(thread, window.chat.services));
+  await window.chat.exclusively((session) => trimNow(session, window.chat.services));
   await window.settled();
 };
 const recallOf = (query) => ({ tools: [{ name: 'recall', input: { query } }] });
@@ -61,7 +61,7 @@ describe('steering', () => {
     scene.api.script({ text: 'One.', gate }, { status: 401 });
     await window.type('one');
     await window.type('two');
-    await window.chat.inTurn((thread) => trimNow(thread, window.chat.services));
+    await window.chat.exclusively((session) => trimNow(session, window.chat.services));
     await window.until(() => /has to wait/.test(window.status.alert?.text));
     gate.release();
     await window.settled();

@@ -12,7 +12,7 @@ const SECRET = ['ghp', '_', 'Zx8Kq2Lm9Vb4Nc7Rt1Yw5Hd3Fs6Gj0Pa8UeQ'].join('');
 describe('the chat in a workspace', () => {
   const scene = chatScene();
   const write = (name, content) => fs.writeFileSync(path.join(scene.folder, name), content);
-  const trim = (window) => window.chat.inTurn((thread) => trimNow(thread, window.chat.services));
+  const trim = (window) => window.chat.exclusively((session) => trimNow(session, window.chat.services));
 
   it('sends an attachment as it was when attached, with that message only', async () => {
     write('build.log', Buffer.from('\ufeffbuild ok\r\n', 'utf16le'));

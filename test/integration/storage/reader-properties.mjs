@@ -49,8 +49,8 @@ function assertNextRequestValid(conversation) {
   const model = { id: DEFAULT_SETTINGS.model, adaptiveThinking: true };
   const { tools = [] } = conversation.setup ?? {};
   const next = nextExchange(conversation, { text: 'Go on.', attachments: [] }, today);
-  const circumstances = { settings: DEFAULT_SETTINGS, model, tools, mayUseProject: true, today };
-  checkMessages(planRequest(conversation, next, circumstances).request, model);
+  const requestInputs = { settings: DEFAULT_SETTINGS, model, tools, mayUseProject: true, today };
+  checkMessages(planRequest(conversation, next, requestInputs).request, model);
 }
 
 /** Every untouched line opens, the next request is valid, the bytes stay, and a later write can be read. */
@@ -94,7 +94,7 @@ export function fuzzStateReader(options) {
   );
   return check(states, options, async (disk, state) => {
     const { store, open } = disk.window({ state: JSON.stringify({ 'cairn.history': state }) });
-    assert.ok((store.glimpse()?.entries ?? []).every(isEntry));
+    assert.ok((store.cachedTail()?.entries ?? []).every(isEntry));
     const shown = await open((await store.currentId()) ?? 'fresh');
     await assertStillWritable(disk, shown);
     assert.ok((await store.list()).some(({ id }) => id === shown.id));

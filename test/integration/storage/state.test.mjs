@@ -23,7 +23,7 @@ describe('workspaceState and the index', () => {
     first.store.setDraft('b', { text: 'other', attachments: [image('x')] }, { memoryOnly: false });
     await until(() => first.memento.json.includes('half a'));
     const { store } = disk.window({ state: first.memento.json });
-    assert.deepEqual(store.glimpse(), { id: 'a', entries });
+    assert.deepEqual(store.cachedTail(), { id: 'a', entries });
     assert.equal(await store.currentId(), 'a');
     assert.deepEqual(store.draft('a'), { text: 'half a', attachments: [], handoff: 'brief' });
     assert.deepEqual(store.draft('b'), { text: 'other', attachments: [image('x')] });
@@ -50,7 +50,7 @@ describe('workspaceState and the index', () => {
       const { store, open } = disk.window({ state });
       assert.deepEqual(questions(await open(await store.currentId())), ['newer']);
       await store.flush();
-      assert.equal(store.glimpse().id, 'New One');
+      assert.equal(store.cachedTail().id, 'New One');
     });
   }
 

@@ -14,11 +14,11 @@ describe('a disk that cannot be written', () => {
     const told = [];
     const { store, open } = disk.window();
     const shown = await open('a', { onChange: () => told.push(shown.saving.kind) });
-    const release = await shown.hold();
+    const release = await shown.lockForReply();
     await shown.append(exchange('one'));
     await release();
     const cause = 'a file stands where a folder should be (ENOTDIR)';
-    assert.deepEqual(shown.saving, { kind: 'unsaved', cause, outgrown: false });
+    assert.deepEqual(shown.saving, { kind: 'unsaved', cause, exceedsStateLimit: false });
     let isRetrying = true;
     shown.refresh().then(() => (isRetrying = false));
     for (; isRetrying; await setImmediate()) assert.equal(shown.saving.kind, 'unsaved');
@@ -52,7 +52,7 @@ describe('a disk that cannot be written', () => {
     const shown = await window.open('a');
     const entries = [1, 2, 3, 4].flatMap(() => exchange('é'.repeat(50_000)));
     await shown.append(entries);
-    assert.equal(shown.saving.outgrown, true);
+    assert.equal(shown.saving.exceedsStateLimit, true);
     assert.ok(Buffer.byteLength(await window.savedState()) < 256_000);
     mend();
     await shown.refresh();

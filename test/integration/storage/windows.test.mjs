@@ -36,15 +36,15 @@ describe('several windows', () => {
   it('hold a conversation one at a time, and hear when the hold ends', async () => {
     await disk.write('a', exchange('one'));
     let isFree = false;
-    const onChange = async () => (isFree = !(await second.isHeldElsewhere()));
+    const onChange = async () => (isFree = !(await second.isLockedElsewhere()));
     const first = await disk.window().open('a');
     const second = await disk.window().open('a', { onChange });
-    const release = await first.hold();
-    assert.equal(await second.hold(), undefined);
-    assert.deepEqual([await first.isHeldElsewhere(), await second.isHeldElsewhere()], [false, true]);
+    const release = await first.lockForReply();
+    assert.equal(await second.lockForReply(), undefined);
+    assert.deepEqual([await first.isLockedElsewhere(), await second.isLockedElsewhere()], [false, true]);
     await release();
     await until(() => isFree);
-    const granted = (await Promise.all([first.hold(), second.hold()])).filter(Boolean);
+    const granted = (await Promise.all([first.lockForReply(), second.lockForReply()])).filter(Boolean);
     assert.equal(granted.length, 1);
     await granted[0]();
   });
@@ -54,10 +54,10 @@ describe('several windows', () => {
     await until(() => writer.reports.length === 5);
     let changes = 0;
     const shown = await disk.window().open('a', { onChange: () => changes++ });
-    assert.equal(await shown.isHeldElsewhere(), true);
+    assert.equal(await shown.isLockedElsewhere(), true);
     await writer.kill();
     await until(() => changes > 0);
-    assert.equal(await shown.isHeldElsewhere(), false);
+    assert.equal(await shown.isLockedElsewhere(), false);
     assert.deepEqual(shown.conversation.exchanges[0].rounds[0].partial, [{ kind: 'text', text: 'one two' }]);
   });
 
@@ -66,9 +66,9 @@ describe('several windows', () => {
     const claim = path.join(disk.folder, 'locks', 'a.hold.elsewhere.99999999.x');
     fs.writeFileSync(claim, '');
     const shown = await disk.window().open('a');
-    assert.equal(await shown.isHeldElsewhere(), true);
+    assert.equal(await shown.isLockedElsewhere(), true);
     fs.utimesSync(claim, 1, 1);
-    assert.equal(await shown.isHeldElsewhere(), false);
+    assert.equal(await shown.isLockedElsewhere(), false);
     assert.deepEqual(questions(shown), ['one']);
   });
 

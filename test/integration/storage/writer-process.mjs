@@ -26,7 +26,7 @@ for (let turn = 0; turn < turns; turn++) {
   const attachments = turn % 4 === 3 ? [{ kind: 'text', name: 'log', text: text.padEnd(20_000, '.') }] : [];
   const message = await append({ type: 'message', text, attachments });
   let release;
-  while (!(release = await shown.hold())) await sleep(10);
+  while (!(release = await shown.lockForReply())) await sleep(10);
   await append({ type: 'sent', message, date: '', applied: [] });
   const reply = await append({ type: 'reply', message, model: 'm', prefix: '', bytes: 0 });
   for (const word of ['one ', 'two'])

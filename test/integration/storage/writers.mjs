@@ -53,7 +53,7 @@ export async function killWriters(disk, { kills, seed }) {
     if (fs.readdirSync(path.join(disk.folder, 'locks')).length > 0) tally.locksLeft++;
 
     const shown = await disk.window().open(id);
-    const release = await shown.hold();
+    const release = await shown.lockForReply();
     await release?.();
     await shown.close();
     const journal = fs.readFileSync(disk.journal(id), 'utf8');

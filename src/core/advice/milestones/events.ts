@@ -24,8 +24,8 @@ export function entryForEvent(conversation: Conversation, event: EditorEvent): U
   }
 }
 
-function areFailing({ happenings }: Conversation, tests: string): boolean {
-  const lastResult = happenings.findLast(
+function areFailing({ adviceEvents }: Conversation, tests: string): boolean {
+  const lastResult = adviceEvents.findLast(
     ({ entry }) =>
       (entry.type === 'tests-failed' && entry.tests === tests) ||
       (entry.type === 'milestone' && entry.kind === 'tests' && entry.label === tests),

@@ -35,7 +35,7 @@ export function* readPlainLists(
     const suffix = lists.length > 1 ? ` of conversation ${listIndex + 1}` : '';
     const turns: Turn[] = [];
     let fingerprint = '';
-    for (const turn of turnsOf(list, suffix, report)) {
+    for (const turn of piecesOf(list, suffix, report)) {
       if (steps++ % MESSAGES_PER_STEP === 0) yield Math.min(steps / (2 * total), 1);
       if (turn.pieces.length === 0) continue;
       turns.push(turn);
@@ -84,7 +84,7 @@ function asList(value: unknown): PlainList | undefined {
   return isList(wrapper.messages) ? { messages: wrapper.messages, wrapper } : undefined;
 }
 
-function* turnsOf(list: PlainList, suffix: string, report: Report): Iterable<Turn> {
+function* piecesOf(list: PlainList, suffix: string, report: Report): Iterable<Turn> {
   const { messages, wrapper, lines } = list;
   const origin = { role: 'system', place: `"system"${suffix}`, report } as const;
   const read = ['messages', 'system', ...(titleOf(list) ? ['title'] : [])];

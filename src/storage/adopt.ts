@@ -18,7 +18,7 @@ export async function adopt(
     const adopted = await replicas.use(id, async (replica): Promise<Adopted | undefined> => {
       await replica.sync();
       if (replica.fault && replica.isNew) throw new Error(replica.fault);
-      if (replica.status !== 'usable') return undefined;
+      if (replica.status === 'cleared') return undefined;
       const added = !holdsAll(replica.conversation, entries);
       if (added && !replica.isNew) return undefined;
       if (added) await replica.sync(entries.slice(0, entries.length - withheld));

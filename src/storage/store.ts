@@ -190,7 +190,6 @@ class JournalStore implements Store {
     return explaining('The conversation could not be read', () =>
       this.replicas.use(id, async (replica) => {
         await replica.sync();
-        if (replica.status === 'newer-format') throw new Error(NEWER_FORMAT);
         if (replica.fault && replica.isNew) throw new Error(replica.fault);
         return replica.status === 'cleared' || replica.isNew ? undefined : [...replica.conversation.entries];
       }),

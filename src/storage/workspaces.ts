@@ -11,7 +11,6 @@ import { namesIn, readJson, retrying, statOf, writeAtomically } from './disk';
 import { Journal } from './journal/journal';
 import { digest, nameOf } from './layout';
 import { Lock } from './journal/lock';
-import { NEWER_FORMAT } from './journal/replica';
 
 export interface WorkspaceIdentity {
   /** Its identity. Empty when no folder is open. */
@@ -86,8 +85,7 @@ export async function* readWorkspace(root: string, key: string): AsyncIterable<C
     const conversation = await readOnce(journal).catch(
       (error: unknown) => void causes.push(causeOfFileError(error)),
     );
-    if (journal.status === 'newer-format') causes.push(NEWER_FORMAT);
-    else if (conversation && journal.status === 'usable' && !isEmpty(conversation))
+    if (conversation && journal.status !== 'cleared' && !isEmpty(conversation))
       yield { id: journal.id, entries: withoutSpentFragments(conversation.entries) };
   }
   if (causes.length > 0) {

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import * as v from 'valibot';
-import { entrySchema } from '../../src/core/conversation/entries.ts';
+import { entrySchema, envelopeSchema } from '../../src/core/conversation/entries.ts';
 import { readImport } from '../../src/core/import/read-import.ts';
 import { jsonExport } from '../../src/core/export/json-export.ts';
 import { markdownExport } from '../../src/core/export/markdown-export.ts';
@@ -88,7 +88,8 @@ function damaged(bytes, change) {
 }
 
 function checkAccepted(records) {
-  for (const { entries } of records) for (const entry of entries) v.parse(entrySchema, entry);
+  for (const { entries } of records)
+    for (const entry of entries) v.parse(entry.type === 'unknown' ? envelopeSchema : entrySchema, entry);
   const exported = [...jsonExport(records)].join('');
   assert.equal([...jsonExport(importFile(exported).records)].join(''), exported);
   assert.ok([...markdownExport(records, { formatTime: String })].length >= records.length);

@@ -3,7 +3,7 @@
  * at any length. Any list of entries is accepted: what refers to a lost entry is kept where it can be.
  */
 import { excerpt } from '../text';
-import type { Entry, EntryOf } from './entries';
+import type { Entry, EntryOf, KnownEntry } from './entries';
 import {
   awaitsTools,
   type Exchange,
@@ -16,6 +16,7 @@ import {
   type Round,
   standingRounds,
 } from './exchange';
+import { forbidsWriting, isPartlyRead } from './read-entry';
 
 export type TimelineItem =
   Exchange | EntryOf<'project' | 'handoff' | 'carried' | 'continued' | 'trim' | 'milestone' | 'note'>;
@@ -64,6 +65,10 @@ export class Conversation {
   progress: Progress = { exchanges: 0, characters: 0 };
   /** When the user last wrote, or else when the conversation began. */
   activeAt = 0;
+  /** How many entries say more than this Cairn can show. */
+  partlyRead = 0;
+  /** An entry that must be understood, and is not. It makes the conversation read-only. */
+  essential?: Entry;
 
   private readonly entriesById = new Map<string, Entry>();
   private readonly exchangesById = new Map<string, Exchange>();
@@ -103,11 +108,14 @@ export class Conversation {
     this.entriesById.set(entry.id, entry);
     this.entries.push(entry);
     this.activeAt ||= entry.at;
+    if (isPartlyRead(entry)) this.partlyRead++;
+    if (forbidsWriting(entry)) this.essential ??= entry;
+    if (entry.type === 'unknown') return;
     if ('message' in entry) this.addToExchange(entry);
     else this.addToConversation(entry);
   }
 
-  private addToConversation(entry: Exclude<Entry, { message: string }>): void {
+  private addToConversation(entry: Exclude<KnownEntry, { message: string }>): void {
     switch (entry.type) {
       case 'setup':
         this.setup = entry;
@@ -162,7 +170,7 @@ export class Conversation {
     }
   }
 
-  private addToExchange(entry: Extract<Entry, { message: string }>): void {
+  private addToExchange(entry: Extract<KnownEntry, { message: string }>): void {
     const target = this.entry(entry.message);
     if (entry.type === 'cancel') {
       this.cancelled.add(entry.message);

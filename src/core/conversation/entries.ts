@@ -74,6 +74,9 @@ const signalSchema = v.picklist([...milestoneKinds, 'size', 'confirmed', 'stuck'
 
 const base = { id, at: v.pipe(count, v.maxValue(LATEST_DATE)) };
 
+/** What every entry has, in this version and in all later ones. */
+export const envelopeSchema = v.object({ type: id, ...base });
+
 export const entrySchema = v.variant('type', [
   /** The system prompt and tools from here on. */
   v.object({ type: v.literal('setup'), ...base, system: v.string(), tools: v.array(toolSchema) }),
@@ -203,10 +206,14 @@ export const entrySchema = v.variant('type', [
   v.object({ type: v.literal('erased'), ...base, ids: v.array(id) }),
 ]);
 
-export type Entry = v.InferOutput<typeof entrySchema>;
+export type KnownEntry = v.InferOutput<typeof entrySchema>;
+/** Stands for an entry that this Cairn cannot read. `readEntry` makes it, and it is stored as the line it was. */
+type UnknownEntry = { type: 'unknown'; id: string; at: number };
+
+export type Entry = KnownEntry | UnknownEntry | (UnknownEntry & { message: string });
 export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
 /** An entry before it is given its id and time. */
-export type Unstamped<Of = Entry> = Of extends Entry ? Omit<Of, 'id' | 'at'> : never;
+export type Unstamped<Of = KnownEntry> = Of extends Entry ? Omit<Of, 'id' | 'at'> : never;
 
 export type Speaker = v.InferOutput<typeof speakerSchema>;
 export type Attachment = v.InferOutput<typeof attachmentSchema>;

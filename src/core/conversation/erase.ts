@@ -1,6 +1,7 @@
 /** Taking entries out of a conversation: for good, or because they no longer say anything. */
 import type { Conversation } from './conversation';
 import type { Entry } from './entries';
+import { namesAnyOf } from './read-entry';
 import { titlesQuoting } from '../handoff/brief-redaction';
 
 /**
@@ -16,7 +17,11 @@ export function eraseMessages(
   const ids = new Set(messageIds);
   const kept: Entry[] = [];
   for (const entry of conversation.entries) {
-    if (targets.has(entry.id) || ('message' in entry && targets.has(entry.message))) {
+    if (
+      targets.has(entry.id) ||
+      ('message' in entry && targets.has(entry.message)) ||
+      namesAnyOf(entry, ids)
+    ) {
       ids.add(entry.id);
     } else if (entry.type === 'trim' && entry.through && targets.has(entry.through)) {
       const before = conversation.exchanges.slice(0, conversation.cutOf(entry));

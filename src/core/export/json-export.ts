@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../conversation/entries';
 import { withoutSpentFragments } from '../conversation/erase';
+import { carriedLine } from '../conversation/read-entry';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from './record';
 
 /** The file in pieces, with one entry on each line. The same history always gives the same bytes. */
@@ -10,10 +11,16 @@ export function* jsonExport(records: Iterable<TransferRecord>): Iterable<string>
   let separator = '';
   for (const { id, entries } of records) {
     yield `${separator}\n    {\n      "id": ${JSON.stringify(id)},\n      "entries": [`;
+    const verbatim: string[] = [];
     for (const [index, entry] of withoutSpentFragments(entries).entries()) {
-      yield `${index === 0 ? '' : ','}\n        ${JSON.stringify(inSchemaOrder(entry))}`;
+      const line = carriedLine(entry);
+      if (line !== undefined && line !== JSON.stringify(JSON.parse(line))) verbatim.push(line);
+      yield `${index === 0 ? '' : ','}\n        ${line ?? JSON.stringify(inSchemaOrder(entry))}`;
     }
-    yield '\n      ]\n    }';
+    yield '\n      ]';
+    // Parsing would change the spelling of these lines, or round their numbers, so they go as strings too.
+    if (verbatim.length > 0) yield `,\n      "verbatim": ${JSON.stringify(verbatim)}`;
+    yield '\n    }';
     separator = ',';
   }
   yield '\n  ]\n}\n';

@@ -5,6 +5,7 @@ import { folded, tracesOf, withoutTraces } from '../../core/handoff/brief-redact
 import { causeOfFileError } from '../../core/file-error';
 import { idAfter } from '../adopt';
 import { retrying } from '../disk';
+import { NEWER_FORMAT } from '../journal/replica';
 import type { Replicas } from '../journal/replicas';
 
 interface Step {
@@ -26,6 +27,7 @@ export async function eraseWithCopies(
 ): Promise<string[]> {
   const source = (await find(replicas, id))?.conversation;
   if (!source) return [];
+  if (source.essential) throw new Error(NEWER_FORMAT);
   const copies = [
     ...(await laterCopies(replicas, source, messageIds)),
     ...(await earlierCopies(replicas, source, messageIds)),

@@ -2,6 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import type { Entry } from '../../core/conversation/entries';
+import { carriedLine } from '../../core/conversation/read-entry';
+import { filesNamedIn } from '../journal/attachment-files';
 import { headerLine, parseLine } from '../journal/journal-format';
 
 const NEWLINE = 0x0a;
@@ -32,8 +34,9 @@ export async function eraseInPlace(
 
   for (const span of spansOf(bytes)) {
     const line = parseLine(bytes.subarray(span.start, span.end));
-    if (line.kind === 'newer' || (span.start === 0) !== (line.kind === 'header')) return undefined;
+    if (span.start === 0 && line.kind !== 'header') return undefined;
     if (line.kind === 'header') {
+      if (span.start > 0) continue;
       // A short generation leaves room for the time.
       const header = headerLine({ generation: randomBytes(5).toString('hex'), erasedAt: Date.now(), id });
       if (!overwrite(span, header.trimEnd())) return undefined;
@@ -47,9 +50,10 @@ export async function eraseInPlace(
     } else if (line.damaged) {
       return undefined;
     } else if (stored.type === 'trim' || stored.type === 'handoff') {
-      if (!overwrite(span, JSON.stringify(keptById.get(stored.id)))) return undefined;
-    } else if ('attachments' in stored) {
-      for (const each of stored.attachments) if ('file' in each) used.add(String(each.file));
+      const changed = keptById.get(stored.id) ?? stored;
+      if (!overwrite(span, carriedLine(changed) ?? JSON.stringify(changed))) return undefined;
+    } else {
+      for (const file of filesNamedIn(bytes.toString('latin1', span.start, span.end))) used.add(file);
     }
   }
   for (const blank of blanks) overwrite(blank, '');

@@ -19,6 +19,7 @@ export const rowSchema = v.object({
   exchanges: v.number(),
   bytes: v.number(),
   modifiedAt: v.number(),
+  /** Only version 1 writes 'newer-format'. */
   unlisted: v.optional(v.picklist(['empty', 'newer-format'])),
 });
 const indexSchema = v.object({ version: v.literal(VERSION), rows: v.array(rowSchema) });
@@ -30,8 +31,8 @@ export function summarise(id: string, conversation: Conversation, bytes: number)
   return { id, title, activeAt, exchanges: exchanges.length, bytes };
 }
 
-export function isEmpty({ timeline, queue }: Conversation): boolean {
-  return timeline.length === 0 && queue.length === 0;
+export function isEmpty({ timeline, queue, partlyRead, essential }: Conversation): boolean {
+  return timeline.length === 0 && queue.length === 0 && partlyRead === 0 && !essential;
 }
 
 /** The journals that are not tombstones. None is opened. */
@@ -139,13 +140,14 @@ export class Catalogue {
 
 function rowOf(journal: Journal, conversation: Conversation, { size, modifiedAt }: JournalFile): Row {
   const row = { ...summarise(journal.id, conversation, size), modifiedAt };
-  if (journal.status === 'newer-format') return { ...row, title: '', unlisted: 'newer-format' };
   return journal.status === 'cleared' || isEmpty(conversation)
     ? { ...row, title: '', unlisted: 'empty' }
     : row;
 }
 
 function describes(row: Row, file: JournalFile | undefined): boolean {
+  // A window of version 1 that is still open says this of every journal that we write.
+  if (row.unlisted === 'newer-format') return false;
   return row.bytes === file?.size && row.modifiedAt === file.modifiedAt;
 }
 

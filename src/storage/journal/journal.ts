@@ -4,12 +4,20 @@ import { constants } from 'node:fs';
 import { type FileHandle, open, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Entry } from '../../core/conversation/entries';
+import { forbidsWriting } from '../../core/conversation/read-entry';
 import { isOutOfSpace } from '../../core/file-error';
 import { excerpt, plural } from '../../core/text';
 import { fillFromFiles, moveToFiles, removeFilesExcept } from './attachment-files';
 import { readRange, statOf, sweep, unlessMissing, writeAtomically } from '../disk';
 import { eraseInPlace } from '../erasing/erase-in-place';
-import { type Header, headerLine, parseLine } from './journal-format';
+import {
+  entriesForHeader,
+  type Header,
+  headerLine,
+  JOURNAL_VERSION,
+  parseLine,
+  VERSION_LINE,
+} from './journal-format';
 import { FILES, JOURNAL, nameOf } from '../layout';
 
 /** The event loop runs between pieces. */
@@ -25,6 +33,8 @@ interface Progress {
   edgeBytes: Buffer;
   status: 'usable' | 'cleared' | 'newer-format';
   hasHeader: boolean;
+  /** The highest that a header has named. */
+  version: number;
   damagedLines: number;
   lostAttachments: string[];
 }
@@ -90,9 +100,10 @@ export class Journal {
       }
       if (file && size > progress.offset) {
         for await (const line of linesOf(file, progress.offset, size, settled)) {
-          if (progress.status !== 'usable') break;
+          if (progress.status === 'cleared') break;
           progress.offset += line.length;
           for (const entry of this.takeLine(line, progress)) {
+            if (forbidsWriting(entry)) progress.status = 'newer-format';
             onEntry(await fillFromFiles(this.filesFolder, entry, progress.lostAttachments));
           }
         }
@@ -128,10 +139,12 @@ export class Journal {
     if (!progress?.offset) return this.replace(entries, new Set());
     const file = await open(this.path, constants.O_RDWR | constants.O_APPEND);
     try {
-      const lead = progress.edgeBytes.at(-1) === NEWLINE ? '' : '\n';
+      const lineBreak = progress.edgeBytes.at(-1) === NEWLINE ? '' : '\n';
+      const lead = lineBreak + (progress.version < JOURNAL_VERSION ? VERSION_LINE : '');
       for await (const piece of this.piecesOf(lead, entries, new Set())) await file.writeFile(piece);
       await file.datasync();
       await markEnd(file, progress);
+      progress.version = JOURNAL_VERSION;
     } catch (error) {
       // Half a line would be reported as damage, though its entry is written again later.
       // By path, since Windows does not let a handle that appends shorten its file.
@@ -162,15 +175,13 @@ export class Journal {
   private takeLine(bytes: Buffer, progress: Progress): Entry[] {
     const line = parseLine(bytes);
     switch (line.kind) {
-      case 'newer':
-        progress.status = 'newer-format';
-        return [];
       case 'header': {
-        const { id, cleared } = line.header;
-        progress.hasHeader = true;
+        const { id, cleared, version } = line.header;
+        progress.hasHeader ||= progress.offset === bytes.length;
+        progress.version = Math.max(progress.version, version);
         if (cleared) progress.status = 'cleared';
         if (id !== undefined && nameOf(id) === this.name) this.id = id;
-        return [];
+        return entriesForHeader(line.header);
       }
       case 'entries':
         if (line.damaged) progress.damagedLines++;
@@ -181,7 +192,8 @@ export class Journal {
   private async replace(entries: readonly Entry[], used: Set<string>, erasedAt?: number): Promise<void> {
     const header = headerLine({ generation: randomUUID(), erasedAt, id: this.id });
     await writeAtomically(this.path, this.piecesOf(header, entries, used));
-    const progress = { ...newProgress(), hasHeader: true };
+    const progress = { ...newProgress(), hasHeader: true, version: JOURNAL_VERSION };
+    if (entries.some(forbidsWriting)) progress.status = 'newer-format';
     try {
       const file = await open(this.path, 'r');
       await markEnd(file, progress).finally(() => file.close());
@@ -195,7 +207,7 @@ export class Journal {
   private async *piecesOf(lead: string, entries: readonly Entry[], used: Set<string>): AsyncIterable<string> {
     let piece = lead;
     for (const entry of entries) {
-      piece += `${JSON.stringify(await moveToFiles(this.filesFolder, entry, used))}\n`;
+      piece += `${await moveToFiles(this.filesFolder, entry, used)}\n`;
       if (piece.length < PIECE_BYTES) continue;
       yield piece;
       piece = '';
@@ -206,7 +218,15 @@ export class Journal {
 
 function newProgress(): Progress {
   const edgeBytes = Buffer.alloc(0);
-  return { offset: 0, edgeBytes, status: 'usable', hasHeader: false, damagedLines: 0, lostAttachments: [] };
+  return {
+    offset: 0,
+    edgeBytes,
+    status: 'usable',
+    hasHeader: false,
+    version: 0,
+    damagedLines: 0,
+    lostAttachments: [],
+  };
 }
 
 async function markEnd(file: FileHandle, progress: Progress): Promise<void> {

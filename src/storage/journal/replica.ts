@@ -5,13 +5,15 @@ import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
 import { eraseMessages, withBrief, withoutSpentFragments } from '../../core/conversation/erase';
 import { causeOfFileError } from '../../core/file-error';
+import { entriesFromState } from '../state-cache/state-entries';
 import { Journal } from './journal';
-import { isEntry } from './journal-format';
 import { Lock, LockBusy } from './lock';
 import { serial } from '../../core/serial';
 import { leaveTombstone, sweepCleared } from '../erasing/tombstone';
 
 export const NEWER_FORMAT = 'it was saved by a newer version of Cairn';
+const PARTLY_READ =
+  'Parts of this conversation are not shown or sent: a newer Cairn wrote them, or they are damaged. They are kept.';
 const OLDER_PART_LOST =
   "This conversation's file is gone. Its newest part came back from the editor's own storage, " +
   'but older or very large parts are missing.';
@@ -56,13 +58,14 @@ export class Replica {
     this.journal = new Journal(folder, id);
     this.writeLock = new Lock(folder, this.journal.name, 'write');
     this.replyLock = new Lock(folder, this.journal.name, 'hold');
-    this.unsaved = remembered?.unsaved.filter(isEntry) ?? [];
-    this.conversation = new Conversation([...(remembered?.saved.filter(isEntry) ?? []), ...this.unsaved]);
+    this.unsaved = entriesFromState(remembered?.unsaved ?? []);
+    this.conversation = new Conversation([...entriesFromState(remembered?.saved ?? []), ...this.unsaved]);
     this.isPartOnly = remembered?.partial ?? false;
   }
 
   get status(): Journal['status'] {
-    return this.isCleared ? 'cleared' : this.journal.status;
+    if (this.isCleared) return 'cleared';
+    return this.conversation.essential ? 'newer-format' : this.journal.status;
   }
 
   /** Once an entry is withheld, so are all after it: a journal must have no gap. */
@@ -78,6 +81,7 @@ export class Replica {
   get problems(): string[] {
     const problems = this.journal.problems;
     if (this.status !== 'usable') return problems;
+    if (this.conversation.partlyRead > 0) problems.push(PARTLY_READ);
     if (this.lostOlderPart) problems.push(OLDER_PART_LOST);
     if (this.fault && this.unsaved.length === 0) {
       problems.push(`This conversation's file could not be read: ${this.fault}.`);
@@ -88,10 +92,11 @@ export class Replica {
   /** Takes in what the journal has gained, then saves what is unsaved and `entries`. Never rejects. */
   sync(entries: readonly Entry[] = [], persist = (): boolean => true): Promise<void> {
     return this.change(async () => {
+      if (this.status !== 'usable') return this.catchUp([]);
       const isWithheld = this.memoryOnly || !persist();
       if (isWithheld) for (const entry of entries) if (this.lacks(entry)) this.withheldIds.add(entry.id);
       await this.catchUp(isWithheld ? [] : entries);
-      this.keepInMemory(entries);
+      if (this.conversation.essential === undefined) this.keepInMemory(entries);
     });
   }
 
@@ -116,6 +121,7 @@ export class Replica {
   erase(messageIds: readonly string[], brief?: string): Promise<string[]> {
     return this.rewrite(async (hasFile) => {
       if (this.status === 'cleared' || this.isNew) return [];
+      if (this.status === 'newer-format') throw new Error(NEWER_FORMAT);
       const stamp = { id: randomUUID(), at: Date.now() };
       const kept = withBrief(eraseMessages(this.conversation, messageIds, stamp), brief);
       if (!hasFile) {
@@ -137,7 +143,7 @@ export class Replica {
       const entries = withoutSpentFragments(this.conversation.entries);
       const withheld = entries.filter(({ id }) => this.withheldIds.has(id)).length;
       if (hasFile) await leaveTombstone(this.journal);
-      else if (this.status === 'usable' && !this.memoryOnly) {
+      else if (this.status !== 'cleared' && !this.memoryOnly) {
         // Only for the sake of a window that remembers it, so a disk that refuses is no failure.
         await this.writeLock.during(() => leaveTombstone(this.journal)).catch(() => undefined);
       }
@@ -165,13 +171,18 @@ export class Replica {
     return this.exclusively(() => this.replyLock.isTakenElsewhere().catch(() => false));
   }
 
+  /** A read-only conversation that was imported must still reach its journal. */
+  private get isJournalWritable(): boolean {
+    return !this.isCleared && this.journal.status === 'usable';
+  }
+
   private async catchUp(entries: readonly Entry[]): Promise<void> {
     // The last fault stands until this try has ended, or the notice of it would come and go.
     let fault: string | undefined;
     try {
       await this.readNewEntries(false);
       const hasWork = entries.length > 0 || this.unsaved.length > 0 || this.journal.hasPartialLine;
-      if (hasWork && this.status === 'usable') await this.writeLock.during(() => this.save(entries));
+      if (hasWork && this.isJournalWritable) await this.writeLock.during(() => this.save(entries));
     } catch (error) {
       // On a read-only disk nobody is writing, so a loose end can be judged without the lock.
       const isSettled = this.journal.hasPartialLine && !(error instanceof LockBusy);
@@ -213,7 +224,6 @@ export class Replica {
       if (isAbsent || this.journal.status === 'cleared') return task(false);
       return this.writeLock.duringEvenIfFull(async () => {
         await this.readNewEntries(true);
-        if (this.status === 'newer-format') throw new Error(NEWER_FORMAT);
         return task(true);
       });
     });
@@ -222,7 +232,7 @@ export class Replica {
   private async save(entries: readonly Entry[]): Promise<void> {
     await this.readNewEntries(true);
     const due = [...this.unsaved, ...entries.filter((entry) => this.lacks(entry))];
-    if (due.length === 0 || this.status !== 'usable') return;
+    if (due.length === 0 || !this.isJournalWritable) return;
     const created = this.journal.size === 0;
     await this.journal.append(due);
     this.unsaved = [];
@@ -232,7 +242,7 @@ export class Replica {
 
   /** Adds those of the entries that did not reach the journal. */
   private keepInMemory(entries: readonly Entry[]): void {
-    if (this.status !== 'usable') return;
+    if (this.status === 'cleared') return;
     for (const entry of entries) {
       if (!this.lacks(entry)) continue;
       this.conversation.add(entry);
@@ -255,7 +265,7 @@ export class Replica {
       onEntry: (entry) => (reread ? reread.add(entry) : gained.push(entry)),
     });
     if (this.journal.status === 'cleared') this.isCleared = true;
-    if (this.status !== 'usable') {
+    if (this.status === 'cleared') {
       if (this.conversation.entries.length > 0) this.startAgain(new Conversation());
     } else if (reread) {
       if (this.isPartOnly && reread.entries.length === 0) this.lostOlderPart = true;

@@ -1,13 +1,14 @@
 /** Counts out the bytes of workspaceState. */
 import type { Attachment, Entry } from '../../core/conversation/entries';
 import { lostAttachment } from '../journal/attachment-files';
+import { entryForState } from './state-entries';
 
 const LARGE_ATTACHMENT = 16 * 1024;
 const measured = new WeakMap<object, number>();
 
 /** Its size in a JSON list, comma included. An object is measured once, and must not change. */
 export function bytesOf(value: object): number {
-  const bytes = measured.get(value) ?? Buffer.byteLength(JSON.stringify(value)) + 1;
+  const bytes = measured.get(value) ?? Buffer.byteLength(JSON.stringify(entryForState(value as Entry))) + 1;
   measured.set(value, bytes);
   return bytes;
 }

@@ -1,7 +1,7 @@
 /** The conversations that workspaceState holds at start-up. */
 import type { ConversationRecord } from '../../chat/ports/store';
-import { isEntry } from '../journal/journal-format';
 import type { Remembered } from '../journal/replica';
+import { entriesFromState } from './state-entries';
 import type { State } from './state-format';
 
 /** More than the panel's first page shows. */
@@ -21,9 +21,9 @@ export function cachedTailOf({ current, unsaved }: State): ConversationRecord | 
   if (!current) return undefined;
   const all = [...current.entries, ...(unsaved.find(({ id }) => id === current.id)?.entries ?? [])];
   const starts = all.flatMap((entry, index) => (looksLikeMessage(entry) ? index : []));
-  const entries = all
-    .slice(starts.length > MESSAGES_IN_CACHED_TAIL ? starts.at(-MESSAGES_IN_CACHED_TAIL) : 0)
-    .filter(isEntry);
+  const entries = entriesFromState(
+    all.slice(starts.length > MESSAGES_IN_CACHED_TAIL ? starts.at(-MESSAGES_IN_CACHED_TAIL) : 0),
+  );
   return entries.length > 0 ? { id: current.id, entries } : undefined;
 }
 

@@ -1,10 +1,10 @@
 /** Builds the value for workspaceState, within its bound whatever it is given. */
-import type { ConversationRecord } from '../../chat/ports/store';
 import { Conversation } from '../../core/conversation/conversation';
 import { withoutSpentFragments } from '../../core/conversation/erase';
 import { characterBoundary } from '../../core/text';
 import type { Row } from '../index/catalogue';
 import type { Replica } from '../journal/replica';
+import { entryForState } from './state-entries';
 import { excerptOf } from './state-excerpt';
 import { type State, STATE_VERSION, type StoredDraft } from './state-format';
 import { isLarge, ByteBudget } from './byte-budget';
@@ -34,11 +34,12 @@ export function buildState({ currentId, current, replicas, drafts, titles }: Sta
   const keptTitles = within(room, TITLE_BYTES, (share) => titles.filter((row) => share.take([row])));
   const shown = current?.conversation ?? new Conversation();
   const notInJournal = current ? [...current.unsaved, ...current.withheld] : [];
+  const excerpt = hasCurrent ? { ...frame, ...excerptOf(shown, notInJournal, room) } : undefined;
   return {
     version: STATE_VERSION,
     unsaved,
     ...(!isWhole && { unsavedCut: true }),
-    current: hasCurrent ? { ...frame, ...excerptOf(shown, notInJournal, room) } : undefined,
+    current: excerpt && { ...excerpt, entries: excerpt.entries.map(entryForState) },
     drafts: keptDrafts,
     titles: keptTitles,
   };
@@ -49,11 +50,8 @@ export function exceedsStateLimit(replicas: Replica[]): boolean {
   return !fitUnsaved(replicas, new ByteBudget(STATE_BYTES)).isWhole;
 }
 
-function fitUnsaved(
-  replicas: Replica[],
-  room: ByteBudget,
-): { unsaved: ConversationRecord[]; isWhole: boolean } {
-  const unsaved: ConversationRecord[] = [];
+function fitUnsaved(replicas: Replica[], room: ByteBudget): { unsaved: State['unsaved']; isWhole: boolean } {
+  const unsaved: State['unsaved'] = [];
   let isWhole = true;
   for (const replica of replicas.filter((each) => each.unsaved.length > 0)) {
     const { id } = replica.journal;
@@ -63,7 +61,7 @@ function fitUnsaved(
       isWhole &&= fitted[0] === entry;
       return fitted;
     });
-    unsaved.push({ id, entries });
+    unsaved.push({ id, entries: entries.map(entryForState) });
   }
   return { unsaved, isWhole };
 }

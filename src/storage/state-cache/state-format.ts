@@ -4,7 +4,7 @@ import { attachmentSchema } from '../../core/conversation/entries';
 import { rowSchema } from '../index/catalogue';
 
 export const STATE_KEY = 'cairn.history';
-export const STATE_VERSION = 1;
+export const STATE_VERSION = 2;
 
 function listOf<T>(schema: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, T[]> {
   const list = v.pipe(
@@ -33,7 +33,7 @@ const currentSchema = v.object({
 });
 
 const stateSchema = v.object({
-  version: v.literal(STATE_VERSION),
+  version: v.picklist([1, STATE_VERSION]),
   unsaved: listOf(v.object({ id: v.string(), entries: entriesSchema })),
   /** Some of what was unsaved did not fit. */
   unsavedCut: v.fallback(v.optional(v.boolean()), undefined),

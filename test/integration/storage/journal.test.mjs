@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Disk, exchange, image, questions, stamped } from './disk.mjs';
+import { Disk, exchange, image, questions } from './disk.mjs';
 import { fuzzJournalReader } from './reader-properties.mjs';
 
 describe('the journal', () => {
@@ -69,7 +69,7 @@ describe('the journal', () => {
   const faults = {
     'cut short': [(text) => text.slice(0, -7), 11],
     'garbled in the middle': [(text) => text.replace('"text":"second"', '\xff\xfe junk'), 11],
-    'changed in the name of a type': [(text) => text.replace('"type":"sent"', '"type":"sxnt"'), 11],
+    'changed in the name of a type': [(text) => text.replace('"type":"sent"', '"type":"sxnt"'), 12],
     'missing a line break': [(text) => text.replace(/("second".*)\n/, '$1#'), 12],
     'padded with NULs': [(text) => text + '\0'.repeat(4096), 12],
     'without its header': [(text) => text.slice(text.indexOf('\n') + 1), 12],
@@ -124,28 +124,6 @@ describe('the journal', () => {
     assert.deepEqual(shown.problems, []);
     assert.equal((await disk.window().open('a')).problems.length, 1);
   });
-
-  const newerFormats = {
-    'a higher version': (text) => text.replace('"version":1', '"version":2'),
-    'an unknown type of entry': (text) => `${text}${JSON.stringify(stamped({ type: 'bookmark' }))}\n`,
-  };
-  for (const [sign, change] of Object.entries(newerFormats)) {
-    it(`is left untouched when it has ${sign}`, async () => {
-      const entries = three();
-      const state = await disk.write('a', entries);
-      disk.edit('a', change);
-      const before = fs.readFileSync(disk.journal('a'));
-      const { store, open } = disk.window({ state });
-      const shown = await open('a');
-      await shown.append(exchange('more'));
-      assert.deepEqual([shown.saving, shown.conversation.entries], [{ kind: 'newer-format' }, []]);
-      await assert.rejects(store.read('a'), /newer version/);
-      await assert.rejects(store.erase('a', [entries[0].id]), /newer version/);
-      assert.match((await store.clear(['a'])).refusals[0], /newer version/);
-      await store.clear('all');
-      assert.deepEqual(fs.readFileSync(disk.journal('a')), before);
-    });
-  }
 
   it('survives any cut and any changed bytes', () => fuzzJournalReader({ runs: 60, seed: 1 }));
 });

@@ -2,14 +2,16 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
+import { carriedLine, readEntry } from '../../../src/core/conversation/read-entry.ts';
 import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { parseJson } from '../../../src/storage/disk.ts';
-import { isEntry } from '../../../src/storage/journal/journal-format.ts';
 import { checkMessages } from '../../support/stand-in/rules.mjs';
 import { Disk, exchange } from './disk.mjs';
 
 const FIXTURES = new URL('../../fixtures/v1/', import.meta.url);
+const isEntry = (entry) =>
+  readEntry(JSON.parse(carriedLine(entry) ?? JSON.stringify(entry)))?.type === entry.type;
 const place = fc.noBias(fc.nat(1_000_000));
 const harms = fc.array(
   fc.oneof(
@@ -62,7 +64,7 @@ export function fuzzJournalReader(options) {
     fs.mkdirSync(disk.folder, { recursive: true });
     fs.writeFileSync(disk.journal('sample'), bytes);
     const shown = await disk.window().open('sample');
-    // Damage can spell a higher version or a new type.
+    // Damage can spell a higher version.
     if (shown.saving.kind !== 'newer-format') {
       const { conversation } = shown;
       for (const line of lines.filter((each) => bytes.includes(`\n${each}\n`))) {

@@ -61,7 +61,7 @@ describe('workspaceState and the index', () => {
   });
 
   it('is left untouched when a newer version wrote it', async () => {
-    const state = '{"cairn.history":{"version":2,"things":[1]}}';
+    const state = '{"cairn.history":{"version":3,"things":[1]}}';
     const window = disk.window({ state });
     const shown = await window.open('a');
     await shown.append(exchange('hello'));

@@ -74,8 +74,8 @@ describe('the JSON export', () => {
       'Cannot read entry 3 of conversation 1: "text" is missing.',
     );
     assert.match(
-      editedFixture((_, entries) => (entries[0].type = 'poem')).problem,
-      /entry 1 .*"type" cannot be "poem"/,
+      editedFixture((_, entries) => (entries[0].type = 7)).problem,
+      /entry 1 .*"type" cannot be 7/,
     );
   });
 

@@ -1,6 +1,8 @@
 /** Reading Cairn's own JSON. Its entries are checked, and kept as they are unless they need a repair. */
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../../conversation/entries';
+import { carriedLine, readEntry } from '../../conversation/read-entry';
+import { verbatimLines } from '../../export/verbatim-lines';
 import { excerpt } from '../../text';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../../export/record';
 import { EntryRepairs } from '../entry-repairs';
@@ -29,13 +31,14 @@ export function* readExport(
     const digest = options.digest(conversation.id);
     const repairs = new EntryRepairs(digest.slice(0, 16), report);
     const given = new Map<string, Entry>();
+    const lineOf = verbatimLines(conversation.verbatim);
     const entries: Entry[] = [];
     for (const [position, value] of conversation.entries.entries()) {
       if (position % ENTRIES_PER_STEP === 0) {
         yield (index + position / conversation.entries.length) / conversations.length;
       }
       const place = `entry ${position + 1} of ${name}`;
-      const entry = readEntry(value, place, report);
+      const entry = checkedEntry(value, lineOf(value), place);
       if (isRepeated(entry, given.get(entry.id), place)) report.add('repeatedEntry', place);
       else entries.push(repairs.repaired(entry, place));
       given.set(entry.id, entry);
@@ -63,18 +66,20 @@ function conversationsOf({ value, place }: TopValue): unknown[] {
   return conversations;
 }
 
-function readEntry(value: unknown, place: string, report: Report): Entry {
+function checkedEntry(value: unknown, line: string | undefined, place: string): Entry {
+  const entry = readEntry(value, line);
+  if (entry && carriedLine(entry) !== undefined) return entry;
   const parsed = v.safeParse(entrySchema, value, { abortEarly: true });
   if (!parsed.success) throw new Unreadable(`Cannot read ${place}: ${describeIssue(parsed.issues[0])}.`);
-  for (const field of isObject(value) ? Object.keys(value) : []) {
-    if (!Object.hasOwn(parsed.output, field)) report.add('droppedField', quoted(field));
-  }
   return parsed.output;
 }
 
 /** Two different entries with one id are refused, since one of them would be lost. */
 function isRepeated(entry: Entry, earlier: Entry | undefined, place: string): boolean {
-  if (earlier && JSON.stringify(earlier) !== JSON.stringify(entry)) {
+  if (
+    earlier &&
+    (carriedLine(earlier) ?? JSON.stringify(earlier)) !== (carriedLine(entry) ?? JSON.stringify(entry))
+  ) {
     throw new Unreadable(`Cannot read ${place}: an earlier entry also has the id ${quoted(entry.id)}.`);
   }
   return earlier !== undefined;

@@ -1,7 +1,7 @@
 /** What the editor loads first. It starts the panel's page, and Cairn proper loads while that does. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { COMMAND_NAMES, VIEW_ID } from './editor/ids';
+import { COMMAND_NAMES, SIDE_BAR_COMMANDS, TAB_TYPE, VIEW_ID } from './editor/ids';
 import { showPage } from './editor/views/page';
 import type { Cairn } from './wiring';
 
@@ -14,12 +14,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const start = (): Promise<Cairn> => (started ??= import('./wiring').then(({ wire }) => wire(context)));
 
   async function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
-    showPage(view.webview, context.extensionUri);
+    showPage(view.webview, context.extensionUri, 'side-bar');
     const attached = sleep(PAGE_HEAD_START_MS)
       .then(start)
       .then((cairn) => {
-        cairn.view.attach(view);
-        return cairn.view;
+        cairn.webviews.attachSideBar(view);
+        return cairn.webviews;
       });
     view.webview.onDidReceiveMessage(async (message) => (await attached).receive(message));
     await attached;
@@ -27,6 +27,14 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     vscode.window.registerWebviewViewProvider(VIEW_ID, { resolveWebviewView }),
+    vscode.window.registerWebviewPanelSerializer(TAB_TYPE, {
+      deserializeWebviewPanel: async (panel, state) => (await start()).webviews.restoreTab(panel, state),
+    }),
+    ...SIDE_BAR_COMMANDS.map((name) =>
+      vscode.commands.registerCommand(`cairn.sideBar.${name}`, async () =>
+        (await start()).run(name, [], 'side-bar'),
+      ),
+    ),
     ...COMMAND_NAMES.map((name) =>
       vscode.commands.registerCommand(`cairn.${name}`, async (...args: unknown[]) => {
         // A new page puts the focus in its box by itself.

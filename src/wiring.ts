@@ -1,8 +1,8 @@
 /** Wires the adapters to the chat. Nothing is read, and no server is asked, until the panel or a command needs it. */
 import type * as vscode from 'vscode';
-import { Chat } from './chat/chat';
+import { createChat } from './chat/chat';
 import { Connection } from './chat/models/connection';
-import { ChatView } from './editor/views/chat-view';
+import { Webviews } from './editor/views/webviews';
 import { commandsFor } from './editor/commands/commands';
 import { Configuration } from './editor/ports/configuration';
 import { createEditorFiles } from './editor/ports/editor-files';
@@ -15,9 +15,9 @@ import { createStore } from './storage/store';
 import { createWorkspace } from './workspace/workspace';
 
 export interface Cairn {
-  view: ChatView;
-  /** A failure is shown to the user, and does not reject. */
-  run(command: CommandName, args: unknown[]): Thenable<void>;
+  webviews: Webviews;
+  /** A failure is shown to the user, and does not reject. Without a `place`, it acts on the view last used. */
+  run(command: CommandName, args: unknown[], place?: 'side-bar'): Thenable<void>;
   dispose(): Promise<void>;
 }
 
@@ -39,14 +39,17 @@ export function wire(context: vscode.ExtensionContext): Cairn {
     workspace: createWorkspace(createEditorFiles()),
     editor: createEditor(configuration, snapshots, context.globalState),
     system: createSystem(subscriptions),
+    connection,
   };
-  const chat = new Chat(ports, connection);
-  const view = new ChatView(chat);
-  const commands = commandsFor(view);
-  subscriptions.push(configuration, snapshots, followEditor(view.panel, configuration, secrets));
+  const chat = createChat(ports, (envelope) => webviews.postToSideBar(envelope));
+  const webviews = new Webviews(chat, context.extensionUri);
+  const commands = commandsFor(chat, webviews);
+  const { views } = chat;
+  subscriptions.push(configuration, snapshots, followEditor(chat, configuration, secrets));
   return {
-    view,
-    run: (command, args) => commands[command](...args).then(() => undefined, chat.services.report),
+    webviews,
+    run: (command, args, place) =>
+      commands[command](place ? views.sideBar : views.lastUsed, ...args).then(() => undefined, chat.report),
     dispose: () => chat.dispose(),
   };
 }

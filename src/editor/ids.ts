@@ -1,10 +1,13 @@
 /** The ids that the manifest declares. */
 
 export const VIEW_ID = 'cairn.chat';
+export const TAB_TYPE = 'cairn.tab';
 
 /** After `cairn.`. */
 export const COMMAND_NAMES = [
   'open',
+  'openInTab',
+  'stop',
   'find',
   'settings',
   'connect',
@@ -29,3 +32,17 @@ export const COMMAND_NAMES = [
 ] as const;
 
 export type CommandName = (typeof COMMAND_NAMES)[number];
+
+/** The side bar's title has these again, after `cairn.sideBar.`: a click there means it, and not the view last used. */
+export const SIDE_BAR_COMMANDS: readonly CommandName[] = [
+  'new',
+  'history',
+  'export',
+  'clear',
+  'openInTab',
+  'context',
+  'restart',
+  'milestone',
+  'find',
+  'selectModel',
+];

@@ -6,22 +6,27 @@ import { actionSchema } from './view';
 const id = v.string();
 const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
-export const intentSchema = v.variant('type', [
-  v.object({ type: v.literal('ready') }),
+const intentSchema = v.variant('type', [
+  /** `remembered` is the conversation that this window's side bar showed before a reload. */
+  v.object({ type: v.literal('ready'), remembered: v.optional(id) }),
+  v.object({ type: v.literal('focused') }),
 
   v.object({ type: v.literal('send'), text: v.string(), token: v.number() }),
+  /** Takes a `send` back, unless it is too late. Its `send-result` says which. */
+  v.object({ type: v.literal('withdraw'), token: v.number() }),
   v.object({ type: v.literal('stop') }),
   v.object({ type: v.literal('resume') }),
   v.object({ type: v.literal('continue') }),
   v.object({ type: v.literal('cancel-queued'), id }),
   /** Sent on every change, since the page can be destroyed at any moment. */
-  v.object({ type: v.literal('draft'), conversation: id, text: v.string() }),
+  v.object({ type: v.literal('draft'), text: v.string() }),
   /** The user's message `back` steps before the next one, from 1. */
   v.object({ type: v.literal('earlier-message'), back: index }),
 
   v.object({ type: v.literal('pin'), id, speaker: speakerSchema, on: v.boolean() }),
   v.object({ type: v.literal('leave-out'), id, on: v.boolean() }),
   v.object({ type: v.literal('delete'), id }),
+  v.object({ type: v.literal('fork'), id }),
   v.object({ type: v.literal('retry'), id }),
   v.object({ type: v.literal('try-again') }),
   v.object({ type: v.literal('take-back') }),
@@ -62,4 +67,8 @@ export const intentSchema = v.variant('type', [
   }),
 ]);
 
+/** Every intent names the conversation that was on the screen. That is empty until the host has opened one. */
+export const pageMessageSchema = v.object({ conversation: v.string(), intent: intentSchema });
+
+export type PageMessage = v.InferOutput<typeof pageMessageSchema>;
 export type Intent = v.InferOutput<typeof intentSchema>;

@@ -22,6 +22,7 @@ export interface Screen {
 
 export const IDLE_STATUS: Status = {
   connection: { connected: true, model: '', server: '' },
+  title: '',
   busy: false,
   activity: null,
   queue: [],

@@ -24,6 +24,8 @@ const updateSchema = v.variant('type', [
   v.object({ type: v.literal('status'), status: v.partial(statusSchema) }),
   /** The answer to `send`. Text that was not accepted goes back into the box. */
   v.object({ type: v.literal('send-result'), token: v.number(), accepted: v.boolean() }),
+  /** The draft was changed elsewhere, such as in another view of this conversation. */
+  v.object({ type: v.literal('draft'), text: v.string() }),
   /** Put this into the box, before anything that is typed there. */
   v.object({ type: v.literal('restore-text'), text: v.string() }),
   v.object({ type: v.literal('handoff-text'), text: v.string(), append: v.boolean() }),

@@ -55,7 +55,7 @@ export const itemSchema = v.variant('kind', [
   v.object({
     kind: v.literal('marker'),
     id: v.string(),
-    icon: v.picklist(['commit', 'tests', 'branch', 'marked', 'trim', 'continued']),
+    icon: v.picklist(['commit', 'tests', 'branch', 'marked', 'trim', 'continued', 'fork']),
     text: v.string(),
     link: v.optional(v.object({ label: v.string(), conversation: v.string() })),
   }),
@@ -93,6 +93,7 @@ const buttonsSchema = v.array(v.object({ action: actionSchema, label: v.string()
 
 export const statusSchema = v.object({
   connection: v.object({ connected: v.boolean(), model: v.string(), server: v.string() }),
+  title: v.string(),
   /** This window is running an exchange, which Stop can end. */
   busy: v.boolean(),
   /** What is being waited for, such as a retry or another window. */

@@ -7,6 +7,7 @@ import type {
   Draft,
   NotOnDisk,
   OpenConversation,
+  OpenOptions,
   OtherWorkspace,
   Store,
   Summary,
@@ -14,7 +15,7 @@ import type {
 import type { Entry } from '../core/conversation/entries';
 import { causeOfFileError } from '../core/file-error';
 import { adopt, idAfter } from './adopt';
-import { Catalogue, filledJournals, isEmpty, newestFirst, summarise } from './index/catalogue';
+import { Catalogue, filledJournals, newestFirst, summarise } from './index/catalogue';
 import { clearEach } from './erasing/clearing';
 import { sweep } from './disk';
 import { Drafts } from './drafts';
@@ -100,30 +101,33 @@ class JournalStore implements Store {
     return id !== undefined && nameOf(id) === name ? id : name;
   }
 
+  setCurrent(id: string): void {
+    this.makeCurrent(id);
+    this.writer.writeSoon();
+  }
+
   cachedTail(): ConversationRecord | undefined {
     return cachedTailOf(readState(this.options.memento.get(STATE_KEY)).state);
   }
 
-  async open(
-    id: string,
-    options: { persist: () => boolean; onChange: () => void },
-  ): Promise<OpenConversation> {
+  async open(id: string, options: OpenOptions): Promise<OpenConversation> {
     const { replica, release } = this.replicas.retain(id);
-    this.makeCurrent(id);
     await replica.sync();
     const shown: WatchedConversation = new WatchedConversation(id, replica, {
       ...options,
       folder: this.folder,
       problems: this.isStateNewer ? [NEWER_STATE] : [],
       exceedsStateLimit: () => this.exceedsStateLimit(),
-      onOtherReplaced: () => this.writer.writeSoon(),
+      onOtherReplaced: () => {
+        this.writer.writeSoon();
+        options.onOtherReplaced?.();
+      },
       onClose: () => {
         this.shown.delete(shown);
         release();
       },
     });
     this.shown.add(shown);
-    this.writer.writeSoon();
     return shown;
   }
 
@@ -136,16 +140,16 @@ class JournalStore implements Store {
     this.writer.writeWhenTypingPauses();
   }
 
-  async unusedWithDraft(): Promise<string | undefined> {
-    for (const id of this.drafts.ids())
-      if ((await this.presenceOf(id).catch(() => undefined)) === 'absent') return id;
-    return undefined;
+  async unusedWithDraft(except: string[] = []): Promise<string | undefined> {
+    const ids = this.drafts.ids().filter((id) => !except.includes(id));
+    const listed = ids.length === 0 ? [] : await this.list().catch(() => undefined);
+    return listed && ids.find((id) => !listed.some((summary) => summary.id === id));
   }
 
   async locate(id: string): Promise<string | undefined> {
     const presence = await explaining('The conversation could not be read', () => this.presenceOf(id));
     if (presence === 'cleared') return this.locate(idAfter(id));
-    return presence === 'present' ? id : undefined;
+    return presence === 'present' || this.drafts.get(id) ? id : undefined;
   }
 
   list(): Promise<Summary[]> {
@@ -156,7 +160,7 @@ class JournalStore implements Store {
         [...rows].filter(([, row]) => !row.unlisted),
       );
       for (const { journal, conversation, unsaved, withheld } of this.replicas.all()) {
-        if (isEmpty(conversation)) continue;
+        if (conversation.isEmpty) continue;
         const summary = summarise(
           journal.id,
           conversation,

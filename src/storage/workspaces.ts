@@ -6,7 +6,7 @@ import type { ConversationRecord, OtherWorkspace } from '../chat/ports/store';
 import { withoutSpentFragments } from '../core/conversation/erase';
 import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
-import { Catalogue, filledJournals, isEmpty, readOnce } from './index/catalogue';
+import { Catalogue, filledJournals, readOnce } from './index/catalogue';
 import { namesIn, readJson, retrying, statOf, writeAtomically } from './disk';
 import { Journal } from './journal/journal';
 import { digest, nameOf } from './layout';
@@ -85,7 +85,7 @@ export async function* readWorkspace(root: string, key: string): AsyncIterable<C
     const conversation = await readOnce(journal).catch(
       (error: unknown) => void causes.push(causeOfFileError(error)),
     );
-    if (conversation && journal.status !== 'cleared' && !isEmpty(conversation))
+    if (conversation && journal.status !== 'cleared' && !conversation.isEmpty)
       yield { id: journal.id, entries: withoutSpentFragments(conversation.entries) };
   }
   if (causes.length > 0) {

@@ -20,17 +20,18 @@ export async function playPast(window, api, { past, then }) {
 
 /** Restarts with the brief as it was drafted. `fallbackReason` is set if Cairn had to write it. */
 export async function handOff(window) {
-  await window.panel.restart();
+  await window.act({ type: 'card', answer: 'handoff' });
   await window.settled();
   const brief = window.screen.handoff;
-  const { fallbackReason } = window.chat.session.handoff;
+  const { fallbackReason } = window.session.handoff;
   await window.do({ type: 'handoff-start', text: brief });
   return { brief, fallbackReason };
 }
 
 /** With `alone`, as Ask Without History does. */
 export async function ask(window, question, { alone = false } = {}) {
-  if (!(await window.panel.send(question, { alone }))) throw new Error('The question was not taken.');
+  if (!(await (alone ? window.askAlone(question) : window.type(question))))
+    throw new Error('The question was not taken.');
   await window.settled();
   return lastReply(window);
 }

@@ -103,9 +103,35 @@ describe('the message box', () => {
     });
     assert.deepEqual((await panel.take('draft')).at(-1), {
       type: 'draft',
-      conversation: 'c2',
       text: 'back\n\nother',
     });
+    assert.equal(panel.addressee, 'c2');
+  });
+
+  it('keeps a send that is answered after a switch out of the other conversation', async () => {
+    await panel.open();
+    const { token } = await send('for the first');
+    assert.equal(panel.addressee, 'c1');
+    await panel.tell(...snapshot({ conversation: 'c2', draft: 'other' }));
+    await panel.tell({ type: 'send-result', token, accepted: false });
+    assert.deepEqual([await panel.box.inputValue(), await panel.take('draft')], ['other', []]);
+  });
+
+  it('returns a slow send to the box only when the host has let go of it', async () => {
+    await panel.open();
+    const { token } = await send('slow');
+    assert.deepEqual(await panel.press('Return to the box'), [{ type: 'withdraw', token }]);
+    assert.equal(await panel.box.inputValue(), '');
+    await panel.tell({ type: 'send-result', token, accepted: false });
+    assert.equal(await panel.box.inputValue(), 'slow');
+  });
+
+  it('stops a reply on Escape, and does nothing when none runs', async () => {
+    await panel.open();
+    await panel.box.press('Escape');
+    await panel.tell({ type: 'status', status: { busy: true } });
+    await panel.box.press('Escape');
+    assert.equal((await panel.take('stop')).length, 1);
   });
 
   it('walks earlier messages with Up and Down, but never over typed text', async () => {

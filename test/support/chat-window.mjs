@@ -1,42 +1,25 @@
-/**
- * Cairn without the editor: the real chat, SDK client, store and workspace, driven through the panel's
- * protocol. `screen` is what a panel would show, built only from what was posted to it.
- */
-import assert from 'node:assert/strict';
+/** Cairn without the editor: the real chat, SDK client, store and workspace. A window is also its side bar's page. */
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import * as v from 'valibot';
-import { Chat } from '../../src/chat/chat.ts';
+import { createChat } from '../../src/chat/chat.ts';
 import { Connection } from '../../src/chat/models/connection.ts';
-import { View } from '../../src/chat/view/view.ts';
-import { createServer } from '../../src/providers/anthropic/server.ts';
 import { checkSettings } from '../../src/core/settings.ts';
-import { intentSchema } from '../../src/protocol/intents.ts';
-import { BLANK_SCREEN, reduce } from '../../src/protocol/screen.ts';
-import { envelopeSchema } from '../../src/protocol/updates.ts';
+import { createServer } from '../../src/providers/anthropic/server.ts';
 import { createStore } from '../../src/storage/store.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
+import { ChatPage } from './chat-page.mjs';
 import { fakeEditorFiles } from './editor-files.mjs';
 import { FakeMemento } from './memento.mjs';
-
-const PATIENCE_MS = 20_000;
 
 /**
  * `root` is the global storage folder; `settings` are by their names after `cairn.`. Waits between retries
  * are recorded in `pauses` and skipped, unless `realPauses` is set.
  */
-export async function openChatWindow(options) {
-  const window = new ChatWindow(options);
-  await window.act({ type: 'ready' });
-  await window.settled();
-  return window;
+export function openChatWindow(options) {
+  return new ChatWindow(options).load(options.remembered);
 }
 
-class ChatWindow {
-  #screen = BLANK_SCREEN;
-  #draft = '';
-  #told = [];
-  envelopes = [];
+class ChatWindow extends ChatPage {
   pauses = [];
   logged = [];
   errors = [];
@@ -44,9 +27,9 @@ class ChatWindow {
   asked = [];
   /** What the user answers when the editor asks. */
   answers = { secrets: 'send', delete: 'here', code: { kind: 'applied', where: 'src/app.ts' } };
-  #token = 0;
 
   constructor(options) {
+    super();
     const { root, folder, trusted = true, key, idleTimeoutMs, memento = new FakeMemento() } = options;
     this.options = { ...options, memento };
     this.settings = { ...options.settings };
@@ -67,101 +50,40 @@ class ChatWindow {
       ? { uri: `file://${folder}`, name: folder.split(/[\\/]/).at(-1), path: folder }
       : { uri: '', name: 'No folder' };
     this.store = createStore({ root, workspace: identity, memento });
-    this.chat = new Chat(
-      { store: this.store, workspace: createWorkspace(this.files), editor, system: this.#system() },
-      connection,
+    const workspace = createWorkspace(this.files);
+    const ports = { store: this.store, workspace, editor, system: this.#system(), connection };
+    const chat = createChat(ports, (envelope) => this.receive(envelope));
+    this.attach(chat, chat.views.sideBar, options.patienceMs);
+  }
+
+  /** Open in Editor Tab, by default for the side bar's conversation. */
+  openTab(id = this.session.id) {
+    const page = new ChatPage();
+    page.attach(
+      this.chat,
+      this.chat.views.addTab(id, (envelope) => page.receive(envelope)),
     );
-    this.panel = new View(this.chat, (envelope) => this.#receive(envelope));
-  }
-
-  get conversation() {
-    return this.chat.session.conversation;
-  }
-
-  /** `told` are the updates that change nothing on the screen by themselves. */
-  get screen() {
-    const { stretch, items, handoffText: handoff } = this.#screen;
-    const shown = (stretch?.ids ?? []).map(
-      (id) => items.get(id) ?? assert.fail(`Item ${id} was never posted.`),
-    );
-    return { ...this.#screen, ...stretch, items: shown, handoff, draft: this.#draft, told: this.#told };
-  }
-
-  get status() {
-    return this.screen.status;
-  }
-
-  get exchanges() {
-    return this.screen.items.filter(({ kind }) => kind === 'exchange');
-  }
-
-  /** The text of each reply on the screen. */
-  get replies() {
-    const textOf = (parts = []) => parts.flatMap(({ kind, text }) => (kind === 'text' ? text : [])).join('');
-    return this.exchanges.map(({ reply }) => textOf(reply?.parts));
-  }
-
-  act(intent) {
-    return this.panel.handle(v.parse(intentSchema, intent));
-  }
-
-  /** Presses Enter, and gives whether the message was taken. */
-  async type(text) {
-    const token = ++this.#token;
-    await this.act({ type: 'send', text, token });
-    const isAnswer = (update) => update.type === 'send-result' && update.token === token;
-    return (await this.until(() => this.screen.told.findLast(isAnswer))).accepted;
-  }
-
-  /** Sends a message and waits until nothing runs any more. */
-  async say(text) {
-    const accepted = await this.type(text);
-    await this.settled();
-    return accepted;
-  }
-
-  /** Acts, and waits until nothing runs any more. */
-  async do(intent) {
-    await this.act(intent);
-    await this.settled();
-  }
-
-  /** Nothing runs, and the screen has caught up. */
-  async settled(patience = this.options.patienceMs) {
-    await this.until(
-      () => !this.chat.session?.queue.isBusy && !this.chat.session?.handoff.isWriting,
-      patience,
-    );
-    await this.chat.exclusively(() => undefined);
-    const token = ++this.#token;
-    this.panel.presenter.tell({ type: 'send-result', token, accepted: false });
-    await this.until(() => this.screen.told.findLast((update) => update.token === token));
-  }
-
-  async until(check, patience = PATIENCE_MS) {
-    const deadline = Date.now() + patience;
-    for (;;) {
-      const value = check();
-      if (value) return value;
-      assert.ok(Date.now() < deadline, `Gave up waiting for ${check}`);
-      await sleep(1);
-    }
+    return page.load();
   }
 
   async change(settings) {
     Object.assign(this.settings, settings);
-    await this.chat.refreshModelAndProject();
+    await Promise.all(this.chat.sessions.all().map((session) => session.refreshModelAndProject()));
     await this.settled();
   }
 
   /** Closes this window and opens another on the same folder and state. */
   async reload() {
     await this.close();
-    return openChatWindow({ ...this.options, settings: this.settings, clock: this.clock });
+    return openChatWindow({
+      ...this.options,
+      settings: this.settings,
+      clock: this.clock,
+      remembered: this.screen.conversation,
+    });
   }
 
   async close() {
-    this.panel.presenter.hidden();
     await this.chat.dispose();
   }
 
@@ -199,15 +121,5 @@ class ChatWindow {
         ['run', 'copy', 'openLink', 'openFile', 'openAttachment'].map((name) => [name, asking(name)]),
       ),
     };
-  }
-
-  #receive(envelope) {
-    this.envelopes.push(envelope);
-    for (const update of v.parse(envelopeSchema, JSON.parse(JSON.stringify(envelope))).updates) {
-      const before = this.#screen;
-      this.#screen = reduce(before, update);
-      if (update.type === 'reset') this.#draft = update.draft;
-      if (this.#screen === before) this.#told.push(update);
-    }
   }
 }

@@ -5,8 +5,7 @@ import { until } from './editor/until.mjs';
 import { startStandIn } from './stand-in/index.mjs';
 
 export class PanelUser {
-  constructor(window, api) {
-    const { panel } = window;
+  constructor(window, api, panel = window.panel) {
     this.window = window;
     this.api = api;
     this.panel = panel;

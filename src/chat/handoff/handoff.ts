@@ -8,7 +8,7 @@ import { causeOf } from '../models/failure-wording';
 import type { Delta } from '../ports/model-server';
 import type { Recorder } from '../session/recorder';
 import type { ReplyQueue } from '../reply/reply-queue';
-import type { Services } from '../services';
+import type { ReplyNeeds } from '../reply/reply-run';
 
 /** The user is waiting, and Cairn can write a brief at once, so the model gets less time than for a reply. */
 const PATIENCE_MS = 30_000;
@@ -24,7 +24,7 @@ export class Handoff {
   private cancelling = new AbortController();
 
   constructor(
-    private readonly services: Services,
+    private readonly needs: Pick<ReplyNeeds, 'inputs' | 'system' | 'changed'>,
     private readonly recorder: Recorder,
     private readonly composer: Composer,
     private readonly queue: ReplyQueue,
@@ -42,16 +42,22 @@ export class Handoff {
     if (this.isOpen) return;
     const { signal } = (this.cancelling = new AbortController());
     this.isWriting = true;
-    this.services.changed();
-    await this.queue.idle();
-    const attempt = await this.askModel(signal);
-    if (signal.aborted) return;
-    this.isWriting = false;
-    this.fallbackReason = 'whyNot' in attempt ? attempt.whyNot : undefined;
-    this.composer.update({
-      handoff: 'brief' in attempt ? attempt.brief : buildBrief(this.recorder.conversation),
-    });
-    this.services.changed();
+    this.needs.changed();
+    try {
+      await this.queue.idle();
+      const attempt = await this.askModel(signal);
+      if (signal.aborted) return;
+      this.fallbackReason = 'whyNot' in attempt ? attempt.whyNot : undefined;
+      this.composer.update({
+        handoff: 'brief' in attempt ? attempt.brief : buildBrief(this.recorder.conversation),
+      });
+    } finally {
+      if (!signal.aborted) {
+        this.interrupt();
+        // If drafting threw, no handoff is open, and nothing blocks the queue any more.
+        this.queue.drain();
+      }
+    }
   }
 
   edit(text: string): void {
@@ -75,9 +81,9 @@ export class Handoff {
 
   /** One request, with no retry, that differs from a chat turn only at its end and so reads the cache. */
   private async askModel(signal: AbortSignal): Promise<Attempt> {
-    const { inputsReader, connection, changed, system } = this.services;
-    const requestInputs = await inputsReader.refresh(signal);
-    const server = await connection.server();
+    const { inputs, changed, system } = this.needs;
+    const requestInputs = await inputs.refresh(signal);
+    const server = await inputs.server();
     if (!server) return { whyNot: causeOf({ kind: 'not-connected', detail: '' }) };
 
     await this.recorder.stored.refresh();

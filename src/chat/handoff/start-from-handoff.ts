@@ -1,21 +1,42 @@
 /** Begins a conversation with exactly a brief and the pins. Waiting messages and the draft go along. */
-import { pinsOf } from '../../core/prompt/pins';
 import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
-import type { Chat } from '../chat';
+import { pinsOf } from '../../core/prompt/pins';
+import { inheritedModel } from '../models/own-model';
+import type { Editor } from '../ports/editor';
+import type { Store } from '../ports/store';
+import type { System } from '../ports/system';
 import { type NewEntry, stamp } from '../session/recorder';
-import type { Session } from '../session/session';
 import { askAboutSecrets, whyNotSendable } from '../session/send-checks';
+import type { Session } from '../session/session';
+
+interface Needs {
+  store: Pick<Store, 'adopt'>;
+  editor: Pick<Editor, 'askAboutSecrets'>;
+  system: System;
+  /** Shows the new conversation in the old one's place. */
+  show: (id: string) => Promise<Session>;
+}
 
 const NOTHING = { text: '', attachments: [] };
 
-export function startFromHandoff(chat: Chat, typed: string): Promise<void> {
-  return chat.exclusively(async (old) => {
-    const { editor, system, inputsReader } = chat.services;
-    if (!old.handoff.isOpen || old.handoff.isWriting) return;
-    const brief = await askAboutSecrets({ ...NOTHING, text: typed.toWellFormed() }, editor, 'the handoff');
-    if (!brief) return;
+/** Gives the new conversation's session, if one began. */
+export async function startFromHandoff(
+  old: Session,
+  typed: string,
+  needs: Needs,
+): Promise<Session | undefined> {
+  const isDrafted = (): boolean => old.handoff.isOpen && !old.handoff.isWriting;
+  if (!isDrafted()) return undefined;
+  const brief = await askAboutSecrets(
+    { ...NOTHING, text: typed.toWellFormed() },
+    needs.editor,
+    'the handoff',
+  );
+  if (!brief) return undefined;
 
+  return old.exclusively(async () => {
+    if (!isDrafted()) return undefined;
     const pins = pinsOf(old.conversation).map(({ origin, speaker, text, attachments }): NewEntry => ({
       type: 'carried',
       origin,
@@ -24,22 +45,23 @@ export function startFromHandoff(chat: Chat, typed: string): Promise<void> {
       attachments,
     }));
     const handoff: NewEntry = { type: 'handoff', text: brief.text, from: old.id };
-    const opening = [handoff, ...pins].map((entry) => stamp(entry, system));
-    old.showAlert(whyNotSendable(NOTHING, new Conversation(opening), inputsReader.current()));
-    if (old.alertText) return;
+    const opening = [handoff, ...pins, ...inheritedModel(old.conversation)].map((entry) =>
+      stamp(entry, needs.system),
+    );
+    old.showAlert(whyNotSendable(NOTHING, new Conversation(opening), old.inputs.current()));
+    if (old.alertText) return undefined;
 
     const { isPaused } = old.queue;
-    const { text, attachments } = old.composer;
-    const id = await handOver(chat, old, opening);
+    const fresh = await needs.show(await handOver(old, opening, needs));
+    fresh.composer.append(old.composer);
     old.composer.update({ ...NOTHING, handoff: undefined });
-    const fresh = await chat.switchTo(id, { text, attachments });
     if (!isPaused) fresh.queue.resume();
+    return fresh;
   });
 }
 
-/** Under the hold, so that no other window sends a waiting message while it moves. Gives the new id. */
-async function handOver(chat: Chat, old: Session, opening: Entry[]): Promise<string> {
-  const { store, system } = chat.services;
+/** Under the reply lock, so that no other window sends a waiting message while it moves. Gives the new id. */
+async function handOver(old: Session, opening: Entry[], { store, system }: Needs): Promise<string> {
   const release = await old.stored.lockForReply();
   try {
     await old.stored.refresh();

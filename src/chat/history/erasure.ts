@@ -1,8 +1,13 @@
 /** Clear, Undo Clear, Delete and expiry: everything that erases. */
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
-import type { Chat } from '../chat';
-import type { ClearedConversation, OldCopy } from '../ports/store';
+import { serial } from '../../core/serial';
+import type { Editor } from '../ports/editor';
+import type { ClearedConversation, OldCopy, Store } from '../ports/store';
+import type { System } from '../ports/system';
+import type { Sessions } from '../session/sessions';
+import type { Views } from '../view/views';
+import { forksHolding } from './relatives';
 import type { Session } from '../session/session';
 import { withoutErasedSince, withRelatives } from './erased-since';
 import { clearQuestion, deleteConversationQuestion, deleteMessageQuestion, placesOf } from './questions';
@@ -12,15 +17,23 @@ import { type Undoable, UndoStack } from './undo-stack';
 const DAY_MS = 86_400_000;
 const NOTHING_TO_UNDO = 'There is nothing to undo. Undo Clear keeps only the latest Clears of this window.';
 
+interface Needs {
+  store: Store;
+  editor: Pick<Editor, 'settings' | 'confirmErasure' | 'showError'>;
+  system: System;
+  sessions: Sessions;
+  views: Views;
+}
+
 export class Erasure {
+  private readonly inOrder = serial();
   private readonly undoable = new UndoStack();
 
-  constructor(private readonly chat: Chat) {}
+  constructor(private readonly needs: Needs) {}
 
-  /** Undefined if the user cancels. */
-  async confirmAndClear(scope: 'current' | 'all'): Promise<Report | undefined> {
-    const { store, editor } = this.chat.services;
-    const id = scope === 'all' ? undefined : await this.chat.exclusively((session) => session.id);
+  /** Clears conversation `id`, or all of them. Undefined if the user cancels. */
+  async confirmAndClear(id: string | undefined): Promise<Report | undefined> {
+    const { store, editor } = this.needs;
     const ids = id === undefined ? 'all' : [id];
     const { copies, problems } = await this.findCopies(ids);
     const answer = await editor.confirmErasure(await clearQuestion(store, id, copies));
@@ -30,7 +43,7 @@ export class Erasure {
 
   /** Undefined if the user cancels. */
   async confirmAndDeleteConversation(summary: { id: string; title: string }): Promise<Report | undefined> {
-    const { store, editor } = this.chat.services;
+    const { store, editor } = this.needs;
     const { copies, problems } = await this.findCopies([summary.id]);
     const answer = await editor.confirmErasure(await deleteConversationQuestion(store, summary, copies));
     if (!answer) return undefined;
@@ -42,50 +55,52 @@ export class Erasure {
     { id: conversationId, conversation, handoff }: Session,
     id: string,
   ): Promise<void> {
-    const { store, editor } = this.chat.services;
+    const { store, editor } = this.needs;
     if (!conversation.entry(id)) return;
     const { copies, problems } = await this.findCopies([conversationId], id);
+    const forks = await forksHolding(store, { id: conversationId, entries: conversation.entries }, id);
     const answer = await editor.confirmErasure(
-      deleteMessageQuestion(conversation, id, handoff.isOpen, copies),
+      deleteMessageQuestion(conversation, id, handoff.isOpen, copies, forks),
     );
     if (!answer) return;
-    await this.chat.exclusively(async (session) => {
-      await session.queue.stopReplyTo(id);
-      problems.push(...(await store.erase(conversationId, [id])));
+    // The copies go first, so that after a failure the message is there to delete again.
+    const ids = [...(answer === 'everywhere' ? forks.map((fork) => fork.id) : []), conversationId];
+    await this.inOrder(async () => {
+      for (const session of this.needs.sessions.all())
+        if (ids.includes(session.id)) await session.queue.stopReplyTo(id);
+      for (const each of ids) problems.push(...(await store.erase(each, [id])));
     });
     if (answer === 'everywhere')
       for (const copy of copies) problems.push(...(await store.oldCopies.erase(copy, [id])));
     if (problems.length > 0) editor.showError(reportOf(1, 'It was deleted here.', problems).text);
   }
 
-  clear(scope: string[] | 'current' | 'all', { canUndo }: { canUndo: boolean }): Promise<Report> {
-    return this.clearSaying(scope, canUndo, (what) => `Cleared ${what}.`);
+  clear(ids: string[] | 'all', { canUndo }: { canUndo: boolean }): Promise<Report> {
+    return this.clearSaying(ids, canUndo, (what) => `Cleared ${what}.`);
   }
 
   /** Brings back what the last Clear took. What cannot come back now is kept for another try. */
   undoClear(): Promise<Report> {
-    return this.chat.exclusively(async () => {
-      const { store, system } = this.chat.services;
+    return this.inOrder(async () => {
+      const { store, system, views } = this.needs;
       const clear = this.undoable.pop();
       if (!clear) return reportOf(0, NOTHING_TO_UNDO, []);
       const returning = new Set(clear.conversations.map(({ id }) => id));
       const left: Undoable[] = [];
       const refusals: string[] = [];
       const unsaved: string[] = [];
-      let shown: string | undefined;
       for (const cleared of clear.conversations) {
         try {
           const stamp = { id: system.newId(), at: system.now() };
           const adopted = await store.restore(await withoutErasedSince(store, cleared, returning, stamp));
           if (adopted.unsaved) unsaved.push(adopted.unsaved);
-          if (cleared.id === clear.shown) shown = adopted.id;
         } catch (error) {
           left.push(cleared);
           refusals.push(causeOfFileError(error instanceof Error ? (error.cause ?? error) : error));
         }
       }
       if (left.length > 0) this.undoable.push({ ...clear, conversations: left });
-      if (shown) await this.chat.switchTo(shown);
+      await Promise.all(views.all().map((view) => view.returnToRestored('this-window')));
       const restored = clear.conversations.filter((each) => !left.includes(each));
       return reportOf(
         restored.length,
@@ -101,7 +116,7 @@ export class Erasure {
 
   /** Clears the conversations that have been idle for longer than `cairn.history.keepDays`, if there are any. */
   async expire(): Promise<Report | undefined> {
-    const { store, editor, system } = this.chat.services;
+    const { store, editor, system } = this.needs;
     const days = editor.settings()['history.keepDays'];
     if (days === 0) return undefined;
     const idle = (await store.list()).filter(({ activeAt }) => system.now() - activeAt > days * DAY_MS);
@@ -115,21 +130,25 @@ export class Erasure {
   }
 
   private clearSaying(
-    scope: string[] | 'current' | 'all',
+    ids: string[] | 'all',
     canUndo: boolean,
     say: (what: string) => string,
   ): Promise<Report> {
-    return this.chat.exclusively(async (session) => {
-      const { store } = this.chat.services;
-      const ids = scope === 'current' ? [session.id] : scope;
-      if (ids === 'all' || ids.includes(session.id)) {
+    return this.inOrder(async () => {
+      const { store, sessions, views } = this.needs;
+      const open = sessions.all().filter(({ id }) => ids === 'all' || ids.includes(id));
+      for (const session of open) {
+        session.isBeingCleared = true;
         session.handoff.interrupt();
         await session.queue.stop();
       }
-      const { cleared, refusals, leftovers } = await store.clear(ids);
+      const { cleared, refusals, leftovers } = await store.clear(ids).finally(() => {
+        for (const session of open) session.isBeingCleared = session.isCleared;
+      });
       if (canUndo && cleared.length > 0)
-        this.undoable.push({ conversations: await withRelatives(store, cleared), shown: session.id });
-      if (session.stored.saving.kind === 'cleared') await this.chat.switchTo();
+        this.undoable.push({ conversations: await withRelatives(store, cleared) });
+      for (const { id } of cleared) views.forget(id);
+      await Promise.all(views.all().flatMap((view) => (view.session ? view.current() : [])));
       const nothing = refusals.length > 0 ? 'Nothing was cleared.' : 'There was nothing to clear.';
       return reportOf(cleared.length, cleared.length > 0 ? say(counted(cleared)) : nothing, [
         ...failures(refusals, 'could not be cleared'),
@@ -143,7 +162,7 @@ export class Erasure {
     ids: string[] | 'all',
     message?: string,
   ): Promise<{ copies: OldCopy[]; problems: string[] }> {
-    return this.chat.services.store.oldCopies.of(ids, message).then(
+    return this.needs.store.oldCopies.of(ids, message).then(
       (copies) => ({ copies, problems: [] }),
       (error: unknown) => ({
         copies: [],
@@ -161,7 +180,7 @@ export class Erasure {
     const stay =
       answer === 'here' && copies.length > 0 ? ` A copy stays in the history of ${placesOf(copies)}.` : '';
     if (answer === 'everywhere')
-      for (const copy of copies) problems.push(...(await this.chat.services.store.oldCopies.erase(copy)));
+      for (const copy of copies) problems.push(...(await this.needs.store.oldCopies.erase(copy)));
     const settled = reportOf(report.count, report.text + stay, problems);
     return { ...settled, isComplete: settled.isComplete && report.isComplete };
   }

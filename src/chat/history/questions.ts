@@ -4,7 +4,7 @@ import { titlesQuoting } from '../../core/handoff/brief-redaction';
 import { plural } from '../../core/text';
 import type { ErasureQuestion } from '../ports/editor';
 import type { ConversationRecord, OldCopy, Store } from '../ports/store';
-import { readLocated, relativesOf } from './relatives';
+import { forksHolding, readLocated, relativesOf } from './relatives';
 import { quotedTitle } from './report';
 
 export const OLD_STATE =
@@ -42,6 +42,7 @@ export function deleteMessageQuestion(
   id: string,
   isHandoffOpen: boolean,
   copies: OldCopy[],
+  forks: ConversationRecord[],
 ): ErasureQuestion {
   const type = conversation.entry(id)?.type;
   const what = type === 'message' ? 'this message and its reply' : 'this text';
@@ -55,6 +56,7 @@ export function deleteMessageQuestion(
     'Delete',
     effects,
     copies,
+    forks,
   );
 }
 
@@ -62,11 +64,23 @@ export function placesOf(copies: OldCopy[]): string {
   return [...new Set(copies.map(({ location }) => location))].join(' and ');
 }
 
-function ask(question: string, button: string, effects: string[], copies: OldCopy[]): ErasureQuestion {
-  if (copies.length === 0) return { question, detail: effects.join('\n\n'), button };
+function ask(
+  question: string,
+  button: string,
+  effects: string[],
+  copies: OldCopy[],
+  forks: ConversationRecord[] = [],
+): ErasureQuestion {
+  const places = [
+    ...(forks.length > 0
+      ? [`the forked ${forks.length > 1 ? 'conversations' : 'conversation'} ${titlesOf(forks)}`]
+      : []),
+    ...(copies.length > 0 ? [`the history of ${placesOf(copies)}`] : []),
+  ];
+  if (places.length === 0) return { question, detail: effects.join('\n\n'), button };
   const everywhereButton = `${button} Everywhere`;
   const stays =
-    `A copy stays in the history of ${placesOf(copies)}. ${everywhereButton} erases it there too, for good` +
+    `A copy stays in ${places.join(' and in ')}. ${everywhereButton} erases it there too, for good` +
     (button === 'Clear' ? ', with whatever was added to it there.' : '.') +
     ` ${OLD_STATE}`;
   return { question, detail: [...effects, stays].join('\n\n'), button, everywhereButton };
@@ -84,7 +98,11 @@ async function keptByRelatives(store: Store, id: string): Promise<string[]> {
     ...(await relativesOf(entries, 'later', read)),
     ...(await relativesOf(entries, 'earlier', read)),
   ];
-  return relatives.flatMap((relative) => {
+  const forks = await forksHolding(store, { id, entries });
+  const keptByForks = forks.map(
+    (fork) => `The conversation ${titlesOf([fork])} keeps its copy of the messages from before the fork.`,
+  );
+  const keptByHandoffs = relatives.flatMap((relative) => {
     const copies = relative.entries.filter((entry) =>
       entry.type === 'carried' ? own.has(entry.origin) : entry.type === 'message' && own.has(entry.id),
     );
@@ -96,4 +114,9 @@ async function keptByRelatives(store: Store, id: string): Promise<string[]> {
     ];
     return kept.length > 0 ? `The conversation ${quotedTitle(title)} keeps ${kept.join(' and ')}.` : [];
   });
+  return [...keptByHandoffs, ...keptByForks];
+}
+
+function titlesOf(records: ConversationRecord[]): string {
+  return records.map(({ entries }) => quotedTitle(new Conversation(entries).title)).join(' and ');
 }

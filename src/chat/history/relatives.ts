@@ -1,5 +1,6 @@
-/** The conversations that handoffs link to one, and so may share text with it. */
+/** The conversations that handoffs and forks link to one, and so may share text with it. */
 import type { Entry } from '../../core/conversation/entries';
+import { forkLinks } from '../../core/conversation/fork';
 import type { ConversationRecord, Store } from '../ports/store';
 
 /** Undefined if it is gone. Follows Undo to the id that it has now. */
@@ -29,4 +30,25 @@ export async function relativesOf(
     for (const next of linksIn(relative.entries)) ids.add(next);
   }
   return relatives;
+}
+
+/** Those that Fork links to the conversation, however distantly, and that hold any of its entries, or the one `id`. */
+export async function forksHolding(
+  store: Store,
+  own: ConversationRecord,
+  id?: string,
+): Promise<ConversationRecord[]> {
+  const wanted = new Set(
+    id ? [id] : own.entries.flatMap((entry) => (entry.type === 'message' ? entry.id : [])),
+  );
+  const links = new Set(forkLinks(own.entries));
+  const forks = new Map<string, ConversationRecord>();
+  for (const link of links) {
+    // One that cannot be read must not keep the user from erasing here.
+    const relative = await readLocated(store, link).catch(() => undefined);
+    if (!relative || relative.id === own.id) continue;
+    for (const next of forkLinks(relative.entries)) links.add(next);
+    if (relative.entries.some((entry) => wanted.has(entry.id))) forks.set(relative.id, relative);
+  }
+  return [...forks.values()];
 }

@@ -5,11 +5,17 @@ import type { NotOnDisk, Store } from '../ports/store';
 import type { Session } from '../session/session';
 import { quotedTitle } from './report';
 
+export type SavingStatus = Pick<Store, 'notOnDisk' | 'exceedsStateLimit' | 'hasLostUnsaved'>;
+
 const LOST =
   "The disk could not be written, and the editor's own storage could not hold all that was unsaved. " +
   'Unless the window that had it is still open, some of the newest messages or attachments are lost.';
 
-export function savingNotices(store: Store, { id, isMemoryOnly }: Session, persist: boolean): Notice[] {
+export function savingNotices(
+  store: SavingStatus,
+  { id, isMemoryOnly }: Session,
+  persist: boolean,
+): Notice[] {
   const notOnDisk = store.notOnDisk();
   const failing = notOnDisk.filter(({ cause }) => cause);
   const others = notOnDisk.filter((each) => each.memoryOnly && each.id !== id);

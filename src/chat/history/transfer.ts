@@ -1,7 +1,8 @@
 /** Moving conversations out of this workspace and into it. */
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
-import type { Chat } from '../chat';
+import type { Editor } from '../ports/editor';
+import type { View } from '../view/view';
 import type { ConversationRecord, OldCopy, Store } from '../ports/store';
 import { OLD_STATE } from './questions';
 import { failures, notYetSaved, type Report, reportOf } from './report';
@@ -17,35 +18,32 @@ export interface Arrival {
 }
 
 /** Oldest first, so that importing the export makes the newest one current. Those that cannot be read are named. */
-export function recordsToExport(
-  chat: Chat,
-  scope: 'current' | 'all',
+export async function recordsToExport(
+  store: Pick<Store, 'list' | 'read'>,
+  /** Undefined for all of them. */
+  only: string | undefined,
 ): Promise<{ records: ConversationRecord[]; unread: string[] }> {
-  return chat.exclusively(async (session) => {
-    const { store } = chat.services;
-    await session.stored.refresh();
-    const ids = scope === 'all' ? (await store.list()).map(({ id }) => id).reverse() : [session.id];
-    const records: ConversationRecord[] = [];
-    const unread: string[] = [];
-    for (const id of ids) {
-      try {
-        const entries = id === session.id ? [...session.conversation.entries] : await store.read(id);
-        if (entries?.length) records.push({ id, entries });
-      } catch (error) {
-        unread.push(error instanceof Error ? error.message : String(error));
-      }
+  const ids = only === undefined ? (await store.list()).map(({ id }) => id).reverse() : [only];
+  const records: ConversationRecord[] = [];
+  const unread: string[] = [];
+  for (const id of ids) {
+    try {
+      const entries = await store.read(id);
+      if (entries?.length) records.push({ id, entries });
+    } catch (error) {
+      unread.push(error instanceof Error ? error.message : String(error));
     }
-    return { records, unread };
-  });
+  }
+  return { records, unread };
 }
 
-/** Stores the conversations here, and opens the last of them. Cancelling or a failure keeps those stored so far. */
+/** Stores the conversations here, and shows the last of them. Cancelling or a failure keeps those stored so far. */
 export async function importRecords(
-  chat: Chat,
+  { store, editor }: { store: Pick<Store, 'adopt'>; editor: Pick<Editor, 'settings'> },
+  view: Pick<View, 'show'>,
   records: Iterable<ConversationRecord> | AsyncIterable<ConversationRecord>,
   signal: AbortSignal,
 ): Promise<Arrival> {
-  const { store, editor } = chat.services;
   const arrival: Arrival = { added: 0, known: 0 };
   const refusals: string[] = [];
   const unsaved: string[] = [];
@@ -67,7 +65,7 @@ export async function importRecords(
   } catch (error) {
     unread.push(`Not all of it came: ${causeOfFileError(error).replace(/\.$/, '')}.`);
   }
-  await chat.exclusively((session) => (last && last !== session.id ? chat.switchTo(last) : undefined));
+  if (last) await view.show(last);
   const problems = [...notYetSaved(unsaved), ...failures(refusals, 'could not be stored'), ...unread];
   return problems.length > 0 ? { ...arrival, problems } : arrival;
 }

@@ -12,8 +12,6 @@ export interface Undoable extends ClearedConversation {
 
 export interface Clear {
   conversations: Undoable[];
-  /** The conversation that was open at the time. */
-  shown: string;
 }
 
 export class UndoStack {

@@ -1,9 +1,10 @@
-/** The chosen server: its key, and what it says of the model. */
+/** The chosen server: its key, what it says of its models, and what they have refused. */
 import type { ModelInfo } from '../../core/prompt/api';
 import { isLoopback } from '../../core/server-address';
 import type { Settings } from '../../core/settings';
 import type { ModelServer, ServerAccess } from '../ports/model-server';
 import type { Keys } from '../ports/system';
+import { Refusals } from './refusals';
 
 interface Needs {
   keys: Keys;
@@ -17,6 +18,7 @@ export class Connection {
 
   private readonly servers = new Map<string, Promise<ModelServer | undefined>>();
   private readonly descriptions = new Map<string, ModelInfo>();
+  private readonly refusals = new Map<string, Refusals>();
 
   constructor(private readonly needs: Needs) {}
 
@@ -36,19 +38,25 @@ export class Connection {
     return this.needs.createServer(access);
   }
 
-  /** Undefined until `describeModel` has succeeded for the current server and model. */
-  get description(): ModelInfo | undefined {
-    return this.descriptions.get(this.target);
+  /** Undefined until `describeModel` has succeeded for this model on the current server. */
+  descriptionOf(model: string): ModelInfo | undefined {
+    return this.descriptions.get(this.targetOf(model));
   }
 
   /** A failure is left for the request itself to meet and to report. */
-  async describeModel(signal?: AbortSignal): Promise<void> {
-    const { target } = this;
-    const { model } = this.needs.settings();
+  async describeModel(model: string, signal?: AbortSignal): Promise<void> {
+    const target = this.targetOf(model);
     const server = await this.server();
     if (!server || this.descriptions.has(target)) return;
     const answer = await server.describeModel(model, signal);
     if (answer.ok) this.descriptions.set(target, { ...answer.value, id: model });
+  }
+
+  refusalsOf(model: string): Refusals {
+    const target = this.targetOf(model);
+    const refusals = this.refusals.get(target) ?? new Refusals();
+    this.refusals.set(target, refusals);
+    return refusals;
   }
 
   /** Undefined if Connect has saved nothing for this address's origin. */
@@ -74,10 +82,9 @@ export class Connection {
     this.descriptions.clear();
   }
 
-  /** The server and the model together. */
-  get target(): string {
-    const { baseUrl, model } = this.needs.settings();
-    return `${baseUrl} ${model}`;
+  /** The current server and this model together. */
+  targetOf(model: string): string {
+    return `${this.needs.settings().baseUrl} ${model}`;
   }
 
   private async openServer(baseUrl: string): Promise<ModelServer | undefined> {

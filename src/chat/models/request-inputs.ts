@@ -1,12 +1,15 @@
-/** Gathers what shapes a request besides the conversation: settings, model, tools, project, date. */
-import { limitsFor } from '../../core/prompt/tokens/limits';
+/** Gathers what shapes one conversation's requests besides its entries: settings, model, tools, project, date. */
+import type { ModelInfo } from '../../core/prompt/api';
 import type { RequestInputs } from '../../core/prompt/plan';
 import type { Project } from '../../core/prompt/preamble';
-import { RECALL_TOOL } from '../../core/recall/recall';
+import { limitsFor } from '../../core/prompt/tokens/limits';
 import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
+import { RECALL_TOOL } from '../../core/recall/recall';
+import type { Settings } from '../../core/settings';
+import type { ModelServer } from '../ports/model-server';
+import type { Workspace } from '../ports/workspace';
 import type { Connection } from './connection';
-import { Refusals } from './refusals';
-import type { Ports } from '../services';
+import type { Refusals } from './refusals';
 
 const PROJECT_MAX_BYTES = 16_000;
 const PROJECT_SHARE_OF_BUDGET = 0.15;
@@ -16,52 +19,64 @@ const ATTACHMENT_SHARE_OF_BUDGET = 0.25;
 export class RequestInputsReader {
   /** The workspace's instructions, as last read. */
   project: Project | undefined;
-
-  private readonly refusalsByTarget = new Map<string, Refusals>();
+  hasReadProject = false;
 
   constructor(
-    private readonly ports: Ports,
     private readonly connection: Connection,
+    private readonly workspace: Pick<Workspace, 'tools' | 'projectInstructions'>,
+    /** With the conversation's own model, if it has one. */
+    readonly settings: () => Settings,
+    private readonly today: () => string,
   ) {}
 
-  /** Those of the current server and model. */
+  get description(): ModelInfo | undefined {
+    return this.connection.descriptionOf(this.settings().model);
+  }
+
   get refusals(): Refusals {
-    const { target } = this.connection;
-    const refusals = this.refusalsByTarget.get(target) ?? new Refusals();
-    this.refusalsByTarget.set(target, refusals);
-    return refusals;
+    return this.connection.refusalsOf(this.settings().model);
+  }
+
+  /** The server and the model together. */
+  get target(): string {
+    return this.connection.targetOf(this.settings().model);
+  }
+
+  get attachmentMaxBytes(): number {
+    return this.bytesFor(ATTACHMENT_SHARE_OF_BUDGET);
+  }
+
+  /** Undefined until the user connects. */
+  server(): Promise<ModelServer | undefined> {
+    return this.connection.server();
   }
 
   /** As last seen, without waiting for the server or the disk. */
   current(): RequestInputs {
-    const { editor, workspace, system } = this.ports;
-    const { connection, refusals } = this;
-    const settings = editor.settings();
-    const workspaceTools = workspace.tools();
+    const { description, refusals } = this;
+    const settings = this.settings();
+    const workspaceTools = this.workspace.tools();
     return {
       settings: refusals.features.has('cache') ? { ...settings, cache: 'off' } : settings,
-      model: refusals.limit(connection.description ?? { id: settings.model }),
-      modelIsDescribed: connection.description !== undefined,
+      model: refusals.limit(description ?? { id: settings.model }),
+      modelIsDescribed: description !== undefined,
       tools: refusals.features.has('tools') ? [] : [...workspaceTools, RECALL_TOOL],
       project: this.project,
       mayUseProject: workspaceTools.length > 0,
-      today: system.today(),
+      today: this.today(),
     };
   }
 
   async refresh(signal?: AbortSignal): Promise<RequestInputs> {
-    await this.connection.describeModel(signal);
+    await this.connection.describeModel(this.settings().model, signal);
     await this.readProject();
     return this.current();
   }
 
   async readProject(): Promise<void> {
     const maxBytes = Math.min(PROJECT_MAX_BYTES, this.bytesFor(PROJECT_SHARE_OF_BUDGET));
-    this.project = await this.ports.workspace.projectInstructions(maxBytes);
-  }
-
-  get attachmentMaxBytes(): number {
-    return this.bytesFor(ATTACHMENT_SHARE_OF_BUDGET);
+    this.project = await this.workspace.projectInstructions(maxBytes);
+    this.hasReadProject = true;
   }
 
   private bytesFor(shareOfBudget: number): number {

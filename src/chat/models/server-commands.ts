@@ -14,8 +14,10 @@ export async function selectModel(
   connection: Connection,
   editor: SettingsAccess,
   dialogs: ConnectDialogs,
+  /** Whose model is chosen. */
+  owner: SettingsAccess = editor,
 ): Promise<void> {
-  const { baseUrl, model: current } = editor.settings();
+  const { baseUrl, model: current } = owner.settings();
   const server = await connection.server();
   if (!server) return connect(connection, editor, dialogs);
   const listing = await dialogs.waitFor('Asking for the models', (signal) => server.listModels(signal));
@@ -29,7 +31,7 @@ export async function selectModel(
   if (!model) return;
   const problem =
     editor.settings().baseUrl === baseUrl
-      ? await changeSettings(editor, { model })
+      ? await changeSettings(owner, { model })
       : 'The server has changed since it listed its models. Run Select Model again.';
   if (problem) dialogs.showError(`The model was not changed. ${problem}`);
 }

@@ -36,7 +36,7 @@ export type Saving =
   /** It was cleared, here or in another window. It shows as empty, and nothing is appended. */
   | { kind: 'cleared' };
 
-/** The conversation that this window shows. Its methods run one at a time, in the order of the calls. */
+/** A conversation that a session has open. Its methods run one at a time, in the order of the calls. */
 export interface OpenConversation {
   readonly id: string;
   /** Grows in place. It is a new object after an erasure, or when the journal's order differed. */
@@ -56,6 +56,14 @@ export interface OpenConversation {
   isLockedElsewhere(): Promise<boolean>;
   /** Stops watching. What is unsaved or memory-only stays in the store, and can be opened again. */
   close(): Promise<void>;
+}
+
+export interface OpenOptions {
+  persist: () => boolean;
+  /** Called after every change to it, this window's or another's. */
+  onChange: () => void;
+  /** Another conversation was created, rewritten or cleared. */
+  onOtherReplaced?: () => void;
 }
 
 export interface OtherWorkspace {
@@ -126,19 +134,20 @@ export interface Store {
   readonly hasLostUnsaved: boolean;
   /** The conversation to show at start-up: the state's, or the newest journal if the state was lost. */
   currentId(): Promise<string | undefined>;
+  /** Makes it the one that workspaceState holds, and that `currentId` gives at the next start. */
+  setCurrent(id: string): void;
   /** The newest part of that conversation, from workspaceState alone, for the first paint. */
   cachedTail(): ConversationRecord | undefined;
   /**
-   * Opens a conversation and makes it the current one. An unknown id gives an empty conversation, which
-   * is stored from its first entry on. Nothing is stored while `persist()` is false. `onChange` is called after every
-   * change to it, this window's or another's. Never rejects.
+   * An unknown id gives an empty conversation, which
+   * is stored from its first entry on. Nothing is stored while `persist()` is false. Never rejects.
    */
-  open(id: string, options: { persist: () => boolean; onChange: () => void }): Promise<OpenConversation>;
+  open(id: string, options: OpenOptions): Promise<OpenConversation>;
   draft(id: string): Draft | undefined;
   /** Written when typing pauses. A memory-only draft also removes the stored one. */
   setDraft(id: string, draft: Draft, options: { memoryOnly: boolean }): void;
   /** The newest conversation that has a draft and nothing else. No list shows it. */
-  unusedWithDraft(): Promise<string | undefined>;
+  unusedWithDraft(except: string[]): Promise<string | undefined>;
   /** The id that a conversation has now, since Undo gives it a new one. Undefined if it is gone. */
   locate(id: string): Promise<string | undefined>;
   /** Newest first; unsaved and memory-only ones included, empty and cleared ones not. */

@@ -2,8 +2,7 @@
 import type { EntryOf, Unstamped } from '../../core/conversation/entries';
 import { isFinished, receivedBlocks } from '../../core/conversation/exchange';
 import type { NewEntry, Recorder } from '../session/recorder';
-import type { Services } from '../services';
-import { ReplyRun } from './reply-run';
+import { type ReplyNeeds, ReplyRun } from './reply-run';
 
 const LOCK_POLL_MS = 150;
 
@@ -24,7 +23,7 @@ export class ReplyQueue {
   private draining: Promise<void> | undefined;
 
   constructor(
-    private readonly services: Services,
+    private readonly needs: ReplyNeeds & { report: (error: unknown) => void },
     private readonly recorder: Recorder,
     /** While a handoff is open, it is not known which conversation the messages belong to. */
     private readonly isBlocked: () => boolean,
@@ -46,7 +45,7 @@ export class ReplyQueue {
   }
 
   async send(message: Unstamped<EntryOf<'message'>>): Promise<void> {
-    const id = this.services.system.newId();
+    const id = this.needs.system.newId();
     this.wanted.add(id);
     await this.recorder.record({ ...message, id });
     this.drain();
@@ -69,7 +68,7 @@ export class ReplyQueue {
     this.wanted.clear();
     this.redo = undefined;
     this.stopping.abort();
-    this.services.changed();
+    this.needs.changed();
     await this.idle();
   }
 
@@ -85,7 +84,7 @@ export class ReplyQueue {
   /** Sends what is wanted. Call it when a block has ended. */
   drain(): void {
     if (this.hasWork) this.draining ??= this.work();
-    this.services.changed();
+    this.needs.changed();
   }
 
   private get hasWork(): boolean {
@@ -101,10 +100,10 @@ export class ReplyQueue {
     } catch (error) {
       this.wanted.clear();
       this.redo = undefined;
-      this.services.report(error);
+      this.needs.report(error);
     } finally {
       this.draining = undefined;
-      this.services.changed();
+      this.needs.changed();
     }
   }
 
@@ -118,7 +117,7 @@ export class ReplyQueue {
       const message = this.redo ? await this.prepare(this.redo) : this.recorder.conversation.queue[0]?.id;
       this.redo = undefined;
       if (!message) return;
-      this.run = new ReplyRun(this.services, this.recorder, message, signal);
+      this.run = new ReplyRun(this.needs, this.recorder, message, signal);
       const ending = await this.run.run();
       // After Stop, a new message may have started the queue again already.
       if (ending === 'failed' && !signal.aborted) this.wanted.clear();
@@ -133,8 +132,8 @@ export class ReplyQueue {
     let release = await this.recorder.stored.lockForReply();
     while (!release && !signal.aborted && this.hasWork) {
       this.waitsForOtherWindow = true;
-      this.services.changed();
-      await this.services.system.pause(LOCK_POLL_MS, signal);
+      this.needs.changed();
+      await this.needs.system.pause(LOCK_POLL_MS, signal);
       if (!signal.aborted) release = await this.recorder.stored.lockForReply();
     }
     this.waitsForOtherWindow = false;

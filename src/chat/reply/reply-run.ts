@@ -10,7 +10,9 @@ import { causeOf } from '../models/failure-wording';
 import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../session/recorder';
 import type { Refusals } from '../models/refusals';
-import type { Services } from '../services';
+import type { RequestInputsReader } from '../models/request-inputs';
+import type { System } from '../ports/system';
+import type { Workspace } from '../ports/workspace';
 import { LiveRound } from './live-round';
 import { MOST_RETRIES, remedyFor } from './remedies';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
@@ -19,6 +21,14 @@ const MOST_TOOL_ROUNDS = 12;
 const COUNTDOWN_TICK_MS = 500;
 /** Kept free of tool results, for the model's next call. */
 const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
+
+export interface ReplyNeeds {
+  inputs: RequestInputsReader;
+  workspace: Pick<Workspace, 'runTool'>;
+  system: System;
+  /** Says that something which a view shows may have changed. */
+  changed: () => void;
+}
 
 export class ReplyRun {
   live: LiveRound | undefined;
@@ -33,7 +43,7 @@ export class ReplyRun {
   private hasStartedOver = false;
 
   constructor(
-    private readonly services: Services,
+    private readonly needs: ReplyNeeds,
     private readonly recorder: Recorder,
     /** A queued message, or that of the conversation's last exchange. */
     readonly message: string,
@@ -53,16 +63,16 @@ export class ReplyRun {
   get activity(): string | undefined {
     if (!this.retrying) return undefined;
     const { cause, count, dueAt } = this.retrying;
-    const seconds = Math.ceil((dueAt - this.services.system.now()) / 1000);
+    const seconds = Math.ceil((dueAt - this.needs.system.now()) / 1000);
     return seconds > 0 ? `${cause} Retrying in ${seconds} s (${count}).` : `Retrying (${count}).`;
   }
 
   /** Gives undefined while there is more to do. */
   private async step(): Promise<Outcome['kind'] | undefined> {
-    const { connection, inputsReader } = this.services;
-    const requestInputs = await inputsReader.refresh(this.signal);
-    const { refusals } = inputsReader;
-    const server = await connection.server();
+    const { inputs } = this.needs;
+    const requestInputs = await inputs.refresh(this.signal);
+    const { refusals } = inputs;
+    const server = await inputs.server();
     await this.recorder.stored.refresh();
     const exchange = this.exchange(requestInputs);
     if (!exchange) return 'done';
@@ -107,7 +117,7 @@ export class ReplyRun {
   }
 
   private async request(server: ModelServer, exchange: Exchange, plan: Plan): Promise<ServerReply> {
-    const { system, changed } = this.services;
+    const { system, changed } = this.needs;
     const { recorder, message } = this;
     const { prefix, size } = plan.assembly;
     const reply = system.newId();
@@ -173,7 +183,7 @@ export class ReplyRun {
     return [
       {
         ...end,
-        blocks: withUniqueCallIds(blocks, this.recorder.conversation, () => this.services.system.newId()),
+        blocks: withUniqueCallIds(blocks, this.recorder.conversation, () => this.needs.system.newId()),
       },
     ];
   }
@@ -186,7 +196,7 @@ export class ReplyRun {
       round.end?.blocks.filter((block) => block.type === 'tool_use') ?? [],
       {
         conversation,
-        workspace: this.services.workspace,
+        workspace: this.needs.workspace,
         roomBytes: (plan.budget - plan.tokens - reserve) / (plan.rates.plain * ESTIMATE_MARGIN),
         rates: plan.rates,
         signal: this.signal,
@@ -248,7 +258,7 @@ export class ReplyRun {
   }
 
   private async countDown(cause: string, retry: number, ms: number): Promise<void> {
-    const { system, changed } = this.services;
+    const { system, changed } = this.needs;
     this.retrying = { cause, count: `${retry} of ${MOST_RETRIES}`, dueAt: system.now() + ms };
     const ticking = setInterval(changed, COUNTDOWN_TICK_MS);
     changed();
@@ -261,7 +271,7 @@ export class ReplyRun {
   /** Ends the reply with a round for which no request left. */
   private async endUnsent(exchange: Exchange, outcome: Outcome): Promise<Outcome['kind']> {
     const { message } = this;
-    const reply = this.services.system.newId();
+    const reply = this.needs.system.newId();
     await this.recorder.record(
       ...this.dispatch(exchange),
       { type: 'reply', id: reply, message, model: '', prefix: '', bytes: 0 },

@@ -15,7 +15,7 @@ const NO_ROOM = 'No room left. Answer now.';
 
 interface Scope {
   conversation: Conversation;
-  workspace: Workspace;
+  workspace: Pick<Workspace, 'runTool'>;
   /** Of ordinary text. Dense text takes more of it, as `rates` says. */
   roomBytes: number;
   rates: Rates;

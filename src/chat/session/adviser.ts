@@ -3,34 +3,21 @@ import type { EntryOf } from '../../core/conversation/entries';
 import { nextSuggestion, openCard, settingsToTurnOff } from '../../core/advice/advice';
 import { type EditorEvent, entryForEvent } from '../../core/advice/milestones/events';
 import type { Recorder } from './recorder';
-import type { Services } from '../services';
+import type { SettingsAccess } from '../models/change-settings';
 
 export class Adviser {
   private isRecordingCard = false;
-  /** People run the tests first and ask second, so a failure just before the first message counts. */
-  private readonly failedBeforeStart = new Map<string, EditorEvent>();
 
   constructor(
-    private readonly services: Services,
+    private readonly editor: SettingsAccess,
     private readonly recorder: Recorder,
   ) {}
 
   async notice(event: EditorEvent): Promise<void> {
     const { conversation } = this.recorder;
-    if (conversation.entries.length === 0) {
-      if (event.kind !== 'tests') return;
-      if (event.passed) this.failedBeforeStart.delete(event.tests);
-      else this.failedBeforeStart.set(event.tests, event);
-      return;
-    }
+    if (conversation.isEmpty) return;
     const entry = entryForEvent(conversation, event);
     if (entry) await this.recorder.record({ ...entry, ...('key' in event && { id: event.key }) });
-  }
-
-  async conversationBegan(): Promise<void> {
-    const events = [...this.failedBeforeStart.values()];
-    this.failedBeforeStart.clear();
-    for (const event of events) await this.notice(event);
   }
 
   markMilestone(label: string): Promise<void> {
@@ -42,7 +29,7 @@ export class Adviser {
     const { conversation } = this.recorder;
     const last = conversation.entries.at(-1);
     if (!last || this.isRecordingCard) return;
-    const suggestion = nextSuggestion(conversation, this.services.editor.settings(), shownAt);
+    const suggestion = nextSuggestion(conversation, this.editor.settings(), shownAt);
     if (!suggestion) return;
     this.isRecordingCard = true;
     // Two windows reach the same verdict on the same entries, and must record one card.
@@ -55,7 +42,7 @@ export class Adviser {
   }
 
   async answer(answer: EntryOf<'answer'>['answer']): Promise<void> {
-    const { editor } = this.services;
+    const { editor } = this;
     const card = openCard(this.recorder.conversation);
     if (!card) return;
     await this.recorder.record({ type: 'answer', suggestion: card.id, answer });

@@ -1,19 +1,25 @@
 /** One conversation's draft: the typed text, its attachments, and a handoff's brief. */
 import type { Attachment } from '../../core/conversation/entries';
 import { findSecrets } from '../../core/secrets/secrets';
-import type { Draft } from '../ports/store';
-import type { Services } from '../services';
+import { serial } from '../../core/serial';
+import type { Draft, Store } from '../ports/store';
 
 export class Composer {
+  /** Attaching and sending happen in the order of the user's keys, however long a file or a dialog takes. */
+  readonly inOrder = serial();
+  /** The view whose box already holds the text. Any other is sent it. */
+  textAuthor: object | undefined;
+
   private draft: Draft;
   private readonly attachmentHasSecret = new WeakMap<Attachment, boolean>();
 
   constructor(
-    private readonly services: Services,
+    private readonly store: Pick<Store, 'draft' | 'setDraft'>,
     private readonly conversationId: string,
     private readonly isMemoryOnly: () => boolean,
+    private readonly changed: () => void,
   ) {
-    this.draft = services.store.draft(conversationId) ?? { text: '', attachments: [] };
+    this.draft = store.draft(conversationId) ?? { text: '', attachments: [] };
   }
 
   get text(): string {
@@ -28,11 +34,31 @@ export class Composer {
     return this.draft.handoff;
   }
 
-  update(changes: Partial<Draft>): void {
+  update(changes: Partial<Draft>, author?: object): void {
+    if (changes.text !== undefined) this.textAuthor = author;
     this.draft = { ...this.draft, ...changes };
     const memoryOnly = this.isMemoryOnly() || this.holdsSecret();
-    this.services.store.setDraft(this.conversationId, this.draft, { memoryOnly });
-    if (changes.attachments) this.services.changed();
+    this.store.setDraft(this.conversationId, this.draft, { memoryOnly });
+    this.changed();
+  }
+
+  /** Adds what was being written elsewhere, after what is here. */
+  append({ text, attachments }: Pick<Draft, 'text' | 'attachments'>): void {
+    if (!text && attachments.length === 0) return;
+    this.update({
+      text: [this.text, text].filter(Boolean).join('\n\n'),
+      attachments: [...this.attachments, ...attachments],
+    });
+  }
+
+  /** Takes out what has been sent, and leaves what was typed or attached since. */
+  removeSent({ text, attachments }: Pick<Draft, 'text' | 'attachments'>, author?: object): void {
+    const lead = `${text}\n\n`;
+    const rest = `${this.text}\n\n`.startsWith(lead) ? this.text.slice(lead.length) : this.text;
+    this.update(
+      { text: rest, attachments: this.attachments.filter((each) => !attachments.includes(each)) },
+      author,
+    );
   }
 
   /** A newer snapshot of the same text takes the older one's place. */

@@ -2,7 +2,6 @@
 import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { Conversation } from '../../core/conversation/conversation';
-import type { Services } from '../services';
 import type { Session } from './session';
 import type { Outgoing } from './send-checks';
 
@@ -17,8 +16,8 @@ export function planNext(
   return planRequest(conversation, exchange, requestInputs, demand);
 }
 
-export async function trimNow(session: Session, { inputsReader }: Services): Promise<void> {
-  const requestInputs = inputsReader.current();
+export async function trimNow(session: Session): Promise<void> {
+  const requestInputs = session.inputs.current();
   if (session.queue.isBusy || session.isRunningElsewhere)
     return session.showAlert('A trim has to wait until the reply has ended.');
   const plan = planNext(session.conversation, { text: '', attachments: [] }, requestInputs, {
@@ -48,8 +47,8 @@ export async function takeBack(session: Session): Promise<string | undefined> {
   return session.composer.text.includes(last.message.text) ? undefined : last.message.text;
 }
 
-export async function updateProject(session: Session, { inputsReader }: Services): Promise<void> {
-  await inputsReader.readProject();
+export async function updateProject(session: Session): Promise<void> {
+  await session.inputs.readProject();
   const withdrawn = { name: session.conversation.project?.name ?? '', text: '', cut: false };
-  await session.recorder.record({ type: 'project', ...(inputsReader.project ?? withdrawn) });
+  await session.recorder.record({ type: 'project', ...(session.inputs.project ?? withdrawn) });
 }

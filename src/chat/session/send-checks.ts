@@ -46,7 +46,7 @@ export function whyNotSendable(
 /** The message as the user wants it sent, or undefined if they would rather not. */
 export async function askAboutSecrets(
   message: Outgoing,
-  editor: Editor,
+  editor: Pick<Editor, 'askAboutSecrets'>,
   name = 'the message',
 ): Promise<Outgoing | undefined> {
   const texts = [

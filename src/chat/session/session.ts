@@ -1,51 +1,91 @@
-/** The conversation that this window has open, with all that is going on in it. */
+/** One open conversation, with its own lock, queue, draft and model. Views only point at it. */
 import type { Conversation } from '../../core/conversation/conversation';
-import { hasEnded } from '../../core/conversation/exchange';
+import { hasEnded, hasFailed } from '../../core/conversation/exchange';
+import { serial } from '../../core/serial';
+import type { Settings } from '../../core/settings';
+import { Handoff } from '../handoff/handoff';
+import type { SettingsAccess } from '../models/change-settings';
+import type { Connection } from '../models/connection';
+import { withOwnModel } from '../models/own-model';
+import { RequestInputsReader } from '../models/request-inputs';
+import type { OpenConversation, Store } from '../ports/store';
+import type { System } from '../ports/system';
+import type { Workspace } from '../ports/workspace';
+import { ReplyQueue } from '../reply/reply-queue';
 import { Adviser } from './adviser';
 import { Composer } from './composer';
-import { Handoff } from '../handoff/handoff';
-import type { OpenConversation } from '../ports/store';
 import { Recorder } from './recorder';
-import { ReplyQueue } from '../reply/reply-queue';
-import type { Services } from '../services';
 
 const CHANGES_GROUNDS = ['reply-end', 'pin', 'leave-out', 'erased', 'trim', 'project'];
 
+export interface SessionNeeds {
+  store: Pick<Store, 'open' | 'draft' | 'setDraft'>;
+  workspace: Pick<Workspace, 'tools' | 'runTool' | 'projectInstructions'>;
+  editor: SettingsAccess;
+  connection: Connection;
+  system: System;
+  /** For an exception that nobody awaits. */
+  report: (error: unknown) => void;
+}
+
+export interface SessionEvents {
+  /** Something that a view shows may have changed. */
+  onChange: (session: Session) => void;
+  /** Another conversation was created, rewritten or cleared, here or in another window. */
+  onOtherReplaced: (session: Session) => void;
+}
+
 export class Session {
   readonly recorder: Recorder;
+  readonly inputs: RequestInputsReader;
   readonly composer: Composer;
   readonly queue: ReplyQueue;
   readonly handoff: Handoff;
   readonly adviser: Adviser;
+  /** Runs `work` after all that came before it. Never nest it, and open no dialog and read no file under it. */
+  readonly exclusively = serial();
   /** Whether another window runs the reply that has not ended. Presumed until it has been checked. */
   isRunningElsewhere = true;
+  /** This window is clearing it, so its draft goes too. */
+  isBeingCleared = false;
 
   private lastAlert: { reason: string; after: string } | undefined;
   private isClosed = false;
+  private isAdviceDue = false;
   private checks = 0;
   private erasedCount: number;
 
   private constructor(
-    private readonly services: Services,
     readonly stored: OpenConversation,
+    { store, workspace, editor, connection, system }: SessionNeeds,
+    private readonly events: SessionEvents,
+    private readonly report: (error: unknown) => void,
   ) {
-    this.recorder = new Recorder(stored, services.system);
-    this.composer = new Composer(services, stored.id, () => this.isMemoryOnly);
-    this.queue = new ReplyQueue(services, this.recorder, () => this.handoff.isOpen);
-    this.handoff = new Handoff(services, this.recorder, this.composer, this.queue);
-    this.adviser = new Adviser(services, this.recorder);
+    const changed = (): void => this.changed();
+    const settings = (): Settings => withOwnModel(editor.settings(), stored.conversation);
+    const inputs = (this.inputs = new RequestInputsReader(connection, workspace, settings, () =>
+      system.today(),
+    ));
+    this.recorder = new Recorder(stored, system);
+    this.composer = new Composer(store, stored.id, () => this.isMemoryOnly, changed);
+    this.queue = new ReplyQueue(
+      { inputs, workspace, system, changed, report },
+      this.recorder,
+      () => this.handoff.isOpen,
+    );
+    this.handoff = new Handoff({ inputs, system, changed }, this.recorder, this.composer, this.queue);
+    this.adviser = new Adviser(editor, this.recorder);
     this.erasedCount = stored.conversation.erasedIds.size;
   }
 
-  static async open(services: Services, id: string): Promise<Session> {
-    const persist = (): boolean => services.editor.settings()['history.persist'];
+  static async open(id: string, needs: SessionNeeds, events: SessionEvents): Promise<Session> {
     const opened: { session?: Session } = {};
-    const onChange = (): void => {
-      opened.session?.dropBriefAfterErasure();
-      void opened.session?.checkReplyLock();
-      services.changed();
-    };
-    opened.session = new Session(services, await services.store.open(id, { persist, onChange }));
+    const stored = await needs.store.open(id, {
+      persist: () => needs.editor.settings()['history.persist'],
+      onChange: () => opened.session?.followStore(),
+      onOtherReplaced: () => opened.session && events.onOtherReplaced(opened.session),
+    });
+    opened.session = new Session(stored, needs, events, needs.report);
     await opened.session.checkReplyLock();
     return opened.session;
   }
@@ -60,6 +100,19 @@ export class Session {
 
   get isMemoryOnly(): boolean {
     return this.stored.saving.kind === 'memory-only';
+  }
+
+  get isCleared(): boolean {
+    return this.stored.saving.kind === 'cleared';
+  }
+
+  get isWritable(): boolean {
+    return !this.isCleared && this.stored.saving.kind !== 'newer-format';
+  }
+
+  /** A reply or a brief is being written, so it stays open even if no view shows it. */
+  get isWorking(): boolean {
+    return this.queue.isBusy || this.handoff.isWriting;
   }
 
   /** The last reply has no end, and no window is working on it. */
@@ -82,7 +135,27 @@ export class Session {
 
   showAlert(reason: string | undefined): void {
     this.lastAlert = reason === undefined ? undefined : { reason, after: this.grounds };
-    this.services.changed();
+    this.changed();
+  }
+
+  /** Looks again at the server and the project's instructions, for the views' sake. */
+  async refreshModelAndProject(): Promise<void> {
+    await this.inputs.server();
+    this.changed();
+    await this.inputs.refresh();
+    this.changed();
+  }
+
+  /** Says that something which a view shows may have changed. Cheap, so call it freely. */
+  changed(): void {
+    if (this.isClosed) return;
+    this.events.onChange(this);
+    if (this.isAdviceDue || !this.isAtRest) return;
+    this.isAdviceDue = true;
+    this.exclusively(async () => {
+      this.isAdviceDue = false;
+      if (this.isAtRest) await this.adviser.suggest();
+    }).catch(this.report);
   }
 
   async close(): Promise<void> {
@@ -94,7 +167,17 @@ export class Session {
 
   private get grounds(): string {
     const change = this.conversation.entries.findLast(({ type }) => CHANGES_GROUNDS.includes(type));
-    return JSON.stringify([change?.id, this.services.editor.settings()]);
+    return JSON.stringify([change?.id, this.inputs.settings()]);
+  }
+
+  private followStore(): void {
+    if (this.isCleared && this.isWorking) {
+      this.handoff.interrupt();
+      void this.queue.stop();
+    }
+    this.dropBriefAfterErasure();
+    void this.checkReplyLock();
+    this.changed();
   }
 
   /** A drafted brief may quote what was erased, here or in another window. */
@@ -111,12 +194,14 @@ export class Session {
   private async checkReplyLock(): Promise<void> {
     const check = ++this.checks;
     const last = this.conversation.exchanges.at(-1);
-    const isOpenEnded = !!last && (!hasEnded(last) || last.rounds.at(-1)?.end?.outcome.kind === 'failed');
+    const isOpenEnded = !!last && (!hasEnded(last) || hasFailed(last.rounds.at(-1)));
     this.isRunningElsewhere = isOpenEnded && !this.queue.run;
     if (!this.isRunningElsewhere) return;
     const isLocked = await this.stored.isLockedElsewhere();
+    // The other window may have ended its reply, and let go, since the journal was last read.
+    if (!isLocked) await this.stored.refresh();
     if (check !== this.checks) return;
     this.isRunningElsewhere = isLocked;
-    this.services.changed();
+    this.changed();
   }
 }

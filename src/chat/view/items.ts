@@ -68,6 +68,15 @@ export function itemFor(item: TimelineItem, inputs: ItemInputs): Item {
         text: 'Handed off',
         link: { label: 'Open the next conversation', conversation: item.to },
       };
+    case 'forked-from': {
+      const link = { label: 'Open the original', conversation: item.from };
+      return { kind: 'marker', id, icon: 'fork', text: 'Forked here', link };
+    }
+    case 'forked-to': {
+      const turn = conversation.exchange(item.before)?.turn;
+      const link = { label: 'Open the fork', conversation: item.to };
+      return { kind: 'marker', id, icon: 'fork', text: turn ? `Forked at turn ${turn}` : 'Forked', link };
+    }
     case 'handoff': {
       const link = { label: 'Open the previous conversation', conversation: item.from };
       return { ...document, icon: 'handoff', title: 'Handoff', text: item.text, unfolded: true, link };

@@ -3,30 +3,38 @@ import { fingerprint } from '../../core/prompt/fingerprint';
 import { hasBegun } from '../../core/prompt/plan';
 import { plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
-import { savingNotices } from '../history/saving';
-import type { OtherWorkspace } from '../ports/store';
-import type { Services } from '../services';
+import { savingNotices, type SavingStatus } from '../history/saving';
+import type { Editor } from '../ports/editor';
+import type { OtherWorkspace, Store } from '../ports/store';
 import type { Session } from '../session/session';
 
 const WINDOW_QUESTION = 'window ';
 const NEWER_FORMAT =
   'A newer version of Cairn wrote this conversation, so it is left untouched. Update Cairn to open it. A message begins a new one.';
 
+export interface NoticeNeeds {
+  store: SavingStatus & Pick<Store, 'list' | 'otherWorkspaces'>;
+  editor: Pick<Editor, 'settings' | 'wasDismissed' | 'dismiss'>;
+}
+
 export class Notices {
   private readonly dismissed = new Set<string>();
   private lookalike: OtherWorkspace | undefined;
 
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly needs: NoticeNeeds,
+    private readonly changed: () => void,
+  ) {}
 
   for(session: Session): Notice[] {
-    const { store, editor } = this.services;
+    const { store, editor } = this.needs;
     const notices = [
       ...savingNotices(store, session, editor.settings()['history.persist']),
       session.stored.saving.kind === 'newer-format' ? warning('newer-format', NEWER_FORMAT, {}) : undefined,
       ...session.stored.problems.map((text) =>
         warning(`problem ${session.id} ${fingerprint(text)}`, text, { dismissible: true }),
       ),
-      this.windowNotice(),
+      this.windowNotice(session),
       this.refusalNotice(session),
       this.projectNotice(session),
       this.recoveryNotice(session),
@@ -36,33 +44,32 @@ export class Notices {
 
   async dismiss(id: string): Promise<void> {
     this.dismissed.add(id);
-    this.services.changed();
-    if (id.startsWith(WINDOW_QUESTION)) await this.services.editor.dismiss(id);
+    this.changed();
+    if (id.startsWith(WINDOW_QUESTION)) await this.needs.editor.dismiss(id);
   }
 
   /** A workspace without history may be a folder that was renamed or moved. */
   async lookForLostHistory(session: Session): Promise<void> {
-    const { store, changed } = this.services;
-    const isBare = session.conversation.entries.length === 0 && (await store.list()).length === 0;
+    const { store } = this.needs;
+    const isBare = session.conversation.isEmpty && (await store.list()).length === 0;
     this.lookalike = isBare
       ? (await store.otherWorkspaces()).find(({ missing, lookalike }) => missing && lookalike)
       : undefined;
-    changed();
+    this.changed();
   }
 
-  private windowNotice(): Notice | undefined {
-    const { connection, editor } = this.services;
-    const { description } = connection;
-    const id = WINDOW_QUESTION + connection.target;
+  private windowNotice({ inputs }: Session): Notice | undefined {
+    const { editor } = this.needs;
+    const { description } = inputs;
+    const id = WINDOW_QUESTION + inputs.target;
     if (!description || description.window || editor.settings()['context.window'] || editor.wasDismissed(id))
       return undefined;
     const text = `How large is the context window of ${description.id}? The server does not say, and may silently cut a longer request.`;
     return offer(id, text, { action: 'setWindow', label: 'Set Window Size' });
   }
 
-  private refusalNotice({ conversation }: Session): Notice | undefined {
-    const { inputsReader, connection, editor } = this.services;
-    const { features, images, maxImages } = inputsReader.refusals;
+  private refusalNotice({ conversation, inputs }: Session): Notice | undefined {
+    const { features, images, maxImages } = inputs.refusals;
     const losses = [
       features.has('tools') && 'refused the tools, so it cannot read the workspace or look up trimmed turns',
       features.has('images') && 'refused images, so it is sent none',
@@ -70,15 +77,16 @@ export class Notices {
       maxImages !== undefined && `takes at most ${plural(maxImages, 'image')}, so the oldest are left out`,
     ].filter((loss) => loss !== false);
     if (losses.length === 0) return undefined;
-    const text = `${editor.settings().model} ${losses.join('. It ')}.`;
-    return offer(`refusal ${connection.target} ${text}`, text, {
+    const text = `${inputs.settings().model} ${losses.join('. It ')}.`;
+    return offer(`refusal ${inputs.target} ${text}`, text, {
       action: 'forgetRefusals',
       label: 'Offer Them Again',
     });
   }
 
-  private projectNotice({ conversation }: Session): Notice | undefined {
-    const { project, mayUseProject } = this.services.inputsReader.current();
+  private projectNotice({ conversation, inputs }: Session): Notice | undefined {
+    const { project, mayUseProject } = inputs.current();
+    if (!inputs.hasReadProject) return undefined;
     const [sent, onDisk] = [conversation.project?.text ?? '', project?.text ?? ''];
     // A cut copy grows and shrinks with the budget, which is no change to the file.
     const isSame =
@@ -99,7 +107,7 @@ export class Notices {
   }
 
   private recoveryNotice({ conversation }: Session): Notice | undefined {
-    if (conversation.entries.length > 0) this.lookalike = undefined;
+    if (!conversation.isEmpty) this.lookalike = undefined;
     if (!this.lookalike) return undefined;
     const text = `The folder ${this.lookalike.name} is gone, and its history looks like this workspace's.`;
     return offer('recovery', text, { action: 'recover', label: 'Recover History' });

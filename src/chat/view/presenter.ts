@@ -1,20 +1,27 @@
 /** Keeps the panel true to the chat. It compares what is with what it has posted, and posts the difference. */
 import { withheldImages } from '../../core/prompt/images';
-import { nextExchange, type Plan } from '../../core/prompt/plan';
+import { nextExchange } from '../../core/prompt/plan';
 import { Conversation } from '../../core/conversation/conversation';
 import { matchesIn } from '../../core/conversation/find';
 import type { Envelope, Update } from '../../protocol/updates';
 import type { Status } from '../../protocol/view';
-import type { Chat } from '../chat';
+import type { Connection } from '../models/connection';
+import type { Store } from '../ports/store';
 import { planNext } from '../session/context-actions';
+import type { Session } from '../session/session';
 import { Meter } from './meter';
-import { Notices } from './notices';
+import { type NoticeNeeds, Notices } from './notices';
 import { previewOf } from './preview';
 import { restingStatus, statusOf } from './status';
 import { type Shown, Transcript } from './transcript';
 
 /** Streamed text is gathered for this long. The first text, and every other change, goes at once. */
 const STREAM_INTERVAL_MS = 50;
+
+export interface PresenterNeeds extends NoticeNeeds {
+  store: NoticeNeeds['store'] & Pick<Store, 'draft' | 'cachedTail'>;
+  connection: Pick<Connection, 'isConnected'>;
+}
 
 /** What one page has been sent about one conversation. */
 interface Page {
@@ -23,6 +30,7 @@ interface Page {
   meter: Meter;
   status: Map<string, string>;
   handoffText: string;
+  draft: string;
   previewed?: unknown;
 }
 
@@ -40,11 +48,20 @@ export class Presenter {
   private foundId: string | undefined;
 
   constructor(
-    private readonly chat: Chat,
+    private readonly session: () => Session | undefined,
     private readonly post: (envelope: Envelope) => void,
+    private readonly needs: PresenterNeeds,
+    private readonly options: { usesCachedTail: boolean },
   ) {
-    this.notices = new Notices(chat.services);
-    chat.onChange(() => this.flushSoon());
+    this.notices = new Notices(needs, () => this.flushSoon());
+  }
+
+  get isVisible(): boolean {
+    return this.isReady;
+  }
+
+  get shownId(): string {
+    return this.shown().id;
   }
 
   /**
@@ -104,19 +121,8 @@ export class Presenter {
     else this.tell({ type: 'preview', preview: null });
   }
 
-  /** The request that the draft would make. */
-  planDraft(): Plan {
-    const { text = '', attachments = [] } = this.chat.session?.composer ?? {};
-    return planNext(
-      this.shown().conversation,
-      { text, attachments },
-      this.chat.services.inputsReader.current(),
-    );
-  }
-
   draftChanged(): void {
     if (this.isPreviewOpen) this.setPreviewOpen(true);
-    else this.flushSoon();
   }
 
   /** The user typed this text, so the page has it already. */
@@ -124,7 +130,7 @@ export class Presenter {
     if (this.page) this.page.handoffText = text;
   }
 
-  private flushSoon(): void {
+  flushSoon(): void {
     const isOnlyText = this.quietTimer !== undefined && this.outbox.length === 0 && this.isStreamingText;
     if (this.isFlushDue || isOnlyText || !this.isReady) return;
     this.isFlushDue = true;
@@ -132,7 +138,7 @@ export class Presenter {
   }
 
   private get isStreamingText(): boolean {
-    const { session } = this.chat;
+    const session = this.session();
     if (session?.handoff.isWriting) return true;
     const live = session?.queue.run?.live;
     return !!live && !session.conversation.exchange(live.message)?.rounds.at(-1)?.end;
@@ -153,10 +159,12 @@ export class Presenter {
   }
 
   private differences(told: Update[]): Update[] {
-    const { session, services } = this.chat;
+    const session = this.session();
+    const { store, editor, connection } = this.needs;
     const shown = this.shown();
     const { id, conversation } = shown;
     const updates: Update[] = [];
+    const draft = (session?.composer ?? store.draft(id))?.text ?? '';
     if (this.page?.conversation !== id) {
       this.page = {
         conversation: id,
@@ -164,36 +172,52 @@ export class Presenter {
         meter: new Meter(),
         status: new Map(),
         handoffText: '',
+        draft,
       };
       updates.push({
         type: 'reset',
         conversation: id,
-        draft: (session?.composer ?? services.store.draft(id))?.text ?? '',
+        draft,
       });
     }
     const { page } = this;
+    // The page's own box is newer than the host's copy of it.
+    if (draft !== page.draft && session?.composer.textAuthor !== this)
+      updates.push({ type: 'draft', text: draft });
+    page.draft = draft;
     for (const update of told)
       if (update.type === 'found' && update.id) page.transcript.reveal(conversation, update.id);
     updates.push(...page.transcript.updates(shown));
 
-    if (!session) return [...updates, ...changedStatus(page, restingStatus(conversation, services)), ...told];
+    const resting = restingStatus(
+      conversation,
+      (session?.inputs ?? editor).settings(),
+      connection.isConnected,
+    );
+    if (!session) return [...updates, ...changedStatus(page, resting), ...told];
 
     const { composer, queue, handoff } = session;
-    const reading = page.meter.read(conversation, composer, services.inputsReader.current(), queue.isBusy);
-    const status = statusOf(session, reading, this.notices.for(session), services);
+    const reading = page.meter.read(conversation, composer, session.inputs.current(), queue.isBusy);
+    const status = { ...resting, ...statusOf(session, reading), notices: this.notices.for(session) };
     updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
     if (this.isPreviewOpen && page.previewed !== reading) {
       page.previewed = reading;
-      updates.push({ type: 'preview', preview: previewOf(conversation, this.planDraft()) });
+      const plan = planNext(
+        conversation,
+        { text: draft, attachments: composer.attachments },
+        session.inputs.current(),
+      );
+      updates.push({ type: 'preview', preview: previewOf(conversation, plan) });
     }
     return [...updates, ...told];
   }
 
   /** The open conversation, or while that is being read, what workspaceState holds of it. */
   private shown(): Shown & { id: string } {
-    const { session, services } = this.chat;
+    const session = this.session();
     if (!session) {
-      const record = this.cachedTail ? undefined : services.store.cachedTail();
+      const record =
+        this.cachedTail || !this.options.usesCachedTail ? undefined : this.needs.store.cachedTail();
       return (this.cachedTail ??= { id: record?.id ?? '', conversation: new Conversation(record?.entries) });
     }
     this.cachedTail = undefined;
@@ -201,7 +225,7 @@ export class Presenter {
     const sending = queue.sending && nextExchange(conversation, queue.sending, '');
     const elsewhere = session.isRunningElsewhere ? conversation.exchanges.at(-1)?.id : undefined;
     const message = queue.run?.message ?? sending?.id ?? elsewhere;
-    const { model } = services.inputsReader.current();
+    const { model } = session.inputs.current();
     return {
       id,
       conversation,

@@ -3,9 +3,9 @@ import type { Conversation } from '../../core/conversation/conversation';
 import { openCard, turnOffLabel } from '../../core/advice/advice';
 import { excerpt, formatCount, plural } from '../../core/text';
 import { IDLE_STATUS } from '../../protocol/screen';
-import type { Alert, Notice, Status } from '../../protocol/view';
+import type { Alert, Status } from '../../protocol/view';
 import { alertFor, INTERRUPTED } from '../models/failure-wording';
-import type { Services } from '../services';
+import type { Settings } from '../../core/settings';
 import type { Session } from '../session/session';
 import { chipFor } from './items';
 import type { MeterReading } from './meter';
@@ -15,27 +15,25 @@ const QUEUED_TEXT_LENGTH = 500;
 const HEAVY_PINS = 0.3;
 
 /** What can be told from the entries alone, before the conversation is open. The meter needs all of them. */
-export function restingStatus(conversation: Conversation, { connection, editor }: Services): Status {
-  const { model, baseUrl } = editor.settings();
+export function restingStatus(
+  conversation: Conversation,
+  { model, baseUrl }: Settings,
+  connected: boolean,
+): Status {
   return {
     ...IDLE_STATUS,
-    connection: { connected: connection.isConnected, model, server: new URL(baseUrl).host },
+    connection: { connected, model, server: new URL(baseUrl).host },
+    title: conversation.title,
     trimmedThrough: conversation.cutOf(conversation.trim),
     lastExchange: conversation.exchanges.at(-1)?.id ?? null,
   };
 }
 
-export function statusOf(
-  session: Session,
-  reading: MeterReading,
-  notices: Notice[],
-  services: Services,
-): Status {
+export function statusOf(session: Session, reading: MeterReading): Partial<Status> {
   const { conversation, queue, composer, handoff } = session;
   const { sending } = queue;
   const waiting = conversation.queue.filter((message) => message !== sending);
   return {
-    ...restingStatus(conversation, services),
     meter: reading.meter,
     ...(sending && { lastExchange: sending.id }),
     busy: queue.isBusy,
@@ -47,7 +45,6 @@ export function statusOf(
     })),
     paused: waiting.length > 0 && queue.isPaused && !session.isRunningElsewhere,
     alert: alertOf(session, reading) ?? null,
-    notices,
     card: handoff.isOpen ? null : cardOf(conversation, reading),
     handoff: handoff.isOpen
       ? { writing: handoff.isWriting, remarks: handoffRemarks(session, reading) }

@@ -19,7 +19,18 @@ import {
 import { forbidsWriting, isPartlyRead } from './read-entry';
 
 export type TimelineItem =
-  Exchange | EntryOf<'project' | 'handoff' | 'carried' | 'continued' | 'trim' | 'milestone' | 'note'>;
+  | Exchange
+  | EntryOf<
+      | 'project'
+      | 'handoff'
+      | 'carried'
+      | 'continued'
+      | 'forked-from'
+      | 'forked-to'
+      | 'trim'
+      | 'milestone'
+      | 'note'
+    >;
 
 /** How far the conversation had come. A handoff and its carried pins do not count. */
 export interface Progress {
@@ -60,6 +71,9 @@ export class Conversation {
   project?: EntryOf<'project'>;
   handoff?: EntryOf<'handoff'>;
   trim?: EntryOf<'trim'>;
+  model?: EntryOf<'model'>;
+  /** With the number of exchanges that were copied. */
+  forkedFrom?: { entry: EntryOf<'forked-from'>; exchanges: number };
   /** Thinking from an earlier era is not sent. A trim begins a new one, and so does a refused signature. */
   thinkingEra = 0;
   progress: Progress = { exchanges: 0, characters: 0 };
@@ -80,12 +94,18 @@ export class Conversation {
     for (const entry of entries) this.add(entry);
   }
 
-  /** The user's name for it, else the start of its first message. Empty if there is neither. */
+  /** The user's name for it, else the start of its own first message. Empty if there is neither. */
   get title(): string {
-    const first = this.exchanges[0]?.message ?? this.queue[0];
+    const own = this.exchanges[this.forkedFrom?.exchanges ?? 0];
+    const first = own?.message ?? this.queue[0] ?? this.exchanges[0]?.message;
     const opening =
       first?.text.trim() || first?.attachments[0]?.name || withoutHeadings(this.handoff?.text ?? '');
     return this.chosenTitle || excerpt(opening, TITLE_LENGTH);
+  }
+
+  /** It has nothing to show. A draft or a choice of model does not count. */
+  get isEmpty(): boolean {
+    return this.timeline.length === 0 && this.queue.length === 0 && this.partlyRead === 0 && !this.essential;
   }
 
   entry(id: string): Entry | undefined {
@@ -132,6 +152,15 @@ export class Conversation {
         this.carried.set(entry.id, entry);
         this.timeline.push(entry);
         break;
+      case 'model':
+        this.model = entry;
+        break;
+      case 'forked-from':
+        this.forkedFrom = { entry, exchanges: this.exchanges.length };
+        this.activeAt = Math.max(this.activeAt, entry.at);
+        this.timeline.push(entry);
+        break;
+      case 'forked-to':
       case 'continued':
       case 'note':
         this.timeline.push(entry);

@@ -95,6 +95,12 @@ export const entrySchema = v.variant('type', [
   }),
   /** This conversation was handed off to another. */
   v.object({ type: v.literal('continued'), ...base, to: id }),
+  /** All that stands before this was copied from conversation `from`, by Fork. */
+  v.object({ type: v.literal('forked-from'), ...base, from: id }),
+  /** Fork copied this conversation to another, up to the message `before`. */
+  v.object({ type: v.literal('forked-to'), ...base, to: id, before: id }),
+  /** The conversation's own model from here on, while the server has this fingerprint. Empty: the setting's. */
+  v.object({ type: v.literal('model'), ...base, model: v.string(), server: v.string() }),
   /** What the user wrote. It waits in the queue until `sent` or `cancel` names it. */
   v.object({
     type: v.literal('message'),

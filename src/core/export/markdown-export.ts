@@ -70,6 +70,10 @@ function itemBlocks(item: TimelineItem, source: Source): string[] {
     }
     case 'continued':
       return marker('Continued in a new conversation', time);
+    case 'forked-from':
+      return marker('Forked here from another conversation', time);
+    case 'forked-to':
+      return marker('Forked to another conversation', time);
     case 'trim':
       return trimBlocks(item, time, source.conversation);
     case 'milestone':

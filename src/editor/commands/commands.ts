@@ -1,90 +1,109 @@
 /** The one table of commands, by their ids after `cairn.`. */
 import * as vscode from 'vscode';
+import type { Chat } from '../../chat/chat';
+import { modelSettingsOf } from '../../chat/models/own-model';
+import type { Attached } from '../../chat/ports/workspace';
 import { trimNow } from '../../chat/session/context-actions';
+import type { Session } from '../../chat/session/session';
+import type { View } from '../../chat/view/view';
+import { attach, restart, send, type SendNeeds, showContext } from '../../chat/view/view-actions';
 import { asPrompt } from '../../core/export/copy-as-prompt';
-import type { ChatView } from '../views/chat-view';
-import { attachSelection, attachUris } from './attach';
 import type { CommandName } from '../ids';
 import { showInfo } from '../notifications';
+import type { Webviews } from '../views/webviews';
+import { attachSelection, attachUris } from './attach';
 import { clearHistory, undoClear } from './clear';
 import { connect, disconnect, selectModel, setWindow } from './connect';
 import { exportHistory } from './export';
 import { showHistory } from './history';
 import { importHistory, recoverHistory } from './import';
 
-type Command = (...args: unknown[]) => Thenable<unknown>;
+type Command = (view: View, ...args: unknown[]) => Thenable<unknown>;
 
-export function commandsFor(view: ChatView): Record<CommandName, Command> {
-  const { panel } = view;
-  const { chat } = panel;
-  const thenFocus = async (work: Promise<unknown>): Promise<void> => {
-    await work;
-    await view.focus('message');
-  };
+export function commandsFor(chat: Chat, webviews: Webviews): Record<CommandName, Command> {
+  const { sessions, views, store, workspace, editor, connection, erasure } = chat;
+  /** The session stays open for the command, even if the view moves on meanwhile. */
+  const inSession =
+    (work: (view: View, session: Session, args: unknown[]) => unknown): Command =>
+    async (view, ...args) =>
+      sessions.use((await view.current()).id, (session) => work(view, session, args));
+  const attaching = (
+    take: (maxBytes: number, args: unknown[]) => Attached[] | Promise<Attached[]>,
+  ): Command =>
+    inSession(async (view, session, args) => {
+      await attach(view, session, (maxBytes) => take(maxBytes, args));
+      await webviews.focus(view, 'message');
+    });
+
   return {
-    open: () => view.focus('message'),
-    find: () => view.focus('find'),
+    open: () => webviews.focus(views.sideBar, 'message'),
+    openInTab: inSession((_, { id }) => webviews.openTab(id)),
+    stop: inSession((_, { queue }) => queue.stop()),
+    find: (view) => webviews.focus(view, 'find'),
     settings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:cairn.cairn-chat'),
-    connect: () => connect(chat),
-    disconnect: () => disconnect(chat),
-    selectModel: () => selectModel(chat),
-    setWindow: () => setWindow(chat),
+    connect: () => connect(connection, editor),
+    disconnect: () => disconnect(connection, editor),
+    selectModel: inSession((view, session) =>
+      selectModel(
+        connection,
+        editor,
+        modelSettingsOf(session, () => sessions.all(), editor, view === views.sideBar),
+      ),
+    ),
+    setWindow: () => setWindow(editor),
 
-    new: () => thenFocus(chat.newConversation()),
-    restart: () => Promise.all([panel.restart(), view.focus()]),
-    milestone: () => markMilestone(view),
-    context: () => Promise.all([panel.showContext(), view.focus()]),
-    trim: () => Promise.all([chat.exclusively((session) => trimNow(session, chat.services)), view.reveal()]),
-    askOnce: () => askOnce(view),
+    new: async (view) => {
+      await view.startNew();
+      await webviews.focus(view, 'message');
+    },
+    restart: inSession((view, session) => Promise.all([restart(view, session), webviews.focus(view)])),
+    milestone: inSession(async (view, session) => (await markMilestone(session)) && webviews.reveal(view)),
+    context: inSession((view, session) => Promise.all([showContext(view, session), webviews.focus(view)])),
+    trim: inSession((view, session) => Promise.all([trimNow(session), webviews.reveal(view)])),
+    askOnce: inSession((view, session) => askOnce(view, session, webviews, chat)),
 
-    history: () => showHistory(view),
-    clear: () => clearHistory(panel),
-    undoClear: () => undoClear(panel),
-    export: () => exportHistory(chat),
-    import: () => importHistory(chat, view),
-    recover: () => recoverHistory(chat, view),
-    copyAsPrompt: async () => {
-      const prompt = await chat.exclusively(({ conversation, composer }) =>
-        asPrompt(conversation, composer.text),
-      );
+    history: (view) => showHistory(view, webviews, chat),
+    clear: inSession((_, { id }) => clearHistory(erasure, id)),
+    undoClear: () => undoClear(erasure),
+    export: inSession((_, { id }) => exportHistory(store, id, chat.system.today())),
+    import: (view) => importHistory(view, webviews, chat),
+    recover: (view) => recoverHistory(view, webviews, chat),
+    copyAsPrompt: inSession(async (_, { conversation, composer }) => {
+      const prompt = asPrompt(conversation, composer.text);
       if (!prompt) return showInfo('There is nothing to copy yet.');
       await vscode.env.clipboard.writeText(prompt);
       vscode.window.setStatusBarMessage('Cairn: copied as a prompt', 3000);
-    },
+    }),
 
-    addSelection: () => thenFocus(panel.attach((maxBytes) => [attachSelection(maxBytes)])),
+    addSelection: attaching((maxBytes) => [attachSelection(maxBytes)]),
     // The explorer's menu passes the file that was clicked, and then all that are selected.
-    addFile: (clicked, selected) => {
+    addFile: attaching((maxBytes, [clicked, selected]) => {
       const uris = [Array.isArray(selected) && selected.length > 0 ? selected : clicked]
         .flat()
         .filter((uri) => uri instanceof vscode.Uri);
-      return thenFocus(
-        panel.attach((maxBytes) =>
-          attachUris(chat.services.workspace, uris.length > 0 ? uris : undefined, maxBytes),
-        ),
-      );
-    },
+      return attachUris(workspace, uris.length > 0 ? uris : undefined, maxBytes);
+    }),
   };
 }
 
-async function markMilestone(view: ChatView): Promise<void> {
+/** False if the user cancels. */
+async function markMilestone({ adviser }: Session): Promise<boolean> {
   const name = await vscode.window.showInputBox({
     title: 'Mark Milestone',
     prompt: 'What is done? The name is optional.',
   });
-  if (name === undefined) return;
-  await view.panel.chat.exclusively(({ adviser }) => adviser.markMilestone(name));
-  await view.reveal();
+  if (name !== undefined) await adviser.markMilestone(name);
+  return name !== undefined;
 }
 
-async function askOnce(view: ChatView): Promise<void> {
+async function askOnce(view: View, session: Session, webviews: Webviews, needs: SendNeeds): Promise<void> {
   const text = await vscode.window.showInputBox({
     title: 'Ask Without History',
     prompt: 'This question is sent alone, and does not join the context.',
     ignoreFocusOut: true,
   });
   if (!text?.trim()) return;
-  await view.reveal();
-  const isTaken = await view.panel.send(text, { alone: true, withDraft: false });
-  if (!isTaken) view.panel.presenter.tell({ type: 'restore-text', text });
+  await webviews.reveal(view);
+  const isTaken = await send(view, session, { text, alone: true, withDraft: false, state: 'waiting' }, needs);
+  if (!isTaken) view.presenter.tell({ type: 'restore-text', text });
 }

@@ -1,6 +1,7 @@
 /** Connect, Disconnect, Select Model and Set Window, with their questions as the editor's dialogs. */
 import * as vscode from 'vscode';
-import type { Chat } from '../../chat/chat';
+import type { SettingsAccess } from '../../chat/models/change-settings';
+import type { Connection } from '../../chat/models/connection';
 import { connect as runConnect } from '../../chat/models/connect';
 import * as serverCommands from '../../chat/models/server-commands';
 import type { ConnectDialogs } from '../../chat/ports/connect-dialogs';
@@ -23,20 +24,24 @@ const HEADER_VALUE = /^[\x21-\x7e]*$/;
 
 let newestCommand = new AbortController();
 
-export function connect({ services }: Chat): Promise<void> {
-  return runConnect(services.connection, services.editor, openDialogs());
+export function connect(connection: Connection, editor: SettingsAccess): Promise<void> {
+  return runConnect(connection, editor, openDialogs());
 }
 
-export function disconnect({ services }: Chat): Promise<void> {
-  return serverCommands.disconnect(services.connection, services.editor.settings().baseUrl, openDialogs());
+export function disconnect(connection: Connection, editor: SettingsAccess): Promise<void> {
+  return serverCommands.disconnect(connection, editor.settings().baseUrl, openDialogs());
 }
 
-export function selectModel({ services }: Chat): Promise<void> {
-  return serverCommands.selectModel(services.connection, services.editor, openDialogs());
+export function selectModel(
+  connection: Connection,
+  editor: SettingsAccess,
+  owner: SettingsAccess,
+): Promise<void> {
+  return serverCommands.selectModel(connection, editor, openDialogs(), owner);
 }
 
-export function setWindow({ services }: Chat): Promise<void> {
-  return serverCommands.setWindow(services.editor, openDialogs());
+export function setWindow(editor: SettingsAccess): Promise<void> {
+  return serverCommands.setWindow(editor, openDialogs());
 }
 
 /** Cancels the wait of an earlier command, so that a slow check cannot undo a later choice. */

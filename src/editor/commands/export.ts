@@ -1,7 +1,7 @@
 /** Export History. */
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import type { Chat } from '../../chat/chat';
+import type { Store } from '../../chat/ports/store';
 import { recordsToExport } from '../../chat/history/transfer';
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
@@ -18,12 +18,12 @@ const FORMATS = [
   { label: 'JSON', description: 'lossless, for Import History', ending: 'json' },
 ];
 
-export async function exportHistory(chat: Chat): Promise<void> {
+export async function exportHistory(store: Store, shownId: string, today: string): Promise<void> {
   const title = 'Export History';
   const scope = await pickScope(title);
   const format = scope && (await vscode.window.showQuickPick(FORMATS, { title }));
   if (!scope || !format) return;
-  const { records, unread } = await recordsToExport(chat, scope);
+  const { records, unread } = await recordsToExport(store, scope === 'all' ? undefined : shownId);
   if (unread.length > 0)
     showWarning(`${plural(unread.length, 'conversation')} cannot be exported. ${unread[0]}`);
   if (records.length === 0) return showInfo('There is nothing to export yet.');
@@ -31,7 +31,7 @@ export async function exportHistory(chat: Chat): Promise<void> {
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const target = await vscode.window.showSaveDialog({
     title,
-    defaultUri: vscode.Uri.joinPath(folder, `cairn-${chat.services.system.today()}.${format.ending}`),
+    defaultUri: vscode.Uri.joinPath(folder, `cairn-${today}.${format.ending}`),
     filters: { [format.label]: [format.ending] },
   });
   if (!target) return;

@@ -1,45 +1,52 @@
 /** Show History: the list of conversations, with search, rename and delete. */
 import * as vscode from 'vscode';
+import type { Chat } from '../../chat/chat';
+import type { Erasure } from '../../chat/history/erasure';
 import { type Hit, searchHistory } from '../../chat/history/search';
 import type { View } from '../../chat/view/view';
-import type { Summary } from '../../chat/ports/store';
+import type { Activity } from '../../chat/view/views';
+import type { Store, Summary } from '../../chat/ports/store';
 import { stamp } from '../../chat/session/recorder';
 import { literalPattern } from '../../core/conversation/find';
 import { plural } from '../../core/text';
-import type { ChatView } from '../views/chat-view';
+import type { Webviews } from '../views/webviews';
 import { age } from '../local-time';
 import { showInfo, withoutIcons } from '../notifications';
 import { showReport } from './show-report';
 
 const RENAME = { iconPath: new vscode.ThemeIcon('edit'), tooltip: 'Rename' };
 const DELETE = { iconPath: new vscode.ThemeIcon('trash'), tooltip: 'Delete' };
+const ACTIVITY_MARKS = { replying: '$(loading~spin) replying', unread: '$(circle-filled) unread reply' };
 const UNTITLED = 'Untitled conversation';
 const REDRAW_INTERVAL_MS = 200;
 
 type Row = vscode.QuickPickItem & Hit;
 type Choice = { row: Row; query: string; button?: vscode.QuickInputButton };
 
-export async function showHistory(view: ChatView): Promise<void> {
-  const { panel } = view;
-  const { chat } = panel;
-  const summaries = await chat.exclusively(() => chat.services.store.list());
+type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'erasure' | 'views'>;
+
+export async function showHistory(view: View, webviews: Webviews, needs: Needs): Promise<void> {
+  const { store, views, erasure } = needs;
+  const summaries = await store.list();
   if (summaries.length === 0) return showInfo('This workspace has no conversations yet.');
-  const choice = await choose(panel, summaries);
+  const { id: shownId } = await view.current();
+  const choice = await choose(store, summaries, (hit) =>
+    describe(hit, hit.summary.id === shownId, views.activityOf(hit.summary.id)),
+  );
   if (!choice) return;
   const { summary, match } = choice.row;
   if (choice.button) {
-    await (choice.button === RENAME ? rename(panel, summary) : remove(panel, summary));
-    if ((await chat.services.store.list()).length > 0) await showHistory(view);
+    await (choice.button === RENAME ? rename(summary, needs) : remove(summary, erasure));
+    if ((await store.list()).length > 0) await showHistory(view, webviews, needs);
     return;
   }
-  await chat.open(summary.id);
-  if (match) panel.presenter.find(choice.query, 0, match.id);
-  await view.focus('message');
+  await view.open(summary.id);
+  if (match) view.presenter.find(choice.query, 0, match.id);
+  await webviews.focus(view, 'message');
 }
 
-function choose({ chat }: View, summaries: Summary[]): Promise<Choice | undefined> {
+function choose(store: Store, summaries: Summary[], rowFor: (hit: Hit) => Row): Promise<Choice | undefined> {
   const list = vscode.window.createQuickPick<Row>();
-  const rowFor = (hit: Hit): Row => describe(hit, hit.summary.id === chat.session?.id);
   let searching = new AbortController();
 
   /** Titles match at once; matches in the text join them as the scan finds them. */
@@ -61,7 +68,7 @@ function choose({ chat }: View, summaries: Summary[]): Promise<Choice | undefine
     draw();
     list.busy = query !== '';
     if (!query) return;
-    for await (const hit of searchHistory(chat.services.store, summaries, query, signal)) {
+    for await (const hit of searchHistory(store, summaries, query, signal)) {
       rows.set(hit.summary, rowFor(hit));
       if (Date.now() - drawnAt > REDRAW_INTERVAL_MS) draw();
     }
@@ -87,13 +94,14 @@ function choose({ chat }: View, summaries: Summary[]): Promise<Choice | undefine
   });
 }
 
-function describe(hit: Hit, isCurrent: boolean): Row {
+function describe(hit: Hit, isCurrent: boolean, activity: Activity | undefined): Row {
   const { title, activeAt, exchanges, bytes } = hit.summary;
   const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
   return {
     ...hit,
     label: withoutIcons(title || UNTITLED),
     description: [
+      ...(activity ? [ACTIVITY_MARKS[activity]] : []),
       age(activeAt, Date.now()),
       plural(exchanges, 'exchange'),
       size,
@@ -105,8 +113,7 @@ function describe(hit: Hit, isCurrent: boolean): Row {
   };
 }
 
-async function rename({ chat }: View, { id, title }: Summary): Promise<void> {
-  const { store, system, editor } = chat.services;
+async function rename({ id, title }: Summary, { store, system, editor }: Needs): Promise<void> {
   const typed = await vscode.window.showInputBox({
     title: 'Rename Conversation',
     prompt: 'Leave it empty to use the first message',
@@ -119,7 +126,7 @@ async function rename({ chat }: View, { id, title }: Summary): Promise<void> {
   });
 }
 
-async function remove({ erasure }: View, summary: Summary): Promise<void> {
+async function remove(summary: Summary, erasure: Erasure): Promise<void> {
   const report = await erasure.confirmAndDeleteConversation(summary);
   if (report && !report.isComplete) void showReport(report);
 }

@@ -14,15 +14,18 @@ import type { OldCopy, Store } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
 import { formatCount, plural } from '../../core/text';
 import { type ImportResult, MAX_IMPORT_BYTES, readImport } from '../../core/import/read-import';
-import type { ChatView } from '../views/chat-view';
+import type { View } from '../../chat/view/view';
+import type { Webviews } from '../views/webviews';
 import { showError, showInfo, withCancellableProgress, withoutIcons } from '../notifications';
 import { showReport } from './show-report';
+
+type Needs = Pick<Chat, 'store' | 'editor' | 'report'>;
 
 const MEGABYTE = 1024 * 1024;
 /** How long reading may keep the extension host to itself. */
 const TURN_MS = 16;
 
-export async function importHistory(chat: Chat, view: ChatView): Promise<void> {
+export async function importHistory(view: View, webviews: Webviews, needs: Needs): Promise<void> {
   const [file] = (await vscode.window.showOpenDialog({ title: 'Import History', openLabel: 'Import' })) ?? [];
   if (!file) return;
   const name = file.path.split('/').at(-1);
@@ -30,16 +33,16 @@ export async function importHistory(chat: Chat, view: ChatView): Promise<void> {
     const result = await read(file, signal, advance);
     if (!result) return;
     if (!result.ok) return showError(`${name} was not imported. ${result.problem}`);
-    const arrival = await importRecords(chat, result.records, signal);
+    const arrival = await importRecords(needs, view, result.records, signal);
     const changes = arrival.added > 0 ? result.changes : [];
     const report = describeArrival('Imported', arrival, signal);
     void showReport({ ...report, text: [report.text, ...changes].join(' ') });
-    await view.reveal();
+    await webviews.reveal(view);
   });
 }
 
-export async function recoverHistory(chat: Chat, view: ChatView): Promise<void> {
-  const { store } = chat.services;
+export async function recoverHistory(view: View, webviews: Webviews, needs: Needs): Promise<void> {
+  const { store } = needs;
   const workspaces = await store.otherWorkspaces();
   if (workspaces.length === 0) return showInfo('No other workspace has a history.');
   const items = workspaces.map(({ key, name, location, missing, conversations }) => ({
@@ -57,12 +60,12 @@ export async function recoverHistory(chat: Chat, view: ChatView): Promise<void> 
   await withCancellableProgress('Recovering history', async (signal) => {
     const report = describeArrival(
       'Recovered',
-      await importRecords(chat, store.readWorkspace(chosen.key), signal),
+      await importRecords(needs, view, store.readWorkspace(chosen.key), signal),
       signal,
     );
-    offerRemoval(store, report, await removableCopies(store, chosen.key)).catch(chat.services.report);
+    offerRemoval(store, report, await removableCopies(store, chosen.key)).catch(needs.report);
   });
-  await view.reveal();
+  await webviews.reveal(view);
 }
 
 async function offerRemoval(store: Store, report: Report, copies: OldCopy[]): Promise<void> {

@@ -1,8 +1,8 @@
 /** The panel's page and its policy. */
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
-export function showPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
+export function showPage(webview: vscode.Webview, extensionUri: vscode.Uri, place: 'side-bar' | 'tab'): void {
   const assets = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   const address = (file: string): string =>
     webview.asWebviewUri(vscode.Uri.joinPath(assets, file)).toString();
@@ -26,6 +26,13 @@ export function showPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
     <link rel="stylesheet" href="${address('panel.css')}">
     <script type="module" nonce="${nonce}" src="${address('main.js')}"></script>
   </head>
-  <body><div id="root"></div></body>
+  <body ${place === 'tab' ? 'class="in-tab"' : `data-memory-key="${memoryKey()}"`}><div id="root"></div></body>
 </html>`;
+}
+
+/** A browser's tab keeps its session storage when it opens another folder. */
+function memoryKey(): string {
+  const { workspaceFile, workspaceFolders } = vscode.workspace;
+  const address = (workspaceFile ?? workspaceFolders?.[0]?.uri)?.toString() ?? '';
+  return `cairn-${createHash('sha256').update(address).digest('hex').slice(0, 16)}`;
 }

@@ -1,29 +1,37 @@
 /** Passes on to the chat what happens in the editor. */
 import * as vscode from 'vscode';
-import type { View } from '../../chat/view/view';
+import type { Chat } from '../../chat/chat';
 import { expireHistory } from '../commands/clear';
 import type { Configuration } from '../ports/configuration';
 import { watchEditor } from './milestone-watcher';
 
 export function followEditor(
-  panel: View,
+  {
+    sessions,
+    milestones,
+    erasure,
+    connection,
+    report,
+  }: Pick<Chat, 'sessions' | 'milestones' | 'erasure' | 'connection' | 'report'>,
   configuration: Configuration,
   secrets: vscode.SecretStorage,
 ): vscode.Disposable {
-  const { chat } = panel;
-  const { report, connection, inputsReader, changed } = chat.services;
-  const refreshModelAndProject = (): void => void chat.refreshModelAndProject().catch(report);
-  const readProject = (): void => void inputsReader.readProject().then(changed, report);
+  const refreshModelAndProject = (): void => {
+    for (const session of sessions.all()) session.refreshModelAndProject().catch(report);
+  };
+  const readProject = (): void => {
+    for (const session of sessions.all()) session.inputs.readProject().then(() => session.changed(), report);
+  };
   const instructions = vscode.workspace.createFileSystemWatcher('**/{AGENTS,CLAUDE}.md');
-  expireHistory(panel).catch(report);
+  expireHistory(erasure).catch(report);
   return vscode.Disposable.from(
-    watchEditor((event) => void chat.exclusively(({ adviser }) => adviser.notice(event)).catch(report)),
+    watchEditor((event) => void milestones.notice(event).catch(report)),
     configuration.onDidChange(refreshModelAndProject),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration('cairn.history.keepDays')) expireHistory(panel).catch(report);
+      if (event.affectsConfiguration('cairn.history.keepDays')) expireHistory(erasure).catch(report);
       // The draft in the box is stored again once saving is back on.
       if (event.affectsConfiguration('cairn.history.persist') && configuration.get()['history.persist'])
-        chat.session?.composer.update({});
+        for (const { composer } of sessions.all()) composer.update({});
     }),
     vscode.workspace.onDidChangeWorkspaceFolders(refreshModelAndProject),
     secrets.onDidChange(() => {

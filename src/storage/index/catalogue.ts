@@ -31,10 +31,6 @@ export function summarise(id: string, conversation: Conversation, bytes: number)
   return { id, title, activeAt, exchanges: exchanges.length, bytes };
 }
 
-export function isEmpty({ timeline, queue, partlyRead, essential }: Conversation): boolean {
-  return timeline.length === 0 && queue.length === 0 && partlyRead === 0 && !essential;
-}
-
 /** The journals that are not tombstones. None is opened. */
 export async function filledJournals(folder: string): Promise<JournalFile[]> {
   return (await journalFiles(folder)).filter(({ size }) => size > TOMBSTONE.length);
@@ -140,7 +136,7 @@ export class Catalogue {
 
 function rowOf(journal: Journal, conversation: Conversation, { size, modifiedAt }: JournalFile): Row {
   const row = { ...summarise(journal.id, conversation, size), modifiedAt };
-  return journal.status === 'cleared' || isEmpty(conversation)
+  return journal.status === 'cleared' || conversation.isEmpty
     ? { ...row, title: '', unlisted: 'empty' }
     : row;
 }

@@ -43,8 +43,8 @@ export function excerptOf(
   };
   const groupOf = ({ id }: { id: string }): Entry[] => groups.get(id) ?? [];
 
-  const { essential, setup, project, handoff, trim, carried, queue, pinned, exchanges } = conversation;
-  for (const entry of [essential, setup, title, project, handoff, trim]) if (entry) choose([entry]);
+  const { essential, setup, project, handoff, trim, model, carried, queue, pinned, exchanges } = conversation;
+  for (const entry of [essential, setup, title, project, handoff, trim, model]) if (entry) choose([entry]);
   for (const each of [...queue, ...carried.values(), ...pinned]) choose(groupOf(each));
 
   let nextLoose = loose.length - 1;

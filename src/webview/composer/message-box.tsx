@@ -1,7 +1,9 @@
 /** The text area and its keys. */
 import type { TargetedEvent, TargetedKeyboardEvent, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { post } from '../host';
 import { draft, sendDraft, setDraft, walkMessages } from '../state/draft';
+import { isFinding } from '../state/find';
 import { useFocusTarget } from '../state/focus';
 import { attachImageFiles } from '../state/images';
 import {
@@ -13,6 +15,7 @@ import {
   moveActiveMention,
   wantedCaret,
 } from '../state/mentions';
+import { isBusy, preview } from '../state/screen';
 import { MENTION_LIST_ID, mentionId } from './mention-list';
 
 /** Safari ends a composition before the Enter that accepts it, and marks that key only by this code. */
@@ -75,6 +78,11 @@ function takeBoxKey(key: string, box: HTMLTextAreaElement): boolean {
   if (/^(Arrow|Home|End|Page|Enter|Escape)/.test(key)) closeMentions();
   if (key === 'Enter') {
     sendDraft();
+    return true;
+  }
+  // Escape closes the find bar or the preview first.
+  if (key === 'Escape' && isBusy.value && !isFinding.value && !preview.value) {
+    post({ type: 'stop' });
     return true;
   }
   const isAtEdge = box.selectionEnd === 0 || box.selectionStart === box.value.length;

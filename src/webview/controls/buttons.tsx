@@ -19,6 +19,7 @@ export type IconName =
   | 'done'
   | 'down'
   | 'error'
+  | 'fork'
   | 'handoff'
   | 'image'
   | 'info'

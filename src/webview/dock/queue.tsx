@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { excerpt, formatCount } from '../../core/text';
 import { Button, Icon, IconButton } from '../controls/buttons';
-import { pendingSends, settleSend } from '../state/draft';
+import { type PendingSend, pendingSends, withdrawSend } from '../state/draft';
 import { postAndFocusBox, requestFocus } from '../state/focus';
 import { status } from '../state/screen';
 
@@ -15,8 +15,8 @@ export function Queue(): VNode | null {
   if (count === 0) return null;
 
   const canResume = paused && queue.length > 0;
-  const putBack = (token: number): void => {
-    settleSend(token, false);
+  const putBack = (send: PendingSend): void => {
+    withdrawSend(send);
     requestFocus('message');
   };
 
@@ -40,10 +40,10 @@ export function Queue(): VNode | null {
             />
           </li>
         ))}
-        {slow.map(({ token, text }) => (
-          <li key={token}>
-            <Waiting text={text} aside="not saved yet" />
-            <IconButton icon="take-back" label="Return to the box" onClick={() => putBack(token)} />
+        {slow.map((send) => (
+          <li key={send.token}>
+            <Waiting text={send.text} aside="not saved yet" />
+            <IconButton icon="take-back" label="Return to the box" onClick={() => putBack(send)} />
           </li>
         ))}
       </ul>

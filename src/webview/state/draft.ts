@@ -1,5 +1,5 @@
 /** The text in the box, and the text that has left it but that the host has not yet accepted. */
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import { isBlank } from '../../core/text';
 import { post } from '../host';
 import { afterImages, isPreparingImages } from './images';
@@ -9,20 +9,28 @@ import { conversation, status } from './screen';
 /** A send that is answered sooner than this never shows as pending. */
 const SLOW_ANSWER_MS = 400;
 
-interface PendingSend {
+export interface PendingSend {
   token: number;
+  conversation: string;
   text: string;
   isSlow: boolean;
 }
 
 export const draft = signal('');
-export const pendingSends = signal<readonly PendingSend[]>([]);
+const allPendingSends = signal<readonly PendingSend[]>([]);
+/** Those of the conversation on the screen. */
+export const pendingSends = computed(() => allPendingSends.value.filter(isOnScreen));
 
 /** Starts from the clock so that an answer meant for an earlier life of the page matches nothing. */
 let lastToken = Date.now();
 /** How far back the earlier message in the box lies. 0 once the user edits it. */
 let stepsBack = 0;
 let stepsAskedFor = 0;
+
+/** A send from before the first conversation was open belongs to that one. */
+function isOnScreen(send: PendingSend): boolean {
+  return send.conversation === '' || send.conversation === conversation.value;
+}
 
 export function setDraft(text: string): void {
   draft.value = text;
@@ -34,7 +42,7 @@ export function setDraft(text: string): void {
 function saveDraft(): void {
   if (!conversation.value) return;
   const text = joinTexts([...pendingSends.value.map((send) => send.text), draft.value]);
-  post({ type: 'draft', conversation: conversation.value, text });
+  post({ type: 'draft', text });
 }
 
 function joinTexts(texts: string[]): string {
@@ -61,25 +69,33 @@ export function sendDraft(): void {
   if (!canSend()) return;
   const token = ++lastToken;
   const text = draft.value;
-  pendingSends.value = [...pendingSends.value, { token, text, isSlow: false }];
+  const to = conversation.value ?? '';
+  allPendingSends.value = [...allPendingSends.value, { token, conversation: to, text, isSlow: false }];
   draft.value = '';
   stepsBack = stepsAskedFor = 0;
-  afterImages(() => post({ type: 'send', text, token }));
+  afterImages(() => post({ type: 'send', text, token }, to));
   followLatest();
   setTimeout(() => markSlow(token), SLOW_ANSWER_MS);
 }
 
 function markSlow(token: number): void {
-  if (!pendingSends.value.some((send) => send.token === token)) return;
-  pendingSends.value = pendingSends.value.map((send) =>
+  if (!allPendingSends.value.some((send) => send.token === token)) return;
+  allPendingSends.value = allPendingSends.value.map((send) =>
     send.token === token ? { ...send, isSlow: true } : send,
   );
 }
 
+/** The text returns with the host's answer, since only the host knows whether it has left. */
+export function withdrawSend({ token, conversation: to }: PendingSend): void {
+  afterImages(() => post({ type: 'withdraw', token }, to));
+}
+
 export function settleSend(token: number, accepted: boolean): void {
-  const settled = pendingSends.value.find((send) => send.token === token);
+  const settled = allPendingSends.value.find((send) => send.token === token);
   if (!settled) return;
-  pendingSends.value = pendingSends.value.filter((send) => send !== settled);
+  allPendingSends.value = allPendingSends.value.filter((send) => send !== settled);
+  // The other conversation's draft still holds the text.
+  if (!isOnScreen(settled)) return;
   if (accepted) saveDraft();
   else restoreText(settled.text);
 }

@@ -1,8 +1,10 @@
 /** Images on their way to the host. They are prepared one at a time, and a send waits for them. */
+import { serial } from '../../core/serial';
 import { fitImage } from '../composer/fit-image';
 import { post } from '../host';
+import { conversation } from './screen';
 
-let work = Promise.resolve();
+const inOrder = serial();
 let waiting = 0;
 
 export function attachImageFiles(files: Iterable<File>): void {
@@ -23,19 +25,20 @@ export function afterImages(action: () => void): void {
 }
 
 function attach(name: string, read: () => Blob): void {
+  const to = conversation.value;
   enqueue(async () => {
     try {
-      post({ type: 'attach-image', image: await fitImage(name, read()) });
+      post({ type: 'attach-image', image: await fitImage(name, read()) }, to);
     } catch {
       // The browser's decoders say "not an image" by throwing.
-      post({ type: 'image-unreadable', name });
+      post({ type: 'image-unreadable', name }, to);
     }
   });
 }
 
 function enqueue(step: () => void | Promise<void>): void {
   waiting++;
-  work = work.then(step).finally(() => waiting--);
+  void inOrder(async () => step()).finally(() => waiting--);
 }
 
 function decodeBase64(base64: string): Uint8Array<ArrayBuffer> {

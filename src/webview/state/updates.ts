@@ -2,7 +2,7 @@
 import { batch } from '@preact/signals';
 import * as v from 'valibot';
 import { envelopeSchema, type Envelope, type Update } from '../../protocol/updates';
-import { post } from '../host';
+import { post, rememberConversation, rememberedConversation } from '../host';
 import { openDraft, restoreText, settleSend, showEarlierMessage } from './draft';
 import { closeFind, openFind, showFound } from './find';
 import { requestFocus } from './focus';
@@ -11,6 +11,8 @@ import { closeMentions, showMentions } from './mentions';
 import { announceEndings, isFollowing } from './reading';
 import { fault, screen, show } from './screen';
 
+/** Read before the host's first answer replaces it. */
+const remembered = rememberedConversation();
 /** Null while the whole state is awaited. */
 let nextNumber: number | null = null;
 
@@ -22,12 +24,13 @@ export function listenToHost(): void {
     // Asking again would only bring the same answer, for ever.
     else fault.value = 'The panel could not read what Cairn sent it. Reload the window.';
   });
+  window.addEventListener('focus', () => post({ type: 'focused' }));
   askForState();
 }
 
 function askForState(): void {
   nextNumber = null;
-  post({ type: 'ready' });
+  post({ type: 'ready', ...(remembered && { remembered }) });
 }
 
 function receive({ number, updates }: Envelope): void {
@@ -60,6 +63,8 @@ function apply(update: Update): void {
       return;
     case 'send-result':
       return settleSend(update.token, update.accepted);
+    case 'draft':
+      return openDraft(update.text, { keepTyped: false });
     case 'restore-text':
       return restoreText(update.text);
     case 'focus':
@@ -85,6 +90,7 @@ function reset(
   closeMentions();
   // Within one conversation the box is newer than the host's copy of it.
   if (id === previous) return;
+  if (id) rememberConversation(id);
   // What was typed before there was a conversation belongs to the first one.
   openDraft(draft, { keepTyped: !previous });
 }

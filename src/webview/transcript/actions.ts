@@ -26,6 +26,15 @@ export function leaveOutAction(id: string, isLeftOut: boolean): IconAction {
   };
 }
 
+export function forkAction(id: string): IconAction {
+  return {
+    icon: 'fork',
+    label: 'Fork',
+    hint: 'Fork: edit this message in a new conversation that has all before it',
+    onClick: () => postAndFocusBox({ type: 'fork', id }),
+  };
+}
+
 export function deleteAction(id: string): IconAction {
   return { icon: 'delete', label: 'Delete', onClick: () => post({ type: 'delete', id }) };
 }

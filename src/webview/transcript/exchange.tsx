@@ -11,7 +11,7 @@ import { memo } from '../controls/memo';
 import { PlainText } from '../controls/plain-text';
 import { postAndFocusBox } from '../state/focus';
 import { isBusy, lastExchange, offersRetry, trimmedThrough } from '../state/screen';
-import { deleteAction, leaveOutAction, pinAction, TAKE_BACK, tryAgainAction } from './actions';
+import { deleteAction, forkAction, leaveOutAction, pinAction, TAKE_BACK, tryAgainAction } from './actions';
 import { Part } from './part';
 
 /** Past this many characters, an earlier exchange is laid out only when it nears the screen. */
@@ -54,6 +54,7 @@ const UserMessage = memo((message: Omit<ExchangeItem, 'reply'> & { canTakeBack: 
     useCopyAction('Copy', () => text),
     ...(message.alone ? [] : [pinAction(id, 'user', pinned)]),
     leaveOutAction(id, leftOut !== undefined),
+    forkAction(id),
     deleteAction(id),
     ...(message.canTakeBack ? [TAKE_BACK] : []),
   ];

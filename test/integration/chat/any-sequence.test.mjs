@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { trimNow } from '../../../src/chat/session/context-actions.ts';
-import { chatScene, filler } from '../../support/chat-scene.mjs';
+import { chatScene, filler, turnsOf } from '../../support/chat-scene.mjs';
 
 const BUDGET = 3000;
 const RUNS = Number(process.env.CAIRN_RUNS ?? 12);
@@ -66,7 +66,7 @@ describe('any sequence of what a user can do', () => {
     if (gate) {
       let isReached = false;
       gate.reached.then(() => (isReached = true));
-      await window.until(() => isReached || !window.chat.session.queue.isBusy);
+      await window.until(() => isReached || !window.session.queue.isBusy);
       await window.act({ type: 'stop' });
     }
     await window.settled();
@@ -78,7 +78,7 @@ describe('any sequence of what a user can do', () => {
     switch (action.do) {
       case 'send': {
         const text = `Rule ${number}: never use port ${8000 + number}. ${filler(action.size, number)}`;
-        await window.do({ type: 'draft', conversation: window.screen.conversation, text });
+        await window.do({ type: 'draft', text });
         await window.do({ type: 'open-raw-request' });
         const previewed = JSON.parse(window.asked.at(-1)[1].text);
         const before = scene.api.requests.length;
@@ -97,7 +97,7 @@ describe('any sequence of what a user can do', () => {
       case 'delete':
         return window.do({ ...action, type: action.do, id });
       case 'trim':
-        return window.chat.exclusively((session) => trimNow(session, window.chat.services));
+        return trimNow(window.session);
       case 'new-day':
         return void (window.clock.today = `2026-04-${String((number % 28) + 1).padStart(2, '0')}`);
       case 'model':
@@ -128,5 +128,113 @@ describe('any sequence of what a user can do', () => {
       },
     );
     await fc.assert(property, { seed: 20260309, numRuns: RUNS, endOnFailure: true });
+  });
+});
+
+const overlapping = fc.record({
+  page: fc.nat(1),
+  do: fc.constantFrom('send', 'send', 'send', 'switch', 'switch', 'attach', 'cancel', 'cancel', 'withdraw'),
+});
+
+describe('any overlap of what a user can do in two views of two conversations', () => {
+  const scene = chatScene();
+
+  /** The scheduler decides when a conversation has loaded, a file has been read, and a reply goes on. */
+  function slowDown({ store, chat }, scheduler) {
+    const heldBack = new Set();
+    const open = store.open.bind(store);
+    store.open = (...args) => scheduler.schedule(Promise.resolve(), 'open').then(() => open(...args));
+    const attachment = { kind: 'text', name: 'a.txt', text: 'Attached.' };
+    chat.workspace.attachMention = () =>
+      scheduler.schedule(Promise.resolve({ kind: 'attachment', attachment }), 'read');
+    scene.api.respondWith((body) => {
+      const [[, opening]] = turnsOf(body);
+      heldBack.add(opening);
+      const gate = scene.api.gate('text', 2);
+      void gate.released.then(() => heldBack.delete(opening));
+      void gate.reached.then(() => scheduler.schedule(Promise.resolve(), 'reply')).then(gate.release);
+      return { text: 'Done.', gate };
+    });
+    return heldBack;
+  }
+
+  async function play(scheduler, actions, window) {
+    await window.say('first');
+    const ids = [window.session.id];
+    await window.do({ type: 'action', action: 'new' });
+    await window.say('second');
+    ids.push(window.session.id);
+    const pages = [window, await window.openTab()];
+    const heldBack = slowDown(window, scheduler);
+
+    const typed = [];
+    const cancelled = new Set();
+    const running = [];
+    const sessionOf = (id) => window.chat.sessions.all().find((session) => session.id === id);
+    const act = (page, kind, number) => {
+      const { conversation } = page.screen;
+      if (kind === 'switch')
+        return page.act({ type: 'open-conversation', id: ids.find((id) => id !== conversation) });
+      if (kind === 'attach') return page.act({ type: 'attach-mention', value: 'a.txt' });
+      if (kind === 'withdraw') return page.act({ type: 'withdraw', token: page.lastToken ?? 0 });
+      if (kind === 'send') {
+        const text = `message ${number}.`;
+        return page.type(text).then((accepted) => typed.push({ text, conversation, accepted }));
+      }
+      // Only a message behind a reply that is still held back is sure to be in time.
+      const state = sessionOf(conversation)?.conversation;
+      const waiting = state && heldBack.has(state.title) && state.queue.at(-1);
+      if (!waiting) return undefined;
+      cancelled.add(waiting.text);
+      running.push(act(page, 'attach'));
+      return page.act({ type: 'cancel-queued', id: waiting.id });
+    };
+    const sessionsReplying = () => window.chat.sessions.all().filter(({ queue }) => queue.isBusy).length;
+    const quiet = () =>
+      window.until(() =>
+        window.chat.sessions.all().every(({ queue }) => !queue.isBusy || queue.run?.live?.parts.length),
+      );
+
+    for (const [number, action] of actions.entries()) {
+      running.push(act(pages[action.page], action.do, number));
+      await new Promise(setImmediate);
+      await Promise.all(window.chat.sessions.all().map(({ stored }) => stored.refresh()));
+      await quiet();
+      if (number % 3 === 2 && scheduler.count() > 0) await scheduler.waitNext(1);
+    }
+    let isDone = false;
+    const all = Promise.all(running).finally(() => (isDone = true));
+    while (!isDone || sessionsReplying() > 0) {
+      await window.until(() => scheduler.count() > 0 || (isDone && sessionsReplying() === 0));
+      if (scheduler.count() > 0) await scheduler.waitNext(1);
+      await quiet();
+    }
+    await all;
+    return { ids, typed, cancelled };
+  }
+
+  it('sends each message once, in the conversation on the screen, unless it was taken back', async function () {
+    this.timeout(RUNS * 15_000);
+    let run = 0;
+    let cancellations = 0;
+    const actions = fc.array(overlapping, { minLength: 14, maxLength: 24 });
+    const property = fc.asyncProperty(fc.scheduler(), actions, async (scheduler, steps) => {
+      scene.api.reset();
+      const window = await scene.open({ folder: scene.makeFolder(`overlap-${run++}`) });
+      const { ids, typed, cancelled } = await play(scheduler, steps, window);
+      cancellations += cancelled.size;
+      for (const { text, conversation, accepted } of typed) {
+        const openings = scene.api.requests
+          .map(({ body }) => turnsOf(body))
+          .filter((turns) => turns.at(-1)[1].includes(text))
+          .map(([[, opening]]) => opening);
+        const expected =
+          accepted && !cancelled.has(text) ? [conversation === ids[0] ? 'first' : 'second'] : [];
+        assert.deepEqual(openings, expected, text);
+      }
+      await window.close();
+    });
+    await fc.assert(property, { seed: 20261225, numRuns: RUNS * 3, endOnFailure: true });
+    assert.ok(cancellations >= RUNS, `Only ${cancellations} messages were cancelled.`);
   });
 });

@@ -182,7 +182,7 @@ describe('the budget with dense text', () => {
   it('holds after a switch of model, and after a tiny request', async () => {
     const window = await scene.open({ settings: { 'context.maxTokens': 40_000 } });
     for (let turn = 1; turn <= 9; turn++) await window.say(filler(10_000, turn));
-    await window.panel.send('aside', { alone: true, withDraft: false });
+    await window.askAlone('aside');
     await window.settled();
     await window.change({ model: 'claude-opus-5-6' });
     await window.say(filler(20_000));

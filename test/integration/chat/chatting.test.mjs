@@ -154,7 +154,7 @@ describe('chatting', () => {
     let window = await scene.open();
     await window.say('one');
     const first = window.screen.conversation;
-    await window.do({ type: 'draft', conversation: first, text: 'line 1\nline 2' });
+    await window.do({ type: 'draft', text: 'line 1\nline 2' });
     await window.do({ type: 'action', action: 'new' });
     assert.equal(window.screen.draft, '');
     await window.do({ type: 'open-conversation', id: first });
@@ -167,7 +167,7 @@ describe('chatting', () => {
     await window.say('one');
     const first = window.screen.conversation;
     await window.do({ type: 'action', action: 'new' });
-    await window.do({ type: 'draft', conversation: window.screen.conversation, text: 'a long prompt' });
+    await window.do({ type: 'draft', text: 'a long prompt' });
     await window.do({ type: 'open-conversation', id: first });
     await window.do({ type: 'action', action: 'new' });
     assert.equal(window.screen.draft, 'a long prompt');

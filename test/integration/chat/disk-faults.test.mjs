@@ -129,7 +129,7 @@ for (const [kind, isHit] of [
 
     it('Clear All says how many went, and Undo brings those back', () =>
       atEachOperation({
-        act: async (window) => (await window.panel.erasure.confirmAndClear('all')).text,
+        act: async (window) => (await window.chat.erasure.confirmAndClear()).text,
         check: async (window, told) => {
           const whole = await wholeIn(here());
           assert.equal(numberIn(told, /Cleared (\d)/), RECORDS.length - whole.length);
@@ -137,7 +137,7 @@ for (const [kind, isHit] of [
           for (const { id } of RECORDS.filter((each) => !whole.includes(each)))
             await assertGone(WORDS[id], told, window);
           if (whole.length === 0) await assertGone('quince', told, window);
-          await window.panel.erasure.undoClear();
+          await window.chat.erasure.undoClear();
           assert.deepEqual(await wholeIn(here()), RECORDS);
         },
       }));
@@ -148,7 +148,7 @@ for (const [kind, isHit] of [
         return window.errors.splice(0).join(' ');
       };
       return atEachOperation({
-        prepare: (window) => window.chat.open('first'),
+        prepare: (window) => window.view.open('first'),
         act: remove,
         check: async (window, told) => {
           const store = storeOf(here());
@@ -173,11 +173,11 @@ for (const [kind, isHit] of [
 
     it('Undo says how many came back, and a second Undo brings the rest', () =>
       atEachOperation({
-        prepare: (window) => window.panel.erasure.clear('all', { canUndo: true }),
-        act: async (window) => (await window.panel.erasure.undoClear()).text,
+        prepare: (window) => window.chat.erasure.clear('all', { canUndo: true }),
+        act: async (window) => (await window.chat.erasure.undoClear()).text,
         check: async (window, told) => {
           await assertArrived(window, told, 'Restored');
-          await window.panel.erasure.undoClear();
+          await window.chat.erasure.undoClear();
           assert.deepEqual(await wholeIn(here()), RECORDS);
         },
       }));
@@ -186,7 +186,8 @@ for (const [kind, isHit] of [
       atEachOperation({
         seed: OLD,
         act: async ({ chat }) =>
-          describeArrival('Imported', await importRecords(chat, RECORDS, NEVER), NEVER).text,
+          describeArrival('Imported', await importRecords(chat, chat.views.sideBar, RECORDS, NEVER), NEVER)
+            .text,
         check: (window, told) => assertArrived(window, told, 'Imported'),
       }));
 
@@ -195,7 +196,11 @@ for (const [kind, isHit] of [
         seed: OLD,
         act: async ({ chat, store }) => {
           const records = store.readWorkspace(path.basename(folderOf(scene.root, OLD)));
-          return describeArrival('Recovered', await importRecords(chat, records, NEVER), NEVER).text;
+          return describeArrival(
+            'Recovered',
+            await importRecords(chat, chat.views.sideBar, records, NEVER),
+            NEVER,
+          ).text;
         },
         check: async (window, told) => {
           await assertArrived(window, told, 'Recovered');
@@ -208,7 +213,7 @@ for (const [kind, isHit] of [
       return atEachOperation({
         seed: OLD,
         prepare: async ({ chat, store }) => {
-          await importRecords(chat, RECORDS, NEVER);
+          await importRecords(chat, chat.views.sideBar, RECORDS, NEVER);
           copies = await removableCopies(store, path.basename(folderOf(scene.root, OLD)));
         },
         act: async ({ store }) => (await removeOldCopies(store, copies)).text,

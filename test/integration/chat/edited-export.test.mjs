@@ -27,7 +27,8 @@ describe('an export that was edited by hand', () => {
   async function importAndSend(window, entries) {
     const imported = importFile(exportOf(entries));
     if (!imported.ok) return imported;
-    await importRecords(window.chat, imported.records, new AbortController().signal);
+    await importRecords(window.chat, window.view, imported.records, new AbortController().signal);
+    await window.drawn();
     await window.say('Go on');
     return imported;
   }
@@ -95,6 +96,7 @@ describe('an export that was edited by hand', () => {
     const window = await scene.open();
     await importRecords(
       window.chat,
+      window.view,
       importFile(exportOf(history.entries)).records,
       new AbortController().signal,
     );

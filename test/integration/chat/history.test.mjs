@@ -20,12 +20,12 @@ describe('the history', () => {
   }
 
   async function clear(window, scope) {
-    await window.panel.erasure.clear(scope, { canUndo: true });
+    await window.chat.erasure.clear(scope === 'all' ? scope : [window.session.id], { canUndo: true });
     await window.settled();
   }
 
   async function bring(window, records) {
-    const arrival = await importRecords(window.chat, records, NEVER);
+    const arrival = await importRecords(window.chat, window.view, records, NEVER);
     await window.settled();
     return arrival;
   }
@@ -37,19 +37,19 @@ describe('the history', () => {
     await window.say('first heron');
     await window.do(NEW);
     await window.say('second heron');
-    await window.do({ type: 'draft', conversation: window.screen.conversation, text: 'draft heron' });
+    await window.do({ type: 'draft', text: 'draft heron' });
     await clear(window, 'all');
     assert.doesNotMatch(await everythingStored(window), /heron/);
     assert.deepEqual([window.screen.items, await titles(other)], [[], ['elsewhere']]);
 
-    assert.equal((await window.panel.erasure.undoClear()).count, 2);
+    assert.equal((await window.chat.erasure.undoClear()).count, 2);
     await window.until(() => window.screen.draft === 'draft heron');
     await window.say('go on');
     assert.deepEqual(
       turnsOf(scene.sent).map(([, text]) => text),
       ['second heron', 'Reply 3.', 'go on'],
     );
-    assert.equal((await window.panel.erasure.undoClear()).count, 0);
+    assert.equal((await window.chat.erasure.undoClear()).count, 0);
   });
 
   it('lets nothing return after a Clear in mid-reply, in either window', async () => {
@@ -86,7 +86,7 @@ describe('the history', () => {
     window.answers.delete = 'here';
     await window.do({ type: 'delete', id });
     await window.say('more');
-    const exported = [...jsonExport((await recordsToExport(window.chat, 'all')).records)].join('');
+    const exported = [...jsonExport((await recordsToExport(window.store)).records)].join('');
     assert.doesNotMatch([await everythingStored(window), exported, scene.sentText].join(), /heron/);
     assert.deepEqual(
       turnsOf(scene.sent).map(([, text]) => text),
@@ -108,7 +108,7 @@ describe('the history', () => {
       await window.do({ type: 'handoff-start', text: brief ?? window.screen.handoff });
     }
     await clear(window, 'all');
-    await window.panel.erasure.undoClear();
+    await window.chat.erasure.undoClear();
     await window.settled();
     while (window.screen.items[0].link)
       await window.do({ type: 'open-conversation', id: window.screen.items[0].link.conversation });
@@ -132,9 +132,9 @@ describe('the history', () => {
     await window.do(NEW);
     window.clock.offset = 10 * 86_400_000;
     await window.say('new');
-    assert.equal(await window.panel.erasure.expire(), undefined);
+    assert.equal(await window.chat.erasure.expire(), undefined);
     await window.change({ 'history.keepDays': 7 });
-    assert.deepEqual([(await window.panel.erasure.expire()).count, await titles(window)], [1, ['new']]);
+    assert.deepEqual([(await window.chat.erasure.expire()).count, await titles(window)], [1, ['new']]);
   });
 
   it('keeps new conversations in memory when persist is off, says so, and erases nothing', async () => {
@@ -143,10 +143,10 @@ describe('the history', () => {
     await window.change({ 'history.persist': false });
     await window.do(NEW);
     assert.match(window.status.notices[0].text, /memory only/);
-    await window.do({ type: 'draft', conversation: window.screen.conversation, text: 'heron draft' });
+    await window.do({ type: 'draft', text: 'heron draft' });
     await window.say('heron');
     await clear(window, 'all');
-    await window.panel.erasure.undoClear();
+    await window.chat.erasure.undoClear();
     assert.deepEqual(await titles(window), ['heron', 'stored']);
     assert.doesNotMatch(await everythingStored(window), /heron/);
     assert.match(storedText(scene.root), /stored/);
@@ -159,7 +159,7 @@ describe('the history', () => {
     assert.deepEqual(window.replies, ['Reply 1.']);
     assert.match(window.status.notices[0].text, /not saved/);
     assert.equal(window.status.notices[0].buttons[0].action, 'export');
-    assert.equal((await recordsToExport(window.chat, 'all')).records.length, 1);
+    assert.equal((await recordsToExport(window.store)).records.length, 1);
     fs.rmSync(scene.root);
     await window.say('two');
     assert.deepEqual(window.status.notices, []);
@@ -169,12 +169,12 @@ describe('the history', () => {
   it('exports, imports elsewhere once, and goes on with the request that would have been sent', async () => {
     const window = await scene.open();
     await window.say('one');
-    const file = [...jsonExport((await recordsToExport(window.chat, 'current')).records)].join('');
+    const file = [...jsonExport((await recordsToExport(window.store, window.session.id)).records)].join('');
     await window.say('two');
     const other = await scene.open({ folder: scene.makeFolder('other') });
     assert.deepEqual(await bring(other, importFile(file).records), { added: 1, known: 0 });
     assert.deepEqual(await bring(other, importFile(file).records), { added: 0, known: 1 });
-    assert.equal([...jsonExport((await recordsToExport(other.chat, 'all')).records)].join(''), file);
+    assert.equal([...jsonExport((await recordsToExport(other.store)).records)].join(''), file);
     await other.say('two');
     assert.deepEqual(scene.sent, scene.api.requests[1].body);
   });

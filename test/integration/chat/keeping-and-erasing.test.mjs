@@ -17,7 +17,7 @@ const NEW = { type: 'action', action: 'new' };
 const titles = async (window) => (await window.store.list()).map(({ title }) => title);
 const notices = (window) => window.status.notices.map(({ text }) => text).join('\n');
 const lastQuestion = (window) => window.asked.findLast(([name]) => name === 'confirmErasure')[1];
-const type = (window, text) => window.do({ type: 'draft', conversation: window.screen.conversation, text });
+const type = (window, text) => window.do({ type: 'draft', text });
 
 describe('keeping and erasing', () => {
   const scene = chatScene();
@@ -39,13 +39,13 @@ describe('keeping and erasing', () => {
   }
 
   async function clear(window, scope) {
-    const report = await window.panel.erasure.confirmAndClear(scope);
+    const report = await window.chat.erasure.confirmAndClear(scope === 'all' ? undefined : window.session.id);
     await window.settled();
     return report.text;
   }
 
   async function undo(window) {
-    const { text } = await window.panel.erasure.undoClear();
+    const { text } = await window.chat.erasure.undoClear();
     await window.settled();
     return text;
   }
@@ -107,7 +107,7 @@ describe('keeping and erasing', () => {
     it('takes the conversation that the question was about, though another is shown by then', async () => {
       const window = await scene.open();
       const [first] = await begin(window, 'first', 'second');
-      window.answers.delete = { then: (resolve) => window.chat.open(first).then(() => resolve('here')) };
+      window.answers.delete = { then: (resolve) => window.view.open(first).then(() => resolve('here')) };
       await clear(window, 'current');
       assert.deepEqual(await titles(window), ['first']);
     });
@@ -146,7 +146,7 @@ describe('keeping and erasing', () => {
         await window.until(() => window.exchanges.length === 1);
       },
       'the whole earlier conversation is deleted': (window, { original }) =>
-        window.panel.erasure.confirmAndDeleteConversation({ id: original, title: '' }),
+        window.chat.erasure.confirmAndDeleteConversation({ id: original, title: '' }),
     };
     for (const [name, erase] of Object.entries(erasures)) {
       it(`does not bring back a carried pin once ${name}`, async () => {
@@ -184,7 +184,7 @@ describe('keeping and erasing', () => {
         const chain = [successor];
         while (chain.length <= cleared)
           chain.push(await handOff(window, 'Go on with heron-4711.\nBe brief.'));
-        await window.panel.erasure.clear(chain.slice(0, -1), { canUndo: true });
+        await window.chat.erasure.clear(chain.slice(0, -1), { canUndo: true });
         await window.do({ type: 'open-conversation', id: original });
         await window.do({ type: 'delete', id });
         assert.doesNotMatch(await stored(window), /heron/);
@@ -317,7 +317,7 @@ describe('keeping and erasing', () => {
     it('Import says that it saved nothing', async () => {
       const window = await scene.open({ settings: { 'history.persist': false } });
       const entries = [{ type: 'note', id: 'n', at: 1, text: 'heron' }];
-      const arrival = await importRecords(window.chat, [{ id: 'a', entries }], NEVER);
+      const arrival = await importRecords(window.chat, window.view, [{ id: 'a', entries }], NEVER);
       assert.match(describeArrival('Imported', arrival, NEVER).text, /Nothing was saved to disk/);
       assert.doesNotMatch(await stored(window), /heron/);
     });
@@ -350,7 +350,7 @@ describe('keeping and erasing', () => {
       await old.close();
       const window = await scene.open();
       const [{ key }] = await window.store.otherWorkspaces();
-      await importRecords(window.chat, window.store.readWorkspace(key), NEVER);
+      await importRecords(window.chat, window.view, window.store.readWorkspace(key), NEVER);
       await window.settled();
       return { window, key };
     }

@@ -98,7 +98,7 @@ describe('a failed message', () => {
     await pin(true);
     await window.change({ 'context.maxTokens': 2000 });
     await window.say('two');
-    await window.chat.exclusively((session) => trimNow(session, window.chat.services));
+    await trimNow(window.session);
     await window.settled();
     assert.match(window.status.alert.text, /pins take/);
     await pin(false);
@@ -132,7 +132,7 @@ describe('a pin', () => {
 
   it('does not hold on a question that was asked without history', async () => {
     const window = await scene.open();
-    await window.panel.send('aside', { alone: true });
+    await window.askAlone('aside');
     await window.settled();
     await window.do({ type: 'pin', id: window.exchanges[0].id, speaker: 'user', on: true });
     assert.deepEqual([window.exchanges[0].pinned, window.exchanges[0].reply.pinned], [false, undefined]);

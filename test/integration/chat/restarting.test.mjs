@@ -6,7 +6,7 @@ const GOAL = 'I need a CSV importer for the orders page. It must have no depende
 const DOWN = () => ({ status: 529 });
 
 async function happen(window, event) {
-  await window.chat.exclusively(({ adviser }) => adviser.notice(event));
+  await window.chat.milestones.notice(event);
   await window.settled();
 }
 const commit = (window, subject) => happen(window, { kind: 'commit', key: `commit-${subject}`, subject });
@@ -39,9 +39,7 @@ describe('restart advice', () => {
     scene.api.script({ text: 'Slow.', gate });
     await window.type('three');
     await window.type('four');
-    await window.chat.exclusively(({ adviser }) =>
-      adviser.notice({ kind: 'commit', key: 'c1', subject: 'Add CSV import' }),
-    );
+    await window.chat.milestones.notice({ kind: 'commit', key: 'c1', subject: 'Add CSV import' });
     await window.until(() => window.screen.items.some(({ icon }) => icon === 'commit'));
     assert.equal(window.status.card, null);
     gate.release();
@@ -54,7 +52,7 @@ describe('restart advice', () => {
     await chat(first, 2);
     const second = await scene.open();
     await Promise.all([commit(first, 'Once'), commit(second, 'Once')]);
-    await first.chat.session.stored.refresh();
+    await first.session.stored.refresh();
     const types = first.conversation.entries.map(({ type }) => type);
     assert.deepEqual(
       types.filter((type) => ['milestone', 'suggestion'].includes(type)),

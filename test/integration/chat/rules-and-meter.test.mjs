@@ -13,16 +13,23 @@ const budgetOf = (tokens) => ({
   'restart.characters': 0,
 });
 const trims = (window) => window.conversation.entries.filter(({ type }) => type === 'trim');
-const trimNow = ({ chat }) => chat.exclusively((session) => steering.trimNow(session, chat.services));
+const trimNow = ({ session }) => steering.trimNow(session);
 const noise = (bytes) => createHash('shake256', { outputLength: bytes }).update('seed').digest();
 
 /** Types the text, and gives what the meter and Show Context then say. */
 async function type(window, text) {
-  await window.do({ type: 'draft', conversation: window.chat.session.id, text });
+  await window.do({ type: 'draft', text });
   const { tokens, tokensPerByte, tokensPerDenseByte } = window.status.meter;
   return {
     meter: tokens + tokensIn(textSize(text), { plain: tokensPerByte, dense: tokensPerDenseByte }),
-    preview: previewOf(window.conversation, window.panel.presenter.planDraft()),
+    preview: previewOf(
+      window.conversation,
+      steering.planNext(
+        window.conversation,
+        { text, attachments: window.session.composer.attachments },
+        window.session.inputs.current(),
+      ),
+    ),
   };
 }
 

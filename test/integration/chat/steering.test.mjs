@@ -3,7 +3,7 @@ import { trimNow } from '../../../src/chat/session/context-actions.ts';
 import { blocksOf, chatScene, filler, turnsOf } from '../../support/chat-scene.mjs';
 
 const trim = async (window) => {
-  await window.chat.exclusively((session) => trimNow(session, window.chat.services));
+  await trimNow(window.session);
   await window.settled();
 };
 const recallOf = (query) => ({ tools: [{ name: 'recall', input: { query } }] });
@@ -61,7 +61,7 @@ describe('steering', () => {
     scene.api.script({ text: 'One.', gate }, { status: 401 });
     await window.type('one');
     await window.type('two');
-    await window.chat.exclusively((session) => trimNow(session, window.chat.services));
+    await trimNow(window.session);
     await window.until(() => /has to wait/.test(window.status.alert?.text));
     gate.release();
     await window.settled();
@@ -81,7 +81,7 @@ describe('steering', () => {
     const window = await scene.open();
     await window.say('one');
     scene.api.script({ text: 'Half', stop: 'max_tokens' });
-    await window.panel.send('aside', { alone: true, withDraft: false });
+    await window.askAlone('aside');
     await window.settled();
     assert.deepEqual(turnsOf(scene.sent), [['user', 'aside']]);
     assert.equal(window.exchanges[1].reply.canContinue, false);
@@ -107,7 +107,7 @@ describe('steering', () => {
     const window = await scene.open();
     for (const text of ['one', 'two']) await window.say(text);
     await window.do({ type: 'leave-out', id: window.exchanges[0].id, on: true });
-    await window.do({ type: 'draft', conversation: window.screen.conversation, text: 'three' });
+    await window.do({ type: 'draft', text: 'three' });
     await window.do({ type: 'action', action: 'context' });
     const { sent, notSent, tokens } = window.screen.preview;
     assert.deepEqual(
@@ -192,7 +192,7 @@ describe('the tool loop', () => {
 
   it('sends the question and the finished calls after Stop in mid-call', async () => {
     const window = await scene.open();
-    const { workspace } = window.chat.services;
+    const { workspace } = window.chat;
     const runTool = workspace.runTool;
     const stopped = new Promise((resolve) => {
       workspace.runTool = (call, limits) => {

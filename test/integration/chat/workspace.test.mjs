@@ -12,7 +12,7 @@ const SECRET = ['ghp', '_', 'Zx8Kq2Lm9Vb4Nc7Rt1Yw5Hd3Fs6Gj0Pa8UeQ'].join('');
 describe('the chat in a workspace', () => {
   const scene = chatScene();
   const write = (name, content) => fs.writeFileSync(path.join(scene.folder, name), content);
-  const trim = (window) => window.chat.exclusively((session) => trimNow(session, window.chat.services));
+  const trim = (window) => trimNow(window.session);
 
   it('sends an attachment as it was when attached, with that message only', async () => {
     write('build.log', Buffer.from('\ufeffbuild ok\r\n', 'utf16le'));
@@ -106,7 +106,7 @@ describe('the chat in a workspace', () => {
   it('takes in the instructions when the first message could not leave', async () => {
     write('AGENTS.md', 'Use tabs.');
     const window = await scene.open();
-    const { connection } = window.chat.services;
+    const { connection } = window.chat;
     mock.method(connection, 'server', async () => undefined);
     await window.say('one');
     assert.match(window.status.alert.text, /not connected/);
@@ -172,7 +172,7 @@ describe('the chat in a workspace', () => {
       const window = await scene.open();
       window.answers.secrets = answer;
       await window.do({ type: 'attach-mention', value: 'config.ts' });
-      await window.do({ type: 'draft', conversation: window.screen.conversation, text: `use ${SECRET}` });
+      await window.do({ type: 'draft', text: `use ${SECRET}` });
       assert.equal(await window.say(`use ${SECRET}`), isSent);
       assert.match(window.asked[0][1].join('\n'), /^Line 1 of the message: .*\nLine 2 of config\.ts: /);
       await window.store.flush();

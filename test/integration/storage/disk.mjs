@@ -25,6 +25,7 @@ export class Disk {
     const store = createStore({ root: this.root, workspace, memento });
     const open = async (id, options = {}) => {
       const shown = await store.open(id, { persist: () => true, onChange: () => {}, ...options });
+      store.setCurrent(id);
       this.#shown.push(shown);
       return shown;
     };

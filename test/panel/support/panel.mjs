@@ -1,7 +1,7 @@
 // The panel in plain Chromium, with the test as its host.
 import assert from 'node:assert/strict';
 import * as v from 'valibot';
-import { intentSchema } from '../../../src/protocol/intents.ts';
+import { pageMessageSchema } from '../../../src/protocol/intents.ts';
 import { envelopeSchema } from '../../../src/protocol/updates.ts';
 import { launchBrowser } from '../../support/editor/browser.mjs';
 import { servePanel } from './site.mjs';
@@ -23,7 +23,9 @@ class Panel {
     await this.page.addInitScript(() => {
       window.intents = [];
       window.acquireVsCodeApi = () => ({
-        postMessage: (intent) => window.intents.push(structuredClone(intent)),
+        postMessage: (message) =>
+          message.intent.type !== 'focused' && window.intents.push(structuredClone(message)),
+        setState: (state) => (window.savedState = state),
       });
       window.addEventListener('securitypolicyviolation', (event) =>
         window.reportProblem(event.violatedDirective),
@@ -74,20 +76,27 @@ class Panel {
   /** Waits for the oldest intent of that type that has not been taken, and takes it. */
   async next(type) {
     const handle = await this.page.waitForFunction((type) => {
-      const index = window.intents.findIndex((intent) => intent.type === type);
+      const index = window.intents.findIndex(({ intent }) => intent.type === type);
       return index >= 0 && window.intents.splice(index, 1)[0];
     }, type);
-    return v.parse(intentSchema, await handle.jsonValue());
+    return this.#opened(await handle.jsonValue());
   }
 
   /** Takes every intent so far, or those of one type. */
   async take(type) {
     const intents = await this.page.evaluate((type) => {
-      const taken = window.intents.filter((intent) => !type || intent.type === type);
+      const taken = window.intents.filter(({ intent }) => !type || intent.type === type);
       window.intents = window.intents.filter((intent) => !taken.includes(intent));
       return taken;
     }, type);
-    return intents.map((intent) => v.parse(intentSchema, intent));
+    return intents.map((message) => this.#opened(message));
+  }
+
+  /** `addressee` is the conversation that the intent last taken named. */
+  #opened(message) {
+    const { conversation, intent } = v.parse(pageMessageSchema, message);
+    this.addressee = conversation;
+    return intent;
   }
 
   button(name, within = this.page) {

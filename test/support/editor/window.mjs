@@ -34,6 +34,15 @@ export class EditorWindow extends Prompts {
     return this.panel;
   }
 
+  /** The page of the 'side-bar' or of the 'tab' that shows, for when both do. */
+  view(place) {
+    const frame =
+      place === 'tab'
+        ? `${WEBVIEW}:not([src*="purpose=webviewView"])`
+        : `${WEBVIEW}[src*="purpose=webviewView"]`;
+    return this.page.frameLocator(frame).frameLocator('#active-frame');
+  }
+
   /** The panel as a Frame, for `evaluate`. It is good until the view reloads. */
   async panelFrame() {
     const body = await this.panel.locator('body').elementHandle();

@@ -55,7 +55,7 @@ describe('the reference page', () => {
   it("lists the manifest's commands", () => {
     assert.deepEqual(
       table('Commands').map((row) => row.slice(0, 2)),
-      contributes.commands.map(({ title, command }) => [title, command]),
+      contributes.commands.filter(({ category }) => category).map(({ title, command }) => [title, command]),
     );
   });
 

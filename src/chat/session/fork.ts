@@ -1,0 +1,25 @@
+/** Fork: a new conversation with all that came before one message, and that message in its box. */
+import { entriesBefore } from '../../core/conversation/fork';
+import { inheritedModel } from '../models/own-model';
+import type { Store } from '../ports/store';
+import type { System } from '../ports/system';
+import { type NewEntry, stamp } from './recorder';
+import type { Session } from './session';
+
+interface Needs {
+  store: Pick<Store, 'adopt'>;
+  system: System;
+  show: (id: string) => Promise<Session>;
+}
+
+export async function fork(original: Session, before: string, { store, system, show }: Needs): Promise<void> {
+  await original.stored.refresh();
+  const { conversation } = original;
+  const message = conversation.exchange(before)?.message;
+  if (!message) return;
+  const own: NewEntry[] = [{ type: 'forked-from', from: original.id }, ...inheritedModel(conversation)];
+  const entries = [...entriesBefore(conversation, before), ...own.map((entry) => stamp(entry, system))];
+  const { id } = await store.adopt({ id: system.newId(), entries }, { persist: !original.isMemoryOnly });
+  await original.recorder.record({ type: 'forked-to', to: id, before });
+  (await show(id)).composer.append(message);
+}

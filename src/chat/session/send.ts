@@ -1,0 +1,53 @@
+/** Takes a message from the box into a conversation's queue. */
+import { isBlank } from '../../core/text';
+import type { Editor } from '../ports/editor';
+import { askAboutSecrets, whyNotSendable } from './send-checks';
+import type { Session } from './session';
+
+export interface Sending {
+  text: string;
+  alone?: boolean;
+  /** False for a message that did not come from the box. */
+  withDraft?: boolean;
+  /** The view in whose box it was typed. */
+  author?: object;
+  /** The user can take it back while it waits. It is then not sent, and the other way round. */
+  state: 'waiting' | 'withdrawn' | 'taken';
+}
+
+/**
+ * Gives the session that took the message, or undefined if it is to stay in the box. `writable` gives the one
+ * to write in when `session` has been cleared or is read-only.
+ */
+export function sendMessage(
+  session: Session,
+  sending: Sending,
+  editor: Pick<Editor, 'askAboutSecrets'>,
+  writable: () => Promise<Session>,
+): Promise<Session | undefined> {
+  const { text, alone = false, withDraft = true, author } = sending;
+  const { composer, inputs } = session;
+  return composer.inOrder(async () => {
+    const attachments = withDraft ? composer.attachments : [];
+    if (sending.state !== 'waiting' || (isBlank(text) && attachments.length === 0)) return undefined;
+    const typed = { text: text.toWellFormed(), attachments, ...(alone && { alone }) };
+    const hasImage = attachments.some(({ kind }) => kind === 'image');
+    const requestInputs = hasImage ? await inputs.refresh() : inputs.current();
+    session.showAlert(whyNotSendable(typed, session.conversation, requestInputs));
+    const message = session.alertText ? undefined : await askAboutSecrets(typed, editor);
+    if (!message) return undefined;
+
+    const target = session.isWritable ? session : await writable();
+    return target.exclusively(async () => {
+      if (sending.state !== 'waiting') return undefined;
+      sending.state = 'taken';
+      await target.queue.send({ type: 'message', ...message });
+      // Another window may have cleared the conversation at this very moment.
+      if (target.isCleared) return undefined;
+      if (withDraft)
+        for (const each of new Set([session, target]))
+          each.composer.removeSent({ text, attachments }, author);
+      return target;
+    });
+  });
+}

@@ -1,0 +1,216 @@
+/** Leads each intent of a page to one use case, in the conversation that the page showed at the time. */
+import { earlierMessage } from '../../core/conversation/earlier-message';
+import type { Intent, PageMessage } from '../../protocol/intents';
+import type { Action } from '../../protocol/view';
+import { startFromHandoff } from '../handoff/start-from-handoff';
+import type { Erasure } from '../history/erasure';
+import { saveOthers, saveShown } from '../history/saving';
+import type { Editor } from '../ports/editor';
+import type { Store } from '../ports/store';
+import type { System } from '../ports/system';
+import type { Workspace } from '../ports/workspace';
+import { redoLast, retry } from '../reply/redo';
+import { leaveOut, planNext, takeBack, updateProject } from '../session/context-actions';
+import { fork } from '../session/fork';
+import type { Milestones } from '../session/milestones';
+import type { Sending } from '../session/send';
+import type { Session } from '../session/session';
+import type { Sessions } from '../session/sessions';
+import type { View } from './view';
+import { attach, restart, send, showContext } from './view-actions';
+import type { Views } from './views';
+
+export interface IntentNeeds {
+  sessions: Sessions;
+  views: Views;
+  erasure: Erasure;
+  milestones: Milestones;
+  store: Store;
+  workspace: Workspace;
+  editor: Editor;
+  system: System;
+}
+
+type SessionIntent = Exclude<Intent, { type: 'ready' | 'focused' }>;
+type Handlers = {
+  [Type in SessionIntent['type']]: (intent: Extract<Intent, { type: Type }>, session: Session) => unknown;
+};
+
+const CONTINUE = 'Continue from where you were cut off.';
+/** Reading a long journal would take the processor from the page. Whatever needs it sooner reads it at once. */
+const FIRST_PAINT_MS = 200;
+const OPENABLE_LINK = /^(https?:\/\/|mailto:)/i;
+
+/** Gives the function that takes this view's messages. */
+export function intentsOf(view: View, needs: IntentNeeds): (message: PageMessage) => Promise<void> {
+  const { sessions, views, system } = needs;
+  const handlers = handlersOf(view, needs);
+  return async ({ conversation, intent }) => {
+    if (intent.type === 'ready') return pageLoaded(view, views, system, intent.remembered);
+    // A page asks for older items by itself.
+    if (intent.type !== 'page') views.markUsed(view);
+    if (intent.type === 'focused') return;
+    const handle = handlers[intent.type] as (intent: Intent, session: Session) => unknown;
+    await sessions.use(conversation || (await view.current()).id, (session) => handle(intent, session));
+  };
+}
+
+async function pageLoaded(view: View, views: Views, system: System, remembered?: string): Promise<void> {
+  const { presenter } = view;
+  presenter.ready();
+  if (remembered && remembered !== presenter.shownId) await view.resume(remembered);
+  else if (presenter.showsCachedTail) await system.pause(FIRST_PAINT_MS);
+  const session = await view.current();
+  views.markRead();
+  await session.stored.refresh();
+  await session.exclusively(async () => session.isAtRest && session.adviser.suggest(system.now()));
+  await Promise.all([session.refreshModelAndProject(), presenter.notices.lookForLostHistory(session)]);
+}
+
+function handlersOf(view: View, needs: IntentNeeds): Handlers {
+  const { erasure, milestones, store, workspace, editor, system } = needs;
+  const { presenter } = view;
+  const show = (id: string): Promise<Session> => view.show(id);
+  const unanswered = new Map<number, Sending>();
+  const answerSend = (token: number, accepted: boolean): void => {
+    if (unanswered.delete(token)) presenter.tell({ type: 'send-result', token, accepted });
+  };
+
+  return {
+    send: async ({ text, token }, session) => {
+      const sending: Sending = { text, author: presenter, state: 'waiting' };
+      unanswered.set(token, sending);
+      try {
+        answerSend(token, await send(view, session, sending, needs));
+      } finally {
+        answerSend(token, false);
+      }
+    },
+    withdraw: ({ token }) => {
+      const sending = unanswered.get(token);
+      if (sending?.state !== 'waiting') return;
+      sending.state = 'withdrawn';
+      answerSend(token, false);
+    },
+    stop: (_, { queue }) => queue.stop(),
+    resume: (_, { queue }) => queue.resume(),
+    continue: (_, session) =>
+      send(view, session, { text: CONTINUE, withDraft: false, state: 'waiting' }, needs),
+    'cancel-queued': ({ id }, { recorder }) => recorder.record({ type: 'cancel', message: id }),
+    draft: ({ text }, { composer }) => {
+      composer.update({ text }, presenter);
+      presenter.draftChanged();
+    },
+    'earlier-message': ({ back }, { conversation }) =>
+      presenter.tell({
+        type: 'earlier-message',
+        back,
+        text: earlierMessage(conversation, back)?.text ?? null,
+      }),
+
+    pin: ({ id, speaker, on }, { recorder }) => recorder.record({ type: 'pin', message: id, speaker, on }),
+    'leave-out': ({ id, on }, session) => leaveOut(session, id, on),
+    delete: ({ id }, session) => erasure.confirmAndDeleteMessage(session, id),
+    fork: ({ id }, session) => fork(session, id, { store, system, show }),
+    retry: ({ id }, session) => retry(session, id),
+    'try-again': (_, session) => redoLast(session, 'again'),
+    'take-back': async (_, session) => {
+      const text = await takeBack(session);
+      if (text && view.session === session) presenter.tell({ type: 'restore-text', text });
+      else if (text) session.composer.append({ text, attachments: [] });
+      presenter.tell({ type: 'focus', target: 'message' });
+    },
+    'unmark-applied': ({ id }, { recorder }) => recorder.record({ type: 'applied', message: id, where: '' }),
+
+    page: ({ to }) => presenter.turnPage(to),
+    find: ({ query, step }) => presenter.find(query, step),
+    'open-conversation': ({ id }) => view.open(id),
+    action: ({ action }, session) => act(action, view, session, needs),
+    'dismiss-notice': ({ id }) => presenter.notices.dismiss(id),
+    'close-preview': () => presenter.setPreviewOpen(false),
+    'open-raw-request': (_, { conversation, composer: { text, attachments }, inputs }) => {
+      const { request } = planNext(conversation, { text, attachments }, inputs.current());
+      return editor.openAttachment({
+        kind: 'text',
+        name: 'next-request.json',
+        text: JSON.stringify(request, null, 2),
+      });
+    },
+
+    card: ({ answer }, session) => {
+      if (answer === 'handoff') return restart(view, session);
+      if (answer === 'empty') return view.startNew();
+      return session.adviser.answer(answer === 'turn-off' ? 'turned-off' : answer);
+    },
+    'handoff-edit': ({ text }, { handoff }) => {
+      presenter.handoffEdited(text);
+      handoff.edit(text);
+    },
+    'handoff-start': async ({ text }, session) => {
+      const fresh = await startFromHandoff(session, text, { store, editor, system, show });
+      if (fresh) await milestones.wroteIn(fresh);
+    },
+    'handoff-cancel': (_, session) => session.exclusively(() => Promise.resolve(session.handoff.cancel())),
+
+    complete: async ({ query }) =>
+      presenter.tell({ type: 'completions', query, mentions: await workspace.complete(query) }),
+    'attach-mention': ({ value }, session) =>
+      attach(view, session, async (maxBytes) => [await workspace.attachMention(value, maxBytes)]),
+    'attach-image': ({ image }, session) =>
+      attach(view, session, () => [{ kind: 'attachment', attachment: image }]),
+    'image-unreadable': ({ name }, session) =>
+      attach(view, session, () => [
+        { kind: 'refused', reason: `${name} is not a PNG, JPEG, GIF or WebP image that can be read.` },
+      ]),
+    'remove-attachment': ({ index }, session) => {
+      session.composer.update({ attachments: session.composer.attachments.toSpliced(index, 1) });
+      session.showAlert(undefined);
+    },
+    'open-attachment': ({ id, index }, { conversation, composer }) => {
+      const owner = id === null ? composer : conversation.entry(id);
+      const attachment = owner && 'attachments' in owner && owner.attachments[index];
+      return attachment && editor.openAttachment(attachment);
+    },
+
+    copy: ({ text }) => editor.copy(text),
+    'open-link': ({ url }) => OPENABLE_LINK.test(url) && editor.openLink(url),
+    'open-path': async ({ path, line }) => {
+      const file = await workspace.locate(path);
+      if (file) await editor.openFile(file, line);
+      else editor.showError(`${path} is not a file in this workspace.`);
+    },
+    'use-code': async ({ how, id, code, language }, { recorder }) => {
+      const result = await editor.useCode(how, code, language);
+      if (result.kind === 'refused') editor.showError(result.reason);
+      if (result.kind === 'applied')
+        await recorder.record({ type: 'applied', message: id, where: result.where });
+    },
+  };
+}
+
+function act(
+  action: Action,
+  view: View,
+  session: Session,
+  { sessions, store, editor }: Pick<IntentNeeds, 'sessions' | 'store' | 'editor'>,
+): unknown {
+  switch (action) {
+    case 'retry':
+      return redoLast(session, 'retry');
+    case 'forgetRefusals':
+      session.inputs.refusals.forget();
+      return sessions.all().forEach((each) => each.changed());
+    case 'save':
+      return saveShown(store, session);
+    case 'saveOthers':
+      return saveOthers(store, session.id);
+    case 'new':
+      return view.startNew();
+    case 'context':
+      return showContext(view, session);
+    case 'updateProject':
+      return updateProject(session);
+    default:
+      return editor.run(action);
+  }
+}

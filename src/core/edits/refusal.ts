@@ -1,0 +1,93 @@
+/** Why an edit is not placed, and the words for it. */
+import { excerpt } from '../text';
+
+/** Line numbers are from 1. */
+export type Problem =
+  | { reason: 'missing'; nearest: { line: number; text: string }[] }
+  | { reason: 'ambiguous'; lines: number[] }
+  | { reason: 'omits-code' | 'bad-diff'; detail: string }
+  | {
+      reason:
+        | 'overlapping'
+        | 'file-exists'
+        | 'no-file'
+        | 'already-applied'
+        | 'no-change'
+        | 'masked-secret'
+        | 'indentation'
+        | 'no-context'
+        | 'drops-lines';
+    };
+
+export type Refusal = Problem & { forModel: string; forUser: string };
+
+const MAX_LISTED_LINES = 10;
+const MAX_QUOTE_LENGTH = 80;
+
+export function refuse(path: string, problem: Problem): Refusal {
+  const [forUser, advice] = wordsFor(path, problem);
+  return { ...problem, forUser, forModel: `${forUser} ${advice}` };
+}
+
+/** What is wrong, and what the model can do about it. */
+function wordsFor(path: string, problem: Problem): [string, string] {
+  switch (problem.reason) {
+    case 'missing': {
+      const lines = problem.nearest.map(({ line, text }) => `\n${line}\t${text}`).join('');
+      return [
+        `The text to replace is not in ${path}.`,
+        lines
+          ? `Copy it exactly, without line numbers. The nearest lines are:${lines}`
+          : 'Read the file again.',
+      ];
+    }
+    case 'ambiguous':
+      return [
+        `The text to replace is in ${path} more than once, at ${listLines(problem.lines)}.`,
+        'Include enough of the lines around it to tell the places apart.',
+      ];
+    case 'omits-code':
+      return [
+        `The change to ${path} leaves out code: "${excerpt(problem.detail, MAX_QUOTE_LENGTH)}".`,
+        'Give only the lines that change, in full, with one edit for each place.',
+      ];
+    case 'bad-diff':
+      return [
+        `The diff cannot be applied: ${problem.detail}.`,
+        'Give the file and its exact old and new text.',
+      ];
+    case 'overlapping':
+      return [`Two edits change the same text of ${path}.`, 'Join them into one edit.'];
+    case 'file-exists':
+      return [`${path} already exists.`, 'To change it, give the text to replace.'];
+    case 'no-file':
+      return [`There is no file ${path}.`, 'Check the path. To create the file, leave the old text empty.'];
+    case 'already-applied':
+      return [`${path} already has this change.`, 'Do not propose it again.'];
+    case 'no-change':
+      return [`The edit changes nothing in ${path}.`, 'The new text must differ from the old.'];
+    case 'masked-secret':
+      return [
+        `The edit would write the mask of a secret into ${path}, in place of the real value.`,
+        'Leave the masked value out of both texts, or tell the user what to change.',
+      ];
+    case 'indentation':
+      return [
+        `It is not certain how the new lines should be indented in ${path}.`,
+        "Give both texts as whole lines with the file's own indentation, and include an indented line.",
+      ];
+    case 'no-context':
+      return [`It is not certain where in ${path} the code belongs.`, 'Give the exact old and new text.'];
+    case 'drops-lines':
+      return [
+        `The block lacks lines that ${path} has, and it is not certain that they should go.`,
+        'Give the exact old and new text.',
+      ];
+  }
+}
+
+function listLines(lines: number[]): string {
+  const distinct = [...new Set(lines)];
+  const more = distinct.length > MAX_LISTED_LINES ? ' and others' : '';
+  return `line${distinct.length > 1 ? 's' : ''} ${distinct.slice(0, MAX_LISTED_LINES).join(', ')}${more}`;
+}

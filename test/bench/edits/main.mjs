@@ -38,7 +38,9 @@ function outcomeOf({ before, after, edits }) {
   if (!Array.isArray(edits)) return edits.reason;
   const placement = placeEdits(before, edits);
   if (!placement.ok) return placement.refusal.reason;
-  return placement.text === after ? 'right' : 'different';
+  if (placement.text === after) return 'right';
+  const unindented = (text) => text.replace(/^[ \t]+/gm, '');
+  return unindented(placement.text) === unindented(after) ? 'different in indentation' : 'different';
 }
 
 function scoreForms(changes) {
@@ -48,14 +50,14 @@ function scoreForms(changes) {
     for (const change of changes) {
       const outcome = outcomeOf(build(change));
       tally[outcome] = (tally[outcome] ?? 0) + 1;
-      if (outcome === 'different' || (values.verbose && outcome !== 'right')) {
+      if (outcome.startsWith('different') || (values.verbose && outcome !== 'right')) {
         console.log(`  ${outcome}: ${change.commit.slice(0, 10)} ${change.path}`);
       }
     }
     const share = tally.right / changes.length;
     const counts = Object.entries(tally).map(([outcome, number]) => `${number} ${outcome}`);
     console.log(`${name.padEnd(32)} ${(share * 100).toFixed(1).padStart(5)}%  ${counts.join(', ')}`);
-    isMet &&= share >= MIN_RIGHT_SHARE && tally.different === 0;
+    isMet &&= share >= MIN_RIGHT_SHARE && tally.different === 0 && !tally['different in indentation'];
   }
   return isMet;
 }

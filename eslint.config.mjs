@@ -20,6 +20,8 @@ const LAYERS = {
       'markdown-it',
       'lowlight',
       'highlight.js',
+      'beautiful-mermaid',
+      'temml',
       '@vscode/codicons',
     ],
   },

@@ -6,6 +6,8 @@ const APART = {
   './wiring': './wiring.js',
   './providers/anthropic/server': './claude.js',
   './highlight': './highlight.js',
+  './diagram': './diagram.js',
+  './formula': './formula.js',
 };
 
 const keepApart = {
@@ -40,7 +42,7 @@ export const HOST_BUNDLE = {
   supported: { 'dynamic-import': false },
 };
 
-/** The highlighter is built alone, since code that it shared would be a second file for the panel to wait for. */
+/** What loads on first use is built alone, since shared code would be a second file for the panel to wait for. */
 export const PANEL_BUNDLES = [
   {
     ...browser,
@@ -48,4 +50,12 @@ export const PANEL_BUNDLES = [
     loader: { '.svg': 'dataurl' },
   },
   { ...browser, entryPoints: { highlight: 'src/webview/markdown/highlight.ts' }, splitting: true },
+  {
+    ...browser,
+    entryPoints: {
+      diagram: 'src/webview/markdown/drawing/diagram.ts',
+      formula: 'src/webview/markdown/drawing/formula.ts',
+    },
+    loader: { '.css': 'text' },
+  },
 ];

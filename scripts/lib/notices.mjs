@@ -14,11 +14,14 @@ export async function noticesFor(root, inputs) {
 }
 
 async function noticeOf(folder) {
-  const { name, version, license, author } = JSON.parse(
+  const { name, version, license, author, repository } = JSON.parse(
     await readFile(path.join(folder, 'package.json'), 'utf8'),
   );
   const file = (await readdir(folder)).sort().find((entry) => /^licen[cs]e/i.test(entry));
   const credit = author ? `, by ${author.name ?? author}` : '';
   const text = file ? await readFile(path.join(folder, file), 'utf8') : '';
-  return `${name} ${version} (${license})${credit}\n\n${text}`.trim();
+  // The Eclipse Public License asks that we say where the source can be had.
+  const address = repository?.url ?? repository;
+  const source = address ? `\nThe source is available under this licence at ${address}` : '';
+  return `${name} ${version} (${license})${credit}${source}\n\n${text}`.trim();
 }

@@ -1,7 +1,8 @@
 // What the .vsix holds.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { VSIX } from '../../scripts/lib/paths.mjs';
+import path from 'node:path';
+import { ROOT, VSIX } from '../../scripts/lib/paths.mjs';
 
 /** Reads the zip file's central directory, which the record at its end points to. */
 function namesIn(zip) {
@@ -16,9 +17,19 @@ function namesIn(zip) {
 }
 
 describe('The package', () => {
-  it('is under 500 KB', () => {
+  it('is under 2 MB', () => {
     const { size } = fs.statSync(VSIX);
-    assert.ok(size < 500_000, `${size} bytes`);
+    assert.ok(size < 2_000_000, `${size} bytes`);
+  });
+
+  it('gives the licence of each drawing library, and where to get the source of the layout engine', () => {
+    const notices = fs.readFileSync(path.join(ROOT, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8');
+    assert.match(notices, /^beautiful-mermaid \S+ \(MIT\)/m);
+    assert.match(notices, /^temml \S+ \(MIT\)/m);
+    assert.match(
+      notices,
+      /^elkjs \S+ \(EPL-2.0\).*\n.*github.com\/kieler\/elkjs.*\s+# Eclipse Public License/m,
+    );
   });
 
   it('holds the bundles and their notices, and no demo, test, source or map', () => {
@@ -28,6 +39,8 @@ describe('The package', () => {
       'wiring.js',
       'claude.js',
       'webview/main.js',
+      'webview/diagram.js',
+      'webview/formula.js',
       'THIRD-PARTY-NOTICES.txt',
     ]) {
       assert.ok(names.includes(`extension/dist/${name}`), name);

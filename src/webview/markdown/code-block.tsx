@@ -7,6 +7,7 @@ import { memo } from '../controls/memo';
 import { inPieces } from '../controls/plain-text';
 import { post } from '../host';
 import type { ColouredNode } from './highlight';
+import { onFirstSight } from './sight';
 
 /** Grammars are regular expressions, and some are slow on long input, above all on one long line. */
 const LONGEST_COLOURED = 20_000;
@@ -60,14 +61,11 @@ function useColours(
 
   useLayoutEffect(() => {
     if (isGrowing || isCurrent || language === '' || !element.current || !isModest(code)) return undefined;
-    const sight = new IntersectionObserver((entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      sight.disconnect();
+    const sight = onFirstSight(element.current, () => {
       import('./highlight')
         .then(async ({ highlight }) => setResult({ code, language, nodes: await highlight(code, language) }))
         .catch((error: unknown) => console.warn('Code is shown without colours.', error));
     });
-    sight.observe(element.current);
     return () => sight.disconnect();
   }, [code, language, isGrowing]);
 

@@ -5,6 +5,7 @@
 import type { Env, Token } from 'markdown-it';
 import { characterBoundary } from '../../core/text';
 import { parser } from './parser';
+import { continueTable, tableSoFar, type TableSoFar } from './table-rows';
 
 const WINDOW_LENGTH = 24_000;
 
@@ -29,6 +30,8 @@ interface Outline {
   open: readonly Block[];
   /** Where the next step starts to parse. */
   resumeAt: number;
+  /** Set when that is inside a table. */
+  table?: TableSoFar;
   /** Link definitions met so far. They reach other blocks only in a second reading, as `known`. */
   defined: References;
   known?: References;
@@ -45,11 +48,12 @@ export function advance(previous: Outline, text: string): Outline {
 
   const start = outline.resumeAt;
   const end = Math.min(text.length, characterBoundary(text, start + WINDOW_LENGTH));
-  const { blocks, references } = parse(text, start, end, outline.known);
-  const step =
-    end < text.length && blocks.length <= OPEN_BLOCKS
-      ? passLargeBlock(text, { start, end }, blocks, outline.known)
-      : settleAllButOpen(blocks, start, end);
+  const { blocks, references, table } = parse(text, start, end, outline);
+  let step: Step;
+  if (table) step = resumeInTable(blocks, table, end);
+  else if (blocks.length > OPEN_BLOCKS) step = settleAllButOpen(blocks, end);
+  else if (end < text.length) step = passLargeBlock(text, { start, end }, blocks, outline);
+  else step = { settled: [], open: blocks, resumeAt: start, table: outline.table, covered: end };
 
   return {
     ...step,
@@ -65,12 +69,18 @@ export function needsSecondReading({ text, covered, defined, known }: Outline): 
   return covered === text.length && !known && Object.keys(defined).length > 0;
 }
 
-type Step = Pick<Outline, 'settled' | 'open' | 'resumeAt' | 'covered'>;
+type Step = Pick<Outline, 'settled' | 'open' | 'resumeAt' | 'table' | 'covered'>;
+/** What a parse needs to know of the text before it. */
+type Earlier = Pick<Outline, 'known' | 'table'>;
 type Span = Pick<Block, 'start' | 'end'>;
 
-function settleAllButOpen(blocks: Block[], start: number, end: number): Step {
-  const settled = blocks.slice(0, -OPEN_BLOCKS);
-  return { settled, open: blocks.slice(-OPEN_BLOCKS), resumeAt: settled.at(-1)?.end ?? start, covered: end };
+function settleAllButOpen(blocks: Block[], end: number): Step {
+  const open = blocks.slice(-OPEN_BLOCKS);
+  return { settled: blocks.slice(0, -OPEN_BLOCKS), open, resumeAt: open[0]?.start ?? end, covered: end };
+}
+
+function resumeInTable(blocks: Block[], table: TableSoFar, end: number): Step {
+  return { settled: blocks.slice(0, -1), open: blocks.slice(-1), resumeAt: table.end, table, covered: end };
 }
 
 function settleUpTo(blocks: Block[], end: number): Step {
@@ -78,7 +88,7 @@ function settleUpTo(blocks: Block[], end: number): Step {
 }
 
 /** The window is full and nothing in it can settle. Code is kept whole; any other block is cut in two. */
-function passLargeBlock(text: string, window: Span, [first, second]: Block[], known?: References): Step {
+function passLargeBlock(text: string, window: Span, [first, second]: Block[], earlier: Earlier): Step {
   if (!first) return settleUpTo([], lastLineStart(text, window) ?? window.end);
   if (second) return settleUpTo([first], first.end);
   if (first.start > window.start) return settleUpTo([], first.start);
@@ -89,7 +99,7 @@ function passLargeBlock(text: string, window: Span, [first, second]: Block[], kn
   const lastItem = first.tokens.findLast(({ type, level }) => type === 'list_item_open' && level === 1);
   const itemStart = lastItem?.map?.[0] ? lineStarts(text, window)[lastItem.map[0]] : undefined;
   const cut = itemStart ?? lastLineStart(text, window) ?? window.end;
-  return settleUpTo(parse(text, window.start, cut, known).blocks, cut);
+  return settleUpTo(parse(text, window.start, cut, earlier).blocks, cut);
 }
 
 function takeLongFence(text: string, start: number, fence: Token): Step {
@@ -113,11 +123,12 @@ function parse(
   text: string,
   start: number,
   end: number,
-  known?: References,
-): { blocks: Block[]; references?: References } {
+  { known, table }: Earlier,
+): { blocks: Block[]; references?: References; table?: TableSoFar } {
   const env: Env = { references: { ...known } };
-  const tokens = parser.parse(text.slice(start, end), env);
+  const tokens = parser.parse((table?.head ?? '') + text.slice(start, end), env);
   const starts = lineStarts(text, { start, end });
+  if (table) starts.unshift(table.start, table.start);
   const blocks: Block[] = [];
   for (const token of tokens) {
     const current = blocks.at(-1);
@@ -129,7 +140,12 @@ function parse(
       current?.tokens.push(token);
     }
   }
-  return { blocks, references: env.references };
+
+  const [first, last] = [blocks[0], blocks.at(-1)];
+  const continued = last === first ? table : undefined;
+  const grown = last && tableSoFar(text, last.tokens, starts, continued);
+  if (table && first) first.tokens = continueTable(table, first.tokens);
+  return { blocks, references: env.references, table: grown };
 }
 
 function lineStarts(text: string, { start, end }: Span): number[] {

@@ -5,6 +5,15 @@ import { parser } from '../../../src/webview/markdown/parser.ts';
 
 const LINES = [
   ...['', '', '', 'plain words', '  indented', '    code', '\tcode', '**bold** 🚀', '<div>'],
+  ...[
+    '$$',
+    '$$x^2',
+    '\\[',
+    '\\]',
+    '- [x] done',
+    '> [!NOTE]',
+    '| a | b |\n|---|--:|\n| 1 | 2 |\n| 3 |\n4|5\n| 6 | 7 |',
+  ],
   ...['# title', '#tag', '===', '---', '- - -', '-', '- item', '  - inner', '1. one', '2) two', '12'],
   ...[
     '> quote',
@@ -90,7 +99,26 @@ describe('splitting Markdown into blocks', () => {
       assert.equal(htmlOf(outline), parser.render(text));
   });
 
+  const rows = (count) =>
+    Array.from({ length: count }, (_, n) => `| ${n} | **name** ${'x'.repeat(n % 50)} |\n`);
+  const table = (count) => `Intro\n| n | name |\n|--:|---|\n${rows(count).join('')}`;
+
+  it('keeps a table of many windows whole, streamed or not', () => {
+    const text = `${table(2000)}\nBetween\n\n${table(800)}- after`;
+    for (const outline of [read(text), stream(text, 997)]) assert.equal(htmlOf(outline), parser.render(text));
+  });
+
+  it('parses only the last rows of a growing table again', () => {
+    const before = read(table(200));
+    const after = read(`${before.text}| more`, before);
+    const known = new Set(tokensOf(before));
+    assert.equal(tokensOf(after).filter((token) => token.type === 'tr_open' && !known.has(token)).length, 3);
+  });
+
   const HUGE = {
+    'a table with a giant row': `| a |\n|---|\n${'| x |\n'.repeat(9)}| ${'x'.repeat(60_000)} |\n| x |`,
+    'a formula that never closes': `$$\n${'x\n'.repeat(30_000)}`,
+    'open formulas': '\\(x $x '.repeat(10_000).replaceAll('$x', '$ x'),
     'one line': 'x'.repeat(100_000),
     'one line of astral characters': `a${'🚀x'.repeat(40_000)}`,
     'one paragraph': 'x y\n'.repeat(30_000),

@@ -1,0 +1,81 @@
+/** Finds the logs and code in a user's message, which is not read as Markdown. */
+
+/** From this many lines, a paste needs no fence to be recognised, and is folded. */
+export const FOLDED_LINES = 12;
+
+/** More lines of prose in a row end a paste. */
+const MOST_PROSE_LINES = 4;
+
+export interface Passage {
+  text: string;
+  /** Absent for prose. */
+  pastedLines?: number;
+}
+
+const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
+const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]|#+) /;
+const LOG_START =
+  /^.{0,30}(?:\d\d:\d\d:\d\d|\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL|ERR!|PASS|FAIL)\b)|^(?:npm |warning:|error\b.{0,9}:)/;
+const SENTENCE = /^\p{L}.*(?:[^.]\.|[?!:。？！：؟])\s*$/u;
+const CODE_SIGN = /^\s+\S|[{}[\]<>=|\\_]|\w[(/]|;\s*$|\S {2}|\t/;
+
+/** The passages, joined, are the text. */
+export function splitAtPastes(text: string): Passage[] {
+  const lines = text.split(/(?<=\n)/);
+  const passages: Passage[] = [];
+  let taken = 0;
+  const takeProse = (end: number): void => {
+    if (end > taken) passages.push({ text: lines.slice(taken, end).join('') });
+  };
+
+  for (let start = 0; start < lines.length;) {
+    const { end, isPaste } = fenceAt(lines, start) ?? runAt(lines, start);
+    if (isPaste) {
+      takeProse(start);
+      passages.push({ text: lines.slice(start, end).join(''), pastedLines: end - start });
+      taken = end;
+    }
+    start = end;
+  }
+  takeProse(lines.length);
+  return passages;
+}
+
+interface Run {
+  end: number;
+  isPaste: boolean;
+}
+
+function fenceAt(lines: string[], start: number): Run | undefined {
+  const fence = FENCE.exec(lines[start] ?? '')?.[1];
+  if (!fence) return undefined;
+  let end = start + 1;
+  while (end < lines.length) if (lines[end++]?.trimStart().startsWith(fence)) break;
+  return { end, isPaste: true };
+}
+
+/** From one line of output to the last before a fence or a paragraph of prose. Most of its lines must be output. */
+function runAt(lines: string[], start: number): Run {
+  const isBlank = (index: number): boolean => !lines[index]?.trim();
+  if (isBlank(start)) return { end: start + 1, isPaste: false };
+  let [end, outputLines, writtenLines] = [start + 1, 0, 0];
+  for (let index = start, written = 0; index < lines.length; index++) {
+    if (isBlank(index)) continue;
+    const line = lines[index] ?? '';
+    const standsAlone = isBlank(index - 1) && isBlank(index + 1);
+    if (FENCE.test(line)) break;
+    written++;
+    if (isOutput(line.slice(0, 300), standsAlone))
+      [end, outputLines, writtenLines] = [index + 1, outputLines + 1, written];
+    else if (index === start || standsAlone || (isBlank(index - 1) && SENTENCE.test(line))) break;
+    else if (written - writtenLines > MOST_PROSE_LINES) break;
+  }
+  return { end, isPaste: writtenLines >= FOLDED_LINES && outputLines >= writtenLines * 0.6 };
+}
+
+function isOutput(line: string, standsAlone: boolean): boolean {
+  if (SENTENCE.test(line) && (standsAlone || /[?？؟]\s*$/.test(line))) return false;
+  if (LOG_START.test(line)) return true;
+  if (LIST_ITEM.test(line) || SENTENCE.test(line)) return false;
+  return CODE_SIGN.test(line) || (!standsAlone && /\d/.test(line));
+}

@@ -5,6 +5,7 @@ import { namesIn, statOf, TEMPORARY } from './disk';
 
 export const JOURNAL = '.jsonl';
 export const FILES = '.files';
+export const DRAFT = '.draft';
 
 /** Lower case only, because many disks ignore case. */
 const PLAIN_NAME = /^[a-z0-9][a-z0-9-]{0,63}$/;
@@ -43,6 +44,10 @@ export async function journalFiles(folder: string): Promise<JournalFile[]> {
 /** The conversations that have any file here, even if only what a crash left. */
 export function namesWithFiles(folder: string): Promise<string[]> {
   return namesEndingIn(folder, [JOURNAL, JOURNAL + TEMPORARY, FILES]);
+}
+
+export function namesWithDrafts(folder: string): Promise<string[]> {
+  return namesEndingIn(folder, [DRAFT, DRAFT + TEMPORARY]);
 }
 
 async function namesEndingIn(folder: string, endings: string[]): Promise<string[]> {

@@ -18,10 +18,10 @@ import { adopt, idAfter } from './adopt';
 import { Catalogue, filledJournals, newestFirst, summarise } from './index/catalogue';
 import { clearEach } from './erasing/clearing';
 import { sweep } from './disk';
-import { Drafts } from './drafts';
+import { Drafts } from './drafts/drafts';
 import { eraseWithCopies } from './erasing/erase-across-handoffs';
 import { Journal } from './journal/journal';
-import { nameOf } from './layout';
+import { nameOf, namesWithDrafts } from './layout';
 import { OldCopies } from './erasing/old-copies';
 import { type Change, NEWER_FORMAT, type Replica } from './journal/replica';
 import { cachedTailOf, rememberedIn } from './state-cache/remembered';
@@ -40,8 +40,7 @@ import {
 } from './workspaces';
 
 const TITLES_IN_STATE = 50;
-const NEWER_STATE =
-  "A newer version of Cairn wrote this workspace's state. It is left as it is, so drafts are not stored.";
+const NEWER_STATE = "A newer version of Cairn wrote this workspace's state. It is left as it is.";
 
 interface StoreOptions {
   /** The path of the extension's global storage. */
@@ -112,7 +111,7 @@ class JournalStore implements Store {
 
   async open(id: string, options: OpenOptions): Promise<OpenConversation> {
     const { replica, release } = this.replicas.retain(id);
-    await replica.sync();
+    await Promise.all([replica.sync(), this.drafts.load(id)]);
     const shown: WatchedConversation = new WatchedConversation(id, replica, {
       ...options,
       folder: this.folder,
@@ -141,6 +140,7 @@ class JournalStore implements Store {
   }
 
   async unusedWithDraft(except: string[] = []): Promise<string | undefined> {
+    await this.drafts.loadAll();
     const ids = this.drafts.ids().filter((id) => !except.includes(id));
     const listed = ids.length === 0 ? [] : await this.list().catch(() => undefined);
     return listed && ids.find((id) => !listed.some((summary) => summary.id === id));
@@ -149,6 +149,7 @@ class JournalStore implements Store {
   async locate(id: string): Promise<string | undefined> {
     const presence = await explaining('The conversation could not be read', () => this.presenceOf(id));
     if (presence === 'cleared') return this.locate(idAfter(id));
+    if (presence === 'absent') await this.drafts.load(id);
     return presence === 'present' || this.drafts.get(id) ? id : undefined;
   }
 
@@ -214,6 +215,7 @@ class JournalStore implements Store {
       const leftovers = await explaining('It could not be deleted', () =>
         eraseWithCopies(this.replicas, id, messageIds),
       );
+      await this.drafts.loadAll();
       this.drafts.dropHandoff(id);
       return [...leftovers, ...(await this.scrub())];
     } catch (error) {
@@ -224,7 +226,11 @@ class JournalStore implements Store {
 
   async clear(ids: string[] | 'all'): Promise<Clearing> {
     const all = async (): Promise<Set<string>> =>
-      new Set([...(await this.replicas.names()), ...this.drafts.ids().map(nameOf)]);
+      new Set([
+        ...(await this.replicas.names()),
+        ...this.drafts.ids().map(nameOf),
+        ...(await namesWithDrafts(this.folder)),
+      ]);
     // A remembered conversation gets its real id here, which a file's name may not give.
     await this.syncAll();
     const targets = ids === 'all' ? await explaining('Nothing was cleared', all) : ids;
@@ -303,6 +309,7 @@ class JournalStore implements Store {
     await this.syncAll();
     if (this.shown.size > 0 && this.notOnDisk().some(({ cause }) => cause)) this.writer.writeAgainLater();
     await this.drafts.dropErased();
+    await this.drafts.save();
     const titles = await this.catalogue.newest(TITLES_IN_STATE).catch(() => []);
     if (this.isStateNewer) return undefined;
     const currentId = this.current?.id;
@@ -319,7 +326,8 @@ class JournalStore implements Store {
   /** Takes erased text out of the index and the state, and gives sentences on where that failed. */
   private async scrub(): Promise<string[]> {
     const ofState = sweep("the editor's storage for this workspace", () => this.writer.write());
-    return (await Promise.all([this.catalogue.scrub(), ofState])).flat();
+    const leftovers = await Promise.all([this.catalogue.scrub(), ofState]);
+    return [...leftovers.flat(), ...(await this.drafts.saveOrRemove())];
   }
 }
 

@@ -1,7 +1,7 @@
 /** Clears conversations one by one, so that one which cannot be cleared costs the others nothing. */
 import type { Clearing } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
-import type { Drafts } from '../drafts';
+import type { Drafts } from '../drafts/drafts';
 import type { Replicas } from '../journal/replicas';
 
 export async function clearEach(
@@ -13,6 +13,7 @@ export async function clearEach(
   for (const id of ids) {
     await replicas.use(id, async (replica) => {
       // Read first: once the tombstone is there, a write of the state drops the draft.
+      await drafts.load(id);
       const [draft, isDraftMemoryOnly] = [drafts.get(id), drafts.isMemoryOnly(id)];
       try {
         const { leftovers, ...held } = await replica.clear();

@@ -2,6 +2,8 @@
 import type { OldCopy } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
 import { holdsAll, idAfter } from '../adopt';
+import { sweep } from '../disk';
+import { DraftFile } from '../drafts/draft-file';
 import { Catalogue, filledJournals } from '../index/catalogue';
 import { eraseWithCopies, find } from './erase-across-handoffs';
 import { nameOf } from '../layout';
@@ -46,7 +48,11 @@ export class OldCopies {
     const replicas = replicasIn(folder);
     const erasing = messageIds
       ? eraseWithCopies(replicas, id, messageIds)
-      : replicas.use(id, async (replica) => (await replica.clear()).leftovers);
+      : replicas.use(id, async (replica) => {
+          const { leftovers } = await replica.clear();
+          const draft = new DraftFile(folder, replica.journal.name);
+          return [...leftovers, ...(await sweep(draft.path, () => draft.remove()))];
+        });
     const stays = await erasing.catch((error: unknown) => [
       `A copy stays in the history of ${location}: ${causeOfFileError(error)}.`,
     ]);

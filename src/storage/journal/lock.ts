@@ -27,7 +27,7 @@ export class Lock {
   private readonly prefix: string;
   private readonly own = new Set<string>();
 
-  constructor(workspaceFolder: string, subject: string, purpose: 'write' | 'hold' | 'describe') {
+  constructor(workspaceFolder: string, subject: string, purpose: 'write' | 'draft' | 'hold' | 'describe') {
     this.folder = locksFolder(workspaceFolder);
     this.prefix = `${subject}.${purpose}.`;
   }

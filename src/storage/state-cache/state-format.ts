@@ -17,13 +17,17 @@ function listOf<T>(schema: v.GenericSchema<unknown, T>): v.GenericSchema<unknown
 /** They are most of the state, so each is checked when it is first used, and not before the first paint. */
 const entriesSchema = v.fallback(v.array(v.unknown()), []);
 
-const draftSchema = v.object({
+export const draftSchema = v.object({
   id: v.string(),
   text: v.string(),
   attachments: listOf(attachmentSchema),
   handoff: v.optional(v.string()),
   /** When the handoff was drafted. A later erasure in its conversation drops it. */
   handoffAt: v.optional(v.number()),
+  /** When it last changed. */
+  at: v.optional(v.number()),
+  /** It reached its file. If that is gone, the draft was sent or emptied since. */
+  hasFile: v.optional(v.boolean()),
 });
 
 const currentSchema = v.object({

@@ -1,0 +1,169 @@
+/** Each conversation's unsent text: in memory, in a file of its own, and as far as it fits in workspaceState. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Draft } from '../../chat/ports/store';
+import { serial } from '../../core/serial';
+import { sweep } from '../disk';
+import { Journal } from '../journal/journal';
+import { nameOf, namesWithDrafts } from '../layout';
+import type { StoredDraft } from '../state-cache/state-format';
+import { DraftFile } from './draft-file';
+
+interface Kept {
+  draft: StoredDraft;
+  memoryOnly: boolean;
+  /** Another window wrote it since this one started, and may still be showing it. */
+  isFromOtherWindow?: boolean;
+}
+
+export class Drafts {
+  private readonly byName = new Map<string, Kept>();
+  /** The names whose file has yet to be written or removed. */
+  private readonly unwritten = new Set<string>();
+  private readonly exclusively = serial();
+  private readonly startedAt = Date.now();
+  private lastChangeAt = 0;
+
+  constructor(
+    private readonly folder: string,
+    stored: readonly StoredDraft[],
+  ) {
+    for (const draft of stored) this.byName.set(nameOf(draft.id), { draft, memoryOnly: false });
+  }
+
+  get(id: string): Draft | undefined {
+    const draft = this.byName.get(nameOf(id))?.draft;
+    return draft && contentOf(draft);
+  }
+
+  isMemoryOnly(id: string): boolean {
+    return this.byName.get(nameOf(id))?.memoryOnly ?? false;
+  }
+
+  /** Newest first, without those that another window may be showing. */
+  ids(): string[] {
+    return this.newestFirst().flatMap(({ draft, isFromOtherWindow }) => (isFromOtherWindow ? [] : draft.id));
+  }
+
+  /** Newest first. */
+  storable(): StoredDraft[] {
+    return this.newestFirst().flatMap(({ draft, memoryOnly }) => (memoryOnly ? [] : draft));
+  }
+
+  set(id: string, draft: Draft, memoryOnly: boolean): void {
+    const name = nameOf(id);
+    const before = this.byName.get(name);
+    const content = contentOf(draft);
+    const isEmpty = !content.text && content.attachments.length === 0 && content.handoff === undefined;
+    // Saying the same again must not undo what another window has typed since.
+    const isSame = before ? isDeepStrictEqual(contentOf(before.draft), content) : isEmpty;
+    if (isSame && memoryOnly === this.isMemoryOnly(id)) return;
+    if (isEmpty) return this.drop(id);
+    this.lastChangeAt = Math.max(Date.now(), this.lastChangeAt + 1, (before?.draft.at ?? 0) + 1);
+    const handoffAt = content.handoff === undefined ? undefined : (before?.draft.handoffAt ?? Date.now());
+    this.byName.set(name, { draft: { id, ...content, handoffAt, at: this.lastChangeAt }, memoryOnly });
+    this.unwritten.add(name);
+  }
+
+  /** What has been typed there meanwhile is kept, after it. */
+  restore(id: string, draft: Draft, memoryOnly: boolean): void {
+    const since = this.get(id);
+    const text = [draft.text, since?.text].filter(Boolean).join('\n\n');
+    const attachments = [...draft.attachments, ...(since?.attachments ?? [])];
+    this.set(
+      id,
+      { text, attachments, handoff: since?.handoff ?? draft.handoff },
+      memoryOnly || this.isMemoryOnly(id),
+    );
+  }
+
+  drop(id: string): void {
+    this.byName.delete(nameOf(id));
+    this.unwritten.add(nameOf(id));
+  }
+
+  dropHandoff(id: string): void {
+    const kept = this.byName.get(nameOf(id));
+    if (kept) this.set(id, { ...kept.draft, handoff: undefined }, kept.memoryOnly);
+  }
+
+  /** Takes the draft from its file, unless the one in memory is newer. Never rejects. */
+  load(id: string): Promise<void> {
+    const name = nameOf(id);
+    return this.exclusively(async () => {
+      const inFile = await new DraftFile(this.folder, name).read().catch(() => undefined);
+      const kept = this.byName.get(name);
+      if (this.unwritten.has(name) || kept?.memoryOnly) return;
+      const at = inFile?.at ?? 0;
+      if (inFile && at >= (kept?.draft.at ?? 0)) {
+        const isFromOtherWindow = at === kept?.draft.at ? kept.isFromOtherWindow : at > this.startedAt;
+        this.byName.set(name, { draft: { ...inFile, hasFile: true }, memoryOnly: false, isFromOtherWindow });
+      } else if (kept && !kept.draft.hasFile) {
+        this.unwritten.add(name);
+      }
+      await this.dropIfErased(name);
+    });
+  }
+
+  async loadAll(): Promise<void> {
+    for (const name of await namesWithDrafts(this.folder).catch(() => [])) await this.load(name);
+  }
+
+  /** Forgets what another window has sent, emptied, cleared or deleted. */
+  dropErased(): Promise<void> {
+    return this.exclusively(async () => {
+      for (const name of [...this.byName.keys()]) await this.dropIfErased(name);
+    });
+  }
+
+  /** Brings the files up to date. What fails is tried again next time. */
+  save(): Promise<void> {
+    return this.exclusively(async () => {
+      for (const name of [...this.unwritten]) {
+        const kept = this.byName.get(name);
+        const file = new DraftFile(this.folder, name);
+        try {
+          if (kept && !kept.memoryOnly) {
+            await file.write(kept.draft);
+            kept.draft = { ...kept.draft, hasFile: true };
+          } else {
+            await file.remove();
+          }
+        } catch {
+          continue;
+        }
+        if (this.byName.get(name) === kept) this.unwritten.delete(name);
+      }
+    });
+  }
+
+  /**
+   * For after an erasure: a file that cannot be rewritten may hold a dropped handoff, so it is removed.
+   * Gives what `sweep` says.
+   */
+  async saveOrRemove(): Promise<string[]> {
+    await this.save();
+    return this.exclusively(async () => {
+      const files = [...this.unwritten].map((name) => new DraftFile(this.folder, name));
+      return (await Promise.all(files.map((file) => sweep(file.path, () => file.remove())))).flat();
+    });
+  }
+
+  private async dropIfErased(name: string): Promise<void> {
+    const kept = this.byName.get(name);
+    if (!kept) return;
+    const { id, hasFile, handoffAt = Infinity } = kept.draft;
+    const header = await new Journal(this.folder, id).peek().catch(() => undefined);
+    const wasEmptied = hasFile && (await new DraftFile(this.folder, name).wasRemoved().catch(() => false));
+    if (header?.cleared) this.drop(id);
+    else if (wasEmptied && this.byName.get(name) === kept) this.byName.delete(name);
+    else if (header && header.erasedAt > handoffAt) this.dropHandoff(id);
+  }
+
+  private newestFirst(): Kept[] {
+    return [...this.byName.values()].sort((a, b) => (b.draft.at ?? 0) - (a.draft.at ?? 0));
+  }
+}
+
+function contentOf({ text, attachments, handoff }: Draft): Draft {
+  return { text, attachments: [...attachments], ...(handoff !== undefined && { handoff }) };
+}

@@ -8,9 +8,10 @@ const LAYERS = {
   protocol: { folders: ['core'], packages: ['valibot'] },
   chat: { folders: ['core', 'protocol'], packages: ['valibot'] },
   providers: { folders: ['core', 'chat'], packages: ['valibot', '@anthropic-ai/sdk', 'node:'] },
-  storage: { folders: ['core', 'chat'], packages: ['valibot', 'node:'] },
-  workspace: { folders: ['core', 'chat'], packages: ['valibot', 'ignore', 'node:'] },
-  editor: { folders: ['core', 'protocol', 'chat'], packages: ['valibot', 'vscode', 'node:'] },
+  disk: { folders: ['core'], packages: ['node:'] },
+  storage: { folders: ['core', 'chat', 'disk'], packages: ['valibot', 'node:'] },
+  workspace: { folders: ['core', 'chat', 'disk'], packages: ['valibot', 'ignore', 'node:'] },
+  editor: { folders: ['core', 'protocol', 'chat', 'disk'], packages: ['valibot', 'vscode', 'node:'] },
   webview: {
     folders: ['core', 'protocol'],
     packages: [

@@ -1,7 +1,8 @@
-/** Writes a file whole or not at all. */
+/** Writes a file that the user chose, keeping its links and its permissions. */
 import { randomUUID } from 'node:crypto';
-import { access, constants, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { access, constants, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { writeThenRename } from '../disk/atomic-write';
 
 const WRITE_CHARACTERS = 1 << 18;
 
@@ -18,30 +19,22 @@ export async function replaceFile(
   if (existing) await access(target, constants.W_OK);
 
   const temporary = path.join(path.dirname(target), `.cairn-${randomUUID()}.tmp`);
-  const handle = await open(temporary, 'wx', existing?.mode);
-  try {
-    try {
-      for (const batch of batches(chunks)) {
-        signal.throwIfAborted();
-        await handle.appendFile(batch);
-      }
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
-    await rename(temporary, target);
-  } finally {
-    await rm(temporary, { force: true });
-  }
+  await writeThenRename(target, batches(chunks, signal), {
+    path: temporary,
+    flags: 'wx',
+    mode: existing?.mode,
+  });
 }
 
-function* batches(chunks: Iterable<string>): Generator<string> {
+function* batches(chunks: Iterable<string>, signal: AbortSignal): Generator<string> {
   let batch = '';
   for (const chunk of chunks) {
     batch += chunk;
     if (batch.length < WRITE_CHARACTERS) continue;
+    signal.throwIfAborted();
     yield batch;
     batch = '';
   }
+  signal.throwIfAborted();
   yield batch;
 }

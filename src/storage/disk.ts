@@ -1,14 +1,13 @@
 /** File operations that are owner-only and survive a crash. */
 import type { Stats } from 'node:fs';
-import { type FileHandle, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { type FileHandle, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { causeOfFileError, codeOf } from '../core/file-error';
+import { type Content, writeThenRename } from '../disk/atomic-write';
 
 export const OWNER_ONLY = 0o600;
 export const TEMPORARY = '.tmp';
 const OWNER_ONLY_FOLDER = 0o700;
-const RENAME_ATTEMPTS = 10;
 const RETRY_PAUSES_MS = [10, 50];
 
 export async function unlessMissing<T>(operation: Promise<T>): Promise<T | undefined> {
@@ -78,42 +77,6 @@ export async function readRange(file: FileHandle, start: number, length: number)
  * Puts a whole file in place, or leaves the old one. The caller holds a lock: the temporary name is
  * fixed, so that what a crash leaves is overwritten by the next write.
  */
-export async function writeAtomically(
-  path: string,
-  content: Iterable<string | Buffer> | AsyncIterable<string>,
-): Promise<void> {
-  const temporary = path + TEMPORARY;
-  const file = await open(temporary, 'w', OWNER_ONLY);
-  try {
-    try {
-      for await (const piece of content) await file.writeFile(piece);
-      await file.datasync();
-    } finally {
-      await file.close();
-    }
-    await renameWhenFree(temporary, path);
-  } catch (error) {
-    await remove(temporary);
-    throw error;
-  }
-  await syncFolder(dirname(path));
-}
-
-/** Windows refuses to replace a file while another window or a virus scanner reads it. */
-async function renameWhenFree(from: string, to: string): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await rename(from, to);
-    } catch (error) {
-      if (attempt === RENAME_ATTEMPTS || !['EPERM', 'EBUSY'].includes(codeOf(error))) throw error;
-      await sleep(attempt * 20);
-    }
-  }
-}
-
-async function syncFolder(path: string): Promise<void> {
-  // Windows and some network disks cannot sync a folder.
-  const folder = await open(path, 'r').catch(() => undefined);
-  await folder?.sync().catch(() => undefined);
-  await folder?.close().catch(() => undefined);
+export function writeAtomically(path: string, content: Content): Promise<void> {
+  return writeThenRename(path, content, { path: path + TEMPORARY, flags: 'w', mode: OWNER_ONLY });
 }

@@ -1,11 +1,11 @@
 /** Says whose history a folder holds, and finds the histories of other workspaces. */
-import { readFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import type { ConversationRecord, OtherWorkspace } from '../chat/ports/store';
 import { withoutSpentFragments } from '../core/conversation/erase';
 import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
+import { commonFolderOf, gitFolderOf, textOf } from '../disk/git-folder';
 import { Catalogue, filledJournals, readOnce } from './index/catalogue';
 import { namesIn, readJson, retrying, statOf, writeAtomically } from './disk';
 import { Journal } from './journal/journal';
@@ -99,10 +99,7 @@ export async function* readWorkspace(root: string, key: string): AsyncIterable<C
 async function repositoryOf(path: string | undefined): Promise<string | undefined> {
   if (path === undefined) return undefined;
   const project = path.endsWith('.code-workspace') ? dirname(path) : path;
-  // In a worktree or a submodule, .git is a file that points to the real folder.
-  const pointer = /^gitdir:(.*)/.exec(await textOf(join(project, '.git')))?.[1]?.trim();
-  const gitFolder = resolve(project, pointer ?? '.git');
-  const common = resolve(gitFolder, (await textOf(join(gitFolder, 'commondir'))).trim());
+  const common = await commonFolderOf(await gitFolderOf(project));
   const remote = remoteIn(await textOf(join(common, 'config')));
   if (!remote) return undefined;
   const address = remote.slice(remote.lastIndexOf('@') + 1).replace(/^\w+:\/\//, '');
@@ -124,8 +121,4 @@ function remoteIn(config: string): string | undefined {
     if (remote && address) addresses.set(remote, address.trim());
   }
   return addresses.get('origin') ?? [...addresses.values()][0];
-}
-
-function textOf(path: string): Promise<string> {
-  return readFile(path, 'utf8').catch(() => '');
 }

@@ -1,7 +1,7 @@
 /** Follows one repository's HEAD reflog. It only reads files: git itself is never run. */
 import { type FSWatcher, watch } from 'node:fs';
-import { open, readFile, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { open, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { EditorEvent } from '../../core/advice/milestones/events';
 import {
   checkoutTarget,
@@ -10,6 +10,8 @@ import {
   type HeadState,
   parseReflogLine,
 } from '../../core/advice/milestones/reflog';
+import { serial } from '../../core/serial';
+import { commonFolderOf, textOf } from '../../disk/git-folder';
 
 /** Room for over a thousand lines between two looks. */
 const TAIL_BYTES = 256 * 1024;
@@ -23,7 +25,7 @@ export class ReflogTail {
   /** The last lines that were seen. Undefined before the first look. */
   private seen?: string[];
   private watcher?: FSWatcher;
-  private looks = Promise.resolve();
+  private readonly exclusively = serial();
   private disposed = false;
 
   /** Of the lines that are there already, those from `since` on are news. */
@@ -37,8 +39,7 @@ export class ReflogTail {
 
   /** Reports what is new. A reflog that cannot be read now is tried again at the next look. */
   look(): Promise<void> {
-    this.looks = this.looks.then(() => this.readNews()).catch(() => undefined);
-    return this.looks;
+    return this.exclusively(() => this.readNews()).catch(() => undefined);
   }
 
   dispose(): void {
@@ -99,20 +100,15 @@ export class ReflogTail {
   }
 
   private async isBranch(name: string): Promise<boolean> {
-    // A worktree shares its branches with the repository that `commondir` names.
-    const shared = resolve(this.gitDir, (await readIfThere(join(this.gitDir, 'commondir'))).trim());
+    const shared = await commonFolderOf(this.gitDir);
     const loose = await stat(join(shared, 'refs', 'heads', name)).catch(() => undefined);
     if (loose?.isFile()) return true;
-    return (await readIfThere(join(shared, 'packed-refs'))).includes(` refs/heads/${name}\n`);
+    return (await textOf(join(shared, 'packed-refs'))).includes(` refs/heads/${name}\n`);
   }
 }
 
 function timeOf(line: string): number {
   return parseReflogLine(line)?.at ?? 0;
-}
-
-function readIfThere(file: string): Promise<string> {
-  return readFile(file, 'utf8').catch(() => '');
 }
 
 /** A line that is still being written is left for the next look. */

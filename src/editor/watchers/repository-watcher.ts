@@ -1,7 +1,7 @@
 /** Follows the repositories in which some folders lie, including those that are created later. */
-import { readFile, realpath, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
 import type { EditorEvent } from '../../core/advice/milestones/events';
+import { serial } from '../../core/serial';
+import { gitFolderAround } from '../../disk/git-folder';
 import { ReflogTail } from './reflog-tail';
 
 /** Finds new repositories, and stands in for file events where there are none, as on a network drive. */
@@ -12,7 +12,7 @@ const LOOK_BACK = 10_000;
 export class RepositoryWatcher {
   private readonly tails = new Map<string, ReflogTail>();
   private readonly startedAt = Date.now();
-  private looks = Promise.resolve();
+  private readonly exclusively = serial();
   private timer?: NodeJS.Timeout;
   private disposed = false;
 
@@ -25,15 +25,14 @@ export class RepositoryWatcher {
 
   /** Looks now, without waiting for the timer. Resolves when all that has happened is reported. */
   look(): Promise<void> {
-    this.looks = this.looks.then(async () => {
+    return this.exclusively(async () => {
       clearTimeout(this.timer);
-      const gitDirs = await Promise.all([...new Set(this.folders())].map(findGitDir));
+      const gitDirs = await Promise.all([...new Set(this.folders())].map(gitFolderAround));
       if (this.disposed) return;
       this.follow(new Set(gitDirs.filter((gitDir) => gitDir !== undefined)));
       await Promise.all([...this.tails.values()].map((tail) => tail.look()));
       if (!this.disposed) this.timer = setTimeout(() => void this.look(), LOOK_EVERY).unref();
     });
-    return this.looks;
   }
 
   dispose(): void {
@@ -54,18 +53,5 @@ export class RepositoryWatcher {
     for (const gitDir of gitDirs) {
       if (!this.tails.has(gitDir)) this.tails.set(gitDir, new ReflogTail(gitDir, since, this.listener));
     }
-  }
-}
-
-/** The git folder of the repository around `folder`. In a worktree or submodule, `.git` is a file that names it. */
-async function findGitDir(folder: string): Promise<string | undefined> {
-  const dotGit = join(folder, '.git');
-  try {
-    if ((await stat(dotGit)).isDirectory()) return await realpath(dotGit);
-    const named = /^gitdir: (.+)/.exec(await readFile(dotGit, 'utf8'))?.[1];
-    return named && (await realpath(resolve(folder, named.trim())));
-  } catch {
-    const parent = dirname(folder);
-    return parent === folder ? undefined : findGitDir(parent);
   }
 }

@@ -7,6 +7,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { commonFolderOfRootSync } from '../../disk/git-folder';
 import type { Git } from '../git/git';
 import { attempt } from '../refusal';
 
@@ -122,13 +123,8 @@ function repositoryAround(directory: string): string | undefined {
   return dirname(directory) === directory ? undefined : repositoryAround(dirname(directory));
 }
 
-/** In a worktree or a submodule, `.git` is a file that says where the repository is. */
 function readRepositoryExcludes(directory: string): string {
-  const dotGit = join(directory, '.git');
-  const pointer = /^gitdir: (.+)/.exec(readIfFile(dotGit))?.[1];
-  const repository = pointer ? resolve(directory, pointer) : dotGit;
-  const shared = resolve(repository, readIfFile(join(repository, 'commondir')).trim());
-  return readIfFile(join(shared, 'info', 'exclude'));
+  return readIfFile(join(commonFolderOfRootSync(directory, readIfFile), 'info', 'exclude'));
 }
 
 /** Asks the file system, since a Linux machine can mount one that ignores case. */

@@ -1,5 +1,4 @@
 /** The tools that the model may call: their definitions, the check of their input, and their errors. */
-import * as v from 'valibot';
 import type { EditorFiles } from '../../chat/ports/editor-files';
 import type { ToolCall, ToolDefinition } from '../../core/conversation/entries';
 import { cutToBytes, excerpt, formatCount } from '../../core/text';
@@ -11,70 +10,34 @@ import { MAX_READ_LINES, readPage } from './read-file';
 import { passOver, reasonFor, Refusal } from '../refusal';
 import { admit, listNames, openScope, type Scope } from '../files/scope';
 import { MAX_SEARCH_LINES, search } from './search';
+import { optionalLine, optionalLineNumber, requiredLine, toolInput } from './tool-input';
 
 const MAX_LISTED_FILES = 300;
 const FILES_AT_ONCE = 16;
 const MAX_RESULT_BYTES = 32_000;
 
+const glob = optionalLine(200);
+const readInput = toolInput({ path: requiredLine(1000), start_line: optionalLineNumber });
+const searchInput = toolInput({ query: requiredLine(1000), glob });
+const listInput = toolInput({ glob });
+
 export const TOOLS: ToolDefinition[] = [
   {
     name: 'read_file',
     description: `Read a workspace file, unsaved edits included: up to ${MAX_READ_LINES} numbered lines from start_line.`,
-    input_schema: {
-      type: 'object',
-      properties: { path: { type: 'string' }, start_line: { type: 'integer' } },
-      required: ['path'],
-    },
+    input_schema: readInput.jsonSchema,
   },
   {
     name: 'search_workspace',
     description: `Find literal, case-sensitive text (not a regex) in workspace files. Gives up to ${MAX_SEARCH_LINES} lines as path:line: text.`,
-    input_schema: {
-      type: 'object',
-      properties: { query: { type: 'string' }, glob: { type: 'string' } },
-      required: ['query'],
-    },
+    input_schema: searchInput.jsonSchema,
   },
   {
     name: 'list_files',
     description: `List up to ${MAX_LISTED_FILES} workspace paths, optionally by a glob such as src/**/*.ts. No tool shows git-ignored or secret files.`,
-    input_schema: { type: 'object', properties: { glob: { type: 'string' } } },
+    input_schema: listInput.jsonSchema,
   },
 ];
-
-function lineOfText(field: string, maxLength: number): v.GenericSchema<string> {
-  return v.pipe(
-    v.string(`${field} must be a string.`),
-    v.maxLength(maxLength, `${field} can have at most ${formatCount(maxLength)} characters.`),
-    v.regex(/^[^\r\n]*$/, `${field} must be one line.`),
-  );
-}
-
-const missing = (issue: v.ObjectIssue): string => `${issue.expected} is required.`;
-const glob = v.nullish(lineOfText('glob', 200), '');
-const START_LINE = 'start_line must be a whole number from 1 up.';
-
-const readInput = v.object(
-  {
-    path: v.pipe(lineOfText('path', 1000), v.nonEmpty('path must not be empty.')),
-    start_line: v.nullish(
-      v.pipe(v.number(START_LINE), v.safeInteger(START_LINE), v.minValue(1, START_LINE)),
-      1,
-    ),
-  },
-  missing,
-);
-const searchInput = v.object(
-  { query: v.pipe(lineOfText('query', 1000), v.nonEmpty('query must not be empty.')), glob },
-  missing,
-);
-const listInput = v.object({ glob }, missing);
-
-function checked<Input>(schema: v.GenericSchema<unknown, Input>, call: ToolCall): Input {
-  const result = v.safeParse(schema, call.input, { abortEarly: true });
-  if (!result.success) throw new Refusal(`Invalid input for ${call.name}: ${result.issues[0].message}`);
-  return result.output;
-}
 
 export async function runTool(
   editor: EditorFiles,
@@ -95,13 +58,13 @@ export async function runTool(
 function answer(scope: Scope, call: ToolCall, maxBytes: number): Promise<string> {
   switch (call.name) {
     case 'read_file': {
-      const input = checked(readInput, call);
+      const input = readInput.check(call);
       return readPage(scope, input.path, input.start_line, maxBytes);
     }
     case 'search_workspace':
-      return search(scope, checked(searchInput, call), maxBytes);
+      return search(scope, searchInput.check(call), maxBytes);
     case 'list_files':
-      return listFiles(scope, checked(listInput, call).glob, maxBytes);
+      return listFiles(scope, listInput.check(call).glob, maxBytes);
     default:
       throw new Refusal(`There is no tool named "${excerpt(call.name, 80)}".`);
   }

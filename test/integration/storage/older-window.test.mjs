@@ -48,7 +48,7 @@ describe('a window of the first release that is still open', () => {
       await old.erase(id, [first[0].id]).catch(() => {});
       assert.ok(!(await old.list()).some((row) => row.id === id));
       assert.ok((await disk.window().store.list()).some((row) => row.id === id));
-      await old.clear('all');
+      await old.clear('all', { keep: false });
       assert.deepEqual(fs.readFileSync(disk.journal(id)), before);
       const shown = await disk.window().open(id);
       assert.deepEqual(questions(shown), id === 'a' ? ['first', 'later'] : ['later']);

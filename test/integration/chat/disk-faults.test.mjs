@@ -15,6 +15,7 @@ import { openChatWindow } from '../../support/chat-window.mjs';
 import { withDiskFaults } from '../../support/disk-faults.mjs';
 import { History } from '../../support/history.mjs';
 import { FakeMemento } from '../../support/memento.mjs';
+import { quickDisk } from '../../support/quick-disk.mjs';
 
 const NEVER = new AbortController().signal;
 const OLD = { uri: 'file:///old', name: 'old' };
@@ -50,6 +51,7 @@ for (const [kind, isHit] of [
 ]) {
   describe(`when ${kind}`, function () {
     this.timeout(300_000);
+    quickDisk();
     const scene = chatScene();
     const here = () => ({ uri: `file://${scene.folder}`, name: 'project' });
     const storeOf = (workspace) => createStore({ root: scene.root, workspace, memento: new FakeMemento() });

@@ -13,24 +13,22 @@ import type {
   Summary,
 } from '../chat/ports/store';
 import type { Entry } from '../core/conversation/entries';
-import { causeOfFileError } from '../core/file-error';
 import { adopt, idAfter } from './adopt';
-import { Catalogue, filledJournals, newestFirst, summarise } from './index/catalogue';
-import { clearEach } from './erasing/clearing';
-import { sweep } from './disk';
 import { Drafts } from './drafts/drafts';
-import { eraseWithCopies } from './erasing/erase-across-handoffs';
-import { Journal } from './journal/journal';
-import { nameOf, namesWithDrafts } from './layout';
+import { Eraser } from './erasing/eraser';
 import { OldCopies } from './erasing/old-copies';
+import { explaining, rethrowCause } from './explaining';
+import { Catalogue } from './index/catalogue';
+import { lastWrittenId, listConversations } from './index/listing';
+import { Journal } from './journal/journal';
 import { type Change, NEWER_FORMAT, type Replica } from './journal/replica';
-import { cachedTailOf, rememberedIn } from './state-cache/remembered';
 import { Replicas } from './journal/replicas';
 import { WatchedConversation } from './journal/watched-conversation';
-import { buildState, exceedsStateLimit } from './state-cache/state-builder';
-import { readState, type State, STATE_KEY } from './state-cache/state-format';
-import { totalBytes } from './state-cache/byte-budget';
-import { type Memento, StateWriter } from './state-cache/state-writer';
+import { cachedTailOf, rememberedIn } from './state-cache/remembered';
+import { exceedsStateLimit } from './state-cache/state-builder';
+import { StateCache } from './state-cache/state-cache';
+import { readState, STATE_KEY } from './state-cache/state-format';
+import type { Memento } from './state-cache/state-writer';
 import {
   describeWorkspace,
   folderOf,
@@ -39,7 +37,6 @@ import {
   type WorkspaceIdentity,
 } from './workspaces';
 
-const TITLES_IN_STATE = 50;
 const NEWER_STATE = "A newer version of Cairn wrote this workspace's state. It is left as it is.";
 
 interface StoreOptions {
@@ -61,11 +58,10 @@ class JournalStore implements Store {
   private readonly replicas: Replicas;
   private readonly catalogue: Catalogue;
   private readonly drafts: Drafts;
-  private readonly writer: StateWriter;
+  private readonly state: StateCache;
+  private readonly eraser: Eraser;
   private readonly isStateNewer: boolean;
   private readonly shown = new Set<WatchedConversation>();
-  /** The current conversation stays in memory after it is closed, since the state is built from it. */
-  private current?: { id: string; release?: () => void };
   private isDescribed = false;
   private announced = '';
 
@@ -73,36 +69,38 @@ class JournalStore implements Store {
     const { state, isNewer } = readState(options.memento.get(STATE_KEY));
     this.isStateNewer = isNewer;
     this.hasLostUnsaved = state.unsavedCut ?? false;
-    this.current = state.current && { id: state.current.id };
     this.folder = folderOf(options.root, options.workspace);
     this.catalogue = new Catalogue(this.folder, state.titles);
     this.drafts = new Drafts(this.folder, state.drafts);
-    this.writer = new StateWriter(options.memento, () => this.buildState());
     this.replicas = new Replicas(this.folder, rememberedIn(state), {
       onChange: (replica, change) => this.changed(replica, change),
       onWritten: (created) => this.describe(created),
     });
+    this.state = new StateCache({
+      memento: options.memento,
+      replicas: this.replicas,
+      catalogue: this.catalogue,
+      drafts: this.drafts,
+      currentId: state.current?.id,
+      isNewer,
+      needsRetry: () => this.shown.size > 0 && this.notOnDisk().some(({ cause }) => cause),
+    });
+    this.eraser = new Eraser(this.replicas, this.drafts, this.catalogue, this.state);
     this.oldCopies = new OldCopies(options.root, options.workspace, this.replicas);
   }
 
   async currentId(): Promise<string | undefined> {
     await this.drafts.dropErased();
-    if (this.current) {
-      const { id } = this.current;
-      if ((await this.presenceOf(id).catch(() => undefined)) !== 'cleared') return id;
-      this.writer.writeSoon();
-      return undefined;
-    }
-    const files = await filledJournals(this.folder).catch(() => []);
-    const name = files.map((file) => ({ ...file, activeAt: file.modifiedAt })).sort(newestFirst)[0]?.name;
-    if (name === undefined) return undefined;
-    const id = (await new Journal(this.folder, name).peek().catch(() => undefined))?.id;
-    return id !== undefined && nameOf(id) === name ? id : name;
+    const id = this.state.currentId;
+    if (id === undefined) return lastWrittenId(this.folder);
+    if ((await this.presenceOf(id).catch(() => undefined)) !== 'cleared') return id;
+    this.state.writer.writeSoon();
+    return undefined;
   }
 
   setCurrent(id: string): void {
-    this.makeCurrent(id);
-    this.writer.writeSoon();
+    this.state.setCurrent(id);
+    this.state.writer.writeSoon();
   }
 
   cachedTail(): ConversationRecord | undefined {
@@ -118,7 +116,7 @@ class JournalStore implements Store {
       problems: this.isStateNewer ? [NEWER_STATE] : [],
       exceedsStateLimit: () => this.exceedsStateLimit(),
       onOtherReplaced: () => {
-        this.writer.writeSoon();
+        this.state.writer.writeSoon();
         options.onOtherReplaced?.();
       },
       onClose: () => {
@@ -136,7 +134,7 @@ class JournalStore implements Store {
 
   setDraft(id: string, draft: Draft, { memoryOnly }: { memoryOnly: boolean }): void {
     this.drafts.set(id, draft, memoryOnly);
-    this.writer.writeWhenTypingPauses();
+    this.state.writer.writeWhenTypingPauses();
   }
 
   async unusedWithDraft(except: string[] = []): Promise<string | undefined> {
@@ -155,24 +153,8 @@ class JournalStore implements Store {
 
   list(): Promise<Summary[]> {
     return explaining('The history could not be listed', async () => {
-      await this.syncAll();
-      const rows = new Map((await this.catalogue.rows()).map((row) => [nameOf(row.id), row]));
-      const listed = new Map<string, Summary & { modifiedAt?: number }>(
-        [...rows].filter(([, row]) => !row.unlisted),
-      );
-      for (const { journal, conversation, unsaved, withheld } of this.replicas.all()) {
-        if (conversation.isEmpty) continue;
-        const summary = summarise(
-          journal.id,
-          conversation,
-          journal.size + totalBytes([...unsaved, ...withheld]),
-        );
-        listed.set(journal.name, { ...summary, modifiedAt: rows.get(journal.name)?.modifiedAt });
-      }
-      await this.catalogue.saveIfBehind();
-      return [...listed.values()]
-        .sort(newestFirst)
-        .map(({ id, title, activeAt, exchanges, bytes }) => ({ id, title, activeAt, exchanges, bytes }));
+      await this.state.syncAll();
+      return listConversations(this.replicas, this.catalogue);
     });
   }
 
@@ -210,33 +192,12 @@ class JournalStore implements Store {
     );
   }
 
-  async erase(id: string, messageIds: string[]): Promise<string[]> {
-    try {
-      const leftovers = await explaining('It could not be deleted', () =>
-        eraseWithCopies(this.replicas, id, messageIds),
-      );
-      await this.drafts.loadAll();
-      this.drafts.dropHandoff(id);
-      return [...leftovers, ...(await this.scrub())];
-    } catch (error) {
-      await this.scrub();
-      throw error;
-    }
+  erase(id: string, messageIds: string[]): Promise<string[]> {
+    return this.eraser.erase(id, messageIds);
   }
 
-  async clear(ids: string[] | 'all'): Promise<Clearing> {
-    const all = async (): Promise<Set<string>> =>
-      new Set([
-        ...(await this.replicas.names()),
-        ...this.drafts.ids().map(nameOf),
-        ...(await namesWithDrafts(this.folder)),
-      ]);
-    // A remembered conversation gets its real id here, which a file's name may not give.
-    await this.syncAll();
-    const targets = ids === 'all' ? await explaining('Nothing was cleared', all) : ids;
-    const clearing = await clearEach(this.replicas, this.drafts, targets);
-    clearing.leftovers.push(...(await this.scrub()));
-    return clearing;
+  clear(ids: string[] | 'all'): Promise<Clearing> {
+    return this.eraser.clear(ids);
   }
 
   adopt(record: ConversationRecord, { persist }: { persist: boolean }): Promise<Adopted> {
@@ -246,7 +207,7 @@ class JournalStore implements Store {
   async restore(cleared: ClearedConversation): Promise<Adopted> {
     const adopted = await adopt(this.replicas, cleared, cleared.withheld).catch(rethrowCause);
     if (cleared.draft) this.drafts.restore(adopted.id, cleared.draft, cleared.isDraftMemoryOnly);
-    this.writer.writeSoon();
+    this.state.writer.writeSoon();
     return adopted;
   }
 
@@ -260,7 +221,7 @@ class JournalStore implements Store {
   }
 
   flush(): Promise<void> {
-    return explaining("The editor's storage could not be written", () => this.writer.write());
+    return explaining("The editor's storage could not be written", () => this.state.writer.write());
   }
 
   private async presenceOf(id: string): Promise<'present' | 'cleared' | 'absent'> {
@@ -270,12 +231,6 @@ class JournalStore implements Store {
     return replica.status === 'cleared' ? 'cleared' : 'present';
   }
 
-  private makeCurrent(id: string): void {
-    const { release } = this.replicas.retain(id);
-    this.current?.release?.();
-    this.current = { id, release };
-  }
-
   private changed(replica: Replica, change: Change): void {
     // Every panel warns of what is not on the disk, whichever conversation it shows.
     const notOnDisk = change === 'lasting' ? JSON.stringify(this.notOnDisk()) : this.announced;
@@ -283,7 +238,7 @@ class JournalStore implements Store {
       if (shown.replica === replica || notOnDisk !== this.announced) shown.announceChange();
     }
     this.announced = notOnDisk;
-    if (change === 'lasting') this.writer.writeSoon();
+    if (change === 'lasting') this.state.writer.writeSoon();
   }
 
   private async describe(journalCreated: boolean): Promise<void> {
@@ -291,54 +246,5 @@ class JournalStore implements Store {
     this.isDescribed = true;
     // Without a description the history is still found, only not by its name.
     await describeWorkspace(this.folder, this.options.workspace).catch(() => undefined);
-  }
-
-  private async syncAll(): Promise<void> {
-    if (this.current) this.makeCurrent(this.current.id);
-    await this.replicas.syncAll();
-    for (const replica of this.replicas.all()) {
-      await replica.exclusively(async () => {
-        if (replica.unsaved.length > 0 || replica.memoryOnly || replica.fault) return;
-        await this.catalogue.note(replica.journal, replica.conversation).catch(() => undefined);
-      });
-    }
-  }
-
-  /** Every part is first checked against the files, so that nothing erased elsewhere is written back. */
-  private async buildState(): Promise<State | undefined> {
-    await this.syncAll();
-    if (this.shown.size > 0 && this.notOnDisk().some(({ cause }) => cause)) this.writer.writeAgainLater();
-    await this.drafts.dropErased();
-    await this.drafts.save();
-    const titles = await this.catalogue.newest(TITLES_IN_STATE).catch(() => []);
-    if (this.isStateNewer) return undefined;
-    const currentId = this.current?.id;
-    const current = currentId === undefined ? undefined : this.replicas.find(currentId);
-    return buildState({
-      currentId,
-      current,
-      replicas: this.replicas.all(),
-      drafts: this.drafts.storable(),
-      titles,
-    });
-  }
-
-  /** Takes erased text out of the index and the state, and gives sentences on where that failed. */
-  private async scrub(): Promise<string[]> {
-    const ofState = sweep("the editor's storage for this workspace", () => this.writer.write());
-    const leftovers = await Promise.all([this.catalogue.scrub(), ofState]);
-    return [...leftovers.flat(), ...(await this.drafts.saveOrRemove())];
-  }
-}
-
-function rethrowCause(error: unknown): never {
-  throw new Error(causeOfFileError(error), { cause: error });
-}
-
-async function explaining<T>(failure: string, task: () => Promise<T>): Promise<T> {
-  try {
-    return await task();
-  } catch (error) {
-    throw new Error(`${failure}: ${causeOfFileError(error)}.`, { cause: error });
   }
 }

@@ -1,0 +1,79 @@
+/** Delete and Clear, in every place that holds text: journals, drafts, the index and workspaceState. */
+import type { Clearing } from '../../chat/ports/store';
+import { causeOfFileError } from '../../core/file-error';
+import { sweep } from '../disk';
+import type { Drafts } from '../drafts/drafts';
+import { explaining } from '../explaining';
+import type { Catalogue } from '../index/catalogue';
+import type { Replicas } from '../journal/replicas';
+import { nameOf, namesWithDrafts } from '../layout';
+import type { StateCache } from '../state-cache/state-cache';
+import { eraseWithCopies } from './erase-across-handoffs';
+
+export class Eraser {
+  constructor(
+    private readonly replicas: Replicas,
+    private readonly drafts: Drafts,
+    private readonly catalogue: Catalogue,
+    private readonly state: StateCache,
+  ) {}
+
+  async erase(id: string, messageIds: string[]): Promise<string[]> {
+    try {
+      const leftovers = await explaining('It could not be deleted', () =>
+        eraseWithCopies(this.replicas, id, messageIds),
+      );
+      await this.drafts.loadAll();
+      this.drafts.dropHandoff(id);
+      return [...leftovers, ...(await this.scrub())];
+    } catch (error) {
+      await this.scrub();
+      throw error;
+    }
+  }
+
+  /** One by one, so that a conversation which cannot be cleared costs the others nothing. */
+  async clear(ids: string[] | 'all'): Promise<Clearing> {
+    // A conversation from the state gets its real id here, which a file's name may not give.
+    await this.state.syncAll();
+    const targets = ids === 'all' ? await explaining('Nothing was cleared', () => this.allNames()) : ids;
+    const clearing: Clearing = { cleared: [], refusals: [], leftovers: [] };
+    for (const id of targets) await this.clearOne(id, clearing);
+    clearing.leftovers.push(...(await this.scrub()));
+    return clearing;
+  }
+
+  private async allNames(): Promise<Set<string>> {
+    const { replicas, drafts } = this;
+    return new Set([
+      ...(await replicas.names()),
+      ...drafts.ids().map(nameOf),
+      ...(await namesWithDrafts(replicas.folder)),
+    ]);
+  }
+
+  private clearOne(id: string, clearing: Clearing): Promise<void> {
+    const { replicas, drafts } = this;
+    return replicas.use(id, async (replica) => {
+      // Read first: once the tombstone is there, a write of the state drops the draft.
+      await drafts.load(id);
+      const [draft, isDraftMemoryOnly] = [drafts.get(id), drafts.isMemoryOnly(id)];
+      try {
+        const { leftovers, ...content } = await replica.clear();
+        drafts.drop(id);
+        clearing.leftovers.push(...leftovers);
+        if (content.entries.length > 0 || draft)
+          clearing.cleared.push({ id: replica.journal.id, ...content, draft, isDraftMemoryOnly });
+      } catch (error) {
+        if (replica.status !== 'cleared') clearing.refusals.push(causeOfFileError(error));
+      }
+    });
+  }
+
+  /** Takes erased text out of the index, the state and the drafts, and gives sentences on where that failed. */
+  private async scrub(): Promise<string[]> {
+    const ofState = sweep("the editor's storage for this workspace", () => this.state.writer.write());
+    const leftovers = await Promise.all([this.catalogue.scrub(), ofState]);
+    return [...leftovers.flat(), ...(await this.drafts.saveOrRemove())];
+  }
+}

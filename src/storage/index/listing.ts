@@ -1,0 +1,32 @@
+/** Lists a workspace's conversations: the index, with what this window has in memory laid over it. */
+import type { Summary } from '../../chat/ports/store';
+import { Journal } from '../journal/journal';
+import type { Replicas } from '../journal/replicas';
+import { nameOf } from '../layout';
+import { totalBytes } from '../state-cache/byte-budget';
+import { type Catalogue, filledJournals, newestFirst, summarise } from './catalogue';
+
+export async function listConversations(replicas: Replicas, catalogue: Catalogue): Promise<Summary[]> {
+  const rows = new Map((await catalogue.rows()).map((row) => [nameOf(row.id), row]));
+  const listed = new Map<string, Summary & { modifiedAt?: number }>(
+    [...rows].filter(([, row]) => !row.unlisted),
+  );
+  for (const { journal, conversation, unsaved, withheld } of replicas.all()) {
+    if (conversation.isEmpty) continue;
+    const summary = summarise(journal.id, conversation, journal.size + totalBytes([...unsaved, ...withheld]));
+    listed.set(journal.name, { ...summary, modifiedAt: rows.get(journal.name)?.modifiedAt });
+  }
+  await catalogue.saveIfBehind();
+  return [...listed.values()]
+    .sort(newestFirst)
+    .map(({ id, title, activeAt, exchanges, bytes }) => ({ id, title, activeAt, exchanges, bytes }));
+}
+
+/** The conversation whose journal changed last. Only that journal's header is read. */
+export async function lastWrittenId(folder: string): Promise<string | undefined> {
+  const files = await filledJournals(folder).catch(() => []);
+  const name = files.map((file) => ({ ...file, activeAt: file.modifiedAt })).sort(newestFirst)[0]?.name;
+  if (name === undefined) return undefined;
+  const id = (await new Journal(folder, name).peek().catch(() => undefined))?.id;
+  return id !== undefined && nameOf(id) === name ? id : name;
+}

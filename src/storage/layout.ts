@@ -1,7 +1,7 @@
 /** Where a workspace's files are, and which name a conversation has among them. */
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { namesIn, statOf, TEMPORARY } from './disk';
+import { namesIn, statOf, TEMPORARY } from './file-operations';
 
 export const JOURNAL = '.jsonl';
 export const FILES = '.files';

@@ -18,13 +18,13 @@ import { Drafts } from './drafts/drafts';
 import { Eraser } from './erasing/eraser';
 import { OldCopies } from './erasing/old-copies';
 import { explaining, rethrowCause } from './explaining';
-import { Catalogue } from './index/catalogue';
+import { ConversationIndex } from './index/conversation-index';
 import { lastWrittenId, listConversations } from './index/listing';
 import { Journal } from './journal/journal';
 import { type Change, NEWER_FORMAT, type Replica } from './journal/replica';
 import { Replicas } from './journal/replicas';
 import { WatchedConversation } from './journal/watched-conversation';
-import { cachedTailOf, rememberedIn } from './state-cache/remembered';
+import { cachedTailOf, cachedConversationsIn } from './state-cache/cached-conversations';
 import { exceedsStateLimit } from './state-cache/state-builder';
 import { StateCache } from './state-cache/state-cache';
 import { readState, STATE_KEY } from './state-cache/state-format';
@@ -56,7 +56,7 @@ class JournalStore implements Store {
   readonly hasLostUnsaved: boolean;
   private readonly folder: string;
   private readonly replicas: Replicas;
-  private readonly catalogue: Catalogue;
+  private readonly index: ConversationIndex;
   private readonly drafts: Drafts;
   private readonly state: StateCache;
   private readonly eraser: Eraser;
@@ -70,22 +70,22 @@ class JournalStore implements Store {
     this.isStateNewer = isNewer;
     this.hasLostUnsaved = state.unsavedCut ?? false;
     this.folder = folderOf(options.root, options.workspace);
-    this.catalogue = new Catalogue(this.folder, state.titles);
+    this.index = new ConversationIndex(this.folder, state.titles);
     this.drafts = new Drafts(this.folder, state.drafts);
-    this.replicas = new Replicas(this.folder, rememberedIn(state), {
+    this.replicas = new Replicas(this.folder, cachedConversationsIn(state), {
       onChange: (replica, change) => this.changed(replica, change),
       onWritten: (created) => this.describe(created),
     });
     this.state = new StateCache({
       memento: options.memento,
       replicas: this.replicas,
-      catalogue: this.catalogue,
+      index: this.index,
       drafts: this.drafts,
       currentId: state.current?.id,
       isNewer,
       needsRetry: () => this.shown.size > 0 && this.notOnDisk().some(({ cause }) => cause),
     });
-    this.eraser = new Eraser(this.replicas, this.drafts, this.catalogue, this.state);
+    this.eraser = new Eraser(this.replicas, this.drafts, this.index, this.state);
     this.oldCopies = new OldCopies(options.root, options.workspace, this.replicas);
   }
 
@@ -154,7 +154,7 @@ class JournalStore implements Store {
   list(): Promise<Summary[]> {
     return explaining('The history could not be listed', async () => {
       await this.state.syncAll();
-      return listConversations(this.replicas, this.catalogue);
+      return listConversations(this.replicas, this.index);
     });
   }
 
@@ -170,7 +170,7 @@ class JournalStore implements Store {
   }
 
   save(id: string): Promise<void> {
-    return this.replicas.use(id, (replica) => replica.saveWithheld());
+    return this.replicas.use(id, (replica) => replica.saveMemoryOnly());
   }
 
   read(id: string): Promise<Entry[] | undefined> {

@@ -6,8 +6,8 @@ import { withoutSpentFragments } from '../core/conversation/erase';
 import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
 import { commonFolderOf, gitFolderOf, textOf } from '../disk/git-folder';
-import { Catalogue, filledJournals, readOnce } from './index/catalogue';
-import { namesIn, readJson, retrying, statOf, writeAtomically } from './disk';
+import { ConversationIndex, unclearedJournals, readOnce } from './index/conversation-index';
+import { namesIn, readJson, retrying, statOf, writeAtomically } from './file-operations';
 import { Journal } from './journal/journal';
 import { digest, nameOf } from './layout';
 import { Lock } from './journal/lock';
@@ -55,7 +55,7 @@ export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Pr
   for (const key of await namesIn(join(root, 'workspaces'))) {
     if (!KEY.test(key) || key === digest(here.uri)) continue;
     const folder = join(root, 'workspaces', key);
-    const conversations = (await retrying(() => filledJournals(folder)).catch(() => [])).length;
+    const conversations = (await retrying(() => unclearedJournals(folder)).catch(() => [])).length;
     if (conversations === 0) continue;
     const parsed = v.safeParse(descriptionSchema, await readJson(join(folder, DESCRIPTION)));
     const other = parsed.success ? parsed.output : { name: 'Unknown workspace', uri: folder };
@@ -75,9 +75,9 @@ export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Pr
 /** Gives all that it can read, and then rejects if there was more. */
 export async function* readWorkspace(root: string, key: string): AsyncIterable<ConversationRecord> {
   const folder = folderOfKey(root, key);
-  const rows = await new Catalogue(folder).rows();
+  const rows = await new ConversationIndex(folder).rows();
   // A file that could not be read has no row.
-  const files = await filledJournals(folder);
+  const files = await unclearedJournals(folder);
   const names = new Set([...rows.map(({ id }) => nameOf(id)).reverse(), ...files.map(({ name }) => name)]);
   const causes: string[] = [];
   for (const name of names) {

@@ -1,21 +1,21 @@
-/** Long work in short turns, so that the editor stays responsive and Stop takes effect. */
+/** Long work in short slices, so that the editor stays responsive and Stop takes effect. */
 
-const TURN_MS = 8;
+const SLICE_MS = 8;
 
-/** Gives the items in order, and lets other work run whenever handling them has taken a turn. */
+/** Gives the items in order, and lets other work run whenever handling them has filled a slice. */
 export async function forEachYielding<Item>(
   items: Iterable<Item>,
   handle: (item: Item) => void,
   signal: AbortSignal | undefined,
 ): Promise<void> {
   signal?.throwIfAborted();
-  let turnEnd = performance.now() + TURN_MS;
+  let sliceEnd = performance.now() + SLICE_MS;
   for (const item of items) {
     handle(item);
-    if (performance.now() < turnEnd) continue;
+    if (performance.now() < sliceEnd) continue;
     await new Promise(setImmediate);
     signal?.throwIfAborted();
-    turnEnd = performance.now() + TURN_MS;
+    sliceEnd = performance.now() + SLICE_MS;
   }
 }
 

@@ -29,7 +29,7 @@ export function watchGit(listener: (event: EditorEvent) => void): vscode.Disposa
   const noticeRepository = (reflog: vscode.Uri): void => {
     const root = vscode.Uri.joinPath(reflog, '..', '..', '..');
     nested.set(root.fsPath, root);
-    void repositories.look();
+    void repositories.check();
   };
   reflogs.onDidCreate(noticeRepository);
   reflogs.onDidChange(noticeRepository);

@@ -13,22 +13,22 @@ import {
 import { serial } from '../../core/serial';
 import { commonFolderOf, textOf } from '../../disk/git-folder';
 
-/** Room for over a thousand lines between two looks. */
+/** Room for over a thousand lines between two checks. */
 const TAIL_BYTES = 256 * 1024;
 const REMEMBERED_LINES = 50;
 
 export class ReflogTail {
   private readonly file: string;
   private state: HeadState = { rebasing: true };
-  /** The file's identity, size and time at the last look. */
+  /** The file's identity, size and time at the last check. */
   private version?: string;
-  /** The last lines that were seen. Undefined before the first look. */
+  /** The last lines that were seen. Undefined before the first check. */
   private seen?: string[];
   private watcher?: FSWatcher;
   private readonly exclusively = serial();
   private disposed = false;
 
-  /** Of the lines that are there already, those from `since` on are news. */
+  /** Of the lines that are there already, those from `since` on are reported. */
   constructor(
     private readonly gitDir: string,
     private readonly since: number,
@@ -37,9 +37,9 @@ export class ReflogTail {
     this.file = join(gitDir, 'logs', 'HEAD');
   }
 
-  /** Reports what is new. A reflog that cannot be read now is tried again at the next look. */
-  look(): Promise<void> {
-    return this.exclusively(() => this.readNews()).catch(() => undefined);
+  /** Reports what is new. A reflog that cannot be read now is tried again at the next check. */
+  check(): Promise<void> {
+    return this.exclusively(() => this.readNewLines()).catch(() => undefined);
   }
 
   dispose(): void {
@@ -47,7 +47,7 @@ export class ReflogTail {
     this.watcher?.close();
   }
 
-  private async readNews(): Promise<void> {
+  private async readNewLines(): Promise<void> {
     const stats = await stat(this.file).catch(() => undefined);
     if (!stats) this.seen ??= [];
     const version = stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
@@ -57,7 +57,7 @@ export class ReflogTail {
     const rebaseIsOpen = await this.isRebaseOpen();
     const lines = this.unseen(await readLastLines(this.file)).flatMap((text) => parseReflogLine(text) ?? []);
     this.version = version;
-    // `git rebase --quit` leaves no line, and a rebase may have begun before the first look.
+    // `git rebase --quit` leaves no line, and a rebase may have begun before the first check.
     this.state.rebasing &&= rebaseIsOpen || lines.some(endsRebase);
     for (const line of lines) {
       const target = checkoutTarget(line);
@@ -80,12 +80,12 @@ export class ReflogTail {
     return lines.filter((text) => timeOf(text) >= since && !seen?.includes(text));
   }
 
-  /** Afresh, since the folder may have been replaced. Where it cannot be watched, regular looks suffice. */
+  /** Afresh, since the folder may have been replaced. Where it cannot be watched, regular checks suffice. */
   private watchAfresh(): void {
     const previous = this.watcher;
     try {
       if (this.disposed) return;
-      const watcher = watch(dirname(this.file), { persistent: false }, () => void this.look());
+      const watcher = watch(dirname(this.file), { persistent: false }, () => void this.check());
       this.watcher = watcher.on('error', () => watcher.close());
     } catch {
       this.watcher = undefined;
@@ -111,7 +111,7 @@ function timeOf(line: string): number {
   return parseReflogLine(line)?.at ?? 0;
 }
 
-/** A line that is still being written is left for the next look. */
+/** A line that is still being written is left for the next check. */
 async function readLastLines(file: string): Promise<string[]> {
   const handle = await open(file);
   try {

@@ -5,9 +5,9 @@ import { gitFolderAround } from '../../disk/git-folder';
 import { ReflogTail } from './reflog-tail';
 
 /** Finds new repositories, and stands in for file events where there are none, as on a network drive. */
-const LOOK_EVERY = 2000;
+const CHECK_EVERY_MS = 2000;
 /** A repository is often found because of a commit, which is then a moment old. */
-const LOOK_BACK = 10_000;
+const RECENT_MS = 10_000;
 
 export class RepositoryWatcher {
   private readonly tails = new Map<string, ReflogTail>();
@@ -20,18 +20,18 @@ export class RepositoryWatcher {
     private readonly folders: () => Iterable<string>,
     private readonly listener: (event: EditorEvent) => void,
   ) {
-    void this.look();
+    void this.check();
   }
 
-  /** Looks now, without waiting for the timer. Resolves when all that has happened is reported. */
-  look(): Promise<void> {
+  /** Checks now, without waiting for the timer. Resolves when all that has happened is reported. */
+  check(): Promise<void> {
     return this.exclusively(async () => {
       clearTimeout(this.timer);
       const gitDirs = await Promise.all([...new Set(this.folders())].map(gitFolderAround));
       if (this.disposed) return;
       this.follow(new Set(gitDirs.filter((gitDir) => gitDir !== undefined)));
-      await Promise.all([...this.tails.values()].map((tail) => tail.look()));
-      if (!this.disposed) this.timer = setTimeout(() => void this.look(), LOOK_EVERY).unref();
+      await Promise.all([...this.tails.values()].map((tail) => tail.check()));
+      if (!this.disposed) this.timer = setTimeout(() => void this.check(), CHECK_EVERY_MS).unref();
     });
   }
 
@@ -49,7 +49,7 @@ export class RepositoryWatcher {
     }
     // Reflog times are whole seconds. The second of the start is past for a repository that was there already.
     const start = this.timer ? this.startedAt - (this.startedAt % 1000) : this.startedAt;
-    const since = Math.max(start, Date.now() - LOOK_BACK);
+    const since = Math.max(start, Date.now() - RECENT_MS);
     for (const gitDir of gitDirs) {
       if (!this.tails.has(gitDir)) this.tails.set(gitDir, new ReflogTail(gitDir, since, this.listener));
     }

@@ -7,16 +7,16 @@ import { resultOfCommand, resultOfTask } from '../../core/advice/milestones/test
 const SAME_RUN = 500;
 
 export function watchTestRuns(listener: (event: EditorEvent) => void): vscode.Disposable {
-  const held = new Map<NodeJS.Timeout, number | undefined>();
+  const delayed = new Map<NodeJS.Timeout, number | undefined>();
   let lastTask: { at: number; exitCode: number | undefined } | undefined;
 
   const tasks = vscode.tasks.onDidEndTaskProcess(({ execution: { task }, exitCode }) => {
     if (task.group?.id !== vscode.TaskGroup.Test.id) return;
     lastTask = { at: Date.now(), exitCode };
-    for (const [timer, heldCode] of held) {
-      if (heldCode !== exitCode) continue;
+    for (const [timer, delayedCode] of delayed) {
+      if (delayedCode !== exitCode) continue;
       clearTimeout(timer);
-      held.delete(timer);
+      delayed.delete(timer);
     }
     const run = { commandLine: commandLineOf(task), exitCode, folder: folderOf(task) };
     const result = resultOfTask(task.name, run);
@@ -29,14 +29,14 @@ export function watchTestRuns(listener: (event: EditorEvent) => void): vscode.Di
     const result = resultOfCommand({ commandLine: execution.commandLine.value, exitCode, folder });
     if (!result) return;
     const timer = setTimeout(() => {
-      held.delete(timer);
+      delayed.delete(timer);
       listener(result);
     }, SAME_RUN);
-    held.set(timer, exitCode);
+    delayed.set(timer, exitCode);
   });
 
   return vscode.Disposable.from(tasks, commands, {
-    dispose: () => held.forEach((_, timer) => clearTimeout(timer)),
+    dispose: () => delayed.forEach((_, timer) => clearTimeout(timer)),
   });
 }
 

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Draft } from '../../chat/ports/store';
 import { serial } from '../../core/serial';
-import { sweep } from '../disk';
+import { removeOrReport } from '../file-operations';
 import { Journal } from '../journal/journal';
 import { nameOf, namesWithDrafts } from '../layout';
 import type { StoredDraft } from '../state-cache/state-format';
@@ -138,13 +138,13 @@ export class Drafts {
 
   /**
    * For after an erasure: a file that cannot be rewritten may hold a dropped handoff, so it is removed.
-   * Gives what `sweep` says.
+   * Gives what `removeOrReport` says.
    */
   async saveOrRemove(): Promise<string[]> {
     await this.save();
     return this.exclusively(async () => {
       const files = [...this.unwritten].map((name) => new DraftFile(this.folder, name));
-      return (await Promise.all(files.map((file) => sweep(file.path, () => file.remove())))).flat();
+      return (await Promise.all(files.map((file) => removeOrReport(file.path, () => file.remove())))).flat();
     });
   }
 
@@ -152,7 +152,7 @@ export class Drafts {
     const kept = this.byName.get(name);
     if (!kept) return;
     const { id, hasFile, handoffAt = Infinity } = kept.draft;
-    const header = await new Journal(this.folder, id).peek().catch(() => undefined);
+    const header = await new Journal(this.folder, id).readHeader().catch(() => undefined);
     const wasEmptied = hasFile && (await new DraftFile(this.folder, name).wasRemoved().catch(() => false));
     if (header?.cleared) this.drop(id);
     else if (wasEmptied && this.byName.get(name) === kept) this.byName.delete(name);

@@ -4,7 +4,7 @@ import type { Entry } from '../../core/conversation/entries';
 import { folded, tracesOf, withoutTraces } from '../../core/handoff/brief-redaction';
 import { causeOfFileError } from '../../core/file-error';
 import { idAfter } from '../adopt';
-import { retrying } from '../disk';
+import { retrying } from '../file-operations';
 import { NEWER_FORMAT } from '../journal/replica';
 import type { Replicas } from '../journal/replicas';
 
@@ -67,24 +67,24 @@ async function laterCopies(replicas: Replicas, source: Conversation, messageIds:
   const traces = tracesOf(source, messageIds);
   const texts = new Set(traces.texts.filter((text) => text !== ''));
   const erased = new Set(messageIds);
-  const family = [source];
+  const linked = [source];
   // A pin that came through a conversation since cleared names an origin that is gone, so its text decides.
   const isCopy = (entry: Entry): boolean =>
     entry.type === 'carried' &&
     (erased.has(entry.origin) ||
-      (!family.some((member) => member.entry(entry.origin)) && texts.has(folded(entry.text))));
+      (!linked.some((member) => member.entry(entry.origin)) && texts.has(folded(entry.text))));
   const steps: Step[] = [];
   for (const member of later) {
     const found = await find(replicas, member);
     if (!found) {
-      for (const next of await orphansOf(replicas, member, isCopy)) later.add(next);
+      for (const next of await successorsOfCleared(replicas, member, isCopy)) later.add(next);
       continue;
     }
     const { entries, handoff } = found.conversation;
     for (const next of successorsIn(entries)) later.add(next);
     const copies = entries.filter(isCopy).map((copy) => copy.id);
     for (const copy of copies) erased.add(copy);
-    family.push(found.conversation);
+    linked.push(found.conversation);
     const brief = handoff && withoutTraces(handoff.text, traces);
     if (copies.length > 0 || brief !== handoff?.text) steps.push({ id: found.id, messageIds: copies, brief });
   }
@@ -92,22 +92,22 @@ async function laterCopies(replicas: Replicas, source: Conversation, messageIds:
 }
 
 /** A cleared conversation no longer says where it was continued, so all the others are asked. */
-async function orphansOf(
+async function successorsOfCleared(
   replicas: Replicas,
   gone: string,
   isCopy: (entry: Entry) => boolean,
 ): Promise<string[]> {
-  const orphans: string[] = [];
+  const successors: string[] = [];
   for (const name of await replicas.names()) {
     // Most are no relatives, so one that cannot be read does not stop the erasure.
     const found = await retrying(() => find(replicas, name)).catch(() => undefined);
     const from = found?.conversation.handoff?.from;
     if (!found || from === undefined) continue;
-    const isOrphan =
+    const isSuccessor =
       from === gone || (found.conversation.entries.some(isCopy) && !(await find(replicas, from)));
-    if (isOrphan) orphans.push(found.id);
+    if (isSuccessor) successors.push(found.id);
   }
-  return orphans;
+  return successors;
 }
 
 async function earlierCopies(

@@ -1,10 +1,10 @@
 /** Delete and Clear, in every place that holds text: journals, drafts, the index and workspaceState. */
 import type { Clearing } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
-import { sweep } from '../disk';
+import { removeOrReport } from '../file-operations';
 import type { Drafts } from '../drafts/drafts';
 import { explaining } from '../explaining';
-import type { Catalogue } from '../index/catalogue';
+import type { ConversationIndex } from '../index/conversation-index';
 import type { Replicas } from '../journal/replicas';
 import { nameOf, namesWithDrafts } from '../layout';
 import type { StateCache } from '../state-cache/state-cache';
@@ -14,7 +14,7 @@ export class Eraser {
   constructor(
     private readonly replicas: Replicas,
     private readonly drafts: Drafts,
-    private readonly catalogue: Catalogue,
+    private readonly index: ConversationIndex,
     private readonly state: StateCache,
   ) {}
 
@@ -25,9 +25,9 @@ export class Eraser {
       );
       await this.drafts.loadAll();
       this.drafts.dropHandoff(id);
-      return [...leftovers, ...(await this.scrub())];
+      return [...leftovers, ...(await this.removeErasedText())];
     } catch (error) {
-      await this.scrub();
+      await this.removeErasedText();
       throw error;
     }
   }
@@ -39,7 +39,7 @@ export class Eraser {
     const targets = ids === 'all' ? await explaining('Nothing was cleared', () => this.allNames()) : ids;
     const clearing: Clearing = { cleared: [], refusals: [], leftovers: [] };
     for (const id of targets) await this.clearOne(id, clearing);
-    clearing.leftovers.push(...(await this.scrub()));
+    clearing.leftovers.push(...(await this.removeErasedText()));
     return clearing;
   }
 
@@ -71,9 +71,11 @@ export class Eraser {
   }
 
   /** Takes erased text out of the index, the state and the drafts, and gives sentences on where that failed. */
-  private async scrub(): Promise<string[]> {
-    const ofState = sweep("the editor's storage for this workspace", () => this.state.writer.write());
-    const leftovers = await Promise.all([this.catalogue.scrub(), ofState]);
+  private async removeErasedText(): Promise<string[]> {
+    const ofState = removeOrReport("the editor's storage for this workspace", () =>
+      this.state.writer.write(),
+    );
+    const leftovers = await Promise.all([this.index.removeErasedText(), ofState]);
     return [...leftovers.flat(), ...(await this.drafts.saveOrRemove())];
   }
 }

@@ -2,9 +2,9 @@
 import type { OldCopy } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
 import { holdsAll, idAfter } from '../adopt';
-import { sweep } from '../disk';
+import { removeOrReport } from '../file-operations';
 import { DraftFile } from '../drafts/draft-file';
-import { Catalogue, filledJournals } from '../index/catalogue';
+import { ConversationIndex, unclearedJournals } from '../index/conversation-index';
 import { eraseWithCopies, find } from './erase-across-handoffs';
 import { nameOf } from '../layout';
 import { Replicas } from '../journal/replicas';
@@ -24,7 +24,7 @@ export class OldCopies {
     const copies: OldCopy[] = [];
     for (const { key, location } of await otherWorkspaces(this.root, this.workspace)) {
       const folder = folderOfKey(this.root, key);
-      for (const { name } of await filledJournals(folder)) {
+      for (const { name } of await unclearedJournals(folder)) {
         if (!names.has(name)) continue;
         const theirs = await replicasIn(folder).use(name, async (replica) => {
           await replica.load();
@@ -51,12 +51,12 @@ export class OldCopies {
       : replicas.use(id, async (replica) => {
           const { leftovers } = await replica.clear();
           const draft = new DraftFile(folder, replica.journal.name);
-          return [...leftovers, ...(await sweep(draft.path, () => draft.remove()))];
+          return [...leftovers, ...(await removeOrReport(draft.path, () => draft.remove()))];
         });
     const stays = await erasing.catch((error: unknown) => [
       `A copy stays in the history of ${location}: ${causeOfFileError(error)}.`,
     ]);
-    return [...stays, ...(await new Catalogue(folder).scrub())];
+    return [...stays, ...(await new ConversationIndex(folder).removeErasedText())];
   }
 
   /** Whether the copy was read without damage, and this workspace's journal holds all of it. */

@@ -1,11 +1,11 @@
 /** Puts the one line that says "cleared" in a journal's place, on a full disk too. */
 import { truncate, writeFile } from 'node:fs/promises';
 import { isOutOfSpace } from '../../core/file-error';
-import { remove, statOf, sweep, TEMPORARY, writeAtomically } from '../disk';
+import { remove, statOf, removeOrReport, TEMPORARY, writeAtomically } from '../file-operations';
 import type { Journal } from '../journal/journal';
 import { TOMBSTONE } from '../journal/journal-format';
 
-/** Rejects only if the journal is unchanged. `sweepCleared` must follow. */
+/** Rejects only if the journal is unchanged. `removeClearedFiles` must follow. */
 export async function leaveTombstone({ path }: Journal): Promise<void> {
   try {
     await writeAtomically(path, [TOMBSTONE]);
@@ -15,14 +15,14 @@ export async function leaveTombstone({ path }: Journal): Promise<void> {
   }
 }
 
-/** Removes all of a cleared conversation but its tombstone, and gives what `sweep` says. */
-export async function sweepCleared({ path, filesFolder }: Journal): Promise<string[]> {
+/** Removes all of a cleared conversation but its tombstone, and gives what `removeOrReport` says. */
+export async function removeClearedFiles({ path, filesFolder }: Journal): Promise<string[]> {
   return [
-    ...(await sweep(path, async () => {
+    ...(await removeOrReport(path, async () => {
       if (((await statOf(path))?.size ?? 0) > TOMBSTONE.length) await truncate(path, TOMBSTONE.length);
       await remove(path + TEMPORARY);
     })),
-    ...(await sweep(filesFolder, () => remove(filesFolder))),
+    ...(await removeOrReport(filesFolder, () => remove(filesFolder))),
   ];
 }
 

@@ -4,19 +4,23 @@ import { Journal } from '../journal/journal';
 import type { Replicas } from '../journal/replicas';
 import { nameOf } from '../layout';
 import { totalBytes } from '../state-cache/byte-budget';
-import { type Catalogue, filledJournals, newestFirst, summarise } from './catalogue';
+import { type ConversationIndex, unclearedJournals, newestFirst, summarise } from './conversation-index';
 
-export async function listConversations(replicas: Replicas, catalogue: Catalogue): Promise<Summary[]> {
-  const rows = new Map((await catalogue.rows()).map((row) => [nameOf(row.id), row]));
+export async function listConversations(replicas: Replicas, index: ConversationIndex): Promise<Summary[]> {
+  const rows = new Map((await index.rows()).map((row) => [nameOf(row.id), row]));
   const listed = new Map<string, Summary & { modifiedAt?: number }>(
     [...rows].filter(([, row]) => !row.unlisted),
   );
-  for (const { journal, conversation, unsaved, withheld } of replicas.all()) {
+  for (const { journal, conversation, unsaved, memoryOnlyEntries } of replicas.all()) {
     if (conversation.isEmpty) continue;
-    const summary = summarise(journal.id, conversation, journal.size + totalBytes([...unsaved, ...withheld]));
+    const summary = summarise(
+      journal.id,
+      conversation,
+      journal.size + totalBytes([...unsaved, ...memoryOnlyEntries]),
+    );
     listed.set(journal.name, { ...summary, modifiedAt: rows.get(journal.name)?.modifiedAt });
   }
-  await catalogue.saveIfBehind();
+  await index.saveIfBehind();
   return [...listed.values()]
     .sort(newestFirst)
     .map(({ id, title, activeAt, exchanges, bytes }) => ({ id, title, activeAt, exchanges, bytes }));
@@ -24,9 +28,9 @@ export async function listConversations(replicas: Replicas, catalogue: Catalogue
 
 /** The conversation whose journal changed last. Only that journal's header is read. */
 export async function lastWrittenId(folder: string): Promise<string | undefined> {
-  const files = await filledJournals(folder).catch(() => []);
+  const files = await unclearedJournals(folder).catch(() => []);
   const name = files.map((file) => ({ ...file, activeAt: file.modifiedAt })).sort(newestFirst)[0]?.name;
   if (name === undefined) return undefined;
-  const id = (await new Journal(folder, name).peek().catch(() => undefined))?.id;
+  const id = (await new Journal(folder, name).readHeader().catch(() => undefined))?.id;
   return id !== undefined && nameOf(id) === name ? id : name;
 }

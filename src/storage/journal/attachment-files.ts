@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Attachment, Entry } from '../../core/conversation/entries';
 import { carriedLine, readEntry } from '../../core/conversation/read-entry';
-import { makeFolder, namesIn, remove, retrying, unlessMissing, writeAtomically } from '../disk';
+import { makeFolder, namesIn, remove, retrying, unlessMissing, writeAtomically } from '../file-operations';
 import { digest } from '../layout';
 
 const LARGEST_INLINE_TEXT = 16 * 1024;

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import * as v from 'valibot';
 import type { Entry } from '../../core/conversation/entries';
 import { readEntry } from '../../core/conversation/read-entry';
-import { parseJson } from '../disk';
+import { parseJson } from '../file-operations';
 
 const FORMAT = 'cairn-journal';
 export const JOURNAL_VERSION = 2;

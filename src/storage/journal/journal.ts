@@ -8,7 +8,7 @@ import { forbidsWriting } from '../../core/conversation/read-entry';
 import { isOutOfSpace } from '../../core/file-error';
 import { excerpt, plural } from '../../core/text';
 import { fillFromFiles, moveToFiles, removeFilesExcept } from './attachment-files';
-import { readRange, statOf, sweep, unlessMissing, writeAtomically } from '../disk';
+import { readRange, statOf, removeOrReport, unlessMissing, writeAtomically } from '../file-operations';
 import { eraseInPlace } from '../erasing/erase-in-place';
 import {
   entriesForHeader,
@@ -44,7 +44,7 @@ export interface Reading {
   onRestart: () => void;
   onEntry: (entry: Entry) => void;
   /** Nobody is writing, so a last line without its line break is as whole as it will get. */
-  settled: boolean;
+  isWritingOver: boolean;
 }
 
 export class Journal {
@@ -89,7 +89,7 @@ export class Journal {
   }
 
   /** Reports what the file has gained. After a failure, the next call reads from the start. */
-  async read({ onRestart, onEntry, settled }: Reading): Promise<void> {
+  async read({ onRestart, onEntry, isWritingOver }: Reading): Promise<void> {
     const file = await unlessMissing(open(this.path, 'r'));
     try {
       const size = file ? (await file.stat()).size : 0;
@@ -99,7 +99,7 @@ export class Journal {
         onRestart();
       }
       if (file && size > progress.offset) {
-        for await (const line of linesOf(file, progress.offset, size, settled)) {
+        for await (const line of linesOf(file, progress.offset, size, isWritingOver)) {
           if (progress.status === 'cleared') break;
           progress.offset += line.length;
           for (const entry of this.takeLine(line, progress)) {
@@ -120,7 +120,7 @@ export class Journal {
   }
 
   /** The header alone, without reading the conversation. */
-  async peek(): Promise<Header | undefined> {
+  async readHeader(): Promise<Header | undefined> {
     const file = await unlessMissing(open(this.path, 'r'));
     if (!file) return undefined;
     const start = await readRange(file, 0, LONGEST_HEADER).finally(() => file.close());
@@ -130,10 +130,10 @@ export class Journal {
 
   async presence(): Promise<'present' | 'cleared' | 'absent'> {
     if (!(await statOf(this.path))) return 'absent';
-    return (await this.peek())?.cleared ? 'cleared' : 'present';
+    return (await this.readHeader())?.cleared ? 'cleared' : 'present';
   }
 
-  /** Follows a settled `read` under the same lock. The entries are on the disk when it resolves. */
+  /** Follows a `read` under the same lock. The entries are on the disk when it resolves. */
   async append(entries: readonly Entry[]): Promise<void> {
     const { progress } = this;
     if (!progress?.offset) return this.replace(entries, new Set());
@@ -157,7 +157,7 @@ export class Journal {
 
   /**
    * Leaves nothing but these entries. Damaged lines go too: nobody can tell whose text they hold.
-   * Rejects only if the journal is unchanged. Gives what `sweep` says of the attachments' files.
+   * Rejects only if the journal is unchanged. Gives what `removeOrReport` says of the attachments' files.
    */
   async eraseAllBut(entries: readonly Entry[]): Promise<string[]> {
     let used = new Set<string>();
@@ -169,7 +169,7 @@ export class Journal {
       used = usedInPlace;
       this.progress = undefined;
     }
-    return sweep(this.filesFolder, () => removeFilesExcept(this.filesFolder, used));
+    return removeOrReport(this.filesFolder, () => removeFilesExcept(this.filesFolder, used));
   }
 
   private takeLine(bytes: Buffer, progress: Progress): Entry[] {

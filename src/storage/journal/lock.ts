@@ -9,7 +9,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, isOutOfSpace } from '../../core/file-error';
-import { makeFolder, namesIn, OWNER_ONLY, statOf } from '../disk';
+import { makeFolder, namesIn, OWNER_ONLY, statOf } from '../file-operations';
 import { digest, locksFolder } from '../layout';
 
 const HEARTBEAT_MS = 5_000;

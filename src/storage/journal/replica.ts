@@ -9,7 +9,7 @@ import { entriesFromState } from '../state-cache/state-entries';
 import { Journal } from './journal';
 import { Lock, LockBusy } from './lock';
 import { serial } from '../../core/serial';
-import { leaveTombstone, sweepCleared } from '../erasing/tombstone';
+import { leaveTombstone, removeClearedFiles } from '../erasing/tombstone';
 
 export const NEWER_FORMAT = 'it was saved by a newer version of Cairn';
 const PARTLY_READ =
@@ -19,7 +19,7 @@ const OLDER_PART_LOST =
   'but older or very large parts are missing.';
 
 /** What workspaceState held of the conversation at start-up. Its entries are not checked yet. */
-export interface Remembered {
+export interface CachedConversation {
   saved: unknown[];
   partial: boolean;
   unsaved: unknown[];
@@ -32,8 +32,8 @@ export class Replica {
   conversation: Conversation;
   /** The last entries of the conversation, which the journal lacks. */
   unsaved: Entry[];
-  /** The entries after those, which came while saving was off. They are written nowhere until `saveWithheld`. */
-  withheld: Entry[] = [];
+  /** The entries after those, which came while saving was off. They are written nowhere until `saveMemoryOnly`. */
+  memoryOnlyEntries: Entry[] = [];
   /** Why the journal could not be read or written at the last try. */
   fault?: string;
   readonly journal: Journal;
@@ -41,7 +41,7 @@ export class Replica {
 
   private readonly writeLock: Lock;
   private readonly replyLock: Lock;
-  private readonly withheldIds = new Set<string>();
+  private readonly memoryOnlyIds = new Set<string>();
   private isCleared = false;
   private isPartOnly: boolean;
   private lostOlderPart = false;
@@ -49,7 +49,7 @@ export class Replica {
   constructor(
     folder: string,
     id: string,
-    remembered: Remembered | undefined,
+    fromState: CachedConversation | undefined,
     private readonly events: {
       onChange: (change: Change) => void;
       onWritten: (created: boolean) => Promise<void>;
@@ -58,9 +58,9 @@ export class Replica {
     this.journal = new Journal(folder, id);
     this.writeLock = new Lock(folder, this.journal.name, 'write');
     this.replyLock = new Lock(folder, this.journal.name, 'hold');
-    this.unsaved = entriesFromState(remembered?.unsaved ?? []);
-    this.conversation = new Conversation([...entriesFromState(remembered?.saved ?? []), ...this.unsaved]);
-    this.isPartOnly = remembered?.partial ?? false;
+    this.unsaved = entriesFromState(fromState?.unsaved ?? []);
+    this.conversation = new Conversation([...entriesFromState(fromState?.saved ?? []), ...this.unsaved]);
+    this.isPartOnly = fromState?.partial ?? false;
   }
 
   get status(): Journal['status'] {
@@ -68,9 +68,9 @@ export class Replica {
     return this.conversation.essential ? 'newer-format' : this.journal.status;
   }
 
-  /** Once an entry is withheld, so are all after it: a journal must have no gap. */
+  /** Once an entry is memory-only, so are all after it: a journal must have no gap. */
   get memoryOnly(): boolean {
-    return this.withheld.length > 0;
+    return this.memoryOnlyEntries.length > 0;
   }
 
   /** Nothing is known of it, in memory or on the disk. */
@@ -93,9 +93,9 @@ export class Replica {
   sync(entries: readonly Entry[] = [], persist = (): boolean => true): Promise<void> {
     return this.change(async () => {
       if (this.status !== 'usable') return this.catchUp([]);
-      const isWithheld = this.memoryOnly || !persist();
-      if (isWithheld) for (const entry of entries) if (this.lacks(entry)) this.withheldIds.add(entry.id);
-      await this.catchUp(isWithheld ? [] : entries);
+      const isMemoryOnly = this.memoryOnly || !persist();
+      if (isMemoryOnly) for (const entry of entries) if (this.lacks(entry)) this.memoryOnlyIds.add(entry.id);
+      await this.catchUp(isMemoryOnly ? [] : entries);
       if (this.conversation.essential === undefined) this.keepInMemory(entries);
     });
   }
@@ -105,11 +105,11 @@ export class Replica {
     return this.change(() => this.readNewEntries(false));
   }
 
-  saveWithheld(): Promise<void> {
+  saveMemoryOnly(): Promise<void> {
     return this.change(() => {
-      this.unsaved = [...this.unsaved, ...this.withheld];
-      this.withheld = [];
-      this.withheldIds.clear();
+      this.unsaved = [...this.unsaved, ...this.memoryOnlyEntries];
+      this.memoryOnlyEntries = [];
+      this.memoryOnlyIds.clear();
       return this.catchUp([]);
     });
   }
@@ -125,11 +125,11 @@ export class Replica {
       const stamp = { id: randomUUID(), at: Date.now() };
       const kept = withBrief(eraseMessages(this.conversation, messageIds, stamp), brief);
       if (!hasFile) {
-        if (this.memoryOnly) this.withheldIds.add(stamp.id);
+        if (this.memoryOnly) this.memoryOnlyIds.add(stamp.id);
         this.startAgain(new Conversation(), kept);
-        return sweepCleared(this.journal);
+        return removeClearedFiles(this.journal);
       }
-      const onlyHere = new Set([...this.unsaved, ...this.withheld].map(({ id }) => id));
+      const onlyHere = new Set([...this.unsaved, ...this.memoryOnlyEntries].map(({ id }) => id));
       const saved = kept.filter(({ id }) => !onlyHere.has(id));
       const leftovers = await this.journal.eraseAllBut(saved);
       this.startAgain(new Conversation(saved), kept);
@@ -141,7 +141,7 @@ export class Replica {
   clear(): Promise<Pick<ClearedConversation, 'entries' | 'withheld'> & { leftovers: string[] }> {
     return this.rewrite(async (hasFile) => {
       const entries = withoutSpentFragments(this.conversation.entries);
-      const withheld = entries.filter(({ id }) => this.withheldIds.has(id)).length;
+      const withheld = entries.filter(({ id }) => this.memoryOnlyIds.has(id)).length;
       if (hasFile) await leaveTombstone(this.journal);
       else if (this.status !== 'cleared' && !this.memoryOnly) {
         // Only for the sake of a window that remembers it, so a disk that refuses is no failure.
@@ -149,7 +149,7 @@ export class Replica {
       }
       this.isCleared = true;
       this.startAgain(new Conversation());
-      return { entries, withheld, leftovers: await sweepCleared(this.journal) };
+      return { entries, withheld, leftovers: await removeClearedFiles(this.journal) };
     });
   }
 
@@ -184,17 +184,17 @@ export class Replica {
       const hasWork = entries.length > 0 || this.unsaved.length > 0 || this.journal.hasPartialLine;
       if (hasWork && this.isJournalWritable) await this.writeLock.during(() => this.save(entries));
     } catch (error) {
-      // On a read-only disk nobody is writing, so a loose end can be judged without the lock.
-      const isSettled = this.journal.hasPartialLine && !(error instanceof LockBusy);
-      if (isSettled) await this.readNewEntries(true).catch(() => undefined);
-      if (!isSettled || entries.length > 0 || this.unsaved.length > 0) fault = causeOfFileError(error);
+      // On a read-only disk nobody is writing, so a partial line can be judged without the lock.
+      const isWritingOver = this.journal.hasPartialLine && !(error instanceof LockBusy);
+      if (isWritingOver) await this.readNewEntries(true).catch(() => undefined);
+      if (!isWritingOver || entries.length > 0 || this.unsaved.length > 0) fault = causeOfFileError(error);
     }
     this.fault = fault;
   }
 
   /** Runs `task` in turn, and reports if anything that can be seen has changed. */
   private change<T>(task: () => Promise<T>): Promise<T> {
-    const look = (): unknown[] => [
+    const snapshot = (): unknown[] => [
       this.conversation,
       this.status,
       this.fault,
@@ -202,13 +202,13 @@ export class Replica {
       this.problems.join(),
     ];
     return this.exclusively(async () => {
-      const before = look();
+      const before = snapshot();
       const known = this.conversation.entries.length;
       try {
         return await task();
       } finally {
         const gained = this.conversation.entries.slice(known);
-        const isAltered = look().some((now, at) => now !== before[at]);
+        const isAltered = snapshot().some((now, at) => now !== before[at]);
         if (isAltered || gained.some(({ type }) => type !== 'fragment')) this.events.onChange('lasting');
         else if (gained.length > 0) this.events.onChange('fragments');
       }
@@ -246,7 +246,7 @@ export class Replica {
     for (const entry of entries) {
       if (!this.lacks(entry)) continue;
       this.conversation.add(entry);
-      (this.withheldIds.has(entry.id) ? this.withheld : this.unsaved).push(entry);
+      (this.memoryOnlyIds.has(entry.id) ? this.memoryOnlyEntries : this.unsaved).push(entry);
     }
   }
 
@@ -256,11 +256,11 @@ export class Replica {
     return !isErased && !this.conversation.entry(entry.id);
   }
 
-  private async readNewEntries(settled: boolean): Promise<void> {
+  private async readNewEntries(isWritingOver: boolean): Promise<void> {
     let reread: Conversation | undefined;
     const gained: Entry[] = [];
     await this.journal.read({
-      settled,
+      isWritingOver,
       onRestart: () => (reread = new Conversation()),
       onEntry: (entry) => (reread ? reread.add(entry) : gained.push(entry)),
     });
@@ -272,7 +272,7 @@ export class Replica {
       this.isPartOnly = false;
       this.startAgain(reread, this.entriesBeyond(reread));
     } else if (gained.length > 0 && (this.unsaved.length > 0 || this.memoryOnly)) {
-      const onlyHere = new Set([...this.unsaved, ...this.withheld]);
+      const onlyHere = new Set([...this.unsaved, ...this.memoryOnlyEntries]);
       const saved = this.conversation.entries.filter((entry) => !onlyHere.has(entry));
       this.startAgain(new Conversation([...saved, ...gained]), [...onlyHere]);
     } else {
@@ -287,14 +287,14 @@ export class Replica {
   private entriesBeyond(journalled: Conversation): Entry[] {
     const { entries } = this.conversation;
     const lastShared = entries.findLastIndex((entry) => journalled.entry(entry.id));
-    const onlyHere = new Set([...this.unsaved, ...this.withheld]);
+    const onlyHere = new Set([...this.unsaved, ...this.memoryOnlyEntries]);
     return entries.filter((entry, at) => at > lastShared || onlyHere.has(entry));
   }
 
   private startAgain(journalled: Conversation, beyond: readonly Entry[] = []): void {
     this.conversation = journalled;
     this.unsaved = [];
-    this.withheld = [];
+    this.memoryOnlyEntries = [];
     this.keepInMemory(beyond);
   }
 }

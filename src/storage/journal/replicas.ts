@@ -1,6 +1,6 @@
 /** The conversations that this window has in memory: those in use, and those that are nowhere else. */
 import { nameOf, namesWithFiles } from '../layout';
-import { type Change, type Remembered, Replica } from './replica';
+import { type Change, type CachedConversation, Replica } from './replica';
 
 export interface ReplicaEvents {
   onChange: (replica: Replica, change: Change) => void;
@@ -10,10 +10,10 @@ export interface ReplicaEvents {
 export class Replicas {
   private readonly byName = new Map<string, { replica: Replica; users: number }>();
 
-  /** Each item of `remembered` is taken out when its conversation is first used. */
+  /** Each item of `fromState` is taken out when its conversation is first used. */
   constructor(
     readonly folder: string,
-    private readonly remembered: Map<string, Remembered>,
+    private readonly fromState: Map<string, CachedConversation>,
     private readonly events: ReplicaEvents,
   ) {}
 
@@ -27,7 +27,7 @@ export class Replicas {
     return [
       ...new Set([
         ...inMemory,
-        ...[...this.remembered.keys()].map(nameOf),
+        ...[...this.fromState.keys()].map(nameOf),
         ...(await namesWithFiles(this.folder)),
       ]),
     ];
@@ -62,16 +62,16 @@ export class Replicas {
 
   /** Brings all in step with their journals, those that only workspaceState knows included. */
   async syncAll(): Promise<void> {
-    const ids = [...this.all().map(({ journal }) => journal.id), ...this.remembered.keys()];
+    const ids = [...this.all().map(({ journal }) => journal.id), ...this.fromState.keys()];
     for (const id of ids) await this.use(id, (replica) => replica.sync());
   }
 
   private create(id: string): Replica {
-    const replica: Replica = new Replica(this.folder, id, this.remembered.get(id), {
+    const replica: Replica = new Replica(this.folder, id, this.fromState.get(id), {
       onChange: (change) => this.events.onChange(replica, change),
       onWritten: this.events.onWritten,
     });
-    this.remembered.delete(id);
+    this.fromState.delete(id);
     return replica;
   }
 }

@@ -2,7 +2,7 @@
 import { Conversation } from '../../core/conversation/conversation';
 import { withoutSpentFragments } from '../../core/conversation/erase';
 import { characterBoundary } from '../../core/text';
-import type { Row } from '../index/catalogue';
+import type { Row } from '../index/conversation-index';
 import type { Replica } from '../journal/replica';
 import { entryForState } from './state-entries';
 import { excerptOf } from './state-excerpt';
@@ -33,7 +33,7 @@ export function buildState({ currentId, current, replicas, drafts, titles }: Sta
   const keptDrafts = within(room, room.left / 2, (share) => drafts.flatMap((each) => fitDraft(each, share)));
   const keptTitles = within(room, TITLE_BYTES, (share) => titles.filter((row) => share.take([row])));
   const shown = current?.conversation ?? new Conversation();
-  const notInJournal = current ? [...current.unsaved, ...current.withheld] : [];
+  const notInJournal = current ? [...current.unsaved, ...current.memoryOnlyEntries] : [];
   const excerpt = hasCurrent ? { ...frame, ...excerptOf(shown, notInJournal, room) } : undefined;
   return {
     version: STATE_VERSION,

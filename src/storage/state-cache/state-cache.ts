@@ -1,6 +1,6 @@
 /** Keeps workspaceState in step with the files, and knows which conversation it holds. */
 import type { Drafts } from '../drafts/drafts';
-import type { Catalogue } from '../index/catalogue';
+import type { ConversationIndex } from '../index/conversation-index';
 import type { Replicas } from '../journal/replicas';
 import { buildState } from './state-builder';
 import type { State } from './state-format';
@@ -11,7 +11,7 @@ const TITLES_IN_STATE = 50;
 interface StateCacheOptions {
   memento: Memento;
   replicas: Replicas;
-  catalogue: Catalogue;
+  index: ConversationIndex;
   drafts: Drafts;
   currentId: string | undefined;
   /** A newer Cairn wrote the state, so it is left as it is. */
@@ -42,25 +42,25 @@ export class StateCache {
 
   /** Brings every conversation in memory or in the state, and its row of the index, in step with its journal. */
   async syncAll(): Promise<void> {
-    const { replicas, catalogue } = this.options;
+    const { replicas, index } = this.options;
     if (this.current) this.setCurrent(this.current.id);
     await replicas.syncAll();
     for (const replica of replicas.all()) {
       await replica.exclusively(async () => {
         if (replica.unsaved.length > 0 || replica.memoryOnly || replica.fault) return;
-        await catalogue.note(replica.journal, replica.conversation).catch(() => undefined);
+        await index.updateRow(replica.journal, replica.conversation).catch(() => undefined);
       });
     }
   }
 
   /** Every part is first checked against the files, so that nothing erased elsewhere is written back. */
   private async build(): Promise<State | undefined> {
-    const { replicas, catalogue, drafts, isNewer, needsRetry } = this.options;
+    const { replicas, index, drafts, isNewer, needsRetry } = this.options;
     await this.syncAll();
     if (needsRetry()) this.writer.writeAgainLater();
     await drafts.dropErased();
     await drafts.save();
-    const titles = await catalogue.newest(TITLES_IN_STATE).catch(() => []);
+    const titles = await index.newest(TITLES_IN_STATE).catch(() => []);
     if (isNewer) return undefined;
     const { currentId } = this;
     const current = currentId === undefined ? undefined : replicas.find(currentId);

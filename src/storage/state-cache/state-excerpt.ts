@@ -14,7 +14,7 @@ interface Grouping {
   /** Each message or carried pin, with the entries that name it. */
   groups: Map<string, Entry[]>;
   /** Entries that belong to no exchange. */
-  loose: Entry[];
+  ungrouped: Entry[];
   title?: Entry;
 }
 
@@ -26,7 +26,7 @@ export function excerptOf(
   unsaved: readonly Entry[],
   room: ByteBudget,
 ): { entries: Entry[]; partial: boolean } {
-  const { positions, groups, loose, title } = groupingOf(conversation);
+  const { positions, groups, ungrouped, title } = groupingOf(conversation);
   const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? 0;
   const taken = new Set(unsaved.map(({ id }) => id));
   const chosen: Entry[] = [];
@@ -47,20 +47,24 @@ export function excerptOf(
   for (const entry of [essential, setup, title, project, handoff, trim, model]) if (entry) choose([entry]);
   for (const each of [...queue, ...carried.values(), ...pinned]) choose(groupOf(each));
 
-  let nextLoose = loose.length - 1;
-  const chooseLooseFrom = (position: number): void => {
-    for (let entry = loose[nextLoose]; entry && positionOf(entry) >= position; entry = loose[--nextLoose]) {
+  let nextUngrouped = ungrouped.length - 1;
+  const chooseUngroupedFrom = (position: number): void => {
+    for (
+      let entry = ungrouped[nextUngrouped];
+      entry && positionOf(entry) >= position;
+      entry = ungrouped[--nextUngrouped]
+    ) {
       choose([entry]);
     }
   };
   let passedOver = 0;
   let next = exchanges.length - 1;
   for (let exchange = exchanges[next]; exchange; exchange = exchanges[--next]) {
-    chooseLooseFrom(positionOf(groupOf(exchange)[0] ?? exchange));
+    chooseUngroupedFrom(positionOf(groupOf(exchange)[0] ?? exchange));
     if (choose(groupOf(exchange))) continue;
     if (totalBytes(groupOf(exchange)) < HUGE_EXCHANGE || ++passedOver > MAX_PASSED_OVER) break;
   }
-  if (next < 0) chooseLooseFrom(0);
+  if (next < 0) chooseUngroupedFrom(0);
   return { entries: chosen.sort((a, b) => positionOf(a) - positionOf(b)), partial };
 }
 
@@ -68,16 +72,16 @@ function groupingOf(conversation: Conversation): Grouping {
   const grouping: Grouping = groupings.get(conversation) ?? {
     positions: new Map(),
     groups: new Map(),
-    loose: [],
+    ungrouped: [],
   };
-  const { positions, groups, loose } = grouping;
+  const { positions, groups, ungrouped } = grouping;
   groupings.set(conversation, grouping);
   for (const entry of conversation.entries.slice(positions.size)) {
     positions.set(entry.id, positions.size);
     if (entry.type === 'title') grouping.title = entry;
     const owner = ownerOf(entry);
     if (owner === undefined) {
-      loose.push(entry);
+      ungrouped.push(entry);
       continue;
     }
     const group = groups.get(owner) ?? [];

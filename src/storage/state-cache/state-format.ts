@@ -1,7 +1,7 @@
 /** The value in workspaceState, and a reader that keeps each part that is sound. See docs/formats.md. */
 import * as v from 'valibot';
 import { attachmentSchema } from '../../core/conversation/entries';
-import { rowSchema } from '../index/catalogue';
+import { rowSchema } from '../index/conversation-index';
 
 export const STATE_KEY = 'cairn.history';
 export const STATE_VERSION = 2;

@@ -7,13 +7,13 @@ export const CUT_MARK = ' [line cut; search finds text in the rest]';
 
 export class ResultPage {
   private readonly lines: string[] = [];
-  private room: number;
+  private bytesLeft: number;
 
   constructor(
     private readonly maxLines: number,
     maxBytes: number,
   ) {
-    this.room = maxBytes - NOTICE_BYTES;
+    this.bytesLeft = maxBytes - NOTICE_BYTES;
   }
 
   get length(): number {
@@ -23,10 +23,10 @@ export class ResultPage {
   /** False when the line belongs on a later page. A first line that is too long is cut, so paging ends. */
   add(line: string): boolean {
     const bytes = utf8Length(line) + 1;
-    const fits = bytes <= this.room;
+    const fits = bytes <= this.bytesLeft;
     if (this.length === this.maxLines || (!fits && this.length > 0)) return false;
-    this.lines.push(fits ? line : cutToBytes(line, this.room - CUT_MARK.length - 1) + CUT_MARK);
-    this.room -= bytes;
+    this.lines.push(fits ? line : cutToBytes(line, this.bytesLeft - CUT_MARK.length - 1) + CUT_MARK);
+    this.bytesLeft -= bytes;
     return true;
   }
 

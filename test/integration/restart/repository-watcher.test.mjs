@@ -38,9 +38,9 @@ describe('watching repositories', () => {
       },
     );
     watchers.push(watcher);
-    await watcher.look();
+    await watcher.check();
     const news = async () => {
-      await watcher.look();
+      await watcher.check();
       return events.splice(0).map((event) => `${event.kind} ${event.subject ?? event.name}`);
     };
     return { news, watcher, next: () => new Promise((resolve) => waiting.push(resolve)) };

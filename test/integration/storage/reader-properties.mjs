@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { carriedLine, readEntry } from '../../../src/core/conversation/read-entry.ts';
 import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
-import { parseJson } from '../../../src/storage/disk.ts';
+import { parseJson } from '../../../src/storage/file-operations.ts';
 import { checkMessages } from '../../support/stand-in/rules.mjs';
 import { Disk, exchange } from './disk.mjs';
 

@@ -48,7 +48,7 @@ export async function retrying<T>(task: () => Promise<T>): Promise<T> {
 }
 
 /** Removes what an erasure has left at `place`. If it cannot, gives a sentence that tells the user so. */
-export function sweep(place: string, task: () => Promise<void>): Promise<string[]> {
+export function removeOrReport(place: string, task: () => Promise<void>): Promise<string[]> {
   return retrying(task).then(
     () => [],
     (error: unknown) => [`Erased text may remain in ${place}: ${causeOfFileError(error)}.`],

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Summary } from '../../chat/ports/store';
 import { CLOCK_SLACK_MS, Conversation } from '../../core/conversation/conversation';
-import { readJson, remove, statOf, sweep, TEMPORARY, writeAtomically } from '../disk';
+import { readJson, remove, statOf, removeOrReport, TEMPORARY, writeAtomically } from '../file-operations';
 import { Journal } from '../journal/journal';
 import { TOMBSTONE } from '../journal/journal-format';
 import { type JournalFile, journalFile, journalFiles, nameOf } from '../layout';
@@ -32,18 +32,22 @@ export function summarise(id: string, conversation: Conversation, bytes: number)
 }
 
 /** The journals that are not tombstones. None is opened. */
-export async function filledJournals(folder: string): Promise<JournalFile[]> {
+export async function unclearedJournals(folder: string): Promise<JournalFile[]> {
   return (await journalFiles(folder)).filter(({ size }) => size > TOMBSTONE.length);
 }
 
 /** Reads a conversation once, taking no lock and writing nothing. */
 export async function readOnce(journal: Journal): Promise<Conversation> {
   const conversation = new Conversation();
-  await journal.read({ settled: true, onRestart: () => {}, onEntry: (entry) => conversation.add(entry) });
+  await journal.read({
+    isWritingOver: true,
+    onRestart: () => {},
+    onEntry: (entry) => conversation.add(entry),
+  });
   return conversation;
 }
 
-export class Catalogue {
+export class ConversationIndex {
   private readonly known: Map<string, Row>;
   private readonly path: string;
   private readonly lock: Lock;
@@ -52,9 +56,9 @@ export class Catalogue {
 
   constructor(
     private readonly folder: string,
-    remembered: readonly Row[] = [],
+    fromState: readonly Row[] = [],
   ) {
-    this.known = new Map(remembered.map((row) => [nameOf(row.id), row]));
+    this.known = new Map(fromState.map((row) => [nameOf(row.id), row]));
     this.path = join(folder, 'index.json');
     this.lock = new Lock(folder, 'index', 'describe');
   }
@@ -62,7 +66,7 @@ export class Catalogue {
   /** A row for each journal, newest first. Only journals that have changed are read. */
   async rows(): Promise<Row[]> {
     const indexed = await this.readIndex();
-    const files = await filledJournals(this.folder);
+    const files = await unclearedJournals(this.folder);
     const rows: Row[] = [];
     this.isIndexBehind = indexed.size !== files.length;
     for (const file of files) {
@@ -79,7 +83,7 @@ export class Catalogue {
   }
 
   /** Makes the row of a conversation that is in memory, if that is all that its file holds. */
-  async note(journal: Journal, conversation: Conversation): Promise<void> {
+  async updateRow(journal: Journal, conversation: Conversation): Promise<void> {
     const file = await journalFile(this.folder, journal.name);
     if (file?.size === journal.size) this.known.set(file.name, rowOf(journal, conversation, file));
   }
@@ -95,9 +99,9 @@ export class Catalogue {
     if (this.isIndexBehind) await this.save().catch(() => undefined);
   }
 
-  /** Drops the titles of erased text, and gives what `sweep` says. */
-  scrub(): Promise<string[]> {
-    return sweep(this.path, async () => {
+  /** Drops the titles of erased text, and gives what `removeOrReport` says. */
+  removeErasedText(): Promise<string[]> {
+    return removeOrReport(this.path, async () => {
       if (!(await statOf(this.folder))) return;
       await this.save().catch(() => Promise.all([remove(this.path), remove(this.path + TEMPORARY)]));
     });

@@ -1,19 +1,19 @@
 /** The conversations that workspaceState holds at start-up. */
 import type { ConversationRecord } from '../../chat/ports/store';
-import type { Remembered } from '../journal/replica';
+import type { CachedConversation } from '../journal/replica';
 import { entriesFromState } from './state-entries';
 import type { State } from './state-format';
 
 /** More than the panel's first page shows. */
 const MESSAGES_IN_CACHED_TAIL = 8;
 
-export function rememberedIn({ current, unsaved }: State): Map<string, Remembered> {
-  const remembered = new Map<string, Remembered>();
-  if (current) remembered.set(current.id, { saved: current.entries, partial: current.partial, unsaved: [] });
+export function cachedConversationsIn({ current, unsaved }: State): Map<string, CachedConversation> {
+  const fromState = new Map<string, CachedConversation>();
+  if (current) fromState.set(current.id, { saved: current.entries, partial: current.partial, unsaved: [] });
   for (const { id, entries } of unsaved) {
-    remembered.set(id, { saved: [], partial: false, ...remembered.get(id), unsaved: entries });
+    fromState.set(id, { saved: [], partial: false, ...fromState.get(id), unsaved: entries });
   }
-  return remembered;
+  return fromState;
 }
 
 /** The end of the current conversation. What lies before it is not even checked. */

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Draft } from '../../chat/ports/store';
 import { serial } from '../../core/serial';
-import { removeOrReport } from '../file-operations';
+import { removeOrReport, statOf } from '../file-operations';
 import { Journal } from '../journal/journal';
 import { nameOf, namesWithDrafts } from '../layout';
 import type { StoredDraft } from '../state-cache/state-format';
@@ -28,6 +28,8 @@ export class Drafts {
     stored: readonly StoredDraft[],
   ) {
     for (const draft of stored) this.byName.set(nameOf(draft.id), { draft, memoryOnly: false });
+    // At once, since the first save of a journal makes the folder again.
+    if (stored.some(({ hasFile }) => hasFile)) void this.exclusively(() => this.rewriteIfFolderLost());
   }
 
   get(id: string): Draft | undefined {
@@ -146,6 +148,15 @@ export class Drafts {
       const files = [...this.unwritten].map((name) => new DraftFile(this.folder, name));
       return (await Promise.all(files.map((file) => removeOrReport(file.path, () => file.remove())))).flat();
     });
+  }
+
+  /** Nobody emptied the drafts then, so their missing files must not be taken to say so. */
+  private async rewriteIfFolderLost(): Promise<void> {
+    if (await statOf(this.folder).catch(() => true)) return;
+    for (const [name, kept] of this.byName) {
+      kept.draft = { ...kept.draft, hasFile: false };
+      this.unwritten.add(name);
+    }
   }
 
   private async dropIfErased(name: string): Promise<void> {

@@ -4,7 +4,7 @@ import tseslint from 'typescript-eslint';
 
 /** What each folder of src may import besides itself. Imports point inward; adapters never meet. */
 const LAYERS = {
-  core: { folders: [], packages: ['valibot'] },
+  core: { folders: [], packages: ['valibot', 'fflate'] },
   protocol: { folders: ['core'], packages: ['valibot'] },
   chat: { folders: ['core', 'protocol'], packages: ['valibot'] },
   providers: { folders: ['core', 'chat'], packages: ['valibot', '@anthropic-ai/sdk', 'node:'] },

@@ -67,6 +67,7 @@ export class Conversation {
   readonly erasedIds = new Set<string>();
   /** Every finished round that reported usage, set-aside ones included: all of them were billed. */
   readonly billed: Round[] = [];
+  imported?: EntryOf<'imported'>;
   setup?: EntryOf<'setup'>;
   project?: EntryOf<'project'>;
   handoff?: EntryOf<'handoff'>;
@@ -137,6 +138,9 @@ export class Conversation {
 
   private addToConversation(entry: Exclude<KnownEntry, { message: string }>): void {
     switch (entry.type) {
+      case 'imported':
+        this.imported = entry;
+        break;
       case 'setup':
         this.setup = entry;
         break;

@@ -78,6 +78,8 @@ const base = { id, at: v.pipe(count, v.maxValue(LATEST_DATE)) };
 export const envelopeSchema = v.object({ type: id, ...base });
 
 export const entrySchema = v.variant('type', [
+  /** Opens a conversation from another tool. `source` is the tool's name, and `at` the time of the import. */
+  v.object({ type: v.literal('imported'), ...base, source: v.string() }),
   /** The system prompt and tools from here on. */
   v.object({ type: v.literal('setup'), ...base, system: v.string(), tools: v.array(toolSchema) }),
   /** The project's instructions from here on. Empty text withdraws them. */

@@ -2,7 +2,7 @@
 import type { Attachment, Block, ToolCall } from '../conversation/entries';
 import { formatCount, isBlank } from '../text';
 import { readImage } from './image';
-import { isList, isObject, type JsonObject, MAX_DEPTH } from './json-values';
+import { isList, isObject, type JsonObject, MAX_DEPTH, stringOf } from './json-values';
 import { quoted, type Repair, type Report } from './report';
 
 export type Role = 'user' | 'assistant' | 'system';
@@ -175,10 +175,6 @@ function isEncodedData(text: string): boolean {
 function fitsDepth(value: unknown, levels: number): boolean {
   if (!isObject(value) && !isList(value)) return true;
   return levels > 0 && Object.values(value).every((member) => fitsDepth(member, levels - 1));
-}
-
-function stringOf(value: unknown): string {
-  return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }
 
 function repaired(repair: Repair, { report, place }: Origin): void {

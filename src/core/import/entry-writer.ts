@@ -16,8 +16,13 @@ interface OpenRound {
   attachments: Attachment[][];
 }
 
-const OPENING_MESSAGE = '[The imported conversation begins with a reply.]';
-const NO_RESULT = 'The imported conversation has no result for this call.';
+export const OPENING_MESSAGE = '[The imported conversation begins with a reply.]';
+export const NO_RESULT = 'The imported conversation has no result for this call.';
+
+/** Spreading `fields` would take several times the time and memory, which counts at a million entries. */
+export function stamped(fields: Unstamped, id: string, at: number): Entry {
+  return Object.assign({}, fields, { id, at });
+}
 
 export class EntryWriter {
   private readonly entries: Entry[] = [];
@@ -136,7 +141,7 @@ export class EntryWriter {
 
   private write(fields: Unstamped): string {
     const id = `${this.idPrefix}-${this.entries.length + 1}`;
-    this.entries.push({ ...fields, id, at: this.at });
+    this.entries.push(stamped(fields, id, this.at));
     return id;
   }
 }

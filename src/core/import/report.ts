@@ -1,15 +1,20 @@
 /** What the stages of an import share: how they tell of progress, of repairs, and of what stops them. */
-import { excerpt, formatCount } from '../text';
+import { excerpt, formatCount, plural } from '../text';
 
 export interface ImportOptions {
   /** The time given to messages that have none. */
   now: number;
+  /** When the file was last written. It dates another tool's chat that has no times. */
+  modifiedAt?: number;
   /** SHA-256, in hex. */
   digest: (text: string) => string;
 }
 
 /** Yields its own progress, from 0 to 1. */
 export type Work<Result> = Generator<number, Result>;
+
+/** Yields wherever the caller may pause. Progress is known from how much of the file was read. */
+export type Steps<Result = void> = Generator<void, Result>;
 
 /** Ends an import from any depth. `readImport` turns it into a value. */
 export class Unreadable extends Error {}
@@ -41,6 +46,18 @@ const REPAIRS = {
   repeatedEntry: 'An exact copy of an entry was left out',
 };
 
+/** What another tool's file may hold that is left out, and counted. */
+const OMISSIONS = {
+  unknown: ['unknown record', ''],
+  damaged: ['damaged line', ''],
+  file: ['file', ' without readable chats'],
+  empty: ['empty conversation', ''],
+  branch: ['message', ' of a branch that an edit replaced'],
+  subagent: ['record', ' of a subagent'],
+  image: ['image', ' that the file lacks or that cannot be sent'],
+} as const;
+
+export type Omission = keyof typeof OMISSIONS;
 export type Repair = keyof typeof REPAIRS;
 
 const PLACES_SHOWN = 3;
@@ -48,6 +65,7 @@ const PLACES_SHOWN = 3;
 /** One sentence for each kind of repair, however often it was made. */
 export class Report {
   private readonly repairs = new Map<Repair, { places: string[]; count: number }>();
+  private readonly omissions = new Map<Omission, { examples: Set<string>; count: number }>();
 
   add(repair: Repair, place: string): void {
     const made = this.repairs.get(repair) ?? { places: [], count: 0 };
@@ -56,26 +74,33 @@ export class Report {
     if (made.count++ < PLACES_SHOWN) made.places.push(place);
   }
 
+  skip(omission: Omission, example?: string): void {
+    const made = this.omissions.get(omission) ?? { examples: new Set(), count: 0 };
+    this.omissions.set(omission, made);
+    made.count++;
+    if (example && made.examples.size < PLACES_SHOWN) made.examples.add(example);
+  }
+
+  /** `kind` is what the record calls itself. */
+  skipUnknown(kind?: unknown): void {
+    this.skip('unknown', typeof kind === 'string' ? quoted(kind) : undefined);
+  }
+
   sentences(): string[] {
-    return [...this.repairs].map(([repair, { places, count }]) => {
+    const omissions = [...this.omissions].map(([omission, { examples, count }]) => {
+      const [noun, detail] = OMISSIONS[omission];
+      const shown = examples.size > 0 ? ` (${[...examples].join('; ')})` : '';
+      return `Skipped ${plural(count, noun)}${detail}${shown}.`;
+    });
+    const repairs = [...this.repairs].map(([repair, { places, count }]) => {
       const more = count > places.length ? ` and ${formatCount(count - places.length)} more` : '';
       return `${REPAIRS[repair]} (${places.join('; ')}${more}).`;
     });
+    return [...omissions, ...repairs];
   }
 }
 
 /** A value from the file, short enough for a message. Without brackets, so that it cannot become a link. */
 export function quoted(text: string): string {
   return `"${excerpt(text, 40).replace(/[[\]]/g, ' ')}"`;
-}
-
-/** "line 3, column 14". */
-export function placeIn(text: string, offset: number): string {
-  let line = 1;
-  let lineStart = 0;
-  for (const { 0: ending, index } of text.slice(0, offset).matchAll(/\r\n?|\n/g)) {
-    line++;
-    lineStart = index + ending.length;
-  }
-  return `line ${line}, column ${offset - lineStart + 1}`;
 }

@@ -4,6 +4,10 @@ import { quoted, type Report } from './report';
 
 const VALID_ID = /^[\w-]{1,64}$/;
 
+export function validToolName(name: string): string {
+  return name.replace(/[^\w-]/g, '_').slice(0, 64) || 'tool';
+}
+
 export class ToolCalls {
   private readonly ids = new Set<string>();
 
@@ -14,7 +18,7 @@ export class ToolCalls {
 
   repaired(call: ToolCall, place: string): ToolCall {
     const id = VALID_ID.test(call.id) && !this.ids.has(call.id) ? call.id : this.freeId();
-    const name = call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'tool';
+    const name = validToolName(call.name);
     if (id !== call.id) this.report.add('toolId', place);
     if (name !== call.name) this.report.add('toolName', `${quoted(call.name)} in ${place}`);
     this.ids.add(id);

@@ -76,7 +76,7 @@ function functionCall(call: unknown, origin: Origin): Piece[] {
 }
 
 /** Arguments are JSON inside a string. Those that do not parse cleanly stay a string. */
-function parseArguments(text: string): unknown {
+export function parseArguments(text: string): unknown {
   if (isBlank(text)) return {};
   try {
     return JSON.parse(text, (key, value: unknown) => {

@@ -16,6 +16,14 @@ export function isExport(value: unknown): value is JsonObject {
   return isObject(value) && value.format === EXPORT_FORMAT;
 }
 
+/** A title, and then a speaker's heading. aider's history also opens with a title, and may quote anything. */
+export function isMarkdownExport(text: string): boolean {
+  return (
+    /^# (?!aider chat started)/.test(text) &&
+    /^## (?:You|Handoff from an earlier conversation) · /m.test(text)
+  );
+}
+
 export function* readExport(
   values: TopValue[],
   options: ImportOptions,

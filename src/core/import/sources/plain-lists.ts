@@ -18,6 +18,11 @@ interface PlainList {
 const MAX_MESSAGES = 500_000;
 const MESSAGES_PER_STEP = 50;
 
+/** An object with "messages" is a plain list, whatever other fields it shares with some tool. */
+export function isPlainList(value: unknown): boolean {
+  return isObject(value) && asList(value) !== undefined;
+}
+
 export function* readPlainLists(
   values: TopValue[],
   options: ImportOptions,
@@ -42,12 +47,13 @@ export function* readPlainLists(
       fingerprint = options.digest(fingerprint + JSON.stringify([turn.role, turn.pieces], withSortedKeys));
     }
     const writer = new EntryWriter(fingerprint.slice(0, 16), options.now, report);
-    for (const turn of turns) {
+    const isEmpty = turns.length === 0;
+    for (const turn of drained(turns)) {
       if (steps++ % MESSAGES_PER_STEP === 0) yield Math.min(steps / (2 * total), 1);
       writer.add(turn);
     }
     const id = fingerprint.slice(0, 32);
-    if (turns.length > 0) records.set(id, { id, entries: writer.finish(titleOf(list)) });
+    if (!isEmpty) records.set(id, { id, entries: writer.finish(titleOf(list)) });
   }
   return [...records.values()];
 }
@@ -59,7 +65,7 @@ function findLists(values: TopValue[]): PlainList[] {
   if (!asList(first.value)) {
     if (values.length === 1 && !(isObject(first.value) && 'role' in withPlainNames(first.value))) {
       throw new Unreadable(
-        'The file is JSON, but it is no export of Cairn\'s, no list of messages, and no object with a list of "messages".',
+        'The file is JSON, but it is from no tool that Cairn knows, no list of messages, and no object with a list of "messages".',
       );
     }
     return [{ messages: values.map(({ value }) => value), wrapper: {}, lines: values }];
@@ -90,13 +96,20 @@ function* piecesOf(list: PlainList, suffix: string, report: Report): Iterable<Tu
   const read = ['messages', 'system', ...(titleOf(list) ? ['title'] : [])];
   const pieces = [...readContent(wrapper.system, origin), ...otherFields(wrapper, read, origin)];
   yield { role: origin.role, pieces, place: origin.place };
-  for (const [index, message] of messages.entries()) {
-    const place = `message ${index + 1}${suffix}`;
-    const line = lines?.[index];
+  let count = 0;
+  for (const message of drained(messages)) {
+    const line = lines?.[count];
+    const place = `message ${++count}${suffix}`;
     const turn = readTurn(message, place, () => (line ? `${place}, at ${line.place()}` : place), report);
     if (turn.pieces.length === 0) report.add('blank', place);
     yield turn;
   }
+}
+
+/** Empties the list as it goes, so that a long one is not held in two forms at once. */
+function* drained<Item>(items: Item[]): Iterable<Item> {
+  items.reverse();
+  while (items.length > 0) yield items.pop() as Item;
 }
 
 function titleOf({ wrapper }: PlainList): string {

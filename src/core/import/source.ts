@@ -1,0 +1,54 @@
+/** What Cairn has to know of another tool: how its files look, how to read them, and where they are. */
+import type { RecordOptions } from './json-parser';
+import type { JsonObject } from './json-values';
+import type { Report, Steps } from './report';
+import type { Transcript } from './transcript';
+
+export interface Source {
+  /** The tool's name as users know it. Conversation ids are made from it, so it must not change. */
+  name: string;
+  recognises(sample: Sample): boolean;
+  /** Yields after each message, so that a long conversation does not block. */
+  read(file: SourceFile): Steps;
+  /** Absent for a tool that keeps no files on the user's machine. */
+  places?(roots: Roots): Place[];
+}
+
+/** The start of a file. The last record may be incomplete. */
+export interface Sample {
+  text: string;
+  records: JsonObject[];
+}
+
+export interface SourceFile {
+  readonly sample: Sample;
+  readonly report: Report;
+  forEachRecord(options: RecordOptions, visit: (record: JsonObject) => Steps | void): Steps;
+  forEachLine(visit: (line: string) => Steps | void): Steps;
+  /** Adds a conversation to the import. `key` tells it from the tool's others, and stays the same as it grows. */
+  add(key: string, transcript: Transcript): Steps;
+}
+
+export interface Roots {
+  home: string;
+  /** The editor's `User` folder. */
+  userFolder: string;
+  /** Environment variables, some of which move a tool's folder. */
+  variables: Readonly<Record<string, string | undefined>>;
+  /** The workspace's folders, as paths. */
+  folders: readonly string[];
+}
+
+export interface Place {
+  root: string;
+  /** From the root to the chat files: a relative path, or a pattern for one name, at each step. */
+  steps: (string | RegExp)[];
+  /** The first that names a folder decides. A place inside the workspace needs none. */
+  ties?: Tie[];
+}
+
+/** Gives the path or URI of a chat file's workspace, or an empty string if it cannot tell. */
+export type Tie =
+  | { fromStart: (text: string) => string }
+  /** `index` is the path of a JSON file from the chat's folder. `names` is the chat's path from its end. */
+  | { index: string; fromIndex: (index: unknown, names: string[]) => string };

@@ -1,0 +1,24 @@
+/** The other tools whose chats Cairn imports. The first that recognises a file reads it. */
+import type { Source } from '../source';
+import { aider } from './aider';
+import { chatGpt } from './chatgpt';
+import { claudeAi } from './claude-ai';
+import { claudeCode } from './claude-code';
+import { cline, rooCode } from './cline';
+import { codex } from './codex';
+import { continueDev } from './continue';
+import { copilotChat } from './copilot-chat';
+import { specStory } from './specstory';
+
+export const SOURCES: readonly Source[] = [
+  claudeCode,
+  copilotChat,
+  claudeAi,
+  chatGpt,
+  rooCode,
+  cline,
+  continueDev,
+  codex,
+  specStory,
+  aider,
+];

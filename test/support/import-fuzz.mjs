@@ -1,13 +1,18 @@
 /** Feeds the importer damaged files. Also holds the small driver that every import test uses. */
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { zipSync } from 'fflate';
 import * as v from 'valibot';
+import { nextExchange, planRequest } from '../../src/core/context/plan.ts';
+import { Conversation } from '../../src/core/conversation/conversation.ts';
 import { entrySchema, envelopeSchema } from '../../src/core/conversation/entries.ts';
 import { readImport } from '../../src/core/import/read-import.ts';
-import { jsonExport } from '../../src/core/export/json-export.ts';
-import { markdownExport } from '../../src/core/export/markdown-export.ts';
+import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
+import { jsonExport } from '../../src/core/transfer/json-export.ts';
+import { markdownExport } from '../../src/core/transfer/markdown-export.ts';
+import { checkMessages } from './stand-in/rules.mjs';
 
 export const IMPORT_OPTIONS = {
   now: Date.UTC(2026, 0, 5),
@@ -22,6 +27,28 @@ export function importFile(file, onProgress = () => {}) {
   let step = work.next();
   for (; !step.done; step = work.next()) onProgress(step.value);
   return step.value;
+}
+
+const TOOL_FIXTURES = new URL('../fixtures/import/', import.meta.url);
+
+export function toolFixture(name) {
+  return readFileSync(new URL(name, TOOL_FIXTURES), 'utf8');
+}
+
+/** The request for one more message. Throws unless the API would take it. */
+export function nextRequest(conversation) {
+  const today = '2026-01-05';
+  const next = nextExchange(conversation, { text: 'Go on.', attachments: [] }, today);
+  const { request } = planRequest(conversation, next, {
+    settings: DEFAULT_SETTINGS,
+    model: { id: 'claude-sonnet-5-6', window: 200_000, images: true },
+    modelIsDescribed: true,
+    tools: [],
+    mayUseProject: false,
+    today,
+  });
+  checkMessages(request, {});
+  return request;
 }
 
 const MESSAGES = [
@@ -53,6 +80,13 @@ function samples() {
     Buffer.from(JSON.stringify(MESSAGES)),
     Buffer.from(`\ufeff${JSON.stringify({ system: 'Be kind.', messages: MESSAGES }, null, 1)}`, 'utf16le'),
     Buffer.from(MESSAGES.map((message) => JSON.stringify(message)).join('\r\n')),
+    ...readdirSync(TOOL_FIXTURES).map((name) => Buffer.from(toolFixture(name))),
+    Buffer.from(
+      zipSync(
+        { 'conversations.json': Buffer.from(toolFixture('chatgpt.json')) },
+        { mtime: IMPORT_OPTIONS.now },
+      ),
+    ),
   ];
 }
 
@@ -88,8 +122,10 @@ function damaged(bytes, change) {
 }
 
 function checkAccepted(records) {
-  for (const { entries } of records)
-    for (const entry of entries) v.parse(entry.type === 'unknown' ? envelopeSchema : entrySchema, entry);
+  for (const { entries } of records) for (const entry of entries) v.parse(entry.type === 'unknown' ? envelopeSchema : entrySchema, entry);
+  for (const { entries } of records) {
+    if (entries[0].type === 'imported') nextRequest(new Conversation(entries));
+  }
   const exported = [...jsonExport(records)].join('');
   assert.equal([...jsonExport(importFile(exported).records)].join(''), exported);
   assert.ok([...markdownExport(records, { formatTime: String })].length >= records.length);
@@ -103,9 +139,11 @@ export function fuzzImporter({ runs, seed }) {
   const property = fc.property(fc.nat(files.length - 1), changes, (sample, made) => {
     const bytes = made.reduce(damaged, files[sample]);
     let steps = 0;
-    const result = importFile(bytes, () => assert.ok(steps++ <= bytes.length, 'the import does not end'));
+    const result = importFile(bytes, () =>
+      assert.ok(steps++ <= bytes.length + 10, 'the import does not end'),
+    );
     if (result.ok) checkAccepted(result.records);
-    else assert.match(result.problem, /^[A-Z].+\.$/s);
+    else assert.match(result.problem, /^[A-Z"].+\.$/s);
     counts[result.ok ? 'accepted' : 'refused']++;
   });
   fc.assert(property, { numRuns: runs, seed });

@@ -1,10 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
-import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
-import { importFile } from '../../support/import-fuzz.mjs';
-import { checkMessages } from '../../support/stand-in/rules.mjs';
+import { importFile, nextRequest } from '../../support/import-fuzz.mjs';
 
 const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -22,20 +19,7 @@ const image = (data, type = 'image/png') => ({
 function importAndGoOn(file) {
   const { records, changes } = importFile(file);
   const conversation = new Conversation(records[0].entries);
-  const today = '2026-01-05';
-  const { request } = planRequest(
-    conversation,
-    nextExchange(conversation, { text: 'Go on.', attachments: [] }, today),
-    {
-      settings: DEFAULT_SETTINGS,
-      model: { id: 'claude-sonnet-5-6', window: 200_000, images: true },
-      modelIsDescribed: true,
-      tools: [],
-      mayUseProject: false,
-      today,
-    },
-  );
-  checkMessages(request, {});
+  const request = nextRequest(conversation);
   const blocks = request.messages.flatMap(({ content }) => content);
   const notes = conversation.timeline.filter(({ type }) => type === 'note').map(({ text }) => text);
   return { conversation, blocks, notes, sent: JSON.stringify(request), report: changes.join('\n') };

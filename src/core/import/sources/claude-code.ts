@@ -93,7 +93,9 @@ function* readLog(file: SourceFile): Steps<{ nodes: Node[]; key: string; title: 
     if (node.uuid ? byUuid.has(node.uuid) : !node.role) return;
     // A first message that was edited is a second root. Any other gap in the links is bridged.
     const isRoot = isLinked && record.parentUuid === null && !node.isMeta && node.role === 'user';
-    const parent = byUuid.get(record.parentUuid ?? record.logicalParentUuid);
+    // A shell command can name an early record as its parent, although nothing was rewound.
+    const isShell = commandIn(textsOf(node.content)[0] ?? '').startsWith('!');
+    const parent = isShell ? undefined : byUuid.get(record.parentUuid ?? record.logicalParentUuid);
     node.parent = parent ?? (isRoot && textsOf(node.content).some(typedText) ? undefined : nodes.at(-1));
     isLinked ||= parent !== undefined;
     if (node.role) key ||= [stringOf(record.sessionId), node.uuid || textsOf(node.content)[0]].join();

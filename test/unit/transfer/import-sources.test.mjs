@@ -1,0 +1,191 @@
+// Every fixture tells the same chat. INJECTED marks text that nobody typed, and ABANDONED a replaced branch.
+import assert from 'node:assert/strict';
+import { Conversation } from '../../../src/core/conversation/conversation.ts';
+import { replyText } from '../../../src/core/conversation/exchange.ts';
+import { markdownExport } from '../../../src/core/transfer/markdown-export.ts';
+import { IMPORT_OPTIONS, importFile, nextRequest, toolFixture } from '../../support/import-fuzz.mjs';
+
+const TYPED = ['Why is the café 🐢 slow?', 'Cap the cache at 750.'];
+const SECOND_AT = Date.UTC(2025, 2, 4, 10, 5);
+const title = 'Slow menu';
+const FIXTURES = {
+  'claude-code.jsonl': { source: 'Claude Code', title, model: 'claude-sonnet-4-5' },
+  'copilot-export.json': { source: 'Copilot Chat', model: 'gpt-4.1' },
+  'copilot-session.json': { source: 'Copilot Chat', title, model: 'gpt-4.1' },
+  'copilot-patches.jsonl': { source: 'Copilot Chat', title, model: 'gpt-4.1' },
+  'claude-ai.json': { source: 'claude.ai', title, model: '' },
+  'chatgpt.json': { source: 'ChatGPT', title, model: 'gpt-4o' },
+  'cline.json': { source: 'Cline', model: 'claude-sonnet-4-5' },
+  'roo.json': { source: 'Roo Code', model: 'qwen3-max' },
+  'continue.json': { source: 'Continue', title, model: 'qwen3-max', at: IMPORT_OPTIONS.now },
+  'codex.jsonl': { source: 'Codex', model: 'gpt-5-codex' },
+  'aider.md': { source: 'aider', model: 'gpt-4o', at: new Date(2025, 2, 4, 10).getTime() },
+  'specstory.md': { source: 'SpecStory', title, model: 'gpt-4o' },
+};
+
+const open = (file) => new Conversation(importFile(file).records[0].entries);
+const resultsOf = ({ exchanges }) =>
+  exchanges.flatMap(({ rounds }) => rounds.flatMap(({ results = [] }) => results));
+const typedIn = ({ exchanges }) => exchanges.map(({ message }) => message.text);
+
+for (const [name, { source, title = TYPED[0], model, at = SECOND_AT }] of Object.entries(FIXTURES)) {
+  describe(`importing ${name}`, () => {
+    const text = toolFixture(name);
+
+    it('keeps what was typed and answered on the last branch, and nothing else', () => {
+      const conversation = open(text);
+      assert.deepEqual(typedIn(conversation), TYPED);
+      assert.equal(replyText(conversation.exchanges[0]).split('It sorts twice.').length, 2);
+      assert.match(replyText(conversation.exchanges[1]), /The cache is capped\.$/);
+      assert.doesNotMatch(JSON.stringify(conversation.entries), /INJECTED|ABANDONED/);
+    });
+
+    it('keeps the tool, title, time and model', () => {
+      const { records, conversations } = importFile(text);
+      const conversation = new Conversation(records[0].entries);
+      assert.deepEqual(conversations, [{ id: records[0].id, source, title, at, typed: 2 }]);
+      assert.equal(conversation.imported, records[0].entries[0]);
+      assert.equal(conversation.imported.at, IMPORT_OPTIONS.now);
+      assert.equal(conversation.title, title);
+      assert.equal(conversation.exchanges[0].rounds[0].start.model, model);
+    });
+
+    it('gives a valid next request, with paired tool calls and without thinking', () => {
+      const blocks = nextRequest(open(text)).messages.flatMap(({ content }) => content);
+      assert.doesNotMatch(JSON.stringify(blocks), /Look first/);
+      for (const { id } of blocks.filter(({ type }) => type === 'tool_use'))
+        assert.match(id, /^[\w-]{1,40}$/);
+      const result = blocks.find(({ type }) => type === 'tool_result');
+      if (source !== 'aider')
+        assert.deepEqual([result.content, result.is_error], ['sort(); sort();', undefined]);
+    });
+
+    it('reads the same with a byte order mark, CRLF or UTF-16', () => {
+      const crlf = text.replaceAll('\n', '\r\n');
+      const utf16 = (form) => Buffer.from(form, 'utf16le');
+      for (const form of [
+        `\ufeff${text}`,
+        crlf,
+        utf16(`\ufeff${crlf}`),
+        utf16(`\ufeff${text}`).swap16(),
+        utf16(text),
+      ]) {
+        assert.deepEqual(importFile(form), importFile(text));
+      }
+    });
+
+    if (name.endsWith('.md')) return;
+
+    it('counts the record that it does not know', () => {
+      assert.ok(importFile(text).changes.includes('Skipped 1 unknown record ("hologram").'));
+    });
+
+    if (name.endsWith('.json')) {
+      it('names the tool and the cause when the file is cut short', () => {
+        const { problem } = importFile(text.slice(0, -40));
+        assert.ok(problem.startsWith(`This seems to be from ${source}. The file is cut short`), problem);
+      });
+    } else {
+      it('skips a line that was cut anywhere, and reads on', () => {
+        const [first, ...rest] = text.split('\n');
+        for (let length = 1; length < rest[0].length; length += 7) {
+          const { records, changes } = importFile([first, rest[0].slice(0, length), ...rest].join('\n'));
+          assert.deepEqual(records, importFile(text).records);
+          assert.ok(changes.includes('Skipped 1 damaged line (line 2).'), changes.join());
+        }
+      });
+    }
+  });
+}
+
+describe("importing another tool's chat", () => {
+  it('pairs Claude Code results that come out of order, and keeps a failure', () => {
+    assert.deepEqual(
+      resultsOf(open(toolFixture('claude-code.jsonl'))).map(({ text, isError }) => [text, isError]),
+      [
+        ['sort(); sort();', undefined],
+        ['no such table', true],
+      ],
+    );
+  });
+
+  it("keeps Claude Code's tags where a person wrote about them, and a message typed during a reply", () => {
+    const content = 'What is <system-reminder>this</system-reminder> for?';
+    const records = [
+      { type: 'user', uuid: 'a', parentUuid: null, message: { content } },
+      {
+        type: 'attachment',
+        uuid: 'b',
+        parentUuid: 'a',
+        attachment: { type: 'queued_command', prompt: 'Be brief.' },
+      },
+    ];
+    assert.deepEqual(typedIn(open(records.map((each) => JSON.stringify(each)).join('\n'))), [
+      content,
+      'Be brief.',
+    ]);
+  });
+
+  it('makes one message of a long Cline task, and marks no good call failed', () => {
+    const [task, , , call, result] = JSON.parse(toolFixture('cline.json'));
+    const conversation = open([task, ...Array(46).fill([call, result]).flat()]);
+    assert.deepEqual(typedIn(conversation), [TYPED[0]]);
+    assert.equal(resultsOf(conversation).filter(({ isError }) => !isError).length, 46);
+  });
+
+  it('leaves a plain list that uses a task tag a plain list', () => {
+    const content = '<task>\nSort it.\n</task>';
+    const conversation = open([{ role: 'user', content }]);
+    assert.deepEqual([conversation.imported, typedIn(conversation)], [undefined, [content]]);
+  });
+
+  it("keeps Copilot's names in their sentence, and leaves no empty fence around an edit", () => {
+    const { exchanges } = open(toolFixture('copilot-export.json'));
+    assert.deepEqual(exchanges.map(replyText), ['See `menu.ts`. It sorts twice.', 'The cache is capped.']);
+    assert.equal(exchanges[1].rounds[0].results[0].text, 'const cap = 750;');
+  });
+
+  it('lets no patch reach outside the session', () => {
+    const patches = [
+      ['__proto__', 'polluted'],
+      ['constructor', 'prototype', 'polluted'],
+      ['requests', 4e9],
+    ];
+    const log =
+      toolFixture('copilot-patches.jsonl') +
+      patches.map((k) => JSON.stringify({ kind: 1, k, v: 1 })).join('\n');
+    assert.match(importFile(log).changes[0], /^Skipped 4 unknown records/);
+    assert.equal({}.polluted, undefined);
+  });
+
+  it('keeps attached text', () => {
+    for (const name of ['claude-ai.json', 'continue.json']) {
+      const { attachments } = open(toolFixture(name)).exchanges[0].message;
+      assert.deepEqual(attachments, [{ kind: 'text', name: 'menu.ts', text: 'sort()' }]);
+    }
+  });
+
+  it('reads strings, escapes and characters that straddle the chunks of a long file', () => {
+    const text = 'é🐢\\"\n\u0001x'.repeat(40_000);
+    for (let shift = 0; shift < 19; shift++) {
+      const chat = [{ name: 'x'.repeat(shift), chat_messages: [{ sender: 'human', text }] }];
+      assert.ok(typedIn(open(chat))[0] === text);
+    }
+  });
+
+  it("says what Cairn's Markdown export is, and what to use", () => {
+    const { records } = importFile(toolFixture('aider.md'));
+    const markdown = [...markdownExport(records, { formatTime: String })].join('');
+    for (const file of [
+      markdown,
+      `\ufeff${markdown.replaceAll('\n', '\r\n')}`,
+      markdown + toolFixture('aider.md'),
+    ]) {
+      assert.match(importFile(file).problem, /Cairn's Markdown export.*choose JSON/);
+    }
+  });
+
+  it('says which formats it reads when given other text', () => {
+    assert.match(importFile('<html></html>').problem, /not JSON.*Claude Code.*aider/);
+  });
+});

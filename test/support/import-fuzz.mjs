@@ -5,13 +5,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import * as v from 'valibot';
-import { nextExchange, planRequest } from '../../src/core/context/plan.ts';
+import { nextExchange, planRequest } from '../../src/core/prompt/plan.ts';
 import { Conversation } from '../../src/core/conversation/conversation.ts';
 import { entrySchema, envelopeSchema } from '../../src/core/conversation/entries.ts';
 import { readImport } from '../../src/core/import/read-import.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
-import { jsonExport } from '../../src/core/transfer/json-export.ts';
-import { markdownExport } from '../../src/core/transfer/markdown-export.ts';
+import { jsonExport } from '../../src/core/export/json-export.ts';
+import { markdownExport } from '../../src/core/export/markdown-export.ts';
 import { checkMessages } from './stand-in/rules.mjs';
 
 export const IMPORT_OPTIONS = {
@@ -122,7 +122,8 @@ function damaged(bytes, change) {
 }
 
 function checkAccepted(records) {
-  for (const { entries } of records) for (const entry of entries) v.parse(entry.type === 'unknown' ? envelopeSchema : entrySchema, entry);
+  for (const { entries } of records)
+    for (const entry of entries) v.parse(entry.type === 'unknown' ? envelopeSchema : entrySchema, entry);
   for (const { entries } of records) {
     if (entries[0].type === 'imported') nextRequest(new Conversation(entries));
   }

@@ -5,8 +5,8 @@
 import * as v from 'valibot';
 import { type Attachment, type Entry, entrySchema, envelopeSchema } from './entries';
 
-/** A symbol goes along when an entry is copied, and no file can forge it. */
-const STORED = Symbol('stored');
+/** A symbol goes along when an entry is copied, and no file can forge it. The importer's bundle shares it. */
+const STORED = Symbol.for('cairn.stored');
 
 interface Stored {
   line: string;

@@ -57,7 +57,8 @@ export function* decodeStart(chunks: Iterable<Uint8Array>, maxBytes: number): St
 export function* forEachLine(chunks: Iterable<string>, visit: (line: string) => Steps | void): Steps {
   let unfinished = '';
   for (const chunk of chunks) {
-    const lines = chunk.split('\n');
+    // Copies, because a line that is kept would otherwise keep its whole chunk in memory.
+    const lines = JSON.parse(JSON.stringify(chunk.split('\n'))) as string[];
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     for (const line of lines) {

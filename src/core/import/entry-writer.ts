@@ -1,5 +1,13 @@
 /** Turns, in whatever order they come, as entries from which a valid request can be built. */
-import type { Attachment, Block, Entry, ToolCall, ToolResult, Unstamped } from '../conversation/entries';
+import type {
+  Attachment,
+  Block,
+  Entry,
+  Outcome,
+  ToolCall,
+  ToolResult,
+  Unstamped,
+} from '../conversation/entries';
 import { attachmentsOf, type Piece, type ResultPiece, textOf } from './content';
 import type { Report } from './report';
 import { ToolCalls, WaitingCalls } from './tool-calls';
@@ -18,10 +26,22 @@ interface OpenRound {
 
 export const OPENING_MESSAGE = '[The imported conversation begins with a reply.]';
 export const NO_RESULT = 'The imported conversation has no result for this call.';
+const CALLED_TOOLS = { kind: 'done', stop: 'tool_use' } as const;
+const ENDED = { kind: 'done', stop: 'end_turn' } as const;
 
-/** Spreading `fields` would take several times the time and memory, which counts at a million entries. */
+/** Replies share these, to save memory. */
+export function outcomeAfter(calls: number): Outcome {
+  return calls > 0 ? CALLED_TOOLS : ENDED;
+}
+
+/** Unlike a template, this gives one flat string, which takes half the memory. */
+export function joined(...parts: (string | number)[]): string {
+  return parts.join('-');
+}
+
+/** Changes `fields` in place: copies would cost time and memory, which count at a million entries. */
 export function stamped(fields: Unstamped, id: string, at: number): Entry {
-  return Object.assign({}, fields, { id, at });
+  return Object.assign(fields, { id, at });
 }
 
 export class EntryWriter {
@@ -118,12 +138,13 @@ export class EntryWriter {
 
   private closeRound(): void {
     if (!this.round) return;
-    const { message, blocks, calls, results: answers } = this.round;
+    const { message, calls, results: answers } = this.round;
+    // A list that grew by pushing has room to spare, and a copy has none.
+    const blocks = this.round.blocks.slice();
     const attachments = this.round.attachments.flat();
     this.round = undefined;
     const reply = this.write({ type: 'reply', message, model: '', prefix: '', bytes: 0 });
-    const stop = calls.length > 0 ? 'tool_use' : 'end_turn';
-    this.write({ type: 'reply-end', message, reply, outcome: { kind: 'done', stop }, blocks });
+    this.write({ type: 'reply-end', message, reply, outcome: outcomeAfter(calls.length), blocks });
     const results = calls.map(({ id, place }) => {
       if (!answers.has(id)) this.report.add('unansweredCall', place);
       return answers.get(id) ?? { call: id, text: NO_RESULT, isError: true };
@@ -140,7 +161,7 @@ export class EntryWriter {
   }
 
   private write(fields: Unstamped): string {
-    const id = `${this.idPrefix}-${this.entries.length + 1}`;
+    const id = joined(this.idPrefix, this.entries.length + 1);
     this.entries.push(stamped(fields, id, this.at));
     return id;
   }

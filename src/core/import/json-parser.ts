@@ -5,7 +5,7 @@
 import { formatCount } from '../text';
 import { describePlace } from './decode';
 import { InvalidJson, Scanner } from './json-scanner';
-import { isList, isObject, type JsonObject, MAX_DEPTH, type TopValue } from './json-values';
+import { isList, isObject, type JsonObject, MAX_DEPTH, objectOf, type TopValue } from './json-values';
 import { quoted, Report, type Steps, Unreadable } from './report';
 
 interface Rules {
@@ -15,9 +15,11 @@ interface Rules {
   isLog?: boolean;
   /** Fields that are checked and not kept. */
   unused?: readonly string[];
+  /** A record's long list, whose members are visited as they are read, and not kept. */
+  streamed?: { field: string; visit: (member: JsonObject) => Steps };
 }
 
-export type RecordOptions = Pick<Rules, 'isLog' | 'unused'>;
+export type RecordOptions = Pick<Rules, 'isLog' | 'unused' | 'streamed'>;
 
 const STRICT: Rules = { maxDepth: MAX_DEPTH, allowsRepeatedKeys: false };
 /** Other tools store whole syntax trees beside their messages. */
@@ -68,7 +70,8 @@ export function* sampleRecords(text: string): Steps<JsonObject[]> {
   const parser = new Parser(scanner, TOLERANT);
   const records: JsonObject[] = [];
   if (!/^\s*[[{]/.test(text)) return records;
-  scanner.take('[');
+  // A list of lists is sampled by its innermost records.
+  for (let depth = 0; depth < 2; depth++) scanner.take('[');
   for (let count = 0; count < SAMPLE_RECORDS && scanner.peek() !== ''; count++) {
     try {
       yield* parser.value();
@@ -126,6 +129,7 @@ class Parser {
         const isSeparated = isFirstMember || scanner.take(',');
         if (scanner.take(closing)) {
           open.pop();
+          if (open.length === 2 && rules.streamed) yield* handOver(open, rules.streamed);
           isFirstMember = false;
           continue;
         }
@@ -165,6 +169,13 @@ class Parser {
       throw new Unreadable(`The file holds more than ${formatCount(MAX_VALUES)} values. Split it.`);
     }
   }
+}
+
+function handOver(
+  [record, list]: unknown[],
+  { field, visit }: NonNullable<Rules['streamed']>,
+): Iterable<void> {
+  return isObject(record) && isList(list) && record[field] === list ? visit(objectOf(list.pop())) : [];
 }
 
 function setMember(object: JsonObject, key: string, value: unknown): void {

@@ -1,7 +1,7 @@
 /** What importing a conversation again adds to the one that is stored. */
 import type { Conversation } from '../conversation/conversation';
 import type { Entry } from '../conversation/entries';
-import type { TransferRecord } from '../transfer/record';
+import type { TransferRecord } from '../export/record';
 import { sizeOfBlocks, sizeOfResults } from './transcript-entries';
 
 /**

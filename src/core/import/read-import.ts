@@ -1,5 +1,5 @@
 /** Reading a file of conversations, whose format is known by its content. */
-import type { TransferRecord } from '../transfer/record';
+import type { TransferRecord } from '../export/record';
 import { chunksOf, decode, decodeStart, forEachLine, refuseBinary } from './decode';
 import { forEachRecord, parseValues, sampleRecords } from './json-parser';
 import { MAX_IMPORT_BYTES, TOO_LARGE } from './limits';
@@ -10,6 +10,7 @@ import { SOURCES } from './sources/list';
 import { isPlainList, readPlainLists } from './sources/plain-lists';
 import { type ImportSummary, summarise } from './summary';
 import { transcriptRecord } from './transcript-entries';
+import { withPlainNames } from './turns';
 import { isZip, type ZipMember, zipMembers } from './zip';
 
 export { MAX_IMPORT_BYTES };
@@ -161,7 +162,8 @@ function* sampleOf(chunks: Iterable<Uint8Array>): Steps<Sample> {
 function sourceOf(sample: Sample): Source | undefined {
   const [first] = sample.records;
   if (isExport(first) || isPlainList(first) || isMarkdownExport(sample.text)) return undefined;
-  return SOURCES.find((source) => source.recognises(sample));
+  const isMessage = first !== undefined && 'role' in withPlainNames(first);
+  return SOURCES.find((source) => !!source.storesPlainMessages === isMessage && source.recognises(sample));
 }
 
 function refuseOtherText(text: string): void {

@@ -7,6 +7,8 @@ import type { Transcript } from './transcript';
 export interface Source {
   /** The tool's name as users know it. Conversation ids are made from it, so it must not change. */
   name: string;
+  /** Its records have a role, as those of a plain list do. Other sources are not offered such a file. */
+  storesPlainMessages?: boolean;
   recognises(sample: Sample): boolean;
   /** Yields after each message, so that a long conversation does not block. */
   read(file: SourceFile): Steps;

@@ -1,6 +1,6 @@
 /** A conversation's row in the checklist of an import. */
 import { excerpt } from '../text';
-import type { TransferRecord } from '../transfer/record';
+import type { TransferRecord } from '../export/record';
 import { OPENING_MESSAGE } from './entry-writer';
 import type { Steps } from './report';
 

@@ -4,8 +4,9 @@
  */
 import type { Block, Entry, ToolResult, Unstamped } from '../conversation/entries';
 import { excerpt } from '../text';
-import type { TransferRecord } from '../transfer/record';
-import { NO_RESULT, OPENING_MESSAGE, stamped } from './entry-writer';
+import type { TransferRecord } from '../export/record';
+import { drained } from './drained';
+import { joined, NO_RESULT, OPENING_MESSAGE, outcomeAfter, stamped } from './entry-writer';
 import type { ImportOptions, Steps } from './report';
 import type { Transcript, TranscriptRound } from './transcript';
 
@@ -13,6 +14,7 @@ const MAX_TITLE_LENGTH = 200;
 /** Enough of a message to tell it from others. Those that start alike are numbered. */
 const KEY_LENGTH = 2000;
 
+/** Empties the transcript. */
 export function* transcriptRecord(
   source: string,
   key: string,
@@ -23,15 +25,17 @@ export function* transcriptRecord(
   const uses = new Map<string, number>();
   const idFor = (name: string): string => {
     const base = digest(`${id}\n${name}`).slice(0, 20);
-    const count = uses.get(base) ?? 0;
-    uses.set(base, count + 1);
-    return count === 0 ? base : `${base}-${count}`;
+    const first = joined(base, 0);
+    const count = uses.get(first) ?? 0;
+    uses.set(first, count + 1);
+    return count === 0 ? first : joined(base, count);
   };
   const entries: Entry[] = [{ type: 'imported', id: idFor('imported'), at: now, source }];
   let at = transcript.items.find((item) => item.at)?.at ?? Math.round(modifiedAt);
   const write = (fields: Unstamped, entryId: string): void => void entries.push(stamped(fields, entryId, at));
 
-  for (const item of transcript.items) {
+  const title = excerpt(transcript.title || standInTitle(transcript), MAX_TITLE_LENGTH);
+  for (const item of drained(transcript.items)) {
     yield;
     at = item.at ?? at;
     if (item.type === 'note') {
@@ -40,20 +44,25 @@ export function* transcriptRecord(
     }
     const message = idFor(`message ${item.key || item.text.slice(0, KEY_LENGTH)}`);
     write({ type: 'message', text: item.text, attachments: item.attachments }, message);
-    write({ type: 'sent', message, date: '', applied: [] }, `${message}-sent`);
+    write({ type: 'sent', message, date: '', applied: [] }, joined(message, 'sent'));
     for (const round of item.rounds) {
       yield;
       at = round.at ?? at;
       const reply = idFor(`reply ${message} ${round.key}`);
       const { blocks, results } = withCallIds(round, reply);
-      const outcome = { kind: 'done', stop: results.length > 0 ? 'tool_use' : 'end_turn' } as const;
+      const outcome = outcomeAfter(results.length);
       write({ type: 'reply', message, model: round.model, prefix: '', bytes: 0 }, reply);
-      write({ type: 'reply-end', message, reply, outcome, blocks }, `${reply}-end-${sizeOfBlocks(blocks)}`);
+      write(
+        { type: 'reply-end', message, reply, outcome, blocks },
+        joined(reply, 'end', sizeOfBlocks(blocks)),
+      );
       if (results.length === 0) continue;
-      write({ type: 'tool-results', message, reply, results }, `${reply}-results-${sizeOfResults(results)}`);
+      write(
+        { type: 'tool-results', message, reply, results },
+        joined(reply, 'results', sizeOfResults(results)),
+      );
     }
   }
-  const title = excerpt(transcript.title || standInTitle(transcript), MAX_TITLE_LENGTH);
   if (title) write({ type: 'title', text: title }, `${id}-title-${idFor(`title ${title}`)}`);
   return { id, entries };
 }
@@ -73,12 +82,12 @@ function withCallIds(round: TranscriptRound, reply: string): { blocks: Block[]; 
   const results: ToolResult[] = [];
   const blocks = round.blocks.map((block) => {
     if (block.type !== 'tool_use') return block;
-    const call = `call_${reply}_${results.length}`;
-    const { text, isError } = round.results.get(block) ?? { text: NO_RESULT, isError: true };
+    const call = joined('call', reply, results.length);
+    const { text, isError } = round.results?.get(block) ?? { text: NO_RESULT, isError: true };
     results.push(isError ? { call, text, isError } : { call, text });
     return { type: block.type, id: call, name: block.name, input: block.input };
   });
-  return { blocks, results };
+  return { blocks, results: results.slice() };
 }
 
 /** A chat that a command began would otherwise be named after the message that stands in for the command. */

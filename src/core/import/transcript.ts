@@ -14,7 +14,8 @@ export interface TranscriptRound {
   at?: number;
   model: string;
   blocks: Block[];
-  results: Map<ToolCall, { text: string; isError: boolean }>;
+  /** Most rounds have none, and an empty map for each adds up. */
+  results?: Map<ToolCall, { text: string; isError: boolean }>;
 }
 
 export interface TranscriptExchange {
@@ -84,7 +85,7 @@ export class Transcript {
     });
     const round = this.round();
     round.blocks.push(call);
-    if (mayLackResult) round.results.set(call, { text: '', isError: false });
+    if (mayLackResult) (round.results ??= new Map()).set(call, { text: '', isError: false });
     const same = this.waiting.get(call.id);
     if (same?.round === round) same.calls.push(call);
     else this.waiting.set(call.id, { round, calls: [call] });
@@ -95,7 +96,8 @@ export class Transcript {
     if (!this.waiting.has(stringOf(id))) this.call(id, name, {});
     const waiting = this.waiting.get(stringOf(id));
     const call = waiting?.calls.shift();
-    if (call) waiting?.round.results.set(call, { text: text.toWellFormed(), isError });
+    if (waiting && call)
+      (waiting.round.results ??= new Map()).set(call, { text: text.toWellFormed(), isError });
     if (waiting?.calls.length === 0) this.waiting.delete(stringOf(id));
   }
 
@@ -121,8 +123,8 @@ export class Transcript {
   private round(): TranscriptRound {
     const { rounds } = this.exchange ?? this.begin(OPENING_MESSAGE, [], '');
     const last = rounds.at(-1);
-    if (last && (last.results.size === 0 || (last.key !== '' && last.key === this.replyKey))) return last;
-    const round = { key: this.replyKey, at: this.at, model: this.model, blocks: [], results: new Map() };
+    if (last && (!last.results || (last.key !== '' && last.key === this.replyKey))) return last;
+    const round = { key: this.replyKey, at: this.at, model: this.model, blocks: [], results: undefined };
     rounds.push(round);
     return round;
   }

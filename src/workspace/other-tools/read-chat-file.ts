@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { causeOfFileError } from '../../core/file-error';
 import { MAX_IMPORT_BYTES, TOO_LARGE } from '../../core/import/limits';
 import { type ImportResult, readImport } from '../../core/import/read-import';
-import { forEachInTurns } from '../pacing';
+import { forEachYielding } from '../pacing';
 import type { ChatFile } from './find-chat-files';
 
 /** Rejects only when `signal` aborts. */
@@ -22,6 +22,6 @@ export async function readChatFile(file: ChatFile, now: number, signal?: AbortSi
   function* steps(): Iterable<number> {
     result = yield* readImport(bytes, { now, modifiedAt: file.modifiedAt, digest });
   }
-  await forEachInTurns(steps(), () => undefined, signal);
+  await forEachYielding(steps(), () => undefined, signal);
   return result;
 }

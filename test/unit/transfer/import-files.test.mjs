@@ -45,6 +45,11 @@ describe('importing a file', () => {
     });
   }
 
+  it('gives a plain list the ids that the first release gave it', () => {
+    const [{ id, entries }] = importFile(MESSAGES).records;
+    assert.deepEqual([id, entries[0].id], ['946d7950ea9921a365a96a7216244f57', '946d7950ea9921a3-1']);
+  });
+
   it('reports a comment that it skipped', () => {
     const { records, changes } = importFile(`// saved on Monday\n${PRETTY} /* end */`);
     assert.deepEqual(records, importFile(MESSAGES).records);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { replyText } from '../../../src/core/conversation/exchange.ts';
-import { markdownExport } from '../../../src/core/transfer/markdown-export.ts';
+import { markdownExport } from '../../../src/core/export/markdown-export.ts';
 import { IMPORT_OPTIONS, importFile, nextRequest, toolFixture } from '../../support/import-fuzz.mjs';
 
 const TYPED = ['Why is the café 🐢 slow?', 'Cap the cache at 750.'];
@@ -131,6 +131,20 @@ describe("importing another tool's chat", () => {
     const conversation = open([task, ...Array(46).fill([call, result]).flat()]);
     assert.deepEqual(typedIn(conversation), [TYPED[0]]);
     assert.equal(resultsOf(conversation).filter(({ isError }) => !isError).length, 46);
+  });
+
+  it('pairs a Cline result whose header gives the tool another name', () => {
+    const text = toolFixture('cline.json');
+    assert.deepEqual(resultsOf(open(text.replaceAll('[read_file', '[file'))), resultsOf(open(text)));
+  });
+
+  it('gives a call that Cline did not run its own failed result', () => {
+    const [task, , , call, result] = JSON.parse(toolFixture('cline.json'));
+    call.content.push({ ...call.content[0], id: 'second' });
+    result.content.splice(1, 0, { type: 'text', text: 'Tool [read_file] was not executed.' });
+    const [first, second] = resultsOf(open([task, call, result]));
+    assert.doesNotMatch(first.text, /not executed/);
+    assert.deepEqual([second.text, second.isError], ['Tool [read_file] was not executed.', true]);
   });
 
   it('leaves a plain list that uses a task tag a plain list', () => {

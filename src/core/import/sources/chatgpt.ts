@@ -21,7 +21,7 @@ const WIDGET = /\ue200(\w*)\ue202?([^\ue200\ue201]*)\ue201|[\ue203-\ue206]/g;
 
 export const chatGpt: Source = {
   name: 'ChatGPT',
-  recognises: ({ records }) => records.some((record) => isObject(record.mapping) && !('role' in record)),
+  recognises: ({ records }) => records.some((record) => isObject(record.mapping)),
   read: (file) => file.forEachRecord({ unused: UNUSED }, (chat) => readChat(chat, file)),
 };
 
@@ -35,7 +35,7 @@ function* readChat(chat: JsonObject, file: SourceFile): Steps {
   const nodes = objectsOf(Object.values(mapping));
   const timeOf = (node?: JsonObject): number => Number(stringAt(node, 'message', 'create_time')) || 0;
   const leaf = nodeAt(chat.current_node) ?? nodes.reduce((a, b) => (timeOf(a) > timeOf(b) ? a : b), {});
-  const branch = new Set(yield* branchTo(leaf, (node) => nodeAt(node.parent)));
+  const branch = yield* branchTo(leaf, (node) => nodeAt(node.parent));
   for (const node of nodes) {
     if (!branch.has(node) && stringAt(node, 'message', 'author', 'role') === 'user')
       file.report.skip('branch');
@@ -44,7 +44,7 @@ function* readChat(chat: JsonObject, file: SourceFile): Steps {
   transcript.title = stringOf(chat.title);
   transcript.model = stringOf(chat.default_model_slug);
   transcript.setTime(chat.create_time);
-  for (const { message } of branch) {
+  for (const { message } of [...branch].reverse()) {
     if (isObject(message)) addMessage(transcript, message);
     yield;
   }

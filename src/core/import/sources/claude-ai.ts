@@ -52,9 +52,10 @@ function* shownMessages(messages: JsonObject[], leafId: unknown): Steps<JsonObje
   if (!messages.some(parentOf)) return messages;
   const newest = messages.reduce((a, b) => (stringOf(a.created_at) > stringOf(b.created_at) ? a : b));
   const previous = new Map(messages.map((message, index) => [message, messages[index - 1]]));
-  return yield* branchTo(byId.get(leafId ?? '') ?? newest, (message) =>
+  const branch = yield* branchTo(byId.get(leafId ?? '') ?? newest, (message) =>
     'parent_message_uuid' in message ? parentOf(message) : previous.get(message),
   );
+  return [...branch].reverse();
 }
 
 function attachmentsOf(message: JsonObject): Attachment[] {

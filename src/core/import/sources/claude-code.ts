@@ -28,27 +28,30 @@ export const claudeCode: Source = {
   recognises: ({ records }) =>
     records.some(
       (record) =>
-        !('role' in record) &&
-        (('parentUuid' in record && ('type' in record || 'isSidechain' in record)) ||
-          ((record.type === 'user' || record.type === 'assistant') && isObject(record.message)) ||
-          (record.type === 'summary' && 'leafUuid' in record) ||
-          record.type === 'file-history-snapshot' ||
-          record.type === 'queue-operation'),
+        ('parentUuid' in record && ('type' in record || 'isSidechain' in record)) ||
+        ((record.type === 'user' || record.type === 'assistant') && isObject(record.message)) ||
+        (record.type === 'summary' && 'leafUuid' in record) ||
+        record.type === 'file-history-snapshot' ||
+        record.type === 'queue-operation',
     ),
 
   *read(file) {
     const { nodes, key, title } = yield* readLog(file);
     const leaf = nodes.findLast(({ role }) => role);
-    const branch = new Set(yield* branchTo(leaf, ({ parent }) => parent));
+    const branch = yield* branchTo(leaf, ({ parent }) => parent);
     const replies = new Set<string>();
     const transcript = new Transcript(file.report);
     transcript.title = title;
-    for (const { replyId } of branch) if (replyId) replies.add(replyId);
+    for (const { replyId } of branch) {
+      if (replyId) replies.add(replyId);
+      yield;
+    }
     // Calls that ran side by side fork the tree too, so a reply's other parts and results lie beside the branch.
     const calls = new Set<unknown>();
     for (const node of nodes) {
       yield;
       const parts = partsOf(node.content);
+      node.content = undefined;
       if (node.role === 'assistant' && (branch.has(node) || replies.has(node.replyId))) {
         transcript.setTime(node.time);
         transcript.setReplyKey(node.replyId);
@@ -60,8 +63,8 @@ export const claudeCode: Source = {
       for (const part of parts) {
         if (part.type === 'tool_result' && calls.delete(part.tool_use_id)) addResultPart(transcript, part);
       }
-      if (branch.has(node)) addTyped(transcript, node);
-      else if (!node.isMeta && textsOf(node.content).some(typedText)) file.report.skip('branch');
+      if (branch.has(node)) addTyped(transcript, { ...node, content: parts });
+      else if (!node.isMeta && textsOf(parts).some(typedText)) file.report.skip('branch');
     }
     if (leaf) yield* file.add(key, transcript);
   },

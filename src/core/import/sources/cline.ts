@@ -23,10 +23,12 @@ const RESULT_HEADER = /^\[([\w.-]+)(?: [^]{0,2000}?)?\] Result:\s*/;
 /** The line with which the tool introduces typed text. A file that was read may hold the same tags. */
 const INTRODUCTION =
   /(?:^|\n)(?:The user |New (?:instructions|message) |\[The user |.*the user provided).*[:.\]]\s*$/;
-const FAILURE = /^The (?:tool execution failed|user denied this operation)/;
+const NOT_RUN = /^(?=(?:Skipping tool|Tool) \[([\w.-]+))/;
+const FAILURE = /^(?:The tool execution failed|The user denied this operation|(?:Skipping tool|Tool) \[)/;
 
 export const cline: Source = {
   name: 'Cline',
+  storesPlainMessages: true,
   recognises: (sample) => /^<task>\n|^<environment_details>/m.test(markedText(sample)),
   read: readTask,
   places: ({ home, userFolder }) =>
@@ -35,6 +37,7 @@ export const cline: Source = {
 
 export const rooCode: Source = {
   name: 'Roo Code',
+  storesPlainMessages: true,
   recognises: (sample) => /^(?:# Current Workspace Directory \(|<slug>)/m.test(markedText(sample)),
   read: readTask,
   places: ({ userFolder }) => [tasksIn(`${userFolder}/globalStorage/rooveterinaryinc.roo-cline`)],
@@ -138,11 +141,12 @@ class Task {
     for (const part of parts) {
       const isResult = part.type === 'tool_result';
       const whole = isResult ? resultTextOf(part.content) : stringOf(part.text);
-      const [header = '', name] = RESULT_HEADER.exec(whole) ?? [];
+      const [header = '', name] = RESULT_HEADER.exec(whole) ?? NOT_RUN.exec(whole) ?? [];
       const index = this.calls.findIndex((each) =>
         isResult ? each.id === part.tool_use_id : each.name === name,
       );
-      if (isResult || name) call = index < 0 ? undefined : this.calls.splice(index, 1)[0];
+      // A header may name its tool differently from the call.
+      if (isResult || name) [call] = this.calls.splice(Math.max(index, 0), 1);
       const output =
         call && !SPEAKING_TOOLS.has(call.name)
           ? (outputs.get(call) ?? { texts: [], isError: false })
@@ -150,7 +154,8 @@ class Task {
       const text = whole.slice(header.length).replace(/(?:^|\n)<environment_details>[^]*/, '');
       const mayBeOutput = output?.texts.length === 0;
       const found = typedIn(text, mayBeOutput);
-      if (found && !this.options.includes(found.typed)) typed.push(found.typed);
+      // A task that is resumed twice repeats the message.
+      if (found && ![...this.options, ...typed].includes(found.typed)) typed.push(found.typed);
       if (found) attachments.push(...mentionedFiles(found.after));
       const rest = (found?.before ?? text).trim();
       if (!call || !output) continue;

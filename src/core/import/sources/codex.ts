@@ -1,5 +1,6 @@
 /** Codex: a log in which each message is both an item, as the model got it, and an event, as the user saw it. */
 import type { Attachment } from '../../conversation/entries';
+import { drained } from '../drained';
 import {
   firstField,
   isObject,
@@ -62,7 +63,7 @@ export const codex: Source = {
       else if (type !== undefined && !BOOKKEEPING.includes(type)) file.report.skipUnknown(type);
     });
     const hasEvents = items.some(({ payload }) => payload.type === 'user_message');
-    for (const item of items) {
+    for (const item of drained(items)) {
       transcript.setTime(item.time);
       transcript.model = item.model;
       if (!hasEvents || item.payload.role !== 'user') addItem(transcript, item.payload);

@@ -1,4 +1,5 @@
 /** Copilot Chat in VS Code: an export, a stored session, or a session's patch log. */
+import { drained } from '../drained';
 import {
   isList,
   isObject,
@@ -11,7 +12,7 @@ import {
 } from '../json-values';
 import type { Steps } from '../report';
 import type { Source, SourceFile } from '../source';
-import { Transcript } from '../transcript';
+import { millisecondsOf, Transcript } from '../transcript';
 import { applyPatch } from './copilot-patches';
 
 /** Copies of the prompt and of the editor's state, which make up most of a session. */
@@ -22,6 +23,10 @@ const UNUSED = [
   'renderedGlobalContext',
   'range',
   'uris',
+  'variableData',
+  'contentReferences',
+  'codeBlocks',
+  'baseUri',
 ];
 const UNSHOWN =
   /^(?:prepareToolInvocation|progress\w+|undoStop|codeblockUri|mcpServersStarting|confirmation|command|warning|elicitation\w*|notebookEditGroup|workspaceEdit|questionCarousel|hook)$/;
@@ -34,13 +39,13 @@ export const copilotChat: Source = {
 
   *read(file) {
     const isLog = file.sample.records.some(({ kind }) => kind === 0);
-    let state: JsonObject = {};
-    yield* file.forEachRecord({ isLog, unused: UNUSED }, (record) => {
-      if (!isLog) return readSession(record, file);
-      if (record.kind === 0) state = objectOf(record.v);
-      else if (!applyPatch(state, record)) file.report.skipUnknown();
+    let session = new Session(file);
+    if (isLog) return yield* session.finish(yield* replay(file));
+    const visit = (request: JsonObject): Steps => session.add(request);
+    yield* file.forEachRecord({ unused: UNUSED, streamed: { field: 'requests', visit } }, function* (state) {
+      yield* session.finish(state);
+      session = new Session(file);
     });
-    if (isLog) yield* readSession(state, file);
   },
 
   places: ({ userFolder }) => [
@@ -58,7 +63,7 @@ export const copilotChat: Source = {
 };
 
 function isSession(value: unknown): boolean {
-  if (!isObject(value) || 'role' in value) return false;
+  if (!isObject(value)) return false;
   if ('responderUsername' in value) return true;
   return (
     isList(value.requests) &&
@@ -66,28 +71,43 @@ function isSession(value: unknown): boolean {
   );
 }
 
-function* readSession(session: JsonObject, file: SourceFile): Steps {
-  const transcript = new Transcript(file.report);
-  transcript.title = stringOf(session.customTitle ?? session.computedTitle);
-  transcript.setTime(session.creationDate);
-  const requests = objectsOf(session.requests);
-  for (const request of requests) {
-    transcript.setTime(request.timestamp);
-    transcript.model = stringOf(request.modelId).replace(/^copilot\//, '');
-    if (!request.confirmation && !request.isSystemInitiated)
-      transcript.ask(typedIn(request), [], request.requestId);
-    yield* addResponse(
-      transcript,
-      typeof request.response === 'string' ? [request.response] : listOf(request.response),
-    );
-  }
-  // An export has no session id, and has to be the same conversation as the session that it was made from.
-  const [first = {}] = requests;
-  yield* file.add([stringOf(first.requestId), stringOf(first.timestamp), typedIn(first)].join(), transcript);
+function* replay(file: SourceFile): Steps<JsonObject> {
+  let state: JsonObject = {};
+  yield* file.forEachRecord({ isLog: true, unused: UNUSED }, (record) => {
+    if (record.kind === 0) state = objectOf(record.v);
+    else if (!applyPatch(state, record)) file.report.skipUnknown();
+  });
+  return state;
 }
 
-function typedIn({ message }: JsonObject): string {
-  return stringAt(message, 'text') || stringOf(message);
+class Session {
+  private readonly transcript: Transcript;
+  private key = '';
+
+  constructor(private readonly file: SourceFile) {
+    this.transcript = new Transcript(file.report);
+  }
+
+  *add(request: JsonObject): Steps {
+    const { transcript } = this;
+    const { requestId, message, timestamp, response } = request;
+    const text = stringAt(message, 'text') || stringOf(message);
+    // An export has no session id, and has to be the same conversation as the session that it was made from.
+    this.key ||= [stringOf(requestId), stringOf(timestamp), text].join();
+    transcript.setTime(timestamp);
+    transcript.model = stringOf(request.modelId).replace(/^copilot\//, '');
+    if (!request.confirmation && !request.isSystemInitiated) transcript.ask(text, [], requestId);
+    yield* addResponse(transcript, typeof response === 'string' ? [response] : listOf(response));
+  }
+
+  /** Takes the requests that `state` still has, and lets go of each. */
+  *finish(state: JsonObject): Steps {
+    for (const request of drained(listOf(state.requests))) yield* this.add(objectOf(request));
+    this.transcript.title = stringOf(state.customTitle ?? state.computedTitle);
+    const [first] = this.transcript.items;
+    if (first) first.at ??= millisecondsOf(state.creationDate);
+    yield* this.file.add(this.key, this.transcript);
+  }
 }
 
 function* addResponse(transcript: Transcript, parts: unknown[]): Steps {
@@ -119,7 +139,7 @@ function* addResponse(transcript: Transcript, parts: unknown[]): Steps {
         fences.length % 2 === Number(isInEditFence) ? undefined : fences.at(-1);
       const isFenced: boolean =
         opening !== undefined && text.slice(opening.index).trim() === opening[0].trim();
-      if (isFenced) text = text.slice(0, opening.index);
+      if (isFenced) text = text.slice(0, opening?.index);
       flush();
       isInEditFence = isFenced;
       const edits = objectsOf(listOf(part.edits).flat()).map((edit) => stringOf(edit.text));

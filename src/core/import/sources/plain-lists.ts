@@ -2,9 +2,10 @@
 import { formatCount } from '../../text';
 import type { TransferRecord } from '../../export/record';
 import { otherFields, readContent } from '../content';
+import { drained } from '../drained';
 import { EntryWriter } from '../entry-writer';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
-import { type ImportOptions, type Report, Unreadable, type Work } from '../report';
+import { type ImportOptions, Report, Unreadable, type Work } from '../report';
 import { readTurn, type Turn, withPlainNames } from '../turns';
 
 interface PlainList {
@@ -34,26 +35,23 @@ export function* readPlainLists(
     throw new Unreadable(`The file holds more than ${formatCount(MAX_MESSAGES)} messages. Split it.`);
   }
   const records = new Map<string, TransferRecord>();
-  // Each message takes two steps: it is read, and then, once the id is known, written.
+  // Each message takes two steps: it is read for the id, and then again to be written, which saves memory.
   let steps = 0;
   for (const [listIndex, list] of lists.entries()) {
     const suffix = lists.length > 1 ? ` of conversation ${listIndex + 1}` : '';
-    const turns: Turn[] = [];
     let fingerprint = '';
-    for (const turn of piecesOf(list, suffix, report)) {
+    for (const turn of turnsOf(list, list.messages, suffix, report)) {
       if (steps++ % MESSAGES_PER_STEP === 0) yield Math.min(steps / (2 * total), 1);
       if (turn.pieces.length === 0) continue;
-      turns.push(turn);
       fingerprint = options.digest(fingerprint + JSON.stringify([turn.role, turn.pieces], withSortedKeys));
     }
     const writer = new EntryWriter(fingerprint.slice(0, 16), options.now, report);
-    const isEmpty = turns.length === 0;
-    for (const turn of drained(turns)) {
+    for (const turn of turnsOf(list, drained(list.messages), suffix, new Report())) {
       if (steps++ % MESSAGES_PER_STEP === 0) yield Math.min(steps / (2 * total), 1);
       writer.add(turn);
     }
     const id = fingerprint.slice(0, 32);
-    if (!isEmpty) records.set(id, { id, entries: writer.finish(titleOf(list)) });
+    if (fingerprint) records.set(id, { id, entries: writer.finish(titleOf(list)) });
   }
   return [...records.values()];
 }
@@ -90,26 +88,25 @@ function asList(value: unknown): PlainList | undefined {
   return isList(wrapper.messages) ? { messages: wrapper.messages, wrapper } : undefined;
 }
 
-function* piecesOf(list: PlainList, suffix: string, report: Report): Iterable<Turn> {
-  const { messages, wrapper, lines } = list;
+function* turnsOf(
+  list: PlainList,
+  messages: Iterable<unknown>,
+  suffix: string,
+  report: Report,
+): Iterable<Turn> {
+  const { wrapper, lines } = list;
   const origin = { role: 'system', place: `"system"${suffix}`, report } as const;
   const read = ['messages', 'system', ...(titleOf(list) ? ['title'] : [])];
   const pieces = [...readContent(wrapper.system, origin), ...otherFields(wrapper, read, origin)];
   yield { role: origin.role, pieces, place: origin.place };
   let count = 0;
-  for (const message of drained(messages)) {
+  for (const message of messages) {
     const line = lines?.[count];
     const place = `message ${++count}${suffix}`;
     const turn = readTurn(message, place, () => (line ? `${place}, at ${line.place()}` : place), report);
     if (turn.pieces.length === 0) report.add('blank', place);
     yield turn;
   }
-}
-
-/** Empties the list as it goes, so that a long one is not held in two forms at once. */
-function* drained<Item>(items: Item[]): Iterable<Item> {
-  items.reverse();
-  while (items.length > 0) yield items.pop() as Item;
 }
 
 function titleOf({ wrapper }: PlainList): string {

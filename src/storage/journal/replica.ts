@@ -156,7 +156,9 @@ export class Replica {
   lockForReply(persist: () => boolean): Promise<(() => Promise<void>) | undefined> {
     const nothingToRelease = (): Promise<void> => Promise.resolve();
     return this.exclusively(async () => {
-      if (this.status !== 'usable' || this.memoryOnly || !persist()) return nothingToRelease;
+      // The reply could not be recorded, so its message would be sent again and again.
+      if (this.status === 'newer-format') throw new Error(`This conversation is read-only: ${NEWER_FORMAT}.`);
+      if (this.status === 'cleared' || this.memoryOnly || !persist()) return nothingToRelease;
       try {
         if (await this.replyLock.isTakenElsewhere()) return undefined;
         // Under the write lock, so that two windows that ask at once do not both step back.

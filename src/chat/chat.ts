@@ -1,6 +1,8 @@
 /** Puts one window's chat together. Only the editor's adapters and the tests see the whole of it. */
 import type { Envelope } from '../protocol/updates';
 import { Erasure } from './history/erasure';
+import { Indexes } from './memory/indexes';
+import { Notes } from './memory/notes';
 import type { Connection } from './models/connection';
 import type { Editor } from './ports/editor';
 import type { Store } from './ports/store';
@@ -21,6 +23,8 @@ export interface Ports {
 export interface Chat extends Ports {
   sessions: Sessions;
   views: Views;
+  indexes: Indexes;
+  notes: Notes;
   erasure: Erasure;
   milestones: Milestones;
   /** For an exception that nobody awaits: tells the user, and logs where it came from. */
@@ -37,17 +41,23 @@ export function createChat(ports: Ports, postToSideBar: (envelope: Envelope) => 
     system.log([known.name, ...frames].join('\n'));
     editor.showError(known.message);
   };
-  const sessions = new Sessions({ ...ports, report });
+  const indexes = new Indexes(store.reader);
+  const notes = new Notes(store.notes, editor, system, () =>
+    sessions.all().forEach((each) => each.changed()),
+  );
+  const sessions: Sessions = new Sessions({ ...ports, indexes, notes, report });
   const views = new Views(
-    { sessions, store, editor, connection, report, newId: () => system.newId() },
+    { sessions, store, editor, connection, notes, report, newId: () => system.newId() },
     postToSideBar,
   );
   return {
     ...ports,
     sessions,
     views,
+    indexes,
+    notes,
     report,
-    erasure: new Erasure({ store, editor, system, sessions, views }),
+    erasure: new Erasure({ store, editor, system, sessions, views, indexes, notes }),
     milestones: new Milestones(sessions, store, () => views.lastUsed.current()),
     dispose: async () => {
       await Promise.all(views.all().map((view) => view.close()));

@@ -42,6 +42,9 @@ const address = v.pipe(
   v.string(),
 );
 
+/** From the narrowest to the widest. */
+const SCOPES = ['conversation', 'trail', 'workspace'] as const;
+
 const RULES = {
   baseUrl: rule(address, ANTHROPIC_ADDRESS, 'an http or https address'),
   model: rule(v.pipe(v.string(), v.trim(), v.nonEmpty()), 'claude-sonnet-5-6', "a model's id"),
@@ -58,6 +61,7 @@ const RULES = {
   'context.window': wholeNumber(0, 0),
   'context.policy': choice('importance', ['importance', 'recent']),
   'context.maxMessages': wholeNumber(0, 0),
+  'memory.scope': choice('trail', [...SCOPES]),
   'restart.exchanges': wholeNumber(10, 0),
   'restart.characters': wholeNumber(50_000, 0),
   'restart.idleHours': rule(v.pipe(v.number(), v.minValue(0)), 24, 'a number from 0 up'),
@@ -94,6 +98,13 @@ export function checkSettings(read: (name: keyof Settings) => unknown): CheckedS
       problems.push(`cairn.${name} must be ${expected}, so its default is used.`);
   }
   return { settings: settings as Settings, problems };
+}
+
+/** A workspace may narrow `memory.scope`, but not widen it. */
+export function narrowerScope(usersOwn: unknown, inForce: unknown): unknown {
+  const widthOf = (scope: unknown): number => SCOPES.findIndex((each) => each === scope);
+  const most = widthOf(usersOwn) < 0 ? RULES['memory.scope'].fallback : usersOwn;
+  return widthOf(inForce) > widthOf(most) ? usersOwn : inForce;
 }
 
 export const DEFAULT_SETTINGS: Settings = checkSettings(() => undefined).settings;

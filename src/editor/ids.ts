@@ -20,6 +20,8 @@ export const COMMAND_NAMES = [
   'context',
   'trim',
   'askOnce',
+  'remember',
+  'notes',
   'history',
   'clear',
   'undoClear',

@@ -32,6 +32,12 @@ const intentSchema = v.variant('type', [
   v.object({ type: v.literal('take-back') }),
   v.object({ type: v.literal('unmark-applied'), id }),
 
+  /** `selection` is what is selected in that message, if anything. */
+  v.object({ type: v.literal('remember'), id, speaker: speakerSchema, selection: v.string() }),
+  v.object({ type: v.literal('take-back-reach'), to: v.string() }),
+  /** Message `id` of conversation `from`, or else of this one. */
+  v.object({ type: v.literal('open-source'), from: v.optional(id), id }),
+
   v.object({ type: v.literal('page'), to: v.picklist(['older', 'newer', 'latest']) }),
   /** Step 0 begins a search, at the newest match; -1 goes to an older one, 1 to a newer one. */
   v.object({ type: v.literal('find'), query: v.string(), step: v.picklist([-1, 0, 1]) }),
@@ -43,7 +49,7 @@ const intentSchema = v.variant('type', [
 
   v.object({ type: v.literal('card'), answer: v.picklist(['handoff', 'empty', 'not-now', 'turn-off']) }),
   v.object({ type: v.literal('handoff-edit'), text: v.string() }),
-  v.object({ type: v.literal('handoff-start'), text: v.string() }),
+  v.object({ type: v.literal('handoff-start'), text: v.string(), lookup: v.optional(v.boolean(), true) }),
   v.object({ type: v.literal('handoff-cancel') }),
 
   v.object({ type: v.literal('complete'), query: v.string() }),

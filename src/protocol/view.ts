@@ -9,6 +9,15 @@ const chipSchema = v.object({
   remark: v.optional(v.string()),
 });
 
+/** A message that was recalled. `from` is its conversation, unless that is this one. */
+const sourceSchema = v.object({
+  from: v.optional(v.string()),
+  title: v.string(),
+  date: v.string(),
+  turn: v.number(),
+  id: v.string(),
+});
+
 const partSchema = v.variant('kind', [
   v.object({ kind: v.picklist(['text', 'thinking']), text: v.string() }),
   v.object({
@@ -20,6 +29,7 @@ const partSchema = v.variant('kind', [
     /** Absent while the tool runs. */
     result: v.optional(v.string()),
     isError: v.boolean(),
+    sources: v.optional(v.array(sourceSchema)),
   }),
 ]);
 
@@ -42,6 +52,8 @@ export const itemSchema = v.variant('kind', [
     text: v.string(),
     attachments: v.array(chipSchema),
     pinned: v.boolean(),
+    /** What Cairn looked up and added to it. */
+    recalled: v.optional(partSchema),
     reply: v.optional(replySchema),
     /** Why its last request failed. */
     failure: v.optional(v.string()),
@@ -55,8 +67,10 @@ export const itemSchema = v.variant('kind', [
   v.object({
     kind: v.literal('marker'),
     id: v.string(),
-    icon: v.picklist(['commit', 'tests', 'branch', 'marked', 'trim', 'continued', 'fork']),
+    icon: v.picklist(['commit', 'tests', 'branch', 'marked', 'trim', 'continued', 'fork', 'history']),
     text: v.string(),
+    /** What it opens to look-ups, and the user can take back. */
+    reach: v.optional(v.string()),
     link: v.optional(v.object({ label: v.string(), conversation: v.string() })),
   }),
   /** Plain text under a title that folds it. `pinned` is set on a carried pin. */
@@ -143,9 +157,11 @@ export const previewSchema = v.object({
   remarks: v.array(v.string()),
   sent: v.array(v.object({ label: v.string(), tokens: v.number(), text: v.string() })),
   notSent: v.array(v.object({ label: v.string(), reason: v.string() })),
+  reach: v.optional(v.array(v.object({ to: v.string(), label: v.string() }))),
 });
 
 export type Chip = v.InferOutput<typeof chipSchema>;
+export type RecalledSource = v.InferOutput<typeof sourceSchema>;
 export type ReplyPart = v.InferOutput<typeof partSchema>;
 export type ReplyView = v.InferOutput<typeof replySchema>;
 export type Item = v.InferOutput<typeof itemSchema>;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { namesIn, statOf, TEMPORARY } from './file-operations';
 
 export const JOURNAL = '.jsonl';
+export const NOTES_FILE = 'notes.json';
 export const FILES = '.files';
 export const DRAFT = '.draft';
 

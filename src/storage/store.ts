@@ -12,6 +12,7 @@ import type {
   Store,
   Summary,
 } from '../chat/ports/store';
+import type { ConversationReader, NoteStore } from '../chat/ports/memory';
 import type { Entry } from '../core/conversation/entries';
 import { adopt, idAfter } from './adopt';
 import { Drafts } from './drafts/drafts';
@@ -20,6 +21,8 @@ import { OldCopies } from './erasing/old-copies';
 import { explaining, rethrowCause } from './explaining';
 import { ConversationIndex } from './index/conversation-index';
 import { lastWrittenId, listConversations } from './index/listing';
+import { notesIn } from './notes-file';
+import { createReader } from './reader';
 import { Journal } from './journal/journal';
 import { type Change, NEWER_FORMAT, type Replica } from './journal/replica';
 import { Replicas } from './journal/replicas';
@@ -32,6 +35,7 @@ import type { Memento } from './state-cache/state-writer';
 import {
   describeWorkspace,
   folderOf,
+  folderOfKey,
   otherWorkspaces,
   readWorkspace,
   type WorkspaceIdentity,
@@ -53,6 +57,8 @@ export function createStore(options: StoreOptions): Store {
 
 class JournalStore implements Store {
   readonly oldCopies: OldCopies;
+  readonly reader: ConversationReader;
+  readonly notes: NoteStore;
   readonly hasLostUnsaved: boolean;
   private readonly folder: string;
   private readonly replicas: Replicas;
@@ -86,6 +92,8 @@ class JournalStore implements Store {
       needsRetry: () => this.shown.size > 0 && this.notOnDisk().some(({ cause }) => cause),
     });
     this.eraser = new Eraser(this.replicas, this.drafts, this.index, this.state);
+    this.reader = createReader(this.folder, this.replicas);
+    this.notes = notesIn(this.folder, () => this.describe(false));
     this.oldCopies = new OldCopies(options.root, options.workspace, this.replicas);
   }
 
@@ -218,6 +226,10 @@ class JournalStore implements Store {
 
   readWorkspace(key: string): AsyncIterable<ConversationRecord> {
     return readWorkspace(this.options.root, key);
+  }
+
+  notesOf(key: string): NoteStore {
+    return notesIn(folderOfKey(this.options.root, key));
   }
 
   flush(): Promise<void> {

@@ -9,7 +9,7 @@ import { commonFolderOf, gitFolderOf, textOf } from '../disk/git-folder';
 import { ConversationIndex, unclearedJournals, readOnce } from './index/conversation-index';
 import { namesIn, readJson, retrying, statOf, writeAtomically } from './file-operations';
 import { Journal } from './journal/journal';
-import { digest, nameOf } from './layout';
+import { NOTES_FILE, digest, nameOf } from './layout';
 import { Lock } from './journal/lock';
 
 export interface WorkspaceIdentity {
@@ -56,7 +56,7 @@ export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Pr
     if (!KEY.test(key) || key === digest(here.uri)) continue;
     const folder = join(root, 'workspaces', key);
     const conversations = (await retrying(() => unclearedJournals(folder)).catch(() => [])).length;
-    if (conversations === 0) continue;
+    if (conversations === 0 && !(await statOf(join(folder, NOTES_FILE)).catch(() => undefined))) continue;
     const parsed = v.safeParse(descriptionSchema, await readJson(join(folder, DESCRIPTION)));
     const other = parsed.success ? parsed.output : { name: 'Unknown workspace', uri: folder };
     const sharesRepository = repository !== undefined && other.repository === repository;

@@ -6,6 +6,7 @@ import type { Preview } from '../protocol/view';
 import { Button, IconButton } from './controls/buttons';
 import { Fold } from './controls/fold';
 import { PlainText } from './controls/plain-text';
+import { TakeBackReach } from './controls/take-back-reach';
 import { post } from './host';
 import { requestFocus } from './state/focus';
 import { closePreview } from './state/reading';
@@ -34,6 +35,11 @@ export function ContextPreview({ preview }: { preview: Preview }): VNode {
         </p>
         {preview.remarks.map((remark) => (
           <p>{remark}</p>
+        ))}
+        {preview.reach?.map(({ to, label }) => (
+          <p>
+            {label} can be looked up. <TakeBackReach to={to} />
+          </p>
         ))}
         <h3>Sent</h3>
         {preview.sent.map(({ label, tokens, text }) => (

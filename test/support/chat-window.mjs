@@ -116,6 +116,9 @@ class ChatWindow extends ChatPage {
       showError: (text) => this.errors.push(text),
       askAboutSecrets: asking('askAboutSecrets', 'secrets'),
       confirmErasure: asking('confirmErasure', 'delete'),
+      askForNote: async (...args) => (this.asked.push(['askForNote', ...args]), this.answers.notes?.shift()),
+      pickConversation: async (summaries) =>
+        summaries.find(({ title }) => title === this.answers.conversation)?.id,
       useCode: asking('useCode', 'code'),
       ...Object.fromEntries(
         ['run', 'copy', 'openLink', 'openFile', 'openAttachment'].map((name) => [name, asking(name)]),

@@ -23,7 +23,7 @@ const NOTHING = { text: '', attachments: [] };
 /** Gives the new conversation's session, if one began. */
 export async function startFromHandoff(
   old: Session,
-  typed: string,
+  { text: typed, lookup }: { text: string; lookup: boolean },
   needs: Needs,
 ): Promise<Session | undefined> {
   const isDrafted = (): boolean => old.handoff.isOpen && !old.handoff.isWriting;
@@ -44,7 +44,12 @@ export async function startFromHandoff(
       text,
       attachments,
     }));
-    const handoff: NewEntry = { type: 'handoff', text: brief.text, from: old.id };
+    const handoff: NewEntry = {
+      type: 'handoff',
+      text: brief.text,
+      from: old.id,
+      ...(lookup && old.conversation.reach.onward),
+    };
     const opening = [handoff, ...pins, ...inheritedModel(old.conversation)].map((entry) =>
       stamp(entry, needs.system),
     );

@@ -2,6 +2,10 @@
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
 import { serial } from '../../core/serial';
+import type { Note } from '../../core/notes';
+import type { Indexes } from '../memory/indexes';
+import type { Notes } from '../memory/notes';
+import { messageOf } from '../models/change-settings';
 import type { Editor } from '../ports/editor';
 import type { ClearedConversation, OldCopy, Store } from '../ports/store';
 import type { System } from '../ports/system';
@@ -10,7 +14,13 @@ import type { Views } from '../view/views';
 import { forksHolding } from './relatives';
 import type { Session } from '../session/session';
 import { withoutErasedSince, withRelatives } from './erased-since';
-import { clearQuestion, deleteConversationQuestion, deleteMessageQuestion, placesOf } from './questions';
+import {
+  clearQuestion,
+  deleteConversationQuestion,
+  deleteMessageQuestion,
+  placesOf,
+  withNotesOffer,
+} from './questions';
 import { failures, notYetSaved, type Report, reportOf } from './report';
 import { type Undoable, UndoStack } from './undo-stack';
 
@@ -23,6 +33,14 @@ interface Needs {
   system: System;
   sessions: Sessions;
   views: Views;
+  indexes: Indexes;
+  notes: Notes;
+}
+
+interface ClearOptions {
+  canUndo: boolean;
+  /** Those that go too. */
+  notes?: readonly Note[];
 }
 
 export class Erasure {
@@ -36,9 +54,15 @@ export class Erasure {
     const { store, editor } = this.needs;
     const ids = id === undefined ? 'all' : [id];
     const { copies, problems } = await this.findCopies(ids);
-    const answer = await editor.confirmErasure(await clearQuestion(store, id, copies));
+    const notes = (await this.needs.notes.refresh()).filter(
+      (note) => id === undefined || note.conversation === id,
+    );
+    const answer = await editor.confirmErasure(
+      withNotesOffer(await clearQuestion(store, id, copies), notes, id),
+    );
     if (!answer) return undefined;
-    return this.settleCopies(await this.clear(ids, { canUndo: true }), copies, answer, problems);
+    const report = await this.clear(ids, { canUndo: true, notes: answer === 'with-notes' ? notes : [] });
+    return this.settleCopies(report, copies, answer, problems);
   }
 
   /** Undefined if the user cancels. */
@@ -58,9 +82,10 @@ export class Erasure {
     const { store, editor } = this.needs;
     if (!conversation.entry(id)) return;
     const { copies, problems } = await this.findCopies([conversationId], id);
+    const notes = (await this.needs.notes.refresh()).filter(({ message }) => message === id);
     const forks = await forksHolding(store, { id: conversationId, entries: conversation.entries }, id);
     const answer = await editor.confirmErasure(
-      deleteMessageQuestion(conversation, id, handoff.isOpen, copies, forks),
+      deleteMessageQuestion(conversation, id, handoff.isOpen, copies, forks, notes),
     );
     if (!answer) return;
     // The copies go first, so that after a failure the message is there to delete again.
@@ -68,15 +93,17 @@ export class Erasure {
     await this.inOrder(async () => {
       for (const session of this.needs.sessions.all())
         if (ids.includes(session.id)) await session.queue.stopReplyTo(id);
+      await this.needs.notes.remove(notes.map((note) => note.id));
       for (const each of ids) problems.push(...(await store.erase(each, [id])));
+      await this.forgetQuotesOf(ids);
     });
     if (answer === 'everywhere')
       for (const copy of copies) problems.push(...(await store.oldCopies.erase(copy, [id])));
     if (problems.length > 0) editor.showError(reportOf(1, 'It was deleted here.', problems).text);
   }
 
-  clear(ids: string[] | 'all', { canUndo }: { canUndo: boolean }): Promise<Report> {
-    return this.clearSaying(ids, canUndo, (what) => `Cleared ${what}.`);
+  clear(ids: string[] | 'all', options: ClearOptions): Promise<Report> {
+    return this.clearSaying(ids, options, (what) => `Cleared ${what}.`);
   }
 
   /** Brings back what the last Clear took. What cannot come back now is kept for another try. */
@@ -99,16 +126,25 @@ export class Erasure {
           refusals.push(causeOfFileError(error instanceof Error ? (error.cause ?? error) : error));
         }
       }
-      if (left.length > 0) this.undoable.push({ ...clear, conversations: left });
+      const problems: string[] = [];
+      const notes = await this.needs.notes
+        .add(clear.notes)
+        .catch((error: unknown) => void problems.push(messageOf(error)));
+      const isIncomplete = left.length > 0 || notes === undefined;
+      if (isIncomplete)
+        this.undoable.push({ conversations: left, notes: notes === undefined ? clear.notes : [] });
+      await this.forgetQuotesOf([]);
       await Promise.all(views.all().map((view) => view.returnToRestored('this-window')));
       const restored = clear.conversations.filter((each) => !left.includes(each));
+      const count = restored.length + (notes ?? 0);
       return reportOf(
-        restored.length,
-        restored.length > 0 ? `Restored ${counted(restored)}.` : 'Nothing was restored.',
+        count,
+        count > 0 ? `Restored ${counted(restored, notes ?? 0)}.` : 'Nothing was restored.',
         [
           ...notYetSaved(unsaved),
           ...failures(refusals, 'could not be restored'),
-          ...(left.length > 0 ? ['Run Undo Clear again to retry.'] : []),
+          ...problems,
+          ...(isIncomplete ? ['Run Undo Clear again to retry.'] : []),
         ],
       );
     });
@@ -124,14 +160,14 @@ export class Erasure {
     // The Settings editor saves "1" on the way to "100", so this can be undone like any Clear.
     return this.clearSaying(
       idle.map(({ id }) => id),
-      true,
+      { canUndo: true },
       (what) => `Erased ${what} idle for more than ${plural(days, 'day')} (cairn.history.keepDays).`,
     );
   }
 
   private clearSaying(
     ids: string[] | 'all',
-    canUndo: boolean,
+    { canUndo, notes = [] }: ClearOptions,
     say: (what: string) => string,
   ): Promise<Report> {
     return this.inOrder(async () => {
@@ -145,16 +181,27 @@ export class Erasure {
       const { cleared, refusals, leftovers } = await store.clear(ids).finally(() => {
         for (const session of open) session.isBeingCleared = session.isCleared;
       });
-      if (canUndo && cleared.length > 0)
-        this.undoable.push({ conversations: await withRelatives(store, cleared) });
+      const gone = await this.needs.notes.remove(notes.map(({ id }) => id)).then(
+        () => notes,
+        (error: unknown) => (leftovers.push(messageOf(error)), []),
+      );
+      const count = cleared.length + gone.length;
+      if (canUndo && count > 0)
+        this.undoable.push({ conversations: await withRelatives(store, cleared), notes: gone });
+      await this.forgetQuotesOf(cleared.map(({ id }) => id));
       for (const { id } of cleared) views.forget(id);
       await Promise.all(views.all().flatMap((view) => (view.session ? view.current() : [])));
       const nothing = refusals.length > 0 ? 'Nothing was cleared.' : 'There was nothing to clear.';
-      return reportOf(cleared.length, cleared.length > 0 ? say(counted(cleared)) : nothing, [
+      return reportOf(count, count > 0 ? say(counted(cleared, gone.length)) : nothing, [
         ...failures(refusals, 'could not be cleared'),
         ...leftovers,
       ]);
     });
+  }
+
+  private async forgetQuotesOf(ids: string[]): Promise<void> {
+    this.needs.indexes.forget(ids);
+    await Promise.all(this.needs.sessions.all().map((session) => session.refreshSources()));
   }
 
   /** Another workspace that cannot be read must not keep the user from erasing here. */
@@ -174,11 +221,13 @@ export class Erasure {
   private async settleCopies(
     report: Report,
     copies: OldCopy[],
-    answer: 'here' | 'everywhere',
+    answer: 'here' | 'everywhere' | 'with-notes',
     problems: string[],
   ): Promise<Report> {
     const stay =
-      answer === 'here' && copies.length > 0 ? ` A copy stays in the history of ${placesOf(copies)}.` : '';
+      answer !== 'everywhere' && copies.length > 0
+        ? ` A copy stays in the history of ${placesOf(copies)}.`
+        : '';
     if (answer === 'everywhere')
       for (const copy of copies) problems.push(...(await this.needs.store.oldCopies.erase(copy)));
     const settled = reportOf(report.count, report.text + stay, problems);
@@ -187,10 +236,14 @@ export class Erasure {
 }
 
 /** Such as "2 conversations and 1 draft". The draft of a conversation that has begun is part of it. */
-function counted(cleared: ClearedConversation[]): string {
+function counted(cleared: ClearedConversation[], notes: number): string {
   const drafts = cleared.filter(({ entries }) => entries.length === 0).length;
   const conversations = cleared.length - drafts;
-  return [conversations && plural(conversations, 'conversation'), drafts && plural(drafts, 'draft')]
+  return [
+    conversations && plural(conversations, 'conversation'),
+    drafts && plural(drafts, 'draft'),
+    notes && plural(notes, 'note'),
+  ]
     .filter(Boolean)
     .join(' and ');
 }

@@ -1,6 +1,7 @@
 /** The questions before Clear and Delete. Each says what else goes, and where any of the text stays. */
 import { Conversation } from '../../core/conversation/conversation';
 import { titlesQuoting } from '../../core/handoff/brief-redaction';
+import type { Note } from '../../core/notes';
 import { plural } from '../../core/text';
 import type { ErasureQuestion } from '../ports/editor';
 import type { ConversationRecord, OldCopy, Store } from '../ports/store';
@@ -43,12 +44,15 @@ export function deleteMessageQuestion(
   isHandoffOpen: boolean,
   copies: OldCopy[],
   forks: ConversationRecord[],
+  notes: readonly Note[],
 ): ErasureQuestion {
   const type = conversation.entry(id)?.type;
   const what = type === 'message' ? 'this message and its reply' : 'this text';
   const effects = [`It is erased from the history and from later requests. ${FINAL}`];
   if (titlesQuoting(conversation, [id]).some(({ text }) => text === conversation.title))
     effects.push(`The title ${quotedTitle(conversation.title)} quotes it, and goes too.`);
+  if (notes.length > 0)
+    effects.push(`The ${notes.length > 1 ? 'notes' : 'note'} that you saved from it will go too.`);
   if (type === 'carried')
     effects.push('This is a copy. Its original in the earlier conversation is not erased.');
   return ask(
@@ -58,6 +62,19 @@ export function deleteMessageQuestion(
     copies,
     forks,
   );
+}
+
+/** `id` is the conversation that is cleared, whose `notes` these are, or undefined for all. */
+export function withNotesOffer(
+  asked: ErasureQuestion,
+  notes: readonly Note[],
+  id: string | undefined,
+): ErasureQuestion {
+  if (notes.length === 0) return asked;
+  const notesButton = 'Clear with Notes';
+  const whose = id === undefined ? 'This workspace also has' : 'From this conversation you saved';
+  const offer = `${whose} ${plural(notes.length, 'note')}. ${asked.button} keeps notes, and ${notesButton} erases them too.`;
+  return { ...asked, notesButton, detail: `${asked.detail}\n\n${offer}` };
 }
 
 export function placesOf(copies: OldCopy[]): string {

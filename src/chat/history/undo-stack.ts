@@ -1,4 +1,5 @@
 /** What Undo Clear can bring back. It is in memory only, and bounded. */
+import type { Note } from '../../core/notes';
 import type { ClearedConversation, ConversationRecord } from '../ports/store';
 
 const MOST_CLEARS = 10;
@@ -12,6 +13,7 @@ export interface Undoable extends ClearedConversation {
 
 export interface Clear {
   conversations: Undoable[];
+  notes: readonly Note[];
 }
 
 export class UndoStack {

@@ -1,11 +1,13 @@
-/** Gathers what shapes one conversation's requests besides its entries: settings, model, tools, project, date. */
+/** Gathers what shapes one conversation's requests besides its entries: settings, model, tools, project, notes, date. */
 import type { ModelInfo } from '../../core/prompt/api';
 import type { RequestInputs } from '../../core/prompt/plan';
 import type { Project } from '../../core/prompt/preamble';
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
-import { RECALL_TOOL } from '../../core/recall/recall';
+import { MEMORY_TOOLS } from '../../core/recall/tools';
 import type { Settings } from '../../core/settings';
+import type { Notes } from '../memory/notes';
+import type { QuotedSources } from '../memory/quoted-sources';
 import type { ModelServer } from '../ports/model-server';
 import type { Workspace } from '../ports/workspace';
 import type { Connection } from './connection';
@@ -27,6 +29,7 @@ export class RequestInputsReader {
     /** With the conversation's own model, if it has one. */
     readonly settings: () => Settings,
     private readonly today: () => string,
+    private readonly memory: { notes: Notes; sources: QuotedSources },
   ) {}
 
   get description(): ModelInfo | undefined {
@@ -60,16 +63,18 @@ export class RequestInputsReader {
       settings: refusals.features.has('cache') ? { ...settings, cache: 'off' } : settings,
       model: refusals.limit(description ?? { id: settings.model }),
       modelIsDescribed: description !== undefined,
-      tools: refusals.features.has('tools') ? [] : [...workspaceTools, RECALL_TOOL],
+      tools: refusals.features.has('tools') ? [] : [...workspaceTools, ...MEMORY_TOOLS],
       project: this.project,
       mayUseProject: workspaceTools.length > 0,
+      notes: this.memory.notes.all,
       today: this.today(),
     };
   }
 
   async refresh(signal?: AbortSignal): Promise<RequestInputs> {
     await this.connection.describeModel(this.settings().model, signal);
-    await this.readProject();
+    const { notes, sources } = this.memory;
+    await Promise.all([this.readProject(), notes.refresh(), sources.refresh()]);
     return this.current();
   }
 

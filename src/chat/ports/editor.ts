@@ -1,6 +1,7 @@
 /** What the chat needs of the editor around it. */
 import type { Attachment } from '../../core/conversation/entries';
 import type { Settings } from '../../core/settings';
+import type { Summary } from './store';
 
 export type CodeUse = 'insert' | 'compare' | 'new-file';
 export type CodeResult =
@@ -16,6 +17,8 @@ export interface ErasureQuestion {
   button: string;
   /** Present when other workspaces hold copies, and erases those too. */
   everywhereButton?: string;
+  /** Present when there are notes that could go too. Copies in other workspaces then stay. */
+  notesButton?: string;
 }
 
 export interface Editor {
@@ -27,7 +30,11 @@ export interface Editor {
 
   /** Undefined if the user cancels. */
   askAboutSecrets(places: string[]): Promise<'mask' | 'send' | undefined>;
-  confirmErasure(question: ErasureQuestion): Promise<'here' | 'everywhere' | undefined>;
+  confirmErasure(question: ErasureQuestion): Promise<'here' | 'everywhere' | 'with-notes' | undefined>;
+  /** The note's text as the user has edited it, or undefined if they cancel. `problem` is why it was refused. */
+  askForNote(text: string, problem?: string): Promise<string | undefined>;
+  /** Gives the id of the one that the user chooses. */
+  pickConversation(summaries: Summary[]): Promise<string | undefined>;
   showError(text: string): void;
 
   run(command: PanelCommand): Promise<void>;

@@ -1,6 +1,7 @@
 /** What the chat needs of storage: one workspace's conversations, shared safely between windows. */
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Attachment, Entry } from '../../core/conversation/entries';
+import type { ConversationReader, NoteStore } from './memory';
 
 /** A whole conversation, as it is exported, imported, recovered or kept for Undo. */
 export interface ConversationRecord {
@@ -31,7 +32,7 @@ export type Saving =
   | { kind: 'unsaved'; cause: string; exceedsStateLimit: boolean }
   /** Saving is off, or it was and what came then has not been saved since. */
   | { kind: 'memory-only' }
-  /** A newer Cairn wrote it. It shows as empty, and nothing is appended. */
+  /** A newer Cairn wrote something that must be understood. It can be read, and nothing is appended. */
   | { kind: 'newer-format' }
   /** It was cleared, here or in another window. It shows as empty, and nothing is appended. */
   | { kind: 'cleared' };
@@ -130,6 +131,10 @@ export interface OldCopies {
 /** A method that cannot do its work rejects with an Error whose message names the cause for the user. */
 export interface Store {
   readonly oldCopies: OldCopies;
+  readonly reader: ConversationReader;
+  readonly notes: NoteStore;
+  /** Another workspace's notes, for Recover. */
+  notesOf(key: string): NoteStore;
   /** At start-up, workspaceState said that it could not hold all that was unsaved. */
   readonly hasLostUnsaved: boolean;
   /** The conversation to show at start-up: the state's, or the newest journal if the state was lost. */
@@ -152,7 +157,7 @@ export interface Store {
   locate(id: string): Promise<string | undefined>;
   /** Newest first; unsaved and memory-only ones included, empty and cleared ones not. */
   list(): Promise<Summary[]>;
-  /** Undefined if it is unknown or cleared. Rejects if it has a newer format. */
+  /** Undefined if it is unknown or cleared. */
   read(id: string): Promise<Entry[] | undefined>;
   notOnDisk(): NotOnDisk[];
   /** Whether workspaceState cannot hold all that is unsaved either. */

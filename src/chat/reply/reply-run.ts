@@ -1,7 +1,8 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
+import { limitsFor } from '../../core/prompt/tokens/limits';
 import { imagesInRequest } from '../../core/prompt/images';
 import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
-import { ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
+import { DEFAULT_TOKENS_PER_BYTE, ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
@@ -10,6 +11,8 @@ import { causeOf } from '../models/failure-wording';
 import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../session/recorder';
 import type { Refusals } from '../models/refusals';
+import type { LookUp } from '../memory/look-up';
+import type { QuotedSources } from '../memory/quoted-sources';
 import type { RequestInputsReader } from '../models/request-inputs';
 import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
@@ -18,6 +21,7 @@ import { MOST_RETRIES, remedyFor } from './remedies';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
 
 const MOST_TOOL_ROUNDS = 12;
+const RECALLED_SHARE_OF_BUDGET = 0.15;
 const COUNTDOWN_TICK_MS = 500;
 /** Kept free of tool results, for the model's next call. */
 const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
@@ -25,6 +29,8 @@ const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
 export interface ReplyNeeds {
   inputs: RequestInputsReader;
   workspace: Pick<Workspace, 'runTool'>;
+  lookUp: LookUp;
+  sources: QuotedSources;
   system: System;
   /** Says that something which a view shows may have changed. */
   changed: () => void;
@@ -40,6 +46,7 @@ export class ReplyRun {
   private demand: TrimDemand | undefined;
   private toolRounds = 0;
   private mustAnswer = false;
+  private hasLookedUp = false;
   private hasStartedOver = false;
 
   constructor(
@@ -74,6 +81,7 @@ export class ReplyRun {
     const { refusals } = inputs;
     const server = await inputs.server();
     await this.recorder.stored.refresh();
+    await this.needs.sources.refresh();
     const exchange = this.exchange(requestInputs);
     if (!exchange) return 'done';
     if (this.signal.aborted) return this.endUnsent(exchange, { kind: 'stopped' });
@@ -83,6 +91,8 @@ export class ReplyRun {
       return this.runTools(exchange, lastRound, requestInputs);
     if (!server)
       return this.endUnsent(exchange, { kind: 'failed', failure: { kind: 'not-connected', detail: '' } });
+
+    if (requestInputs.tools.length === 0 && !this.hasLookedUp) return this.lookUpFor(exchange, requestInputs);
 
     const plan = planRequest(this.recorder.conversation, exchange, requestInputs, this.demand);
     const couldNotTrim = this.demand && !plan.entries.some(({ type }) => type === 'trim');
@@ -188,6 +198,21 @@ export class ReplyRun {
     ];
   }
 
+  /** A model without tools cannot ask, so it is given what matches the message well. */
+  private async lookUpFor(exchange: Exchange, { settings, model }: RequestInputs): Promise<undefined> {
+    this.hasLookedUp = true;
+    if (exchange.message.alone || exchange.recalled) return;
+    const room = (limitsFor(settings, model).budget * RECALLED_SHARE_OF_BUDGET) / DEFAULT_TOKENS_PER_BYTE;
+    const { conversation } = this.recorder;
+    const quotes = await this.needs.lookUp.forMessage(conversation, exchange.message.text, room, this.signal);
+    if (quotes.length > 0)
+      await this.recorder.record(...this.dispatch(exchange), {
+        type: 'recalled',
+        message: exchange.id,
+        quotes,
+      });
+  }
+
   private async runTools(exchange: Exchange, round: Round, requestInputs: RequestInputs): Promise<undefined> {
     const { conversation } = this.recorder;
     const plan = planRequest(conversation, exchange, requestInputs);
@@ -197,6 +222,7 @@ export class ReplyRun {
       {
         conversation,
         workspace: this.needs.workspace,
+        lookUp: this.needs.lookUp,
         roomBytes: (plan.budget - plan.tokens - reserve) / (plan.rates.plain * ESTIMATE_MARGIN),
         rates: plan.rates,
         signal: this.signal,

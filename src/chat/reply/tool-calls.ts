@@ -3,10 +3,9 @@ import { type Rates, textSize, weightOf } from '../../core/prompt/tokens/size';
 import { resultText } from '../../core/prompt/turns';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Block, ToolCall, ToolResult } from '../../core/conversation/entries';
-import { recall, RECALL_TOOL } from '../../core/recall/recall';
-import { isBlank } from '../../core/text';
+import { MEMORY_TOOLS } from '../../core/recall/tools';
+import type { Answer, LookUp } from '../memory/look-up';
 import type { Workspace } from '../ports/workspace';
-import { runYielding } from '../run-yielding';
 
 const RESULT_MAX_BYTES = 40_000;
 /** With less room than this, no result is of any use. */
@@ -16,6 +15,7 @@ const NO_ROOM = 'No room left. Answer now.';
 interface Scope {
   conversation: Conversation;
   workspace: Pick<Workspace, 'runTool'>;
+  lookUp: LookUp;
   /** Of ordinary text. Dense text takes more of it, as `rates` says. */
   roomBytes: number;
   rates: Rates;
@@ -34,8 +34,11 @@ export async function answerCalls(
   for (const [index, call] of calls.entries()) {
     const fairShare = Math.max(roomBytes / (calls.length - index), Math.min(roomBytes, USEFUL_RESULT_BYTES));
     const maxBytes = Math.floor(Math.min(RESULT_MAX_BYTES, fairShare));
-    const weigh = (answer: Omit<ToolResult, 'call'>): number =>
-      weightOf(textSize(resultText(scope.conversation, { call: call.id, ...answer })), scope.rates);
+    const weigh = (answer: Answer): number =>
+      weightOf(
+        textSize(resultText(scope.conversation, { call: call.id, ...answer }, answer.sources)),
+        scope.rates,
+      );
     let result = await answerCall(call, maxBytes, scope);
     // Dense text takes more room than its bytes, so it is asked for again, shorter in proportion.
     for (let most = maxBytes, tries = 0; tries < 2 && !result.isError && weigh(result) > fairShare; tries++) {
@@ -43,21 +46,20 @@ export async function answerCalls(
       result = await answerCall(call, most, scope);
     }
     if (scope.signal.aborted) break;
-    results.push({ call: call.id, ...result });
+    const { text, isError, quotes, layout } = result;
+    results.push({ call: call.id, text, ...(isError && { isError }), ...(quotes && { quotes, layout }) });
     roomBytes -= weigh(result);
   }
   return { results, roomBytes };
 }
 
-async function answerCall(call: ToolCall, maxBytes: number, scope: Scope): Promise<Omit<ToolResult, 'call'>> {
-  const { conversation, workspace, signal, alone } = scope;
+async function answerCall(call: ToolCall, maxBytes: number, scope: Scope): Promise<Answer> {
+  const { conversation, workspace, lookUp, signal, alone } = scope;
   if (maxBytes < USEFUL_RESULT_BYTES) return { text: NO_ROOM, isError: true };
-  if (call.name !== RECALL_TOOL.name) return workspace.runTool(call, { maxBytes, signal });
-  const { query } = call.input;
-  if (typeof query !== 'string' || isBlank(query))
-    return { text: 'recall needs "query": words to look for.', isError: true };
+  if (!MEMORY_TOOLS.some(({ name }) => name === call.name))
+    return workspace.runTool(call, { maxBytes, signal });
   if (alone) return { text: 'This question was asked without history.', isError: true };
-  return { text: '', ...(await runYielding(recall(conversation, query, maxBytes), signal)) };
+  return lookUp.answer(conversation, call, maxBytes, signal);
 }
 
 /** Local servers number their calls from 0 in every reply, and the API refuses a repeated id. */

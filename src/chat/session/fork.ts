@@ -17,7 +17,10 @@ export async function fork(original: Session, before: string, { store, system, s
   const { conversation } = original;
   const message = conversation.exchange(before)?.message;
   if (!message) return;
-  const own: NewEntry[] = [{ type: 'forked-from', from: original.id }, ...inheritedModel(conversation)];
+  const own: NewEntry[] = [
+    { type: 'forked-from', from: original.id, ...conversation.reach.onward },
+    ...inheritedModel(conversation),
+  ];
   const entries = [...entriesBefore(conversation, before), ...own.map((entry) => stamp(entry, system))];
   const { id } = await store.adopt({ id: system.newId(), entries }, { persist: !original.isMemoryOnly });
   await original.recorder.record({ type: 'forked-to', to: id, before });

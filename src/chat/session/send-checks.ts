@@ -1,5 +1,6 @@
 /** The checks that a message passes before it is stored or sent. */
 import { limitsFor } from '../../core/prompt/tokens/limits';
+import { additionsOf } from '../../core/prompt/additions';
 import { explainOverflow, fixedSize } from '../../core/prompt/overflow';
 import { type RequestInputs, hasBegun, nextExchange } from '../../core/prompt/plan';
 import { ratesFor } from '../../core/prompt/tokens/rates';
@@ -32,6 +33,7 @@ export function whyNotSendable(
   const fixed = {
     conversation,
     exchange: nextExchange(conversation, message, today),
+    additions: additionsOf(conversation, requestInputs),
     setup: setupFor(settings.instructions, tools),
     project:
       conversation.project ??

@@ -4,6 +4,10 @@ import { hasEnded, hasFailed } from '../../core/conversation/exchange';
 import { serial } from '../../core/serial';
 import type { Settings } from '../../core/settings';
 import { Handoff } from '../handoff/handoff';
+import type { Indexes } from '../memory/indexes';
+import { LookUp } from '../memory/look-up';
+import type { Notes } from '../memory/notes';
+import { QuotedSources } from '../memory/quoted-sources';
 import type { SettingsAccess } from '../models/change-settings';
 import type { Connection } from '../models/connection';
 import { withOwnModel } from '../models/own-model';
@@ -19,7 +23,9 @@ import { Recorder } from './recorder';
 const CHANGES_GROUNDS = ['reply-end', 'pin', 'leave-out', 'erased', 'trim', 'project'];
 
 export interface SessionNeeds {
-  store: Pick<Store, 'open' | 'draft' | 'setDraft'>;
+  store: Pick<Store, 'open' | 'draft' | 'setDraft' | 'reader' | 'locate'>;
+  indexes: Indexes;
+  notes: Notes;
   workspace: Pick<Workspace, 'tools' | 'runTool' | 'projectInstructions'>;
   editor: SettingsAccess;
   connection: Connection;
@@ -48,7 +54,10 @@ export class Session {
   isRunningElsewhere = true;
   /** This window is clearing it, so its draft goes too. */
   isBeingCleared = false;
+  /** How far a slow look-up has come. */
+  lookUpProgress: string | undefined;
 
+  private readonly sources: QuotedSources;
   private lastAlert: { reason: string; after: string } | undefined;
   private isClosed = false;
   private isAdviceDue = false;
@@ -57,21 +66,32 @@ export class Session {
 
   private constructor(
     readonly stored: OpenConversation,
-    { store, workspace, editor, connection, system }: SessionNeeds,
+    { store, workspace, editor, connection, system, indexes, notes }: SessionNeeds,
     private readonly events: SessionEvents,
     private readonly report: (error: unknown) => void,
   ) {
     const changed = (): void => this.changed();
     const settings = (): Settings => withOwnModel(editor.settings(), stored.conversation);
-    const inputs = (this.inputs = new RequestInputsReader(connection, workspace, settings, () =>
-      system.today(),
+    const scope = (): Settings['memory.scope'] => editor.settings()['memory.scope'];
+    const sources = (this.sources = new QuotedSources(store, () => stored.conversation, scope));
+    const onProgress = (text: string | undefined): void => {
+      this.lookUpProgress = text;
+      changed();
+    };
+    const lookUp = new LookUp(stored.id, { store, indexes, scope, onProgress });
+    const inputs = (this.inputs = new RequestInputsReader(
+      connection,
+      workspace,
+      settings,
+      () => system.today(),
+      { notes, sources },
     ));
     this.recorder = new Recorder(stored, system);
     this.composer = new Composer(store, stored.id, () => this.isMemoryOnly, changed);
     this.queue = new ReplyQueue(
-      { inputs, workspace, system, changed, report },
+      { inputs, workspace, lookUp, sources, system, changed, report },
       this.recorder,
-      () => this.handoff.isOpen,
+      () => this.handoff.isOpen || stored.saving.kind === 'newer-format',
     );
     this.handoff = new Handoff({ inputs, system, changed }, this.recorder, this.composer, this.queue);
     this.adviser = new Adviser(editor, this.recorder);
@@ -83,10 +103,14 @@ export class Session {
     const stored = await needs.store.open(id, {
       persist: () => needs.editor.settings()['history.persist'],
       onChange: () => opened.session?.followStore(),
-      onOtherReplaced: () => opened.session && events.onOtherReplaced(opened.session),
+      onOtherReplaced: () => {
+        if (!opened.session) return;
+        events.onOtherReplaced(opened.session);
+        void opened.session.refreshSources();
+      },
     });
     opened.session = new Session(stored, needs, events, needs.report);
-    await opened.session.checkReplyLock();
+    await Promise.all([opened.session.checkReplyLock(), opened.session.refreshSources()]);
     return opened.session;
   }
 
@@ -146,6 +170,11 @@ export class Session {
     this.changed();
   }
 
+  /** Reads again what it quotes of other conversations. */
+  async refreshSources(): Promise<void> {
+    if (await this.sources.refresh()) this.changed();
+  }
+
   /** Says that something which a view shows may have changed. Cheap, so call it freely. */
   changed(): void {
     if (this.isClosed) return;
@@ -177,6 +206,7 @@ export class Session {
     }
     this.dropBriefAfterErasure();
     void this.checkReplyLock();
+    if (this.conversation.entries.at(-1)?.type !== 'fragment') void this.refreshSources();
     this.changed();
   }
 

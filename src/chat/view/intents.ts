@@ -5,6 +5,9 @@ import type { Action } from '../../protocol/view';
 import { startFromHandoff } from '../handoff/start-from-handoff';
 import type { Erasure } from '../history/erasure';
 import { saveOthers, saveShown } from '../history/saving';
+import { attachMemoryMention, isMemoryMention, withMemoryMentions } from '../memory/attach-chat';
+import { memoryHandlers } from '../memory/memory-intents';
+import type { Notes } from '../memory/notes';
 import type { Editor } from '../ports/editor';
 import type { Store } from '../ports/store';
 import type { System } from '../ports/system';
@@ -25,6 +28,7 @@ export interface IntentNeeds {
   views: Views;
   erasure: Erasure;
   milestones: Milestones;
+  notes: Notes;
   store: Store;
   workspace: Workspace;
   editor: Editor;
@@ -32,7 +36,7 @@ export interface IntentNeeds {
 }
 
 type SessionIntent = Exclude<Intent, { type: 'ready' | 'focused' }>;
-type Handlers = {
+export type Handlers = {
   [Type in SessionIntent['type']]: (intent: Extract<Intent, { type: Type }>, session: Session) => unknown;
 };
 
@@ -77,6 +81,8 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
   };
 
   return {
+    ...memoryHandlers(view, needs.notes),
+
     send: async ({ text, token }, session) => {
       const sending: Sending = { text, author: presenter, state: 'waiting' };
       unanswered.set(token, sending);
@@ -146,16 +152,22 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
       presenter.handoffEdited(text);
       handoff.edit(text);
     },
-    'handoff-start': async ({ text }, session) => {
-      const fresh = await startFromHandoff(session, text, { store, editor, system, show });
+    'handoff-start': async (brief, session) => {
+      const fresh = await startFromHandoff(session, brief, { store, editor, system, show });
       if (fresh) await milestones.wroteIn(fresh);
     },
     'handoff-cancel': (_, session) => session.exclusively(() => Promise.resolve(session.handoff.cancel())),
 
     complete: async ({ query }) =>
-      presenter.tell({ type: 'completions', query, mentions: await workspace.complete(query) }),
+      presenter.tell({
+        type: 'completions',
+        query,
+        mentions: withMemoryMentions(query, await workspace.complete(query)),
+      }),
     'attach-mention': ({ value }, session) =>
-      attach(view, session, async (maxBytes) => [await workspace.attachMention(value, maxBytes)]),
+      isMemoryMention(value)
+        ? attachMemoryMention(session, value, store, editor)
+        : attach(view, session, async (maxBytes) => [await workspace.attachMention(value, maxBytes)]),
     'attach-image': ({ image }, session) =>
       attach(view, session, () => [{ kind: 'attachment', attachment: image }]),
     'image-unreadable': ({ name }, session) =>

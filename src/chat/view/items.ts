@@ -3,7 +3,7 @@ import type { WhyWithheld } from '../../core/prompt/images';
 import { attachmentSize, DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
 import { resultText } from '../../core/prompt/turns';
 import type { Conversation, TimelineItem } from '../../core/conversation/conversation';
-import type { Attachment, EntryOf, ToolCall } from '../../core/conversation/entries';
+import type { Attachment, EntryOf, Quote, ToolCall } from '../../core/conversation/entries';
 import {
   awaitsTools,
   type Exchange,
@@ -17,8 +17,10 @@ import {
   standingRounds,
 } from '../../core/conversation/exchange';
 import { describeMilestone } from '../../core/advice/milestones/milestone-wording';
+import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
+import { quotedExchanges, quotesText } from '../../core/recall/render';
 import { excerpt, formatCount, isBlank } from '../../core/text';
-import type { Chip, Item, ReplyPart, ReplyView } from '../../protocol/view';
+import type { Chip, Item, RecalledSource, ReplyPart, ReplyView } from '../../protocol/view';
 import { causeOf } from '../models/failure-wording';
 import type { LiveRound } from '../reply/live-round';
 
@@ -68,6 +70,13 @@ export function itemFor(item: TimelineItem, inputs: ItemInputs): Item {
         text: 'Handed off',
         link: { label: 'Open the next conversation', conversation: item.to },
       };
+    case 'reach': {
+      const isOpen = conversation.reach.attached.get(item.to) === item;
+      const text = isOpen
+        ? `${reachLabel(conversation, item.to)} can be looked up.`
+        : 'A look-up was opened here, and taken back.';
+      return { kind: 'marker', id, icon: 'history', text, ...(isOpen && { reach: item.to }) };
+    }
     case 'forked-from': {
       const link = { label: 'Open the original', conversation: item.from };
       return { kind: 'marker', id, icon: 'fork', text: 'Forked here', link };
@@ -114,6 +123,12 @@ export function chipFor(attachment: Attachment, withheld?: WhyWithheld): Chip {
   return { name: attachment.name, kind: attachment.kind, tokens, ...(remark && { remark }) };
 }
 
+export function reachLabel({ sources }: Conversation, to: string): string {
+  if (to === WHOLE_WORKSPACE) return "This workspace's whole history";
+  const source = sources.get(to);
+  return source ? `The conversation "${source.title}"` : 'A conversation that is gone';
+}
+
 export function describeTurns(first: number, last: number): string {
   return first === last ? `Turn ${formatCount(first)}` : `Turns ${formatCount(first)}–${formatCount(last)}`;
 }
@@ -145,6 +160,7 @@ function exchangeItem(exchange: Exchange, { conversation, underway, withheldImag
       chipFor(attachment, withheldImages?.get(attachment)),
     ),
     pinned: pinned.user,
+    recalled: recalledPart(conversation, exchange),
     reply: replyView(conversation, exchange, underway),
     failure: outcome?.kind === 'failed' ? causeOf(outcome.failure) : undefined,
     leftOut,
@@ -227,8 +243,9 @@ function partsOfRound(conversation: Conversation, round: Round, streams: boolean
 }
 
 function toolPart(conversation: Conversation, round: Round, call: ToolCall, streams: boolean): ReplyPart {
-  const { path, query, glob, start_line: line } = call.input;
-  const subject = [path, query, glob].find((value) => typeof value === 'string') ?? '';
+  const { path, query, glob, from, to, start_line: line } = call.input;
+  const turns = typeof from === 'number' && typeof to === 'number' ? describeTurns(from, to) : '';
+  const subject = [path, query, glob].find((value) => typeof value === 'string') ?? turns;
   const result = round.results?.find((each) => each.call === call.id);
   const isRunning = streams && !round.results;
   return {
@@ -240,5 +257,24 @@ function toolPart(conversation: Conversation, round: Round, call: ToolCall, stre
     }),
     ...(!isRunning && { result: result ? resultText(conversation, result) : 'Not run.' }),
     isError: result?.isError === true,
+    ...(result?.quotes && { sources: sourcesOf(conversation, result.quotes) }),
   };
+}
+
+function sourcesOf(conversation: Conversation, quotes: readonly Quote[]): RecalledSource[] {
+  return quotedExchanges(conversation, quotes).map(({ from, exchange: { id, turn, sent } }) => ({
+    from: from?.id,
+    title: from ? from.title || 'Untitled conversation' : 'This conversation',
+    date: sent.date,
+    turn,
+    id,
+  }));
+}
+
+/** What Cairn looked up for a model without tools shows like the model's own look-up. */
+function recalledPart(conversation: Conversation, { recalled = [] }: Exchange): ReplyPart | undefined {
+  const result = quotesText(conversation, recalled);
+  if (!result) return undefined;
+  const sources = sourcesOf(conversation, recalled);
+  return { kind: 'tool', name: 'recall', subject: 'added to your message', result, isError: false, sources };
 }

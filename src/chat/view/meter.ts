@@ -45,6 +45,7 @@ export class Meter {
     const inputs = [
       conversation,
       conversation.entries.length,
+      conversation.sources,
       attachments,
       !text,
       JSON.stringify(requestInputs),

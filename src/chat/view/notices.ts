@@ -4,15 +4,17 @@ import { hasBegun } from '../../core/prompt/plan';
 import { plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
 import { savingNotices, type SavingStatus } from '../history/saving';
+import type { Notes } from '../memory/notes';
 import type { Editor } from '../ports/editor';
 import type { OtherWorkspace, Store } from '../ports/store';
 import type { Session } from '../session/session';
 
 const WINDOW_QUESTION = 'window ';
 const NEWER_FORMAT =
-  'A newer version of Cairn wrote this conversation, so it is left untouched. Update Cairn to open it. A message begins a new one.';
+  'A newer version of Cairn wrote this conversation, so it is left untouched. Update Cairn to continue it. A message begins a new one.';
 
 export interface NoticeNeeds {
+  notes: Pick<Notes, 'problem'>;
   store: SavingStatus & Pick<Store, 'list' | 'otherWorkspaces'>;
   editor: Pick<Editor, 'settings' | 'wasDismissed' | 'dismiss'>;
 }
@@ -31,9 +33,9 @@ export class Notices {
     const notices = [
       ...savingNotices(store, session, editor.settings()['history.persist']),
       session.stored.saving.kind === 'newer-format' ? warning('newer-format', NEWER_FORMAT, {}) : undefined,
-      ...session.stored.problems.map((text) =>
-        warning(`problem ${session.id} ${fingerprint(text)}`, text, { dismissible: true }),
-      ),
+      ...[...session.stored.problems, this.needs.notes.problem ?? []]
+        .flat()
+        .map((text) => warning(`problem ${session.id} ${fingerprint(text)}`, text, { dismissible: true })),
       this.windowNotice(session),
       this.refusalNotice(session),
       this.projectNotice(session),
@@ -71,7 +73,8 @@ export class Notices {
   private refusalNotice({ conversation, inputs }: Session): Notice | undefined {
     const { features, images, maxImages } = inputs.refusals;
     const losses = [
-      features.has('tools') && 'refused the tools, so it cannot read the workspace or look up trimmed turns',
+      features.has('tools') &&
+        'refused the tools, so it cannot read the workspace. Cairn looks up earlier turns for it',
       features.has('images') && 'refused images, so it is sent none',
       [...images].some((id) => conversation.entry(id)) && 'refused an image, which is no longer sent to it',
       maxImages !== undefined && `takes at most ${plural(maxImages, 'image')}, so the oldest are left out`,

@@ -114,6 +114,11 @@ export class Presenter {
     this.tell({ type: 'found', query, id: this.foundId ?? null, index: index + 1, total: ids.length });
   }
 
+  /** Scrolls to an item, and marks it. */
+  reveal(id: string): void {
+    this.tell({ type: 'found', query: '', id, index: 1, total: 1 });
+  }
+
   setPreviewOpen(isOpen: boolean): void {
     this.isPreviewOpen = isOpen;
     if (this.page) this.page.previewed = undefined;
@@ -207,7 +212,7 @@ export class Presenter {
         { text: draft, attachments: composer.attachments },
         session.inputs.current(),
       );
-      updates.push({ type: 'preview', preview: previewOf(conversation, plan) });
+      updates.push({ type: 'preview', preview: previewOf(conversation, plan, session.inputs.current()) });
     }
     return [...updates, ...told];
   }

@@ -1,14 +1,15 @@
 /** Show Context: a planned request, piece by piece, and what it leaves out. */
 import type { RequestBlock } from '../../core/prompt/api';
 import type { WhyWithheld } from '../../core/prompt/images';
-import type { Plan } from '../../core/prompt/plan';
+import { notesThatFit } from '../../core/prompt/additions';
+import type { Plan, RequestInputs } from '../../core/prompt/plan';
 import { setupSize } from '../../core/prompt/setup';
 import { type Size, textSize, tokensIn } from '../../core/prompt/tokens/size';
 import type { Conversation } from '../../core/conversation/conversation';
 import { type Exchange, receivedBlocks } from '../../core/conversation/exchange';
 import { excerpt, plural } from '../../core/text';
 import type { Preview } from '../../protocol/view';
-import { describeTurns } from './items';
+import { describeTurns, reachLabel } from './items';
 
 const IMAGE_REASONS: Record<WhyWithheld, string> = {
   unsupported: 'This model reads no images.',
@@ -16,7 +17,7 @@ const IMAGE_REASONS: Record<WhyWithheld, string> = {
   'too-many': 'The server takes only so many images, and the oldest go first.',
 };
 
-export function previewOf(conversation: Conversation, plan: Plan): Preview {
+export function previewOf(conversation: Conversation, plan: Plan, requestInputs: RequestInputs): Preview {
   const { setup, assembly, request, tokens, budget, rates } = plan;
   // Spread over the pieces by size, so that they add up to the meter's figure.
   const tokensFor = (size: Size): number =>
@@ -35,6 +36,9 @@ export function previewOf(conversation: Conversation, plan: Plan): Preview {
       plan.overflow,
       willTrim ? 'Sending this request trims the conversation as shown.' : undefined,
       describeMissingRules(plan.cut),
+      setup.tools.length === 0
+        ? 'This model has no tools, so earlier passages that match your message well are added when you send it.'
+        : undefined,
       conversation.queue.length > 0 ? 'This is the request for the oldest waiting message.' : undefined,
       request.messages.at(-1)?.role === 'user' ? undefined : 'What you type next is added as the last turn.',
     ].filter((remark) => remark !== undefined),
@@ -47,7 +51,8 @@ export function previewOf(conversation: Conversation, plan: Plan): Preview {
         text: blocks.map(textOf).join('\n\n'),
       })),
     ],
-    notSent: omissions(conversation, plan),
+    notSent: [...omissions(conversation, plan), ...unsentNotes(requestInputs)],
+    reach: [...conversation.reach.attached.keys()].map((to) => ({ to, label: reachLabel(conversation, to) })),
   };
 }
 
@@ -57,6 +62,16 @@ function describeMissingRules(cut: Plan['cut']): string | undefined {
   return cut.crowded
     ? `${missing}: the pins and the message leave no room. Unpin something, or send a shorter message.`
     : `${missing} in the fifth of the budget that is kept for them. Pin the messages that must be sent.`;
+}
+
+function unsentNotes(requestInputs: RequestInputs): Preview['notSent'] {
+  const sent = notesThatFit(requestInputs);
+  return (requestInputs.notes ?? [])
+    .filter((note) => !sent.includes(note))
+    .map(({ text }) => ({
+      label: `Your note: ${excerpt(text, 50)}`,
+      reason: 'Notes take at most a tenth of the budget, the newest first.',
+    }));
 }
 
 function textOf(block: RequestBlock): string {

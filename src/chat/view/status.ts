@@ -53,11 +53,11 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
   };
 }
 
-function activityOf({ queue, handoff, conversation }: Session): string | undefined {
+function activityOf({ queue, handoff, conversation, lookUpProgress }: Session): string | undefined {
   if (queue.waitsForOtherWindow) return 'Waiting for a reply in another window to end.';
   if (handoff.isOpen && conversation.queue.length > 0)
     return 'Waiting messages go when you start or cancel the handoff.';
-  return queue.run?.activity;
+  return lookUpProgress ?? queue.run?.activity;
 }
 
 /** An objection stands beside a failure, and never hides it or its Retry. */

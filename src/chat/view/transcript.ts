@@ -1,6 +1,7 @@
 /** The stretch of a conversation that the panel holds, and the least that must be posted to keep it true. */
 import type { Conversation, TimelineItem } from '../../core/conversation/conversation';
 import { type Exchange, receivedBlocks } from '../../core/conversation/exchange';
+import { quotedExchanges } from '../../core/recall/render';
 import type { Update } from '../../protocol/updates';
 import type { LiveRound } from '../reply/live-round';
 import { isStreaming, type ItemInputs, itemFor } from './items';
@@ -112,13 +113,17 @@ export class Transcript {
 
 function versionOf(item: TimelineItem, { conversation, underway, withheldImages }: Shown): string {
   if (item.type === 'carried') return String(conversation.carried.has(item.id));
+  if (item.type === 'reach')
+    return `${conversation.reach.attached.get(item.to) === item} ${conversation.sources.get(item.to)?.title}`;
   if (item.type !== 'exchange') return '';
   const last = item.rounds.at(-1);
   const saved =
     underway?.live?.message === item.id ? 0 : last?.partial.reduce((sum, { text }) => sum + text.length, 0);
   // A `recall` result is drawn from other exchanges, which may have been left out since.
   const quoted = item.rounds.flatMap(({ results = [] }) => results.flatMap(({ quotes = [] }) => quotes));
-  const sources = quoted.map(({ message }) => conversation.exchange(message)?.revision).join();
+  const sources = quotedExchanges(conversation, [...quoted, ...(item.recalled ?? [])])
+    .map(({ exchange }) => `${exchange.turn}.${exchange.revision}`)
+    .join();
   const images = item.message.attachments.map((each) => withheldImages?.get(each)).join();
   // The first text of a retry takes the place of what the failed round left.
   const isReplaced = !!item.cutShort && !!underway?.live?.parts.length;

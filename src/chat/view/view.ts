@@ -45,12 +45,15 @@ export class View {
     return this.inOrder(() => this.settle());
   }
 
-  /** Says so if the conversation is gone. */
-  open(id: string): Promise<void> {
+  /** Opens it, at `message` if one is named. Says so if either is gone. */
+  open(id: string, message?: string): Promise<void> {
     return this.move(async (session) => {
       const present = await this.needs.store.locate(id);
-      if (present) await this.point(present);
-      else session.showAlert('That conversation is no longer in the history.');
+      if (!present) return session.showAlert('That conversation is no longer in the history.');
+      const opened = await this.point(present);
+      if (message === undefined) return;
+      if (opened.conversation.exchange(message)) this.presenter.reveal(message);
+      else opened.showAlert('That message has been deleted.');
     });
   }
 

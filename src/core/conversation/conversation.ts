@@ -17,6 +17,7 @@ import {
   standingRounds,
 } from './exchange';
 import { forbidsWriting, isPartlyRead } from './read-entry';
+import { Reach, type Source } from './reach';
 
 export type TimelineItem =
   | Exchange
@@ -27,6 +28,7 @@ export type TimelineItem =
       | 'continued'
       | 'forked-from'
       | 'forked-to'
+      | 'reach'
       | 'trim'
       | 'milestone'
       | 'note'
@@ -68,6 +70,9 @@ export class Conversation {
   /** Every finished round that reported usage, set-aside ones included: all of them were billed. */
   readonly billed: Round[] = [];
   imported?: EntryOf<'imported'>;
+  readonly reach = new Reach();
+  /** What it quotes of other conversations, as last read. No entry holds it: its session reads and sets it. */
+  sources: ReadonlyMap<string, Source> = new Map();
   setup?: EntryOf<'setup'>;
   project?: EntryOf<'project'>;
   handoff?: EntryOf<'handoff'>;
@@ -150,6 +155,7 @@ export class Conversation {
         break;
       case 'handoff':
         this.handoff = entry;
+        this.reach.addOrigin(entry);
         this.timeline.push(entry);
         break;
       case 'carried':
@@ -159,7 +165,12 @@ export class Conversation {
       case 'model':
         this.model = entry;
         break;
+      case 'reach':
+        this.reach.addAttachment(entry);
+        if (entry.on) this.timeline.push(entry);
+        break;
       case 'forked-from':
+        this.reach.addOrigin(entry);
         this.forkedFrom = { entry, exchanges: this.exchanges.length };
         this.activeAt = Math.max(this.activeAt, entry.at);
         this.timeline.push(entry);
@@ -242,6 +253,11 @@ export class Conversation {
       }
       case 'tool-results':
         this.roundOf(exchange, entry).results = entry.results;
+        for (const { quotes = [] } of entry.results) this.reach.addQuotes(quotes, entry.at);
+        break;
+      case 'recalled':
+        exchange.recalled = entry.quotes;
+        this.reach.addQuotes(entry.quotes, entry.at);
         break;
       case 'again':
         // Tool rounds that begin again in mid-reply are no reply to fall back on.

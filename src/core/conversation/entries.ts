@@ -55,7 +55,17 @@ const outcomeSchema = v.variant('kind', [
 ]);
 
 /** A passage by reference (see `partsOf`), so that erasing an exchange leaves no copy of its text. */
-const quoteSchema = v.object({ message: id, part: count, start: count, end: count });
+const quoteSchema = v.object({
+  message: id,
+  part: count,
+  start: count,
+  end: count,
+  /** Absent for a passage of this conversation. */
+  conversation: v.optional(id),
+});
+
+/** `lookup` opens the conversation that this one came from to `recall`, and `earlier` were open to that one. */
+const trail = { lookup: v.optional(v.boolean()), earlier: v.optional(v.array(id)) };
 
 const toolResultSchema = v.object({
   call: id,
@@ -85,7 +95,7 @@ export const entrySchema = v.variant('type', [
   /** The project's instructions from here on. Empty text withdraws them. */
   v.object({ type: v.literal('project'), ...base, name: v.string(), text: v.string(), cut: v.boolean() }),
   /** The brief with which this conversation began, and the conversation that it came from. */
-  v.object({ type: v.literal('handoff'), ...base, text: v.string(), from: id }),
+  v.object({ type: v.literal('handoff'), ...base, text: v.string(), from: id, ...trail }),
   /** A pin that came with the handoff. `origin` is the message that it was copied from. */
   v.object({
     type: v.literal('carried'),
@@ -98,11 +108,21 @@ export const entrySchema = v.variant('type', [
   /** This conversation was handed off to another. */
   v.object({ type: v.literal('continued'), ...base, to: id }),
   /** All that stands before this was copied from conversation `from`, by Fork. */
-  v.object({ type: v.literal('forked-from'), ...base, from: id }),
+  v.object({ type: v.literal('forked-from'), ...base, from: id, ...trail }),
   /** Fork copied this conversation to another, up to the message `before`. */
   v.object({ type: v.literal('forked-to'), ...base, to: id, before: id }),
   /** The conversation's own model from here on, while the server has this fingerprint. Empty: the setting's. */
   v.object({ type: v.literal('model'), ...base, model: v.string(), server: v.string() }),
+  /** Opens conversation `to` to `recall`, or all of the workspace's if that is empty. `quotes` are its brief. */
+  v.object({
+    type: v.literal('reach'),
+    ...base,
+    to: v.string(),
+    on: v.boolean(),
+    quotes: v.array(quoteSchema),
+  }),
+  /** What Cairn looked up for a model without tools. It goes with the message. */
+  v.object({ type: v.literal('recalled'), ...base, message: id, quotes: v.array(quoteSchema) }),
   /** What the user wrote. It waits in the queue until `sent` or `cancel` names it. */
   v.object({
     type: v.literal('message'),

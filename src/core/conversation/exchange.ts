@@ -1,6 +1,6 @@
 /** An exchange: one message of the user's and all that answered it. */
 import { isBlank } from '../text';
-import type { Block, EntryOf, ToolResult } from './entries';
+import type { Block, EntryOf, Quote, ToolResult } from './entries';
 
 /** One request and its response. A reply that uses tools has several. */
 export interface Round {
@@ -22,6 +22,8 @@ export interface Exchange {
   readonly message: EntryOf<'message'>;
   readonly sent: Pick<EntryOf<'sent'>, 'date' | 'applied'>;
   rounds: Round[];
+  /** What Cairn looked up for it, for a model without tools. */
+  recalled?: Quote[];
   pinned: { user: boolean; assistant: boolean };
   leftOut?: 'by-user' | 'refused';
   /** The file into which the reply was put. */

@@ -3,10 +3,14 @@ import * as v from 'valibot';
 import { type Entry, entrySchema } from '../conversation/entries';
 import { withoutSpentFragments } from '../conversation/erase';
 import { carriedLine } from '../conversation/read-entry';
+import type { Note } from '../notes';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from './record';
 
 /** The file in pieces, with one entry on each line. The same history always gives the same bytes. */
-export function* jsonExport(records: Iterable<TransferRecord>): Iterable<string> {
+export function* jsonExport(
+  records: Iterable<TransferRecord>,
+  notes: readonly Note[] = [],
+): Iterable<string> {
   yield `{\n  "format": "${EXPORT_FORMAT}",\n  "version": ${EXPORT_VERSION},\n  "conversations": [`;
   let separator = '';
   for (const { id, entries } of records) {
@@ -23,7 +27,10 @@ export function* jsonExport(records: Iterable<TransferRecord>): Iterable<string>
     yield '\n    }';
     separator = ',';
   }
-  yield '\n  ]\n}\n';
+  yield '\n  ]';
+  if (notes.length > 0)
+    yield `,\n  "notes": [\n${notes.map((note) => `    ${JSON.stringify(note)}`).join(',\n')}\n  ]`;
+  yield '\n}\n';
 }
 
 /** An entry that fails the schema is still written: an export may be the last copy of it. */

@@ -70,6 +70,11 @@ function itemBlocks(item: TimelineItem, source: Source): string[] {
     }
     case 'continued':
       return marker('Continued in a new conversation', time);
+    case 'reach':
+      return marker(
+        `Opened ${item.to ? 'another conversation' : "the workspace's history"} to the model`,
+        time,
+      );
     case 'forked-from':
       return marker('Forked here from another conversation', time);
     case 'forked-to':

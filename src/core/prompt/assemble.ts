@@ -9,6 +9,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Attachment } from '../conversation/entries';
 import { type Exchange, isInContext } from '../conversation/exchange';
+import type { Addition } from './additions';
 import type { ModelInfo } from './api';
 import { fingerprint } from './fingerprint';
 import { type WhyWithheld, withheldImages } from './images';
@@ -25,6 +26,7 @@ export interface PromptParts {
   exchange: Exchange;
   setup: Setup;
   project: Project | undefined;
+  additions: readonly Addition[];
   cut: Cut | undefined;
   thinkingEra: number;
   model: ModelInfo;
@@ -64,11 +66,17 @@ export function assemble(promptParts: PromptParts): Assembly {
     for (const each of preamble) add(assembly, withoutImages(each, assembly.withheldImages));
   }
   const earlier = alone ? [] : conversation.exchanges.slice(conversation.cutOf(cut), exchange.turn - 1);
+  const additions = alone ? [] : [...promptParts.additions];
   let toldDate = '';
   for (const each of [...earlier.filter(isInContext), exchange]) {
     const { date } = each.sent;
     if (date && date !== toldDate) add(assembly, datePiece(date));
     toldDate = date || toldDate;
+    const answeredAt = each.rounds[0]?.start.at ?? (each === exchange ? Infinity : each.message.at);
+    for (let next = additions[0]; next && next.at <= answeredAt; next = additions[0]) {
+      add(assembly, next.piece);
+      additions.shift();
+    }
     addExchange(assembly, each, promptParts);
   }
   return assembly;

@@ -16,17 +16,19 @@ import {
 } from './tokens/size';
 import { piecesOf } from './turns';
 
-type Fixed = Pick<PromptParts, 'conversation' | 'exchange' | 'setup' | 'project'>;
+type Fixed = Pick<PromptParts, 'conversation' | 'exchange' | 'setup' | 'project' | 'additions'>;
 
 /** A reply that has less room than this is not worth advising. */
 const SHORTEST_REPLY_TOKENS = 1024;
 
-/** The setup, the project's instructions, the handoff, and the exchange that is being answered. */
-export function fixedSize({ conversation, exchange, setup, project }: Fixed): Size {
+/** The setup, the project's instructions, the handoff, the additions, and the exchange that is being answered. */
+export function fixedSize({ conversation, exchange, setup, project, additions }: Fixed): Size {
   const { asked, rounds } = piecesOf(conversation, exchange, exchange.rounds);
   return totalSize([
     setupSize(setup),
-    ...(exchange.message.alone ? [] : [...projectPieces(project), ...handoffPieces(conversation)]),
+    ...(exchange.message.alone
+      ? []
+      : [...projectPieces(project), ...handoffPieces(conversation), ...additions.map(({ piece }) => piece)]),
     datePiece(exchange.sent.date),
     asked,
     ...rounds.flatMap(({ said, results }) => [said ?? [], results ?? []].flat()),
@@ -62,6 +64,11 @@ export function explainOverflow(promptParts: Fixed, limits: Limits, rates: Rates
       subject: 'The project instructions take',
       tokens: message.alone ? 0 : count(textSize(project?.text ?? '')),
       remedy: 'Start a new conversation',
+    },
+    {
+      subject: 'Your notes and attached conversations take',
+      tokens: message.alone ? 0 : count(totalSize(promptParts.additions.map(({ piece }) => piece))),
+      remedy: 'Take one back',
     },
     {
       subject: 'The system prompt takes',

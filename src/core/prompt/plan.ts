@@ -2,8 +2,10 @@
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, ToolDefinition, Unstamped } from '../conversation/entries';
 import { type Exchange, newExchange } from '../conversation/exchange';
+import type { Note } from '../notes';
 import type { Settings } from '../settings';
 import type { MessagesRequest, ModelInfo } from './api';
+import { additionsOf } from './additions';
 import { assemble, type Assembly, type PromptParts, tokensOf } from './assemble';
 import { limitsFor } from './tokens/limits';
 import { explainOverflow } from './overflow';
@@ -25,6 +27,7 @@ export interface RequestInputs {
   project: Project | undefined;
   /** False in an untrusted or folderless window, where stored instructions are withdrawn. */
   mayUseProject: boolean;
+  notes?: readonly Note[];
   /** The user's date, as YYYY-MM-DD. */
   today: string;
 }
@@ -62,7 +65,17 @@ export function planRequest(
   const rates = ratesFor(conversation, model.id);
   const limits = limitsFor(settings, model);
   const { trim: cut, thinkingEra } = conversation;
-  let promptParts: PromptParts = { conversation, exchange, setup, project, cut, thinkingEra, model };
+  const additions = additionsOf(conversation, requestInputs);
+  let promptParts: PromptParts = {
+    conversation,
+    exchange,
+    setup,
+    project,
+    additions,
+    cut,
+    thinkingEra,
+    model,
+  };
   let assembly = assemble(promptParts);
   const decision = decideTrim({ promptParts, assembly, requestInputs, rates, demand });
   if (decision.kind === 'trim') {

@@ -9,7 +9,7 @@ import {
   type Round,
   standingRounds,
 } from '../conversation/exchange';
-import { recallText } from '../recall/render';
+import { quotesText, recallText } from '../recall/render';
 import { excerpt, isBlank } from '../text';
 import type { RequestBlock } from './api';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
@@ -63,14 +63,18 @@ export function weighExchange(
 }
 
 /** A tool result's text, as the model gets it now. */
-export function resultText(conversation: Conversation, result: ToolResult): string {
-  return result.quotes ? recallText(conversation, result) : result.text;
+export function resultText(
+  conversation: Conversation,
+  result: ToolResult,
+  sources = conversation.sources,
+): string {
+  return result.quotes ? recallText(conversation, result, sources) : result.text;
 }
 
 /** References to other exchanges, and text that is still arriving, change without a new revision. */
-function dependsOnItselfAlone({ sent }: Exchange, rounds: readonly Round[]): boolean {
+function dependsOnItselfAlone({ sent, recalled }: Exchange, rounds: readonly Round[]): boolean {
   const settled = ({ end, results = [] }: Round): boolean => !!end && !results.some(({ quotes }) => quotes);
-  return sent.applied.length === 0 && rounds.every(settled);
+  return sent.applied.length === 0 && !recalled && rounds.every(settled);
 }
 
 function askedBlocks(conversation: Conversation, exchange: Exchange): RequestBlock[] {
@@ -81,7 +85,11 @@ function askedBlocks(conversation: Conversation, exchange: Exchange): RequestBlo
     return textBlocks(`[The user applied your answer to "${request}" in ${where}. Do not make it again.]`);
   });
   const attached = exchange.message.attachments.flatMap(attachmentBlocks);
-  return [...applied, ...attached, ...textBlocks(exchange.message.text)];
+  const recalled = quotesText(conversation, exchange.recalled ?? []);
+  const passages = recalled
+    ? textBlocks(`<recalled>\nEarlier passages that may bear on this message:\n${recalled}\n</recalled>`)
+    : [];
+  return [...applied, ...passages, ...attached, ...textBlocks(exchange.message.text)];
 }
 
 function roundPieces(conversation: Conversation, exchange: Exchange, round: Round): RoundPieces {

@@ -1,39 +1,65 @@
-/** The `recall` tool: the model searches everything before the cut, and gets the best passages verbatim. */
+/** A look-up: searching what lies behind the cut and in other conversations, and choosing what to quote. */
 import type { Conversation } from '../conversation/conversation';
-import type { ToolDefinition, ToolResult } from '../conversation/entries';
+import type { Quote } from '../conversation/entries';
+import { isInContext } from '../conversation/exchange';
+import type { Source } from '../conversation/reach';
 import { buildIndex, type ConversationIndex } from './indexing';
 import { pack, type SourcedQuote } from './pack';
 import { splitPhrasings } from './query';
-import { rank } from './rank';
-import { recallText } from './render';
+import { type Match, rank } from './rank';
+import { quotesText } from './render';
 import type { Steps } from './steps';
 
-export const RECALL_TOOL: ToolDefinition = {
-  name: 'recall',
-  description: 'Search the turns that were left out of this conversation. Gives the best passages verbatim.',
-  input_schema: {
-    type: 'object',
-    properties: { query: { type: 'string', description: 'Keywords. Separate other phrasings with |' } },
-    required: ['query'],
-  },
-};
+/** Another conversation, as it is searched. */
+export interface Searchable {
+  index: ConversationIndex;
+  /** What is left out or erased there. A fork may hold a copy, which must not bring it back. */
+  hidden: readonly string[];
+}
 
-export type Recalled = Required<Pick<ToolResult, 'quotes' | 'layout'>>;
+const ownIndexes = new WeakMap<Conversation, { revisions: string; index: ConversationIndex }>();
 
-const indexes = new WeakMap<Conversation, { revisions: string; index: ConversationIndex }>();
+export function hiddenIn({ exchanges, erasedIds }: Conversation): string[] {
+  return [...exchanges.flatMap((exchange) => (isInContext(exchange) ? [] : exchange.id)), ...erasedIds];
+}
 
-/** The fields of the tool's result. Its `recallText` takes at most `roomBytes`. */
-export function* recall(conversation: Conversation, query: string, roomBytes: number): Steps<Recalled> {
+/** Best first. A match's `source` is its place in `others`, or `others.length` for the conversation itself. */
+export function* search(
+  conversation: Conversation,
+  others: readonly Searchable[],
+  query: string,
+): Steps<Match[]> {
   const index = yield* indexBeforeCut(conversation);
-  const matches = yield* rank([{ index }], splitPhrasings(query));
-  const resultOf = (chosen: readonly SourcedQuote[]): Recalled => ({
-    quotes: chosen.map(({ quote }) => quote),
-    layout: 'dated',
-  });
-  return resultOf(
+  const matches = yield* rank([...others, { index }], splitPhrasings(query));
+  const hidden = new Set([...conversation.erasedIds, ...others.flatMap((other) => other.hidden)]);
+  return matches.filter(
+    ({ source, message }) =>
+      source === others.length || !(hidden.has(message) || conversation.exchange(message)),
+  );
+}
+
+/**
+ * The best passages whose text takes at most `roomBytes`. `ids` are those of the `others` that were searched,
+ * and `sources` the ones among them that have been read.
+ */
+export function chooseRecalled(
+  conversation: Conversation,
+  matches: readonly Match[],
+  roomBytes: number,
+  { ids, sources }: { ids: readonly string[]; sources: ReadonlyMap<string, Source> } = {
+    ids: [],
+    sources: new Map(),
+  },
+): Quote[] {
+  const quotesOf = (chosen: readonly SourcedQuote[]): Quote[] =>
+    chosen.map(({ source, quote }) =>
+      source < ids.length ? { ...quote, conversation: ids[source] } : quote,
+    );
+  return quotesOf(
     pack(matches, {
-      exchangeOf: ({ message }) => conversation.exchange(message),
-      render: (chosen) => recallText(conversation, resultOf(chosen)),
+      exchangeOf: ({ source, message }) =>
+        (source < ids.length ? sources.get(ids[source] ?? '') : conversation)?.exchange(message),
+      render: (chosen) => quotesText(conversation, quotesOf(chosen), sources),
       roomBytes,
     }),
   );
@@ -42,9 +68,9 @@ export function* recall(conversation: Conversation, query: string, roomBytes: nu
 function* indexBeforeCut(conversation: Conversation): Steps<ConversationIndex> {
   const trimmed = conversation.exchanges.slice(0, conversation.cutOf(conversation.trim));
   const revisions = trimmed.map(({ id, revision }) => `${id} ${revision}`).join();
-  const known = indexes.get(conversation);
+  const known = ownIndexes.get(conversation);
   if (known?.revisions === revisions) return known.index;
   const index = yield* buildIndex(trimmed);
-  indexes.set(conversation, { revisions, index });
+  ownIndexes.set(conversation, { revisions, index });
   return index;
 }

@@ -43,7 +43,7 @@ export function shortName(name: string): string {
 
 /** The quotes by exchange, without those that the model may no longer see. */
 export function quotesByExchange(
-  conversation: Conversation,
+  conversation: Pick<Conversation, 'exchange'>,
   quotes: readonly Quote[],
 ): Map<Exchange, Quote[]> {
   const groups = new Map<Exchange, Quote[]>();

@@ -17,6 +17,7 @@ import { connect, disconnect, selectModel, setWindow } from './connect';
 import { exportHistory } from './export';
 import { showHistory } from './history';
 import { importHistory, recoverHistory } from './import';
+import { remember, showNotes } from './notes';
 
 type Command = (view: View, ...args: unknown[]) => Thenable<unknown>;
 
@@ -62,10 +63,17 @@ export function commandsFor(chat: Chat, webviews: Webviews): Record<CommandName,
     trim: inSession((view, session) => Promise.all([trimNow(session), webviews.reveal(view)])),
     askOnce: inSession((view, session) => askOnce(view, session, webviews, chat)),
 
+    remember: inSession((_, session) => remember(chat.notes, session)),
+    notes: inSession((view, session) =>
+      showNotes(chat.notes, session, store, (id, message) =>
+        view.open(id, message).then(() => webviews.reveal(view)),
+      ),
+    ),
+
     history: (view) => showHistory(view, webviews, chat),
     clear: inSession((_, { id }) => clearHistory(erasure, id)),
     undoClear: () => undoClear(erasure),
-    export: inSession((_, { id }) => exportHistory(store, id, chat.system.today())),
+    export: inSession((_, { id }) => exportHistory(store, chat.notes, id, chat.system.today())),
     import: (view) => importHistory(view, webviews, chat),
     recover: (view) => recoverHistory(view, webviews, chat),
     copyAsPrompt: inSession(async (_, { conversation, composer }) => {

@@ -1,6 +1,7 @@
 /** Export History. */
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
+import type { Notes } from '../../chat/memory/notes';
 import type { Store } from '../../chat/ports/store';
 import { recordsToExport } from '../../chat/history/transfer';
 import { causeOfFileError } from '../../core/file-error';
@@ -18,7 +19,12 @@ const FORMATS = [
   { label: 'JSON', description: 'lossless, for Import History', ending: 'json' },
 ];
 
-export async function exportHistory(store: Store, shownId: string, today: string): Promise<void> {
+export async function exportHistory(
+  store: Store,
+  allNotes: Notes,
+  shownId: string,
+  today: string,
+): Promise<void> {
   const title = 'Export History';
   const scope = await pickScope(title);
   const format = scope && (await vscode.window.showQuickPick(FORMATS, { title }));
@@ -26,7 +32,11 @@ export async function exportHistory(store: Store, shownId: string, today: string
   const { records, unread } = await recordsToExport(store, scope === 'all' ? undefined : shownId);
   if (unread.length > 0)
     showWarning(`${plural(unread.length, 'conversation')} cannot be exported. ${unread[0]}`);
-  if (records.length === 0) return showInfo('There is nothing to export yet.');
+  const notes =
+    format.ending === 'json'
+      ? (await allNotes.refresh()).filter((note) => scope === 'all' || note.conversation === shownId)
+      : [];
+  if (records.length + notes.length === 0) return showInfo('There is nothing to export yet.');
 
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const target = await vscode.window.showSaveDialog({
@@ -37,7 +47,9 @@ export async function exportHistory(store: Store, shownId: string, today: string
   if (!target) return;
 
   const chunks =
-    format.ending === 'json' ? jsonExport(records) : markdownExport(records, { formatTime: localTime });
+    format.ending === 'json'
+      ? jsonExport(records, notes)
+      : markdownExport(records, { formatTime: localTime });
   await withCancellableProgress('Exporting', async (signal) => {
     try {
       if (target.scheme === 'file') await replaceFile(target.fsPath, chunks, signal);

@@ -1,6 +1,6 @@
 /** Reads and writes the `cairn.*` settings. */
 import * as vscode from 'vscode';
-import { checkSettings, DEFAULT_SETTINGS, type Settings } from '../../core/settings';
+import { checkSettings, narrowerScope, DEFAULT_SETTINGS, type Settings } from '../../core/settings';
 
 /** A workspace must not choose where keys and messages go, or have history erased. */
 const USER_ONLY: readonly string[] = ['baseUrl', 'history.keepDays'];
@@ -49,9 +49,11 @@ export class Configuration implements vscode.Disposable {
 
   private read(): Settings {
     const section = vscode.workspace.getConfiguration('cairn');
-    const { settings, problems } = checkSettings((name) =>
-      workspaceMaySet(name) ? section.get(name) : section.inspect(name)?.globalValue,
-    );
+    const { settings, problems } = checkSettings((name) => {
+      const usersOwn = section.inspect(name)?.globalValue;
+      if (!workspaceMaySet(name)) return usersOwn;
+      return name === 'memory.scope' ? narrowerScope(usersOwn, section.get(name)) : section.get(name);
+    });
     const news = problems.filter((problem) => !this.reported.includes(problem));
     this.reported = problems;
     if (news.length > 0) void vscode.window.showWarningMessage(news.join(' '));

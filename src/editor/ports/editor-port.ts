@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Editor, ErasureQuestion } from '../../chat/ports/editor';
 import { openFile, useCode } from './code-actions';
+import { askForNote, pickConversation } from './memory-dialogs';
 import type { Configuration } from './configuration';
 import { showError } from '../notifications';
 import type { Snapshots } from '../views/snapshots';
@@ -22,6 +23,8 @@ export function createEditor(
     dismiss: async (question) => globalState.update(DISMISSED_KEY, [...dismissed(), question]),
 
     askAboutSecrets,
+    askForNote,
+    pickConversation,
     confirmErasure,
     showError,
 
@@ -50,10 +53,12 @@ async function confirmErasure({
   detail,
   button,
   everywhereButton,
+  notesButton,
 }: ErasureQuestion): ReturnType<Editor['confirmErasure']> {
-  const buttons = everywhereButton ? [button, everywhereButton] : [button];
+  const buttons = [button, everywhereButton, notesButton].filter((label) => label !== undefined);
   const choice = await vscode.window.showWarningMessage(question, { modal: true, detail }, ...buttons);
   if (choice === undefined) return undefined;
+  if (choice === notesButton) return 'with-notes';
   return choice === button ? 'here' : 'everywhere';
 }
 

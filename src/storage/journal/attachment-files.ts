@@ -43,13 +43,18 @@ export async function moveToFiles(folder: string, entry: Entry, used: Set<string
 }
 
 /** The entry as it was appended. The names of attachments that are gone are added to `lost`. */
-export async function fillFromFiles(folder: string, entry: Entry, lost: string[]): Promise<Entry> {
+export async function fillFromFiles(
+  folder: string,
+  entry: Entry,
+  lost: string[],
+  textOnly = false,
+): Promise<Entry> {
   const line = carriedLine(entry);
   if (line !== undefined) return (await fillLine(folder, line, lost)) ?? entry;
   if (entry.type !== 'message' && entry.type !== 'carried') return entry;
   const attachments: Attachment[] = [];
   for (const { file, ...attachment } of entry.attachments as StoredAttachment[]) {
-    if (file === undefined) {
+    if (file === undefined || (textOnly && attachment.kind === 'image')) {
       attachments.push(attachment);
       continue;
     }

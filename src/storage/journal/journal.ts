@@ -45,6 +45,8 @@ export interface Reading {
   onEntry: (entry: Entry) => void;
   /** Nobody is writing, so a last line without its line break is as whole as it will get. */
   isWritingOver: boolean;
+  /** Images that are kept in files are not read, and come without their data. */
+  textOnly?: boolean;
 }
 
 export class Journal {
@@ -73,6 +75,10 @@ export class Journal {
     return this.progress?.status ?? 'usable';
   }
 
+  get isDamaged(): boolean {
+    return (this.progress?.damagedLines ?? 0) > 0;
+  }
+
   get problems(): string[] {
     if (!this.progress || this.status !== 'usable') return [];
     const { offset, hasHeader, damagedLines, lostAttachments } = this.progress;
@@ -89,7 +95,7 @@ export class Journal {
   }
 
   /** Reports what the file has gained. After a failure, the next call reads from the start. */
-  async read({ onRestart, onEntry, isWritingOver }: Reading): Promise<void> {
+  async read({ onRestart, onEntry, isWritingOver, textOnly }: Reading): Promise<void> {
     const file = await unlessMissing(open(this.path, 'r'));
     try {
       const size = file ? (await file.stat()).size : 0;
@@ -104,7 +110,7 @@ export class Journal {
           progress.offset += line.length;
           for (const entry of this.takeLine(line, progress)) {
             if (forbidsWriting(entry)) progress.status = 'newer-format';
-            onEntry(await fillFromFiles(this.filesFolder, entry, progress.lostAttachments));
+            onEntry(await fillFromFiles(this.filesFolder, entry, progress.lostAttachments, textOnly));
           }
         }
         progress.edgeBytes = await edgeBytesOf(file, progress.offset);

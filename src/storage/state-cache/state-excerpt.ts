@@ -45,6 +45,7 @@ export function excerptOf(
 
   const { essential, setup, project, handoff, trim, model, carried, queue, pinned, exchanges } = conversation;
   for (const entry of [essential, setup, title, project, handoff, trim, model]) if (entry) choose([entry]);
+  for (const entry of conversation.reach.attached.values()) choose([entry]);
   for (const each of [...queue, ...carried.values(), ...pinned]) choose(groupOf(each));
 
   let nextUngrouped = ungrouped.length - 1;

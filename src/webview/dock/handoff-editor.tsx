@@ -1,6 +1,6 @@
 /** The brief for the next conversation: watched while it is written, then edited. */
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Status } from '../../protocol/view';
 import { Button } from '../controls/buttons';
 import { post } from '../host';
@@ -10,6 +10,7 @@ import { handoffText, show } from '../state/screen';
 export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handoff']> }): VNode {
   const { writing, remarks } = handoff;
   const text = handoffText.value;
+  const [lookup, setLookup] = useState(true);
   const box = useRef<HTMLTextAreaElement>(null);
   useFocusTarget('handoff', box);
   useLayoutEffect(() => {
@@ -47,12 +48,16 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
         value={text}
         onInput={(event) => edit(event.currentTarget.value)}
       />
+      <label class="check">
+        <input type="checkbox" checked={lookup} onChange={() => setLookup(!lookup)} />
+        Let the model look up this conversation
+      </label>
       <div class="buttons">
         <Button
           look="primary"
           label="Start new conversation"
           disabled={writing}
-          onClick={() => postAndFocusBox({ type: 'handoff-start', text: handoffText.value })}
+          onClick={() => postAndFocusBox({ type: 'handoff-start', text: handoffText.value, lookup })}
         />
         <Button label="Cancel" onClick={() => postAndFocusBox({ type: 'handoff-cancel' })} />
       </div>

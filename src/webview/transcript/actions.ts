@@ -26,6 +26,22 @@ export function leaveOutAction(id: string, isLeftOut: boolean): IconAction {
   };
 }
 
+export function rememberAction(id: string, speaker: Speaker): IconAction {
+  return {
+    icon: 'remember',
+    label: 'Remember',
+    hint: 'Remember: save a note that every conversation of this workspace is sent',
+    onClick: () => post({ type: 'remember', id, speaker, selection: selectionInFocusedMessage() }),
+  };
+}
+
+/** The button that was pressed has the focus. */
+function selectionInFocusedMessage(): string {
+  const selection = getSelection();
+  const isInside = document.activeElement?.closest('article')?.contains(selection?.anchorNode ?? null);
+  return isInside ? (selection?.toString().trim() ?? '') : '';
+}
+
 export function forkAction(id: string): IconAction {
   return {
     icon: 'fork',

@@ -11,7 +11,15 @@ import { memo } from '../controls/memo';
 import { PlainText } from '../controls/plain-text';
 import { postAndFocusBox } from '../state/focus';
 import { isBusy, lastExchange, offersRetry, trimmedThrough } from '../state/screen';
-import { deleteAction, forkAction, leaveOutAction, pinAction, TAKE_BACK, tryAgainAction } from './actions';
+import {
+  deleteAction,
+  forkAction,
+  leaveOutAction,
+  pinAction,
+  rememberAction,
+  TAKE_BACK,
+  tryAgainAction,
+} from './actions';
 import { Part } from './part';
 
 /** Past this many characters, an earlier exchange is laid out only when it nears the screen. */
@@ -20,7 +28,7 @@ const HEAVY_LENGTH = 6000;
 const LEFT_OUT_LABELS = { 'by-user': 'Left out', refused: 'Left out: the server refused it' };
 
 export function ExchangeView({ exchange }: { exchange: ExchangeItem }): VNode {
-  const { reply, ...message } = exchange;
+  const { reply, recalled, ...message } = exchange;
   const isLast = useComputed(() => lastExchange.value === exchange.id).value;
   const canRedo = isLast && !isBusy.value && reply?.state !== 'streaming';
   const classes = ['exchange'];
@@ -31,6 +39,7 @@ export function ExchangeView({ exchange }: { exchange: ExchangeItem }): VNode {
   const both = (
     <div class={classes.join(' ')}>
       <UserMessage {...message} canTakeBack={canRedo && !reply} />
+      {recalled && <Part part={recalled} exchange={exchange.id} isGrowing={false} />}
       {reply && <Reply exchange={exchange} reply={reply} canRedo={canRedo} />}
       {exchange.failure && <Failure id={exchange.id} cause={exchange.failure} isLast={isLast} />}
     </div>
@@ -48,42 +57,45 @@ function lengthOf({ text, reply }: ExchangeItem): number {
   return parts.reduce((sum, part) => sum + (part.kind === 'text' ? part.text.length : 0), text.length);
 }
 
-const UserMessage = memo((message: Omit<ExchangeItem, 'reply'> & { canTakeBack: boolean }): VNode => {
-  const { id, text, pinned, leftOut } = message;
-  const actions = [
-    useCopyAction('Copy', () => text),
-    ...(message.alone ? [] : [pinAction(id, 'user', pinned)]),
-    leaveOutAction(id, leftOut !== undefined),
-    forkAction(id),
-    deleteAction(id),
-    ...(message.canTakeBack ? [TAKE_BACK] : []),
-  ];
-  const isTrimmed = message.turn <= trimmedThrough.value && !pinned && !leftOut && !message.alone;
-  const showTime = (event: PointerEvent): void => {
-    // Not while drawing: the first use of Intl costs tens of milliseconds.
-    if (event.currentTarget instanceof HTMLElement) {
-      event.currentTarget.title = `Turn ${message.turn} · ${new Date(message.at).toLocaleString()}`;
-    }
-  };
+const UserMessage = memo(
+  (message: Omit<ExchangeItem, 'reply' | 'recalled'> & { canTakeBack: boolean }): VNode => {
+    const { id, text, pinned, leftOut } = message;
+    const actions = [
+      useCopyAction('Copy', () => text),
+      ...(message.alone ? [] : [pinAction(id, 'user', pinned)]),
+      leaveOutAction(id, leftOut !== undefined),
+      rememberAction(id, 'user'),
+      forkAction(id),
+      deleteAction(id),
+      ...(message.canTakeBack ? [TAKE_BACK] : []),
+    ];
+    const isTrimmed = message.turn <= trimmedThrough.value && !pinned && !leftOut && !message.alone;
+    const showTime = (event: PointerEvent): void => {
+      // Not while drawing: the first use of Intl costs tens of milliseconds.
+      if (event.currentTarget instanceof HTMLElement) {
+        event.currentTarget.title = `Turn ${message.turn} · ${new Date(message.at).toLocaleString()}`;
+      }
+    };
 
-  return (
-    <article class="message user" aria-label="You">
-      {text !== '' && (
-        <div class="bubble" onPointerEnter={showTime}>
-          <PlainText text={text} />
+    return (
+      <article class="message user" aria-label="You">
+        {text !== '' && (
+          <div class="bubble" onPointerEnter={showTime}>
+            <PlainText text={text} />
+          </div>
+        )}
+        <Chips chips={message.attachments} owner={id} />
+        <div class="message-foot">
+          {pinned && !leftOut && <Badge icon="pin" label="Pinned" />}
+          {leftOut && <Badge icon="leave-out" label={LEFT_OUT_LABELS[leftOut]} />}
+          {isTrimmed && <Badge icon="trim" label="Trimmed" />}
+          {message.alone && <Badge icon="info" label="Asked without history" />}
+          <Toolbar label="Actions" actions={actions} />
         </div>
-      )}
-      <Chips chips={message.attachments} owner={id} />
-      <div class="message-foot">
-        {pinned && !leftOut && <Badge icon="pin" label="Pinned" />}
-        {leftOut && <Badge icon="leave-out" label={LEFT_OUT_LABELS[leftOut]} />}
-        {isTrimmed && <Badge icon="trim" label="Trimmed" />}
-        {message.alone && <Badge icon="info" label="Asked without history" />}
-        <Toolbar label="Actions" actions={actions} />
-      </div>
-    </article>
-  );
-});
+      </article>
+    );
+  },
+);
 
 /** The alert gives the cause and the Retry of the last message, when it is shown. */
 function Failure({ id, cause, isLast }: { id: string; cause: string; isLast: boolean }): VNode {
@@ -143,6 +155,7 @@ function ReplyFoot({ exchange, reply, canRedo }: ReplyProps): VNode {
     useCopyAction('Copy', () => textOf(reply)),
     ...(reply.pinned === undefined ? [] : [pinAction(id, 'assistant', reply.pinned)]),
     leaveOutAction(id, exchange.leftOut !== undefined),
+    rememberAction(id, 'assistant'),
     deleteAction(id),
     ...(canRedo ? [tryAgainAction(reply.pinned), TAKE_BACK] : []),
   ];

@@ -4,6 +4,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Item } from '../../protocol/view';
 import { Button, Icon, Toolbar, type IconAction } from '../controls/buttons';
+import { TakeBackReach } from '../controls/take-back-reach';
 import { useCopyAction } from '../controls/copy-action';
 import { Fold } from '../controls/fold';
 import { PlainText } from '../controls/plain-text';
@@ -45,7 +46,7 @@ function ItemView({ id }: { id: string }): VNode {
   }, [match]);
 
   return (
-    <div class="item" ref={element}>
+    <div class={match?.query === '' ? 'item revealed' : 'item'} ref={element}>
       {item && draw(item)}
     </div>
   );
@@ -67,6 +68,7 @@ function MarkerView({ marker }: { marker: Marker }): VNode {
     <div class="marker">
       <p>
         <Icon name={marker.icon} /> {marker.text} {marker.link && <ConversationLink link={marker.link} />}
+        {marker.reach !== undefined && <TakeBackReach to={marker.reach} />}
       </p>
     </div>
   );

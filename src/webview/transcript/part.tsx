@@ -7,6 +7,7 @@ import { memo } from '../controls/memo';
 import { PlainText } from '../controls/plain-text';
 import { PathLink } from '../markdown/links';
 import { Markdown } from '../markdown/markdown';
+import { Sources } from './sources';
 
 interface PartProps {
   part: ReplyPart;
@@ -31,7 +32,7 @@ export const Part = memo(({ part, exchange, isGrowing }: PartProps): VNode => {
 });
 
 function ToolCall({ call }: { call: Extract<ReplyPart, { kind: 'tool' }> }): VNode {
-  const { name, subject, file, result, isError } = call;
+  const { name, subject, file, result, isError, sources } = call;
   const title = (
     <>
       {name} <span class="subject">{excerpt(subject, 200)}</span>
@@ -44,6 +45,7 @@ function ToolCall({ call }: { call: Extract<ReplyPart, { kind: 'tool' }> }): VNo
       <Fold title={title} icon={isError ? 'warning' : result === undefined ? 'waiting' : undefined}>
         <PlainText class="monospace" text={result ?? 'No result yet.'} />
       </Fold>
+      {!!sources?.length && <Sources sources={sources} />}
       {file && (
         <PathLink target={file} label={`Open ${file.path}`}>
           Open

@@ -8,7 +8,7 @@ import { buildIndex } from '../../../src/core/recall/indexing.ts';
 import { bestSources, pack, RESULT_BYTES } from '../../../src/core/recall/pack.ts';
 import { splitPhrasings } from '../../../src/core/recall/query.ts';
 import { rank } from '../../../src/core/recall/rank.ts';
-import { datedText } from '../../../src/core/recall/render.ts';
+import { quotesText } from '../../../src/core/recall/render.ts';
 import { fillerChat } from './planted.mjs';
 import { historyOf } from './policies.mjs';
 import { printRows } from './recall.mjs';
@@ -88,7 +88,7 @@ function* search(sources, journals, query) {
   return pack(matches, {
     exchangeOf: ({ source, message }) => loaded.get(source)?.exchange(message),
     render: (chosen) =>
-      [...loaded].map(([source, each]) => datedText(each, quotesOf(chosen, source))).join('\n'),
+      [...loaded].map(([source, each]) => quotesText(each, quotesOf(chosen, source))).join('\n'),
     roomBytes: RESULT_BYTES,
   });
 }

@@ -1,7 +1,7 @@
 /** How many of the facts before the cut `recall` gives back. */
 import { replyText } from '../../../src/core/conversation/exchange.ts';
 import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
-import { recall } from '../../../src/core/recall/recall.ts';
+import { chooseRecalled, search } from '../../../src/core/recall/recall.ts';
 import { recallText } from '../../../src/core/recall/render.ts';
 import { runAtOnce } from '../../../src/core/recall/steps.ts';
 import { cutTo, historyOf, quarterOf } from './policies.mjs';
@@ -14,8 +14,10 @@ export function printRows(title, heads, rows) {
   console.log(['', title, line(['', ...heads]), ...rows.map(line)].join('\n'));
 }
 
-export const recalled = (conversation, query, roomBytes = RESULT_BYTES) =>
-  runAtOnce(recall(conversation, query, roomBytes));
+export const recalled = (conversation, query, roomBytes = RESULT_BYTES) => ({
+  quotes: chooseRecalled(conversation, runAtOnce(search(conversation, [], query)), roomBytes),
+  layout: 'dated',
+});
 
 export const recalledText = (conversation, query, roomBytes) =>
   recallText(conversation, recalled(conversation, query, roomBytes));

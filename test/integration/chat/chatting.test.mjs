@@ -24,15 +24,16 @@ describe('chatting', () => {
     assert.deepEqual(window.replies, ['saved']);
   });
 
-  it('asks "hello" with all four tools in under 6,000 bytes', async () => {
+  it('asks "hello" with all its tools in under 5,000 bytes', async () => {
     await (await scene.open()).say('hello');
     assert.deepEqual(scene.sent.tools.map(({ name }) => name).sort(), [
       'list_files',
       'read_file',
+      'read_turns',
       'recall',
       'search_workspace',
     ]);
-    assert.ok(scene.api.requests[0].bytes < 6000);
+    assert.ok(scene.api.requests[0].bytes < 5000);
   });
 
   it('keeps workspaces apart', async () => {

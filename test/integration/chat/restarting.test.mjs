@@ -117,7 +117,7 @@ describe('the handoff', () => {
     window = await scene.reload(window);
     assert.equal(window.screen.handoff, 'The edited brief.');
     const old = window.screen.conversation;
-    await start(window);
+    await window.do({ type: 'handoff-start', text: window.screen.handoff, lookup: false });
     assert.deepEqual([scene.api.requests.length, window.status.handoff], [3, null]);
     scene.api.script({ tools: [{ name: 'recall', input: { query: 'old turn river' } }] });
     await window.say('next');
@@ -177,7 +177,7 @@ describe('the handoff', () => {
 
   it('explains heavy pins, and brings no card for them', async () => {
     const window = await scene.open({ settings: { 'context.maxTokens': 20_000 } });
-    await window.say(filler(62_000));
+    await window.say(filler(55_000));
     await window.do({ type: 'pin', id: window.exchanges[0].id, speaker: 'user', on: true });
     await restart(window);
     assert.match(window.status.handoff.remarks.join(), /1 pin.*\d\d% of the budget/);

@@ -29,6 +29,7 @@ async function type(window, text) {
         { text, attachments: window.session.composer.attachments },
         window.session.inputs.current(),
       ),
+      window.session.inputs.current(),
     ),
   };
 }

@@ -1,0 +1,167 @@
+/** Answers `recall` and `read_turns` from all that one conversation can reach. */
+import type { Conversation } from '../../core/conversation/conversation';
+import type { Quote, ToolCall, ToolResult } from '../../core/conversation/entries';
+import type { Source } from '../../core/conversation/reach';
+import { bestSources, RESULT_BYTES } from '../../core/recall/pack';
+import { type Match, matchesWell } from '../../core/recall/rank';
+import { chooseRecalled, hiddenIn, search } from '../../core/recall/recall';
+import { sourceOf, turnQuotes } from '../../core/recall/sources';
+import { READ_TURNS_TOOL } from '../../core/recall/tools';
+import type { Settings } from '../../core/settings';
+import { formatCount, isBlank, plural, utf8Length } from '../../core/text';
+import type { Store } from '../ports/store';
+import { runYielding } from '../run-yielding';
+import type { Indexed, Indexes } from './indexes';
+
+/** `sources` are what its quotes were chosen from, so that it can be weighed before it is recorded. */
+export type Answer = Omit<ToolResult, 'call'> & { sources?: ReadonlyMap<string, Source> };
+
+export interface LookUpNeeds {
+  store: Pick<Store, 'reader' | 'locate'>;
+  indexes: Indexes;
+  scope: () => Settings['memory.scope'];
+  /** Is told what takes a while, and then undefined. */
+  onProgress: (text: string | undefined) => void;
+}
+
+/** Each is read from the disk again for its text, which is most of a look-up's time. */
+const MOST_SOURCES = 4;
+const READ_TURNS_BYTES = 32_000;
+/** For a source's heading and the remark on a cut. */
+const READ_TURNS_FRAME_BYTES = 160;
+const PROGRESS_STEP = 20;
+
+export class LookUp {
+  constructor(
+    private readonly ownId: string,
+    private readonly needs: LookUpNeeds,
+  ) {}
+
+  async answer(
+    conversation: Conversation,
+    { name, input }: ToolCall,
+    maxBytes: number,
+    signal: AbortSignal,
+  ): Promise<Answer> {
+    if (name === READ_TURNS_TOOL.name) return this.readTurns(conversation, input, maxBytes);
+    const { query } = input;
+    if (typeof query !== 'string' || isBlank(query))
+      return refusal('recall needs "query": words to look for.');
+    return { ...(await this.recall(conversation, query, maxBytes, signal, () => true)), layout: 'dated' };
+  }
+
+  /** For a model without tools: only what is worth adding unasked. */
+  async forMessage(
+    conversation: Conversation,
+    text: string,
+    maxBytes: number,
+    signal: AbortSignal,
+  ): Promise<Quote[]> {
+    // In a message, a bar is no separator of phrasings.
+    return (await this.recall(conversation, text.replaceAll('|', ' '), maxBytes, signal, matchesWell)).quotes;
+  }
+
+  private async recall(
+    conversation: Conversation,
+    query: string,
+    maxBytes: number,
+    signal: AbortSignal,
+    isWanted: (match: Match) => boolean,
+  ): Promise<Answer & { quotes: Quote[] }> {
+    const { others, unread } = await this.indexReach(conversation, signal);
+    const ids = [...others.keys()];
+    const matches = (
+      (await runYielding(search(conversation, [...others.values()], query), signal)) ?? []
+    ).filter(isWanted);
+    const sources = new Map<string, Source>();
+    for (const place of bestSources(
+      matches.filter(({ source }) => source < ids.length),
+      MOST_SOURCES,
+    )) {
+      const id = ids[place] ?? '';
+      const read = await this.read(id).catch(() => void unread.add(id));
+      if (read) sources.set(id, sourceOf(read, conversation.reach.quoted.get(id)?.since ?? Infinity));
+    }
+    const text =
+      unread.size > 0
+        ? `[${plural(unread.size, 'earlier conversation')} could not be read in full, so something may be missing.]`
+        : '';
+    const room = Math.min(maxBytes, RESULT_BYTES) - (text ? utf8Length(text) + 1 : 0);
+    return { text, sources, quotes: chooseRecalled(conversation, matches, room, { ids, sources }) };
+  }
+
+  private async indexReach(
+    { reach }: Conversation,
+    signal: AbortSignal,
+  ): Promise<{ others: Map<string, Indexed>; unread: Set<string> }> {
+    const { store, indexes, scope, onProgress } = this.needs;
+    const unread = new Set<string>();
+    /** By key: the id by which it is quoted, which stays the same after an Undo has moved it. */
+    const wanted = new Map<string, { id: string; version: string }>();
+    if (reach.isWholeWorkspace(scope())) {
+      const versions = await store.reader.versions().catch(() => void unread.add(''));
+      for (const [key, version] of versions ?? []) wanted.set(key, { id: key, version });
+    }
+    for (const id of reach.named(scope())) {
+      try {
+        const located = await store.locate(id);
+        const version = located && (await store.reader.versionOf(located));
+        if (located && version) wanted.set(store.reader.keyOf(located), { id, version });
+      } catch {
+        unread.add(id);
+      }
+    }
+    wanted.delete(store.reader.keyOf(this.ownId));
+
+    const others = new Map<string, Indexed>();
+    for (const [done, [key, { id, version }]] of [...wanted].entries()) {
+      if (signal.aborted) break;
+      if (done > 0 && done % PROGRESS_STEP === 0)
+        onProgress(`Reading the history: ${formatCount(done)} of ${plural(wanted.size, 'conversation')}.`);
+      const indexed = await indexes.of(key, version, signal).catch(() => void unread.add(id));
+      if (indexed) others.set(id, indexed);
+      if (indexed?.isDamaged) unread.add(id);
+    }
+    onProgress(undefined);
+    return { others, unread };
+  }
+
+  private async readTurns(own: Conversation, input: ToolCall['input'], maxBytes: number): Promise<Answer> {
+    const [from, to] = [Number(input.from), Number(input.to ?? input.from)];
+    if (!Number.isSafeInteger(from) || !Number.isSafeInteger(to) || from < 1 || to < from)
+      return refusal('read_turns needs "from" and "to": turn numbers from 1 up, the lower one first.');
+    const named = input.conversation ?? '';
+    if (typeof named !== 'string') return refusal('"conversation" must be an id that recall gave.');
+    const id = named === '' || named === this.ownId ? undefined : named;
+    const isOpen = id === undefined || own.reach.includes(id, this.needs.scope());
+    const source = id === undefined ? own : isOpen && (await this.read(id).catch(() => undefined));
+    if (!source)
+      return refusal('No such conversation can be looked up from this one. Use an id that recall gave.');
+
+    const frame = READ_TURNS_FRAME_BYTES + (id === undefined ? 0 : utf8Length(id + source.title));
+    const { quotes, cutAt } = turnQuotes(source, { from, to }, Math.min(maxBytes, READ_TURNS_BYTES) - frame);
+    const hidden = new Set(hiddenIn(own));
+    const shown = quotes.filter(({ message }) => !hidden.has(message));
+    if (shown.length === 0 && cutAt === undefined)
+      return refusal(
+        `None of those turns can be read. That conversation has ${plural(source.exchanges.length, 'turn')}.`,
+      );
+    return {
+      text:
+        cutAt === undefined ? '' : `[Cut off in turn ${cutAt}. Use recall to find a later passage of it.]`,
+      quotes: shown.map((quote) => (id === undefined ? quote : { ...quote, conversation: id })),
+      layout: 'dated',
+      sources: new Map(id === undefined ? [] : [[id, sourceOf(source, Infinity)]]),
+    };
+  }
+
+  private async read(id: string): Promise<Conversation | undefined> {
+    const { store } = this.needs;
+    const located = await store.locate(id);
+    return located === undefined ? undefined : (await store.reader.read(located))?.conversation;
+  }
+}
+
+function refusal(text: string): Answer {
+  return { text, isError: true };
+}

@@ -1,0 +1,50 @@
+/** Reads conversations for a look-up or a search: their text alone, taking no lock and writing nothing. */
+import type { ConversationReader } from '../chat/ports/memory';
+import { Conversation } from '../core/conversation/conversation';
+import { unclearedJournals } from './index/conversation-index';
+import { Journal } from './journal/journal';
+import type { Replica } from './journal/replica';
+import type { Replicas } from './journal/replicas';
+import { type JournalFile, journalFile, nameOf } from './layout';
+
+export function createReader(folder: string, replicas: Replicas): ConversationReader {
+  return {
+    keyOf: nameOf,
+    versionOf: async (id) => versionOf(await journalFile(folder, nameOf(id)), replicas.find(id)),
+
+    async versions() {
+      const files = new Map((await unclearedJournals(folder)).map((file) => [file.name, file]));
+      const names = new Set([...files.keys(), ...replicas.all().map(({ journal }) => journal.name)]);
+      const versions = new Map<string, string>();
+      for (const name of names) {
+        const version = versionOf(files.get(name), replicas.find(name));
+        if (version !== undefined) versions.set(name, version);
+      }
+      return versions;
+    },
+
+    async read(id) {
+      const replica = replicas.find(id);
+      if (replica) {
+        await replica.load();
+        const { status, isNew, conversation, journal } = replica;
+        return status === 'cleared' || isNew ? undefined : { conversation, isDamaged: journal.isDamaged };
+      }
+      const journal = new Journal(folder, id);
+      const conversation = new Conversation();
+      await journal.read({
+        isWritingOver: false,
+        textOnly: true,
+        onRestart: () => {},
+        onEntry: (entry) => conversation.add(entry),
+      });
+      const isGone = journal.status === 'cleared' || (journal.size === 0 && !journal.hasPartialLine);
+      return isGone ? undefined : { conversation, isDamaged: journal.isDamaged };
+    },
+  };
+}
+
+function versionOf(file: JournalFile | undefined, replica: Replica | undefined): string | undefined {
+  const onlyHere = replica && (replica.memoryOnlyEntries.at(-1) ?? replica.unsaved.at(-1));
+  return file || onlyHere ? [file?.size, file?.modifiedAt, onlyHere?.id].join(' ') : undefined;
+}

@@ -1,0 +1,33 @@
+/** Where recalled passages came from: a line for each conversation and day, with a link for each turn. */
+import type { VNode } from 'preact';
+import type { RecalledSource } from '../../protocol/view';
+import { post } from '../host';
+
+export function Sources({ sources }: { sources: RecalledSource[] }): VNode {
+  const lines = new Map<string, RecalledSource[]>();
+  for (const source of sources) {
+    const key = `${source.from} ${source.date}`;
+    lines.set(key, [...(lines.get(key) ?? []), source]);
+  }
+  return (
+    <ul class="sources" aria-label="Sources">
+      {[...lines].map(([key, line]) => (
+        <li key={key}>
+          {line.map(({ from, title, date, turn, id }, index) => {
+            const whole = [title, date, `turn ${turn}`].filter(Boolean).join(' · ');
+            return (
+              <button
+                type="button"
+                class="button link"
+                aria-label={whole}
+                onClick={() => post({ type: 'open-source', from, id })}
+              >
+                {index === 0 ? whole : turn}
+              </button>
+            );
+          })}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -13,19 +13,20 @@ export function Sources({ sources }: { sources: RecalledSource[] }): VNode {
     <ul class="sources" aria-label="Sources">
       {[...lines].map(([key, line]) => (
         <li key={key}>
-          {line.map(({ from, title, date, turn, id }, index) => {
-            const whole = [title, date, `turn ${turn}`].filter(Boolean).join(' · ');
-            return (
-              <button
-                type="button"
-                class="button link"
-                aria-label={whole}
-                onClick={() => post({ type: 'open-source', from, id })}
-              >
-                {index === 0 ? whole : turn}
-              </button>
-            );
-          })}
+          <span class="clipped" title={line[0]?.title}>
+            {line[0]?.title}
+          </span>
+          <span>{line[0]?.date}</span>
+          {line.map(({ from, title, date, turn, id }, index) => (
+            <button
+              type="button"
+              class="button link"
+              aria-label={[title, date, `turn ${turn}`].filter(Boolean).join(', ')}
+              onClick={() => post({ type: 'open-source', from, id })}
+            >
+              {index === 0 ? `turn ${turn}` : turn}
+            </button>
+          ))}
         </li>
       ))}
     </ul>

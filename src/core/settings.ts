@@ -35,7 +35,7 @@ function choice<const Options extends string[]>(
 }
 
 const on = v.optional(v.boolean(), true);
-const signals = v.strictObject({ commit: on, tests: on, branch: on, confirmed: on, stuck: on });
+const signals = v.strictObject({ commit: on, tests: on, branch: on, confirmed: on, stuck: on, topic: on });
 const address = v.pipe(
   v.string(),
   v.transform((text) => (text.trim() ? normaliseAddress(text) : ANTHROPIC_ADDRESS)),
@@ -72,7 +72,7 @@ const RULES = {
       signals,
     ),
     v.parse(signals, {}),
-    'an object with true or false for commit, tests, branch, confirmed or stuck',
+    'an object with true or false for commit, tests, branch, confirmed, stuck or topic',
   ),
   'history.persist': rule(v.boolean(), true, 'true or false'),
   'history.keepDays': wholeNumber(0, 0),

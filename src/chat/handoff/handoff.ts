@@ -1,7 +1,8 @@
 /** Drafts the brief for a fresh start. The model writes it if it can; else Cairn does. */
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { nextExchange, planRequest } from '../../core/prompt/plan';
-import { buildBrief, HANDOFF_REQUEST } from '../../core/handoff/brief';
+import { buildBrief } from '../../core/handoff/brief';
+import { briefRequest } from '../../core/handoff/brief-request';
 import { isBlank } from '../../core/text';
 import type { Composer } from '../session/composer';
 import { causeOf } from '../models/failure-wording';
@@ -90,7 +91,7 @@ export class Handoff {
     const { conversation } = this.recorder;
     const question = nextExchange(
       conversation,
-      { text: HANDOFF_REQUEST, attachments: [] },
+      { text: briefRequest(conversation, ''), attachments: [] },
       requestInputs.today,
     );
     const plan = planRequest(conversation, question, requestInputs);

@@ -1,4 +1,5 @@
 /** A round while it streams: its text for the panel at once, and for the journal in fragments. */
+import { TagFilter } from '../../core/conversation/tags';
 import type { Delta } from '../ports/model-server';
 import type { Recorder } from '../session/recorder';
 
@@ -6,7 +7,9 @@ import type { Recorder } from '../session/recorder';
 const FRAGMENT_INTERVAL_MS = 400;
 
 export class LiveRound {
+  /** What may be shown, which is no part of a tag. */
   readonly parts: Delta[] = [];
+  private filter: TagFilter | undefined;
   private unsaved: Delta[] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -17,7 +20,13 @@ export class LiveRound {
   ) {}
 
   add(delta: Delta): void {
-    extend(this.parts, delta);
+    const text =
+      delta.kind === 'text' ? (this.filter ??= new TagFilter()).push(delta.text) : this.filter?.end(true);
+    if (text) extend(this.parts, { kind: 'text', text });
+    if (delta.kind === 'thinking') {
+      this.filter = undefined;
+      extend(this.parts, delta);
+    }
     extend(this.unsaved, delta);
     this.timer ??= setTimeout(() => this.save(), FRAGMENT_INTERVAL_MS);
   }

@@ -10,9 +10,9 @@ import {
   hasEnded,
   hasFailed,
   isInContext,
-  receivedBlocks,
   type Round,
   replyText,
+  shownBlocks,
   shownRounds,
   standingRounds,
 } from '../../core/conversation/exchange';
@@ -88,6 +88,7 @@ export function itemFor(item: TimelineItem, inputs: ItemInputs): Item {
     }
     case 'handoff': {
       const link = { label: 'Open the previous conversation', conversation: item.from };
+      if (isBlank(item.text)) return { kind: 'marker', id, icon: 'continued', text: 'Continued here', link };
       return { ...document, icon: 'handoff', title: 'Handoff', text: item.text, unfolded: true, link };
     }
     case 'carried': {
@@ -230,7 +231,7 @@ function remarkOnStop(stop: string, detail: string | undefined, hasText: boolean
 
 function partsOfRound(conversation: Conversation, round: Round, streams: boolean): ReplyPart[] {
   const parts: ReplyPart[] = [];
-  for (const block of receivedBlocks(round)) {
+  for (const block of shownBlocks(round)) {
     const last = parts.at(-1);
     if (block.type === 'tool_use' && awaitsTools(round))
       parts.push(toolPart(conversation, round, block, streams));

@@ -1,17 +1,19 @@
 /** When to suggest a restart, and why. All of it follows from the entries, so it survives a reload. */
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, Signal } from '../conversation/entries';
-import { type Exchange, isFinished } from '../conversation/exchange';
+import { isFinished, isInContext } from '../conversation/exchange';
 import type { Settings } from '../settings';
 import { excerpt, plural } from '../text';
 import { isClearOfLastCard, isPastGap, isRightAfterCard, type SuggestionBackoff, backoffOf } from './backoff';
 import { describeMilestone } from './milestones/milestone-wording';
-import { isStuck, type Report, reportOf, STUCK_WINDOW } from './signals/stuck';
+import { type MessageSignal, signalsIn } from './signals/message-signals';
 
 export interface Suggestion {
   signal: Signal;
   /** Short, and never a message's text: a suggestion outlives a deleted message. */
   reason: string;
+  /** The exchange whose reply's tag brought it. */
+  tagged?: string;
 }
 
 const REASON_LENGTH = 100;
@@ -20,6 +22,11 @@ const HOUR = 3_600_000;
 const MILESTONE_PATIENCE = 10;
 /** ...or, for what the user said, when it is no longer among this many newest messages. */
 const MESSAGE_PATIENCE = 3;
+const MESSAGE_REASONS: Record<MessageSignal, string> = {
+  confirmed: 'You said that it works',
+  stuck: 'The same failure keeps coming back',
+  topic: 'You turned to a new topic',
+};
 
 /** The last suggestion, unless it has been answered or a message has been sent past it. */
 export function openCard(conversation: Conversation): EntryOf<'suggestion'> | undefined {
@@ -67,6 +74,7 @@ const OCCASIONS: Record<Exclude<Signal, 'marked'>, string> = {
   size: 'for long conversations',
   confirmed: 'when something works',
   stuck: 'when a failure repeats',
+  topic: 'for a new topic',
   idle: 'after a break',
 };
 
@@ -98,31 +106,19 @@ function forMessage(
   settings: Settings,
   backoff: SuggestionBackoff,
 ): Suggestion | undefined {
-  const { confirmed, stuck } = settings['restart.signals'];
-  const recent = conversation.exchanges
-    .slice(-(STUCK_WINDOW + MESSAGE_PATIENCE))
-    .filter((exchange) => !exchange.message.alone);
-  let finished = conversation.progress.exchanges;
-  for (const exchange of recent.slice(-MESSAGE_PATIENCE).reverse()) {
+  const { exchanges, progress } = conversation;
+  let finished = progress.exchanges;
+  for (const exchange of exchanges.slice(-MESSAGE_PATIENCE).reverse()) {
     if (!isPastGap(backoff, finished)) break;
-    if (!isFinished(exchange)) continue;
+    if (!isFinished(exchange) || exchange.message.alone) continue;
     finished--;
-    if (reportIn(exchange).confirms) {
-      return confirmed ? { signal: 'confirmed', reason: 'You said that it works' } : undefined;
-    }
-    const soFar = recent.filter(({ turn }) => turn <= exchange.turn).map(reportIn);
-    if (stuck && isStuck(soFar)) return { signal: 'stuck', reason: 'The same failure keeps coming back' };
+    const found = isInContext(exchange) ? signalsIn(conversation, exchange) : [];
+    const { signal, words } = found.find((each) => settings['restart.signals'][each.signal]) ?? {};
+    if (signal) return { signal, reason: MESSAGE_REASONS[signal], ...(words && { tagged: exchange.id }) };
+    // What was said before this is out of date.
+    if (found.length > 0) break;
   }
   return undefined;
-}
-
-/** Advice is asked for often, and a message never changes. */
-const reports = new WeakMap<Exchange, Report>();
-
-function reportIn(exchange: Exchange): Report {
-  const report = reports.get(exchange) ?? reportOf(exchange.message.text);
-  reports.set(exchange, report);
-  return report;
 }
 
 function forSize(
@@ -161,16 +157,23 @@ function isMostlyCarried({ handoff, carried, progress }: Conversation): boolean 
 }
 
 function forIdleness(
-  { progress, activeAt }: Conversation,
+  conversation: Conversation,
   settings: Settings,
   backoff: SuggestionBackoff,
   shownAt: number | undefined,
 ): Suggestion | undefined {
+  if (shownAt === undefined || !isIdle(conversation, settings, shownAt)) return undefined;
+  if (!isClearOfLastCard(backoff, conversation.progress.exchanges)) return undefined;
+  return {
+    signal: 'idle',
+    reason: `No message for ${describeHours((shownAt - conversation.activeAt) / HOUR)}`,
+  };
+}
+
+/** Whether, at the time `at`, the user has been away for as long as the setting says. */
+export function isIdle({ progress, activeAt }: Conversation, settings: Settings, at: number): boolean {
   const limit = settings['restart.idleHours'];
-  if (shownAt === undefined || limit === 0 || progress.exchanges === 0) return undefined;
-  const hours = (shownAt - activeAt) / HOUR;
-  if (hours < limit || !isClearOfLastCard(backoff, progress.exchanges)) return undefined;
-  return { signal: 'idle', reason: `No message for ${describeHours(hours)}` };
+  return limit > 0 && progress.exchanges > 0 && (at - activeAt) / HOUR >= limit;
 }
 
 function describeHours(hours: number): string {

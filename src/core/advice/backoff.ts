@@ -19,12 +19,12 @@ export interface SuggestionBackoff {
   firstTrim: 'to-come' | 'due' | 'past';
 }
 
-/** Happenings are only ever appended, so each is read once, however often advice is asked for. */
+/** Events are only ever appended, so each is read once, however often advice is asked for. */
 const folds = new WeakMap<Conversation, { read: number; backoff: SuggestionBackoff }>();
 
 export function backoffOf(conversation: Conversation): Readonly<SuggestionBackoff> {
-  const { read, backoff } = folds.get(conversation) ?? { read: 0, backoff: initialManners() };
-  for (const happening of conversation.adviceEvents.slice(read)) importRecords(backoff, happening);
+  const { read, backoff } = folds.get(conversation) ?? { read: 0, backoff: initialBackoff() };
+  for (const event of conversation.adviceEvents.slice(read)) apply(backoff, event);
   folds.set(conversation, { read: conversation.adviceEvents.length, backoff });
   return backoff;
 }
@@ -44,7 +44,7 @@ export function isRightAfterCard({ lastCardAt }: SuggestionBackoff, exchanges: n
   return lastCardAt !== undefined && exchanges - lastCardAt < FIRST_GAP;
 }
 
-function initialManners(): SuggestionBackoff {
+function initialBackoff(): SuggestionBackoff {
   return {
     gap: FIRST_GAP,
     leastLimits: { exchanges: 0, characters: 0 },
@@ -53,8 +53,8 @@ function initialManners(): SuggestionBackoff {
   };
 }
 
-function importRecords(backoff: SuggestionBackoff, happening: AdviceEvent): void {
-  const { entry, exchanges } = happening;
+function apply(backoff: SuggestionBackoff, event: AdviceEvent): void {
+  const { entry, exchanges } = event;
   switch (entry.type) {
     case 'suggestion':
       backoff.open = entry;
@@ -63,13 +63,13 @@ function importRecords(backoff: SuggestionBackoff, happening: AdviceEvent): void
       if (backoff.firstTrim === 'due') backoff.firstTrim = 'past';
       break;
     case 'message':
-      if (backoff.open) backOff(backoff, happening);
+      if (backoff.open) backOff(backoff, event);
       backoff.open = undefined;
       break;
     case 'answer':
       if (entry.suggestion !== backoff.open?.id) break;
       // Whoever goes on here after a restart has chosen this conversation, as with Not now.
-      if (entry.answer !== 'turned-off') backOff(backoff, happening);
+      if (entry.answer !== 'turned-off') backOff(backoff, event);
       backoff.open = undefined;
       break;
     case 'milestone':

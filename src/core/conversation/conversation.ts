@@ -10,11 +10,13 @@ import {
   hasEnded,
   hasFailed,
   isFinished,
+  isInContext,
   newExchange,
   receivedText,
   replyText,
   type Round,
   standingRounds,
+  tagsOf,
 } from './exchange';
 import { forbidsWriting, isPartlyRead } from './read-entry';
 import { Reach, type Source } from './reach';
@@ -62,12 +64,14 @@ export class Conversation {
   readonly queue: EntryOf<'message'>[] = [];
   /** Exchanges in which either message is pinned. */
   readonly pinned = new Set<Exchange>();
+  /** Exchanges whose reply ends in a tag, oldest first. */
+  readonly tagged = new Set<Exchange>();
   /** Carried pins that the user has not unpinned, by id. */
   readonly carried = new Map<string, EntryOf<'carried'>>();
   /** Applied marks that no message has told the model of yet: message id to file. */
   readonly untoldApplied = new Map<string, string>();
   readonly erasedIds = new Set<string>();
-  /** Every finished round that reported usage, set-aside ones included: all of them were billed. */
+  /** Every finished round that reported usage, set-aside ones and handoffs' included: all of them were billed. */
   readonly billed: Round[] = [];
   imported?: EntryOf<'imported'>;
   readonly reach = new Reach();
@@ -100,13 +104,26 @@ export class Conversation {
     for (const entry of entries) this.add(entry);
   }
 
-  /** The user's name for it, else the start of its own first message. Empty if there is neither. */
+  /** The user's name for it, else the model's, else the start of its own first message. It may be empty. */
   get title(): string {
     const own = this.exchanges[this.forkedFrom?.exchanges ?? 0];
     const first = own?.message ?? this.queue[0] ?? this.exchanges[0]?.message;
     const opening =
       first?.text.trim() || first?.attachments[0]?.name || withoutHeadings(this.handoff?.text ?? '');
-    return this.chosenTitle || excerpt(opening, TITLE_LENGTH);
+    return this.chosenTitle || excerpt(this.modelsTitle ?? opening, TITLE_LENGTH);
+  }
+
+  /** The first one stands. A conversation that was moved here begins with the tag of its topic. */
+  private get modelsTitle(): string | undefined {
+    const copied = this.forkedFrom?.exchanges ?? 0;
+    for (const exchange of this.tagged) {
+      if (exchange.turn <= copied || !isInContext(exchange)) continue;
+      const tags = tagsOf(exchange);
+      const topic = exchange.turn === 1 ? tags.find(({ kind }) => kind === 'topic') : undefined;
+      const tag = tags.find(({ kind }) => kind === 'title') ?? topic;
+      if (tag) return tag.words;
+    }
+    return undefined;
   }
 
   /** It has nothing to show. A draft or a choice of model does not count. */
@@ -201,6 +218,9 @@ export class Conversation {
       case 'suggestion':
       case 'answer':
         this.adviceEvents.push({ entry, ...this.progress });
+        break;
+      case 'brief-request':
+        this.billed.push(roundOfBriefRequest(entry));
         break;
       case 'retire-thinking':
         this.thinkingEra++;
@@ -332,6 +352,8 @@ export class Conversation {
   }
 
   private recount(exchange: Exchange): void {
+    if (tagsOf(exchange).length > 0) this.tagged.add(exchange);
+    else this.tagged.delete(exchange);
     const before = this.counted.get(exchange);
     const now = isFinished(exchange) && !exchange.message.alone ? charactersOf(exchange) : undefined;
     if (now === undefined) this.counted.delete(exchange);
@@ -348,6 +370,17 @@ function keepCutShort(exchange: Exchange, ended: Round): void {
   } else if (length > receivedText(exchange.cutShort ? [exchange.cutShort] : []).length) {
     exchange.cutShort = ended;
   }
+}
+
+function roundOfBriefRequest({ usage, ...request }: EntryOf<'brief-request'>): Round {
+  const { id, at } = request;
+  const outcome = { kind: 'done', stop: 'end_turn' } as const;
+  return {
+    start: { ...request, type: 'reply', message: id, prefix: '', bytes: 0 },
+    end: { type: 'reply-end', id, at, message: id, reply: id, outcome, blocks: [], usage },
+    partial: [],
+    thinkingEra: 0,
+  };
 }
 
 function withoutHeadings(brief: string): string {

@@ -80,7 +80,7 @@ const toolResultSchema = v.object({
 const toolSchema = v.object({ name: v.string(), description: v.string(), input_schema: jsonObject });
 
 const milestoneKinds = ['commit', 'tests', 'branch', 'marked'] as const;
-const signalSchema = v.picklist([...milestoneKinds, 'size', 'confirmed', 'stuck', 'idle']);
+const signalSchema = v.picklist([...milestoneKinds, 'size', 'confirmed', 'stuck', 'topic', 'idle']);
 
 const base = { id, at: v.pipe(count, v.maxValue(LATEST_DATE)) };
 
@@ -218,8 +218,16 @@ export const entrySchema = v.variant('type', [
   v.object({ type: v.literal('milestone'), ...base, kind: v.picklist(milestoneKinds), label: v.string() }),
   /** A test run failed. `tests` identifies what was run, so that a pass can be matched to it. */
   v.object({ type: v.literal('tests-failed'), ...base, tests: v.string() }),
-  /** A restart card was shown. It holds no text of a message. */
-  v.object({ type: v.literal('suggestion'), ...base, signal: signalSchema, reason: v.string() }),
+  /** A restart card was shown. It holds no text of a message: `tagged` names the one whose reply's tag brought it. */
+  v.object({
+    type: v.literal('suggestion'),
+    ...base,
+    signal: signalSchema,
+    reason: v.string(),
+    tagged: v.optional(id),
+  }),
+  /** The model was asked for a handoff's brief. That belongs to no exchange, and was billed all the same. */
+  v.object({ type: v.literal('brief-request'), ...base, model: v.string(), usage: usageSchema }),
   v.object({
     type: v.literal('answer'),
     ...base,

@@ -1,6 +1,7 @@
 /** An exchange: one message of the user's and all that answered it. */
 import { isBlank } from '../text';
 import type { Block, EntryOf, Quote, ToolResult } from './entries';
+import { splitTags, type Tag } from './tags';
 
 /** One request and its response. A reply that uses tools has several. */
 export interface Round {
@@ -44,6 +45,9 @@ export interface Part {
   readonly text: string;
 }
 
+const WHOLE_STOPS = ['end_turn', 'stop_sequence', 'tool_use'];
+const readings = new WeakMap<EntryOf<'reply-end'>, { blocks: Block[]; tags: Tag[] }>();
+
 export function newExchange(message: EntryOf<'message'>, sent: Exchange['sent'], turn: number): Exchange {
   const pinned = { user: false, assistant: false };
   return { type: 'exchange', id: message.id, turn, message, sent, rounds: [], pinned, revision: 0 };
@@ -83,6 +87,55 @@ export function receivedBlocks(round: Round): Block[] {
   );
 }
 
+/** What is shown of a round, and copied, searched and quoted: all that arrived, without the model's tags. */
+export function shownBlocks(round: Round): Block[] {
+  return readRound(round).blocks;
+}
+
+/** The tags that end the reply. One that was stopped, or has no other text, has none. */
+export function tagsOf(exchange: Exchange): Tag[] {
+  const rounds = standingRounds(exchange);
+  const last = rounds.at(-1);
+  if (last?.end?.outcome.kind !== 'done' || awaitsTools(last)) return [];
+  const { tags } = readRound(last);
+  return tags.length > 0 && textOf(rounds) === '' ? [] : tags;
+}
+
+function readRound(round: Round): { blocks: Block[]; tags: Tag[] } {
+  const received = receivedBlocks(round);
+  const asReceived = { blocks: received, tags: [] };
+  if (!received.some((block) => block.type === 'text' && block.text.includes('<'))) return asReceived;
+  const known = round.end && readings.get(round.end);
+  if (known) return known;
+
+  const outcome = round.end?.outcome;
+  const isWhole = outcome?.kind === 'done' && WHOLE_STOPS.includes(outcome.stop);
+  let tags: Tag[] = [];
+  let hasHidden = false;
+  const blocks = withTextsJoined(received).map((block, index, all) => {
+    if (block.type !== 'text') return block;
+    const split = splitTags(block.text, isWhole || index < all.length - 1);
+    tags = split.tags;
+    hasHidden ||= split.shown !== block.text;
+    return { ...block, text: split.shown };
+  });
+  // Stored quotes are offsets into the text, so a reply without tags must read as it always did.
+  const reading = hasHidden ? { blocks, tags } : asReceived;
+  if (round.end) readings.set(round.end, reading);
+  return reading;
+}
+
+/** A server may end one text block and begin the next in the middle of a tag. */
+function withTextsJoined(blocks: readonly Block[]): Block[] {
+  const joined: Block[] = [];
+  for (const block of blocks) {
+    const last = joined.at(-1);
+    if (block.type === 'text' && last?.type === 'text') last.text += block.text;
+    else joined.push({ ...block });
+  }
+  return joined;
+}
+
 /** The rounds that count as the reply: the newest attempt's, unless that came to nothing. */
 export function standingRounds(exchange: Exchange): Round[] {
   const { rounds, setAside } = exchange;
@@ -113,7 +166,7 @@ function textOf(rounds: readonly Round[]): string {
 
 export function receivedText(rounds: readonly Round[]): string {
   return rounds
-    .flatMap(receivedBlocks)
+    .flatMap(shownBlocks)
     .flatMap((block) => (block.type === 'text' && !isBlank(block.text) ? [block.text] : []))
     .join('\n\n');
 }

@@ -3,7 +3,7 @@ import { noteText } from '../trim/note';
 import { resultText } from '../prompt/turns';
 import { Conversation, type TimelineItem } from '../conversation/conversation';
 import type { Attachment, Block, EntryOf, Speaker, ToolCall } from '../conversation/entries';
-import { type Exchange, isFinished, receivedBlocks, type Round, shownRounds } from '../conversation/exchange';
+import { type Exchange, isFinished, type Round, shownBlocks, shownRounds } from '../conversation/exchange';
 import { describeMilestone } from '../advice/milestones/milestone-wording';
 import { formatCount, isBlank, plural } from '../text';
 import { containedMarkdown } from './markdown/contained';
@@ -140,7 +140,7 @@ function attachmentLine(attachments: Attachment[]): string {
 }
 
 function roundBlocks(round: Round, conversation: Conversation): string[] {
-  return receivedBlocks(round).map((block) => replyBlock(block, round, conversation));
+  return shownBlocks(round).map((block) => replyBlock(block, round, conversation));
 }
 
 function replyBlock(block: Block, round: Round, conversation: Conversation): string {

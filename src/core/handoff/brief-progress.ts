@@ -1,19 +1,25 @@
-/** Where the work stands, for a brief: what is done, what is open, and what was tried in vain. */
-import { splitPassages } from '../trim/importance/passages';
-import { textOf } from '../trim/importance/reading';
-import { isProse, isSmallTalk, type Scored } from '../trim/importance/score';
-import type { Conversation } from '../conversation/conversation';
-import { type Exchange, isFinished, isInContext, replyText } from '../conversation/exchange';
-import { item } from './brief-format';
+/** Where the work stands. A request is open until something shows that it is done. */
 import { describeMilestone } from '../advice/milestones/milestone-wording';
-import { isStuck, type Report, reportOf } from '../advice/signals/stuck';
+import { saysItWorks } from '../advice/signals/confirmed';
+import { timesReported } from '../advice/signals/message-signals';
+import type { Conversation } from '../conversation/conversation';
+import type { EntryOf } from '../conversation/entries';
+import { type Exchange, isFinished, isInContext, replyText, tagsOf } from '../conversation/exchange';
+import { item } from './brief-format';
+import type { Corrections } from './corrections';
+import { isShownDone, isTakenUp, requestsIn } from './requests';
+import { sentencesOf, withSubject } from './sentences';
 
-/** Confirmations are looked for in this many of the newest exchanges. */
+/** Requests are looked for in this many of the newest exchanges. */
 const LOOK_BACK = 200;
 const DONE_LENGTH = 100;
-const REQUEST_LENGTH = 400;
+const REQUEST_LENGTH = 240;
 const ATTEMPT_LENGTH = 180;
 const MAX_ATTEMPTS = 4;
+/** These items of a brief speak of its last exchange alone. */
+const PASSING = /^(?:Last message|Last request|Before that|The assistant asked)\b/;
+const REPEATS =
+  /\b(?:same (?:error|thing|problem|issue|result)|still (?:the same|fail|broken|red|not|get|no)|did(?:n't| not) (?:work|help)|no (?:change|luck))/i;
 /** The words with which a reply proposes or reports a change. */
 const ACTION =
   /\b(?:try|add|chang|set|replac|remov|us|updat|switch|mov|increas|clear|run|fix|wrap|install)(?:e|ed|ing)?\b/i;
@@ -21,96 +27,198 @@ const ACTION =
 export interface Standing {
   /** Oldest first. */
   done: string[];
+  /** What matters most comes first. */
   open: string[];
   tried: string[];
-  /** The conversation has a request of its own, or has finished the one that it was handed. */
-  hasMoved: boolean;
 }
 
-export function standingOf(conversation: Conversation, scored: readonly Scored[]): Standing {
-  const done = conversation.milestones
-    .filter(({ entry }) => entry.kind !== 'branch')
-    .map(({ entry, afterTurn }) => ({ turn: afterTurn, text: item(describeMilestone(entry), DONE_LENGTH) }));
-  const marked = new Set(done.map(({ turn }) => turn));
-  /** The exchanges since work was last finished, with what each asks. */
-  let stretch: { exchange: Exchange; request: string; report: Report }[] = [];
-  for (const exchange of conversation.exchanges.slice(-LOOK_BACK)) {
-    if (isInContext(exchange)) {
-      const { turn, message, applied } = exchange;
-      const report = reportOf(message.text);
-      const { confirms } = report;
-      const solved = confirms ? stretch.at(-1)?.request : undefined;
-      if (solved) done.push({ turn: turn - 1, text: `Confirmed as solved: ${item(solved, DONE_LENGTH)}` });
-      if (confirms) stretch = [];
-      const request = confirms ? afterConfirmation(message.text) : message.text;
-      if (!isSmallTalk(request)) stretch.push({ exchange, request, report });
-      if (applied)
-        done.push({ turn, text: `Applied to ${item(applied)}: ${item(message.text, DONE_LENGTH)}` });
-    }
-    if (marked.has(exchange.turn)) stretch = stretch.filter((each) => !isFinished(each.exchange));
+interface Request {
+  /** As it was asked, and as a line that stands by itself. */
+  text: string;
+  line: string;
+  /** Undefined for one that came with the handoff. */
+  exchange?: Exchange;
+  /** A question or a remark. Once it has a reply and another message follows, it is no longer open. */
+  isAside: boolean;
+  isTakenUp: boolean;
+  isDone: boolean;
+}
+
+export function standingOf(
+  conversation: Conversation,
+  inherited: Omit<Standing, 'done'>,
+  corrections: Corrections,
+): Standing {
+  const progress = new Progress(conversation, inherited.open, corrections);
+  const recent = conversation.exchanges.slice(-LOOK_BACK);
+  const first = recent[0]?.turn ?? 1;
+  for (const { entry, afterTurn } of conversation.milestones) if (afterTurn < first) progress.reach(entry);
+  for (const exchange of recent) {
+    if (isInContext(exchange)) progress.read(exchange);
+    for (const { entry, afterTurn } of conversation.milestones)
+      if (afterTurn === exchange.turn) progress.reach(entry);
   }
-  const last = stretch.at(-1);
-  const stuck = isStuck(stretch.map(({ report }) => report));
-  // "Still the same" says nothing without the report that it repeats.
-  const attempts = stuck ? stretch.slice(-MAX_ATTEMPTS - 1, -1) : [];
-  const earlier = stuck ? attempts.slice(0, 2) : stretch.slice(-2, -1).filter(() => isTerse(last?.request));
-  return {
-    done: done.sort((a, b) => a.turn - b.turn).map(({ text }) => text),
-    open: [
-      ...earlier.map(({ request }) => `Before that: ${item(request, REQUEST_LENGTH / 2)}`),
-      ...(last && !last.exchange.applied ? [requestItem(last.exchange, last.request)] : []),
-    ]
-      .reverse()
-      .concat(closingQuestion(conversation)),
-    tried: attempts.flatMap(({ exchange }) => attemptIn(exchange, scored)),
-    hasMoved: done.length > 0 || last !== undefined,
-  };
+  const { done, attempts } = progress;
+  const last = conversation.exchanges.findLast(isInContext);
+  const open = progress.open(last);
+  if (!last) return { done, open, tried: inherited.tried };
+  const question = sentencesOf(replyText(last)).at(-1) ?? '';
+  if (/[?？]$/.test(question)) open.push(`The assistant asked: ${item(question, ATTEMPT_LENGTH)}`);
+  const tried = attempts.length > 1 ? attempts.slice(-MAX_ATTEMPTS).flatMap(attemptIn) : [];
+  return { done, open, tried: [...(progress.hasInheritedOpen ? inherited.tried : []), ...tried] };
 }
 
-/** It leans on the message before it: "And in Safari?", "Do the second one." */
-function isTerse(request = ''): boolean {
-  return request.length < 24;
-}
+class Progress {
+  readonly done: string[] = [];
+  /** The exchanges whose replies did not end the failure at hand. */
+  attempts: Exchange[] = [];
 
-/** "That fixed it. Now the header is misaligned." without its first sentence. */
-function afterConfirmation(text: string): string {
-  const sentences = splitPassages(text.slice(0, REQUEST_LENGTH * 4)).map(({ start, end }) =>
-    text.slice(start, end),
-  );
-  const carriesOn = (sentence: string): boolean =>
-    /[,;] *(?:and )?(?:now|next|but|can|could)\b/i.test(sentence);
-  return sentences
-    .filter((sentence) => !isSmallTalk(sentence) && (!reportOf(sentence).confirms || carriesOn(sentence)))
-    .join(' ');
-}
+  private readonly requests: Request[];
+  /** What the newest message with any content asked. */
+  private latest: Request[] = [];
+  /** The last two exchanges that were read. */
+  private previous: Exchange[] = [];
 
-/** A long message tends to ask at its start or at its end. */
-function requestItem(exchange: Exchange, request: string): string {
-  const label = isFinished(exchange) ? 'Last request' : 'Last request, not answered';
-  const closing = request.length > REQUEST_LENGTH ? lastSentence(request) : '';
-  const text = closing ? `${item(request, REQUEST_LENGTH / 2)} ${closing}` : request;
-  return `${label}: ${item(text, REQUEST_LENGTH)}`;
-}
+  constructor(
+    private readonly conversation: Conversation,
+    inherited: readonly string[],
+    private readonly corrections: Corrections,
+  ) {
+    this.requests = inherited.map((line) => ({
+      text: line.replace(/^[\w ,]{1,30}: /, ''),
+      line,
+      isAside: PASSING.test(line),
+      isTakenUp: false,
+      isDone: false,
+    }));
+  }
 
-function closingQuestion(conversation: Conversation): string[] {
-  const exchange = conversation.exchanges.findLast(isInContext);
-  const sentence = exchange ? lastSentence(replyText(exchange)) : '';
-  return /[?？]$/.test(sentence) ? [`The assistant asked: ${item(sentence, ATTEMPT_LENGTH)}`] : [];
-}
+  get hasInheritedOpen(): boolean {
+    return this.requests.some(({ exchange, isAside, isDone }) => !exchange && !isAside && !isDone);
+  }
 
-function lastSentence(text: string): string {
-  const span = splitPassages(text).at(-1);
-  return span && !span.code ? text.slice(span.start, span.end) : '';
+  read(exchange: Exchange): void {
+    const { message, applied, turn } = exchange;
+    const tags = tagsOf(exchange);
+    const solved = tags.find(({ kind }) => kind === 'done')?.words;
+    const stuck = tags.find(({ kind }) => kind === 'stuck')?.words;
+    const confirms = solved !== undefined || saysItWorks(message.text);
+    if (confirms) this.confirm(solved);
+
+    const repeats =
+      !confirms && (REPEATS.test(message.text) || timesReported(this.conversation, exchange) > 1);
+    const earlier = this.previous.slice(stuck ? -2 : -1);
+    this.attempts = repeats || stuck ? [...new Set([...this.attempts, ...earlier])] : [];
+    this.previous = [...this.previous.slice(-1), exchange];
+    if (repeats || stuck)
+      for (const request of this.latest) Object.assign(request, { isDone: false, isAside: false });
+    if (stuck)
+      this.requests.push({
+        text: stuck,
+        line: `Still failing: ${stuck}`,
+        exchange,
+        isAside: false,
+        isTakenUp: false,
+        isDone: false,
+      });
+    // "Still the same" says nothing without the report that it repeats.
+    const isBare =
+      repeats && this.latest.length > 0 && sentencesOf(message.text).length <= 1 && message.text.length < 40;
+    if (!isBare) this.ask(exchange, this.corrections.current(message.text, turn), solved !== undefined);
+
+    if (!applied) return;
+    const [fulfilled] = this.finish(this.latest.filter((each) => each.isTakenUp));
+    this.done.push(`Applied to ${item(applied)}${fulfilled ? `: ${item(fulfilled.text, DONE_LENGTH)}` : ''}`);
+  }
+
+  reach(milestone: EntryOf<'milestone'>): void {
+    const { kind, label } = milestone;
+    if (kind === 'branch') return;
+    this.done.push(item(describeMilestone(milestone), DONE_LENGTH));
+    const isShown = ({ text, isTakenUp }: Request): boolean =>
+      kind === 'tests'
+        ? isTakenUp && /\btests?\b/i.test(text) && /\b(?:fix|fail|pass|red|broke)/i.test(text)
+        : isShownDone(text, label);
+    const shown = this.finish(this.requests.filter(isShown));
+    if (kind === 'marked' && shown.length === 0) this.finish(this.latest.filter((each) => each.isTakenUp));
+  }
+
+  /** What no reply has taken up comes before what only lacks a confirmation, and the newest first. */
+  open(last: Exchange | undefined): string[] {
+    const isLatest = (request: Request): boolean => !last || this.latest.includes(request);
+    const rank = (request: Request): number => (isLatest(request) ? 0 : 1 + Number(request.isTakenUp));
+    const open = this.requests
+      .filter(
+        (request) =>
+          !request.isDone &&
+          (!request.isAside || isLatest(request) || (request.exchange && !isFinished(request.exchange))),
+      )
+      .sort((a, b) => rank(a) - rank(b) || (b.exchange?.turn ?? 0) - (a.exchange?.turn ?? 0));
+    return [...new Map(open.map((request) => [request.text, request])).values()].map((request) => {
+      const { exchange, line } = request;
+      if (!exchange) return this.corrections.current(line, 0);
+      const text = item(line, REQUEST_LENGTH);
+      if (!isFinished(exchange)) return `Not answered: ${text}`;
+      if (request.isAside) return `Last message: ${text}`;
+      return request.isTakenUp ? `Answered, not confirmed: ${text}` : text;
+    });
+  }
+
+  private ask(exchange: Exchange, message: string, confirms: boolean): void {
+    const { requests, asides } = requestsIn(message);
+    // In any language, a message that confirms tends to do so first.
+    const [opening] = sentencesOf(message);
+    const isConfirmation = (text: string): boolean =>
+      confirms && text === opening && !/\b(?:now|next|can|please)\b.{12}/i.test(text);
+    const asked = requests.filter((text) => !isConfirmation(text));
+    const texts =
+      asked.length > 0 ? asked : [asides.filter((text) => !isConfirmation(text)).join(' ')].filter(Boolean);
+    if (texts.length === 0) return;
+    const reply = isFinished(exchange) ? replyText(exchange) : undefined;
+    this.latest = texts.map((text) => ({
+      text,
+      line: this.corrections.current(
+        withSubject(text, exchange, this.conversation.exchanges),
+        exchange.turn - 1,
+      ),
+      exchange,
+      isAside: asked.length === 0,
+      isTakenUp:
+        reply !== undefined &&
+        isTakenUp(
+          text,
+          texts.filter((other) => other !== text),
+          reply,
+        ),
+      isDone: false,
+    }));
+    this.requests.push(...this.latest);
+  }
+
+  /** `words` are those of the model's tag. Without them, "it works" is about what the last reply took up. */
+  private confirm(words: string | undefined): void {
+    const named =
+      words === undefined ? [] : this.finish(this.requests.filter(({ text }) => isShownDone(text, words)));
+    const takenUp = this.latest.filter((each) => each.isTakenUp);
+    const solved = named.length > 0 ? named : this.finish(takenUp);
+    const what = words ?? solved.map(({ text }) => text).join(' ');
+    if (what) this.done.push(`Confirmed as solved: ${item(what, DONE_LENGTH)}`);
+    this.finish(
+      this.requests.filter(({ line }) => line.startsWith('Still failing: ') && this.attempts.length > 0),
+    );
+  }
+
+  private finish(requests: readonly Request[]): Request[] {
+    const open = requests.filter(({ isDone }) => !isDone);
+    for (const request of open) request.isDone = true;
+    return open;
+  }
 }
 
 /** The sentence of the reply that best says what it tried. */
-function attemptIn(exchange: Exchange, scored: readonly Scored[]): string[] {
-  const [best] = scored
-    .filter(({ passage: { source } }) => source.exchange === exchange && source.part.source === 'assistant')
-    .map(({ passage, score }) => {
-      const text = textOf(passage);
-      return { text, rank: score + Number(ACTION.test(text)) + Number(isProse(passage)) / 2 };
-    })
-    .sort((a, b) => b.rank - a.rank);
-  return best ? [item(best.text, ATTEMPT_LENGTH)] : [];
+function attemptIn(exchange: Exchange): string[] {
+  const sentences = sentencesOf(replyText(exchange));
+  const best =
+    sentences.find((each) => ACTION.test(each)) ?? sentences.toSorted((a, b) => b.length - a.length)[0];
+  return best ? [item(best, ATTEMPT_LENGTH)] : [];
 }

@@ -3,6 +3,7 @@ import { utf8Length } from '../text';
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { partsOf } from '../conversation/exchange';
+import { literalPattern } from '../conversation/find';
 
 export interface Traces {
   /** What was erased, with its white space folded. */
@@ -42,7 +43,8 @@ export function tracesOf(conversation: Conversation, erasedIds: readonly string[
 /** The brief without each line that quotes a sentence of what was erased, or has one of its own words. */
 export function withoutTraces(brief: string, { texts, ownWords }: Traces): string {
   const isQuoted = (piece: string): boolean =>
-    piece.length >= SHORTEST_QUOTE && texts.some((text) => text.includes(piece));
+    piece.length >= SHORTEST_QUOTE &&
+    texts.some((text) => text.includes(piece) || isCorrectedQuote(piece, text));
   const hasTrace = (line: string): boolean =>
     ownWords.some((word) => line.includes(word)) ||
     line
@@ -53,6 +55,17 @@ export function withoutTraces(brief: string, { texts, ownWords }: Traces): strin
     .split('\n')
     .filter((line) => !hasTrace(line))
     .join('\n');
+}
+
+/** Cairn's brief puts a corrected value into the sentence that had the old one. */
+function isCorrectedQuote(piece: string, text: string): boolean {
+  const words = piece.split(' ');
+  return words.some((_, index) => {
+    const sides = [words.slice(0, index).join(' '), words.slice(index + 1).join(' ')];
+    if (sides.join('').length < SHORTEST_QUOTE || !sides.every((side) => text.includes(side))) return false;
+    const [before, after] = sides.map((side) => (side ? literalPattern(side).source : ''));
+    return new RegExp(`${before} ?\\S+ ?${after}`, 'u').test(text);
+  });
 }
 
 /** The titles, past ones included, that repeat part of these messages. Rename offers the first one to edit. */

@@ -1,4 +1,4 @@
-/** The handoff that Cairn writes when no model can, and the words that ask a model for one. */
+/** The handoff that Cairn writes when no model can. */
 import { Cue } from '../trim/importance/cues';
 import { type Passage, textOf } from '../trim/importance/reading';
 import {
@@ -11,24 +11,20 @@ import {
 } from '../trim/importance/score';
 import type { Conversation } from '../conversation/conversation';
 import { type Exchange, isInContext } from '../conversation/exchange';
-import { fitting, HEADINGS, item, lengthOf, readBrief, soundsLikeRule, writeBrief } from './brief-format';
+import { fitting, item, lengthOf, readBrief, soundsLikeRule, writeBrief } from './brief-format';
 import { standingOf } from './brief-progress';
+import { Corrections } from './corrections';
+import { stemsOf, withSubject } from './sentences';
 
-export const HANDOFF_REQUEST = [
-  'Write a handoff brief for a new conversation that will see nothing of this one.',
-  `Use these Markdown headings, and omit any that would be empty: ${Object.values(HEADINGS).join('; ')}.`,
-  'Give my requirements and rules in my own words, and keep names, numbers and paths exact.',
-  'Keep the first goal, and every rule that still holds, from any earlier brief or excerpt.',
-  'Put finished work under Done, and only what remains under Open.',
-  'Stay under 600 words, call no tools, and reply with the brief alone.',
-].join(' ');
+type Wording = (passage: Passage) => string;
 
 /** In characters. Rules and facts share what the other sections leave of the total. */
-const ROOM = { total: 4800, goal: 800, done: 500, open: 850, tried: 750, files: 300, facts: 1400 };
+const ROOM = { total: 4800, goal: 800, done: 500, open: 1000, tried: 750, files: 300, facts: 1400 };
 /** Of the room for rules and facts, rules may take this much. */
 const RULES_SHARE = 0.75;
 /** When not all fit, what an earlier brief held is sure of this share, so that no chain wears it away. */
 const INHERITED_SHARE = 0.7;
+const MAX_NEW_RULES = 100;
 const MAX_NEW_FACTS = 10;
 const MAX_FILES = 12;
 const LONGEST_PATH = 80;
@@ -37,43 +33,79 @@ const RULE_SCORE = 0.6;
 const FILE_NAME =
   /^(?!\w+:\/\/)(?:.*[/\\].*\.[a-z]\w{0,5}|[\w.-]{2,}\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|cpp|[ch]|php|swift|sh|sql|json|ya?ml|toml|md|html|s?css|vue|svelte|csv|txt))$/;
 const PRODUCT_NAME = /^[A-Z][a-z]+\.js$/;
+/** What a passage gains by each word that it shares with the purpose of the next conversation. */
+const PURPOSE_SCORE = 0.3;
 const NOTHING_SAID = 'Nothing has been discussed yet.';
 
-export function buildBrief(conversation: Conversation): string {
-  const inherited = readBrief(conversation.handoff?.text ?? '');
-  const scored = scoreExchanges(conversation.exchanges);
-  const standing = standingOf(conversation, scored);
+/** `purpose` is what the user says that the next conversation is for. */
+export function buildBrief(conversation: Conversation, purpose = ''): string {
+  const { exchanges } = conversation;
+  const handedOn = readBrief(conversation.handoff?.text ?? '');
+  const corrections = new Corrections(exchanges, Object.values(handedOn).flat());
+  const updated = (items: string[]): string[] => items.map((each) => corrections.current(each, 0).trim());
+  const inherited = {
+    ...handedOn,
+    goal: updated(handedOn.goal),
+    rules: updated(handedOn.rules),
+    facts: updated(handedOn.facts),
+  };
+  const scored = towards(purpose, scoreExchanges(exchanges));
+  const standing = standingOf(conversation, inherited, corrections);
   const hasGoal = inherited.goal.length > 0;
-  const ownGoal = hasGoal ? [] : goalOf(conversation, scored);
-  const goal = fitting(hasGoal ? inherited.goal : ownGoal, ROOM.goal);
-  const current = standing.hasMoved ? standing : inherited;
+  const goal = fitting(hasGoal ? inherited.goal : updated(goalOf(conversation, scored)), ROOM.goal);
+  const files = [...filesOf(conversation, scored), ...inherited.files];
   const frame = {
     goal,
     done: fitting([...inherited.done.slice(-2), ...standing.done].reverse(), ROOM.done).reverse(),
-    open: fitting(current.open, ROOM.open),
-    tried: fitting(current.tried, ROOM.tried),
-    files: fitting([...filesOf(conversation, scored), ...inherited.files], ROOM.files),
+    open: fitting(standing.open, ROOM.open),
+    tried: fitting(standing.tried, ROOM.tried),
+    files: fitting(
+      files.filter((file) => !corrections.isOutdated(file, 0)),
+      ROOM.files,
+    ),
   };
 
-  const said = [...goal, ...frame.open, ...inherited.rules, ...inherited.facts].join('\n').toLowerCase();
+  const said = [...goal, ...inherited.rules, ...inherited.facts].join('\n').toLowerCase();
+  const isUntold = (text: string, told = said): boolean => !told.includes(item(text).toLowerCase());
   const best = scored
     .filter(({ passage, score }) => score >= (isRule(passage) ? RULE_SCORE : KEEP_SCORE))
     .filter(({ passage }) => isRule(passage) || isFact(passage))
     .sort((a, b) => b.score - a.score)
-    .map(({ passage }) => passage);
-  const untold = (passage: Passage): boolean => !said.includes(item(textOf(passage)).toLowerCase());
+    .map(({ passage }) => passage)
+    .filter(
+      (passage) => isUntold(textOf(passage)) && !corrections.isOutdated(textOf(passage), placeOf(passage)),
+    );
+  const wording = (passage: Passage): string => {
+    const { part, exchange } = passage.source;
+    if (part.source !== 'user') return itemOf(passage);
+    return item(corrections.current(withSubject(textOf(passage), exchange, exchanges), 0));
+  };
   const room = ROOM.total - lengthOf(Object.values(frame).flat());
   const goalOverflow = inherited.goal.filter((each) => !goal.includes(each));
+  const revised = corrections.statements.filter((each) => isUntold(each)).map((each) => item(each));
   const rules = merged(
-    [...inherited.rules, ...goalOverflow],
-    best.filter(isRule).filter(untold),
+    [...inherited.rules, ...revised, ...goalOverflow],
+    best.filter(isRule).slice(0, MAX_NEW_RULES),
     room * RULES_SHARE,
+    wording,
   );
-  const newFacts = best.filter((passage) => !isRule(passage) && untold(passage)).slice(0, MAX_NEW_FACTS);
+  const open = frame.open.join('\n').toLowerCase();
+  const newFacts = best
+    .filter((passage) => !isRule(passage) && isUntold(textOf(passage), open))
+    .slice(0, MAX_NEW_FACTS);
   // Along a chain, new facts take the place of earlier ones and are not piled on top of them.
   const factsRoom = hasGoal ? Math.max(lengthOf(inherited.facts), ROOM.facts / 3) : ROOM.facts;
-  const facts = merged(inherited.facts, newFacts, Math.min(factsRoom, room - lengthOf(rules)));
+  const facts = merged(inherited.facts, newFacts, Math.min(factsRoom, room - lengthOf(rules)), wording);
   return writeBrief({ ...frame, rules, facts }) || NOTHING_SAID;
+}
+
+function towards(purpose: string, scored: Scored[]): Scored[] {
+  const wanted = stemsOf(purpose);
+  if (wanted.length === 0) return scored;
+  return scored.map((each) => {
+    const shared = each.passage.terms.filter(({ key }) => wanted.includes(key.toLowerCase())).length;
+    return { ...each, score: each.score + shared * PURPOSE_SCORE };
+  });
 }
 
 /** The first real message: all of it if it is short, else its start and its best passages. */
@@ -86,7 +118,7 @@ function goalOf(conversation: Conversation, scored: readonly Scored[]): string[]
     .filter(({ passage: { source } }) => source.exchange === opening && source.part.source === 'user')
     .sort((a, b) => b.score - a.score)
     .map(({ passage }) => passage);
-  return chosen(passages, ROOM.goal);
+  return chosen(passages, ROOM.goal, itemOf);
 }
 
 function isRule({ source, cues, code }: Passage): boolean {
@@ -103,16 +135,21 @@ function isFact(passage: Passage): boolean {
 }
 
 /** Earlier items, then the best new passages. The newest of the earlier items are the first to give way. */
-function merged(inherited: readonly string[], passages: readonly Passage[], room: number): string[] {
+function merged(
+  inherited: readonly string[],
+  passages: readonly Passage[],
+  room: number,
+  wording: Wording,
+): string[] {
   const assured = fitting(inherited, room * INHERITED_SHARE);
-  const added = chosen(passages, room - lengthOf(assured));
+  const added = chosen(passages, room - lengthOf(assured), wording);
   const kept = new Set(fitting([...assured, ...inherited], room - lengthOf(added)));
   return [...new Set(inherited)].filter((each) => kept.has(each)).concat(added);
 }
 
 /** The first of these passages that fit, as items in the order in which they were said. */
-function chosen(passages: readonly Passage[], room: number): string[] {
-  const byItem = new Map(passages.map((passage) => [itemOf(passage), passage]));
+function chosen(passages: readonly Passage[], room: number, wording: Wording): string[] {
+  const byItem = new Map(passages.map((passage) => [wording(passage), passage]));
   const kept = new Set(fitting([...byItem.keys()], room));
   return [...byItem]
     .filter(([text]) => kept.has(text))

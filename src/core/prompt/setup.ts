@@ -1,5 +1,6 @@
 /** The system prompt and the tools. Changing a word here costs every open conversation its cache once. */
 import type { EntryOf, ToolDefinition } from '../conversation/entries';
+import { TAG_INSTRUCTION } from '../conversation/tags';
 import { type Size, textSize, totalSize } from './tokens/size';
 
 export type Setup = Pick<EntryOf<'setup'>, 'system' | 'tools'>;
@@ -14,8 +15,9 @@ const SYSTEM_PROMPT = [
 
 export function setupFor(instructions: string, tools: ToolDefinition[]): Setup {
   const own = instructions.trim().toWellFormed();
+  const fixed = `${SYSTEM_PROMPT}\n\n${TAG_INSTRUCTION}`;
   return {
-    system: own ? `${SYSTEM_PROMPT}\n\nThe user's standing instructions:\n${own}` : SYSTEM_PROMPT,
+    system: own ? `${fixed}\n\nThe user's standing instructions:\n${own}` : fixed,
     tools,
   };
 }

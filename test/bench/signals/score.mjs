@@ -1,6 +1,6 @@
 /** Replays labelled chats through the restart rules, and counts what they get right. */
 import { nextSuggestion } from '../../../src/core/advice/advice.ts';
-import { isStuck, reportOf } from '../../../src/core/advice/signals/stuck.ts';
+import { signalsIn } from '../../../src/core/advice/signals/message-signals.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { History } from '../../support/history.mjs';
 
@@ -12,12 +12,14 @@ export function score(chats) {
   const tally = () => ({ found: 0, missed: [], falseAlarms: [] });
   const result = { turns: 0, confirmed: tally(), stuck: tally(), cards: [] };
   for (const [chatIndex, { turns }] of chats.entries()) {
-    const reports = [];
+    const history = new History();
     for (const { text, labels = [] } of turns.filter(({ role }) => role === 'user')) {
-      reports.push(reportOf(text));
+      const exchange = history.conversation.exchange(history.exchange(text));
       result.turns++;
-      const fired = { confirmed: reports.at(-1).confirms, stuck: isStuck(reports) };
-      const place = `${chatIndex + 1}:${reports.length}`;
+      const fired = Object.fromEntries(
+        signalsIn(history.conversation, exchange).map(({ signal }) => [signal, true]),
+      );
+      const place = `${chatIndex + 1}:${exchange.turn}`;
       for (const [signal, neutral] of Object.entries(NEUTRAL)) {
         if (labels.includes(signal)) {
           if (fired[signal]) result[signal].found++;

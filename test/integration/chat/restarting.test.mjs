@@ -177,7 +177,7 @@ describe('the handoff', () => {
 
   it('explains heavy pins, and brings no card for them', async () => {
     const window = await scene.open({ settings: { 'context.maxTokens': 20_000 } });
-    await window.say(filler(55_000));
+    await window.say(filler(54_000));
     await window.do({ type: 'pin', id: window.exchanges[0].id, speaker: 'user', on: true });
     await restart(window);
     assert.match(window.status.handoff.remarks.join(), /1 pin.*\d\d% of the budget/);

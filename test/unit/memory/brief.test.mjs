@@ -108,7 +108,7 @@ describe('the brief that Cairn writes', () => {
       history.exchange('How do I parse the dates in that column?');
       assert.ok(section(brief(), 'Goal').includes(GOAL) && section(brief(), 'Rules').includes(RULE), brief());
       assert.match(brief(), /Deno/);
-      assert.doesNotMatch(brief(), /Quoting/);
+      assert.equal(section(brief(), 'Open').includes('Quoting'), text.includes('Quoting'));
     }
   });
 

@@ -11,6 +11,8 @@ import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { History } from '../../support/history.mjs';
 
 const HOUR = 3_600_000;
+const ERROR = 'TypeError: rows is not iterable';
+const tagged = (...tags) => ['Good.', ...tags.map((tag) => `<cairn>${tag}</cairn>`)].join('\n');
 const NO_SIZE = { 'restart.exchanges': 0, 'restart.characters': 0 };
 
 /** A conversation that asks for advice after each step, as the chat does, and checks that a reload agrees. */
@@ -194,9 +196,32 @@ describe('restart advice', () => {
     });
 
     it('comes at the third report of a failure, and not at the fourth', () => {
+      assert.deepEqual(new Chat().say(ERROR).say(ERROR).say(ERROR).say(ERROR).cards, ['stuck@3']);
+    });
+  });
+
+  describe("on the model's tags", () => {
+    it('comes for each, under the same back-off', () => {
+      const chat = new Chat(NO_SIZE).say('Geht.', tagged('done: A')).say('Geht.', tagged('done: B'));
+      chat.talk(2).say('Nein.', tagged('stuck: C')).say('Nein.', tagged('stuck: C'));
+      assert.deepEqual(chat.talk(7).say('Neu.', tagged('topic: D')).cards, [
+        'confirmed@2',
+        'stuck@6',
+        'topic@14',
+      ]);
+    });
+
+    it('uses the rules only while the model has given no tag', () => {
+      const chat = new Chat().say('Hello', tagged('title: Greeting'));
+      assert.deepEqual(chat.say('It works!').say(ERROR).say(ERROR).say(ERROR).cards, []);
+    });
+
+    it('takes a new topic before a success, unless that signal is off', () => {
+      const play = (settings) =>
+        new Chat(settings).talk(1).say('Geht. Neu.', tagged('done: A', 'topic: B')).cards;
       assert.deepEqual(
-        new Chat().say('The build fails').say('same error').say('still fails').say('same error').cards,
-        ['stuck@3'],
+        [play(), play(settingsToTurnOff('topic', DEFAULT_SETTINGS))],
+        [['topic@2'], ['confirmed@2']],
       );
     });
   });
@@ -223,7 +248,8 @@ describe('restart advice', () => {
       tests: (chat) => chat.talk(2).reach('tests'),
       branch: (chat) => chat.talk(2).reach('branch'),
       confirmed: (chat) => chat.talk(1).say('It works!'),
-      stuck: (chat) => chat.say('It crashes').say('still crashes').say('still crashes'),
+      stuck: (chat) => chat.say(ERROR).say(ERROR).say(ERROR),
+      topic: (chat) => chat.talk(1).say('Nun das Release.', tagged('topic: Release')),
       idle: (chat) => chat.talk(1).comeBackAfter(30),
     };
 
@@ -251,7 +277,8 @@ describe('restart advice', () => {
       (chat) => chat.talk(1),
       (chat) => chat.talk(1, 'x'.repeat(60_000)),
       (chat) => chat.say('It works!'),
-      (chat) => chat.say('still broken'),
+      (chat) => chat.say(ERROR),
+      (chat) => chat.say('Weiter.', tagged('topic: Release')),
       (chat) => chat.reach('commit'),
       (chat) => chat.trim(),
       (chat) => chat.comeBackAfter(48),

@@ -1,10 +1,15 @@
 import assert from 'node:assert/strict';
-import { isStuck, reportOf } from '../../../src/core/advice/signals/stuck.ts';
+import { signalsIn } from '../../../src/core/advice/signals/message-signals.ts';
+import { History } from '../../support/history.mjs';
 
 /** The messages, counted from 1, at which the user is stuck. */
 function stuckAt(messages) {
-  const reports = messages.map(reportOf);
-  return reports.flatMap((_, index) => (isStuck(reports.slice(0, index + 1)) ? [index + 1] : []));
+  const history = new History();
+  for (const message of messages) history.exchange(message);
+  const { conversation } = history;
+  return conversation.exchanges
+    .filter((exchange) => signalsIn(conversation, exchange)[0]?.signal === 'stuck')
+    .map(({ turn }) => turn);
 }
 
 const TYPE_ERROR = "TypeError: Cannot read properties of undefined (reading 'id')";
@@ -31,51 +36,15 @@ const CASES = [
     ['a.go:1:2: unused variable x', 'b.go:30:2: unused variable x', 'a.go:9:4: unused variable x'],
     [3],
   ],
-  [
-    'an error and two bare repeats',
-    [TYPE_ERROR, 'same error', 'Still the same.', 'stil not workign'],
-    [3, 4],
-  ],
-  ['a failure in words', ['The upload fails', "That didn't help", 'The upload still fails'], [3]],
-  [
-    'a first report that no rule knows',
-    ['The logo sits on top of the menu', 'still wrong', 'no change'],
-    [3],
-  ],
-  [
-    'a symptom said three times',
-    ['The total shows 0 for every order', 'why does the total show 0?', 'every order total shows 0'],
-    [3],
-  ],
-  [
-    'reports with a question between',
-    [TYPE_ERROR, 'failed again', 'Why is that?', 'Where do I put it?', 'the problem persists'],
-    [5],
-  ],
   ['an error that comes back', [TYPE_ERROR, TYPE_ERROR, OTHER_ERROR, TYPE_ERROR], [4]],
-  [
-    'a failure described in new words each time',
-    ['The export crashes', 'The export button does not respond', 'it still gives me an empty file'],
-    [3],
-  ],
-  [
-    'a named failure that returns after another',
-    ['The export fails', 'export is still broken', 'The logo is missing', 'The export still fails'],
-    [4],
-  ],
-  ['an error pasted after the words for it', ['The import fails', TYPE_ERROR, 'that failed to fix it'], [3]],
   ['an error with no label', ['a', 'b', 'c'].map((name) => `cp: /srv/${name}: Operation not permitted`), [3]],
   [
-    'words that a program could have printed',
-    [TYPE_ERROR, 'It still cannot find the user', 'I still get permission denied'],
+    'an error among German words',
+    [`Ich bekomme ${TYPE_ERROR}`, `Immer noch:\n${TYPE_ERROR}`, `Wieder ${TYPE_ERROR}`],
     [3],
   ],
-  [
-    'something that cannot be done',
-    ['I am unable to delete a row', 'unable to delete it still', 'no change'],
-    [3],
-  ],
-  ['a user who has counted', ['Sort the list', 'For the third time, it is still not sorted'], [2]],
+  ['an error in Russian', [3, 8, 21].map((line) => `Ошибка: файл не найден, строка ${line}`), [3]],
+  ['an error in Chinese', [3, 8, 21].map((line) => `错误：第 ${line} 行 找不到模块`), [3]],
 ];
 
 const PROGRESS = [
@@ -92,34 +61,13 @@ const PROGRESS = [
   ],
   ['different missing modules', ['a', 'b', 'c'].map((name) => `Error: Cannot find module './${name}'`)],
   ['different status codes', [401, 404, 500].map((code) => `Error: Request failed with status code ${code}`)],
-  ['an error said to be new', [TYPE_ERROR, 'same error', 'Now I get a different error', 'that did not work']],
   [
-    'different things that are still wrong',
-    ['The footer is missing', 'The avatar is still blank', 'Search is still too slow'],
+    'a question, its log and one attempt',
+    ['Why did the parser test fail?', `FAIL parser.test.js\n${TYPE_ERROR}`, 'still red'],
   ],
-  [
-    'new faults in one feature',
-    ['The export crashes', 'The export has the wrong delimiter', 'The export does not show a progress bar'],
-  ],
-  ['a failure that has changed', ['The export crashes', 'Now the export is blank', 'still blank']],
-  ['a request to look elsewhere', [TYPE_ERROR, 'same error', 'Check the other files for the same bug']],
-  ['another thing that does not work', [TYPE_ERROR, 'same error', 'The search is not working']],
-  ['a success in between', [TYPE_ERROR, 'same error', 'That fixed it.', TYPE_ERROR]],
-  [
-    'a long pause',
-    [TYPE_ERROR, 'same error', 'Add a footer', 'Add a logo', 'Add a menu', 'Add a title', 'still broken'],
-  ],
-  [
-    '"still" and "again" in other senses',
-    [
-      TYPE_ERROR,
-      'I still need a README',
-      "I still don't understand",
-      'Explain it again',
-      'Is it still failing?',
-      'If it still fails, retry',
-    ],
-  ],
+  ['one error that is pasted twice in a message', [`${TYPE_ERROR}\n${TYPE_ERROR}`, TYPE_ERROR]],
+  ['a success in between', [TYPE_ERROR, TYPE_ERROR, 'That fixed it.', TYPE_ERROR]],
+  ['a long pause', [TYPE_ERROR, TYPE_ERROR, ...Array(12).fill('Add a footer'), TYPE_ERROR]],
   [
     'the same code pasted three times',
     Array(3).fill(
@@ -130,7 +78,7 @@ const PROGRESS = [
   ['numbered questions', [1, 2, 3, 4].map((step) => `Why does step ${step} matter?`)],
 ];
 
-describe('being stuck', () => {
+describe('being stuck, without a tag', () => {
   for (const [name, messages, expected] of CASES) {
     it(`is seen in ${name}`, () => assert.deepEqual(stuckAt(messages), expected));
   }

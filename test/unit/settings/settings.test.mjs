@@ -40,6 +40,7 @@ describe('a setting', () => {
       branch: true,
       confirmed: true,
       stuck: true,
+      topic: true,
     });
   });
 });

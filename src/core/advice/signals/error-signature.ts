@@ -1,6 +1,7 @@
 /** What stays the same when an error comes back: its words, without numbers, paths and addresses. */
-import { anyOf } from './patterns';
 
+/** The middle of a long paste is passed over. */
+const EDGE = 4000;
 const LONGEST_LINE = 400;
 const SIGNATURE_WORDS = 16;
 const MOST_SIGNATURES = 20;
@@ -9,14 +10,15 @@ const ERROR_STARTS = [
   /\b[A-Z]\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)/,
   /\b(?:error|fatal|panic|exception)(?:\[\w+\]| [A-Z]+\d+)?: (?=\S)|\berror (?= ?[A-Z]+\d+)/i,
   /\b(?:ERROR|FATAL|FAIL(?:ED)?|ERR!|E(?:NOENT|ACCES|PERM|CONN[A-Z]+|ADDRINUSE|TIMEDOUT|RESOLVE))(?![\w=])/,
+  /(?<!\p{L})(?:fehler|erreur|errore?|erro|fout|błąd|hata|ошибка)(?: [A-Z]*\d+)? ?: |(?:错误|錯誤|エラー|오류)[:：]/iu,
 ];
 /** Errors that have no label. The whole line is their message. */
 const UNLABELLED = new RegExp(
-  `\\b${anyOf(
+  `\\b(?:${[
     'segmentation fault|undefined reference|panicked at|unexpected token|has no attribute|no (?:such \\w+|module named)',
     '(?:permission|access) denied|connection (?:refused|reset)|not (?:found|permitted|allowed)|does not exist',
     'is not (?:defined|a function|assignable|recognized)|(?:failed|unable) to \\w+|(?:cannot|could not) \\w+|error \\w+ing',
-  )}`,
+  ].join('|')})`,
   'i',
 );
 /** People use those words too, but in a sentence of their own. */
@@ -36,8 +38,9 @@ const LESSER =
   /^\s*(?:\w*warning|warn)\b:? (.+)|\b(?:says|saying|shows|showing|prints|getting):? ["“]([^"”]+)["”]/i;
 
 /** Warnings count only where there is no error, since the same ones come along with any error. */
-export function errorSignatures(wholeLines: readonly string[]): Set<string> {
-  const lines = wholeLines.map((line) => line.slice(0, LONGEST_LINE));
+export function errorSignatures(message: string): Set<string> {
+  const edges = message.length > 2 * EDGE ? `${message.slice(0, EDGE)}\n${message.slice(-EDGE)}` : message;
+  const lines = edges.split('\n').map((line) => line.slice(0, LONGEST_LINE).trimEnd());
   const errors = signaturesOf(lines.map(errorIn));
   return errors.size > 0 ? errors : signaturesOf(lines.map((line) => LESSER.exec(line)?.slice(1).join('')));
 }

@@ -1,0 +1,37 @@
+/** The words that ask a model for a brief. It is told what it cannot see in the turns: the milestones. */
+import { describeMilestone } from '../advice/milestones/milestone-wording';
+import type { Conversation } from '../conversation/conversation';
+import { isInContext } from '../conversation/exchange';
+import { excerpt } from '../text';
+import { HEADINGS } from './brief-format';
+
+const INSTRUCTION = [
+  'Write a handoff brief for a new conversation that will see nothing of this one.',
+  `Use these Markdown headings, and omit any that would be empty: ${Object.values(HEADINGS).join('; ')}.`,
+  'State the work as it is now: where a value or a decision was replaced, give only the one that holds.',
+  'Give my requirements and rules in my own words, each so that it stands by itself, and keep names, numbers and paths exact.',
+  'Keep the first goal, and every rule that still holds, from any earlier brief or excerpt.',
+  'A request of mine stays under Open until something shows that it is done.',
+  'Stay under 600 words, call no tools, add no <cairn> tag, and reply with the brief alone.',
+].join(' ');
+
+const MOST_MILESTONES = 20;
+const MILESTONE_LENGTH = 120;
+const PLACE_LENGTH = 50;
+
+/** `purpose` is what the user says that the next conversation is for. It may be empty. */
+export function briefRequest({ milestones, exchanges }: Conversation, purpose: string): string {
+  const events = milestones.slice(-MOST_MILESTONES).map(({ entry, afterTurn }) => {
+    const before = exchanges.slice(0, afterTurn).findLast(isInContext)?.message.text;
+    const place = before ? ` (after my message "${excerpt(before, PLACE_LENGTH)}")` : '';
+    return `- ${excerpt(describeMilestone(entry), MILESTONE_LENGTH)}${place}`;
+  });
+  return [
+    events.length > 0 && `The editor recorded these milestones, oldest first:\n${events.join('\n')}`,
+    purpose &&
+      `The next conversation is for this, so keep what it needs and be brief about the rest: ${purpose}`,
+    INSTRUCTION,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -5,6 +5,9 @@ import { Connection } from './chat/models/connection';
 import { Webviews } from './editor/views/webviews';
 import { commandsFor } from './editor/commands/commands';
 import { Configuration } from './editor/ports/configuration';
+import { createDocuments } from './editor/ports/documents';
+import { Terminals } from './editor/ports/terminals';
+import { watchDocuments } from './editor/watchers/document-watcher';
 import { createEditorFiles } from './editor/ports/editor-files';
 import { createEditor } from './editor/ports/editor-port';
 import { followEditor } from './editor/watchers/follow-editor';
@@ -25,6 +28,8 @@ export function wire(context: vscode.ExtensionContext): Cairn {
   const { subscriptions, secrets } = context;
   const configuration = new Configuration();
   const snapshots = new Snapshots();
+  const terminals = new Terminals();
+  const documents = createDocuments(snapshots, terminals, subscriptions);
   const connection = new Connection({
     keys: createKeys(secrets),
     createServer: async (access) => (await import('./providers/anthropic/server')).createServer(access),
@@ -36,8 +41,8 @@ export function wire(context: vscode.ExtensionContext): Cairn {
       workspace: workspaceIdentity(),
       memento: context.workspaceState,
     }),
-    workspace: createWorkspace(createEditorFiles()),
-    editor: createEditor(configuration, snapshots, context.globalState),
+    workspace: createWorkspace(createEditorFiles(terminals)),
+    editor: createEditor(configuration, snapshots, documents, context.globalState),
     system: createSystem(subscriptions),
     connection,
   };
@@ -46,6 +51,7 @@ export function wire(context: vscode.ExtensionContext): Cairn {
   const commands = commandsFor(chat, webviews);
   const { views } = chat;
   subscriptions.push(configuration, snapshots, followEditor(chat, configuration, secrets));
+  subscriptions.push(terminals, watchDocuments(chat, terminals));
   return {
     webviews,
     run: (command, args, place) =>

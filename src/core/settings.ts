@@ -61,6 +61,7 @@ const RULES = {
   'context.window': wholeNumber(0, 0),
   'context.policy': choice('importance', ['importance', 'recent']),
   'context.maxMessages': wholeNumber(0, 0),
+  'context.editor': rule(v.boolean(), true, 'true or false'),
   'memory.scope': choice('trail', [...SCOPES]),
   'restart.exchanges': wholeNumber(10, 0),
   'restart.characters': wholeNumber(50_000, 0),

@@ -31,6 +31,8 @@ export const COMMAND_NAMES = [
   'copyAsPrompt',
   'addSelection',
   'addFile',
+  'addTerminal',
+  'addTerminalSelection',
 ] as const;
 
 export type CommandName = (typeof COMMAND_NAMES)[number];

@@ -57,16 +57,27 @@ const intentSchema = v.variant('type', [
   v.object({ type: v.literal('attach-image'), image: imageSchema }),
   v.object({ type: v.literal('image-unreadable'), name: v.string() }),
   v.object({ type: v.literal('remove-attachment'), index }),
+  v.object({
+    type: v.literal('offer'),
+    how: v.picklist(['open-file', 'drop-file', 'attach-command', 'drop-command']),
+  }),
   /** Of message `id`, or of the draft when that is null. */
   v.object({ type: v.literal('open-attachment'), id: v.nullable(id), index }),
 
   v.object({ type: v.literal('copy'), text: v.string() }),
   v.object({ type: v.literal('open-link'), url: v.string() }),
   v.object({ type: v.literal('open-path'), path: v.string(), line: v.optional(index) }),
+  /** Acts on these edits of exchange `id`. `ask` asks the model for an exact one. */
+  v.object({
+    type: v.literal('edits'),
+    how: v.picklist(['review', 'apply', 'discard', 'ask']),
+    id,
+    edits: v.array(id),
+  }),
   /** `id` is the exchange whose reply holds the code. */
   v.object({
     type: v.literal('use-code'),
-    how: v.picklist(['insert', 'compare', 'new-file']),
+    how: v.picklist(['insert', 'compare', 'new-file', 'terminal']),
     id,
     code: v.string(),
     language: v.string(),

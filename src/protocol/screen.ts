@@ -33,6 +33,8 @@ export const IDLE_STATUS: Status = {
   card: null,
   handoff: null,
   attachments: [],
+  activeFile: null,
+  failedCommand: null,
   trimmedThrough: 0,
   lastExchange: null,
 };

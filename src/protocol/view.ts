@@ -43,6 +43,18 @@ const replySchema = v.object({
   pinned: v.optional(v.boolean()),
 });
 
+/** The edits of one file that are in one state. */
+const changeRowSchema = v.object({
+  edits: v.array(v.string()),
+  path: v.string(),
+  state: v.picklist(['proposed', 'applied', 'discarded', 'undone']),
+  added: v.number(),
+  removed: v.number(),
+  isNew: v.boolean(),
+  /** Why it cannot be placed. */
+  refusal: v.optional(v.string()),
+});
+
 export const itemSchema = v.variant('kind', [
   v.object({
     kind: v.literal('exchange'),
@@ -62,6 +74,9 @@ export const itemSchema = v.variant('kind', [
     alone: v.boolean(),
     /** The file that the reply went into. Such an exchange is folded once it is not the last. */
     applied: v.optional(v.string()),
+    changes: v.optional(v.array(changeRowSchema)),
+    /** What became of single code blocks, by `blockKey`. */
+    blockMarks: v.optional(v.array(v.object({ block: v.string(), text: v.string() }))),
   }),
   /** A line across the transcript. `link` is another conversation. */
   v.object({
@@ -144,6 +159,10 @@ export const statusSchema = v.object({
   handoff: v.nullable(v.object({ writing: v.boolean(), remarks: v.array(v.string()) })),
   /** Attached to the draft. */
   attachments: v.array(chipSchema),
+  /** The active file or selection, which goes with the next message. */
+  activeFile: v.nullable(chipSchema),
+  /** A command that has just failed in the terminal. Its output goes only if the user attaches it. */
+  failedCommand: v.nullable(v.string()),
   /** Exchanges up to this turn lie before the trim's cut. */
   trimmedThrough: v.number(),
   /** The conversation's last exchange. */
@@ -162,6 +181,7 @@ export const previewSchema = v.object({
 
 export type Chip = v.InferOutput<typeof chipSchema>;
 export type RecalledSource = v.InferOutput<typeof sourceSchema>;
+export type ChangeRow = v.InferOutput<typeof changeRowSchema>;
 export type ReplyPart = v.InferOutput<typeof partSchema>;
 export type ReplyView = v.InferOutput<typeof replySchema>;
 export type Item = v.InferOutput<typeof itemSchema>;

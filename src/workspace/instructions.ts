@@ -1,4 +1,4 @@
-/** The project's instructions: each folder's AGENTS.md, else its CLAUDE.md. */
+/** The project's instructions: each folder's AGENTS.md, else its CLAUDE.md, else Copilot's. */
 import { join } from 'node:path';
 import type { ProjectInstructions } from '../chat/ports/workspace';
 import { maskSecrets } from '../core/secrets/secrets';
@@ -9,7 +9,7 @@ import { passOver } from './refusal';
 import { asSaved, confine, type Scope } from './files/scope';
 import { fit, readStart } from './files/text-blocks';
 
-const FILE_NAMES = ['AGENTS.md', 'CLAUDE.md'];
+const FILE_NAMES = ['AGENTS.md', 'CLAUDE.md', '.github/copilot-instructions.md'];
 
 export async function readInstructions(
   scope: Scope,

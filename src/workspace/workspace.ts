@@ -3,18 +3,22 @@ import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { EditorFiles } from '../chat/ports/editor-files';
 import type { Attached, Workspace } from '../chat/ports/workspace';
-import { pickedFile, snapshotOf, textAttachment } from './attachments/attach-file';
-import { DIFF, type IndexedName, indexNames, PROBLEMS, rankMentions } from './attachments/completion';
-import { describeChanges } from './git/diff';
+import { maskSecrets } from '../core/secrets/secrets';
+import { excerpt } from '../core/text';
+import { activeFileReader } from './attachments/active-file';
+import { pickedFile, snapshotOf } from './attachments/attach-file';
+import { type IndexedName, indexNames } from './attachments/completion';
+import { attachMention, completeMention } from './attachments/mentions';
+import { terminalAttachment } from './attachments/terminal';
+import { editableFile, presentText } from './files/editable';
+import { confine, listNames, openScope } from './files/scope';
 import { readInstructions } from './instructions';
-import { describeProblems } from './attachments/problems';
 import { passOver, reasonFor } from './refusal';
-import { admit, confine, listNames, openScope } from './files/scope';
-import { fit } from './files/text-blocks';
 import { runTool, TOOLS } from './tools/tools';
 
 /** Long enough to serve the keystrokes of one mention. */
 const NAMES_LIFETIME_MS = 5000;
+const MOST_NAMESAKES = 50;
 
 export function createWorkspace(editor: EditorFiles): Workspace {
   const namesToComplete = recentNames(editor);
@@ -24,11 +28,23 @@ export function createWorkspace(editor: EditorFiles): Workspace {
     runTool: (call, limits) => runTool(editor, call, limits),
     projectInstructions: async (maxBytes) =>
       isReadable() ? readInstructions(await openScope(editor), maxBytes) : undefined,
-    complete: async (query) =>
-      rankMentions(query, isReadable() ? [PROBLEMS, DIFF] : [PROBLEMS], await namesToComplete()),
+    complete: (query) => completeMention(editor, query, namesToComplete()),
     attachMention: (value, maxBytes) => attachMention(editor, value, maxBytes).catch(refused(value)),
     attachFile: (path, maxBytes) => attachFile(editor, path, maxBytes).catch(refused(basename(path))),
-    locate: (path) => locate(editor, path).catch(passOver),
+    attachTerminal: async (source, maxBytes) =>
+      terminalAttachment(source, await editor.terminalText(source), maxBytes),
+    failedCommand: () => {
+      const command = editor.failedCommand();
+      return command && excerpt(maskSecrets(command), 80);
+    },
+    forgetFailedCommand: () => editor.forgetFailedCommand(),
+    activeFile: activeFileReader(editor),
+    locate: (path) => locate(editor, path, namesToComplete),
+    fileToEdit: async (path) =>
+      editableFile(await openScope(editor), path).catch((error: unknown) => ({
+        refusal: reasonFor(error, path),
+      })),
+    textOf: async (path) => presentText(await openScope(editor), path).then((text) => ({ text }), passOver),
   };
 }
 
@@ -52,26 +68,27 @@ function recentNames(editor: EditorFiles): () => Promise<IndexedName[]> {
   };
 }
 
-async function attachMention(editor: EditorFiles, value: string, maxBytes: number): Promise<Attached> {
-  const scope = await openScope(editor);
-  switch (value) {
-    case PROBLEMS.value:
-      return textAttachment('@problems', fit(await describeProblems(scope), maxBytes));
-    case DIFF.value:
-      return textAttachment('@diff', fit(await describeChanges(scope, maxBytes), maxBytes));
-    default:
-      return snapshotOf(scope, await admit(scope, value), maxBytes);
-  }
-}
-
 async function attachFile(editor: EditorFiles, absolutePath: string, maxBytes: number): Promise<Attached> {
   const scope = await openScope(editor);
   return snapshotOf(scope, await pickedFile(scope, absolutePath), maxBytes);
 }
 
 /** Answers with the path under which the editor knows the file, so that no second tab opens for it. */
-async function locate(editor: EditorFiles, name: string): Promise<string | undefined> {
-  const { folder, path } = (await confine(await openScope(editor), name)).real;
-  const absolutePath = join(folder.opened, path);
-  return (await stat(absolutePath)).isFile() ? absolutePath : undefined;
+async function locate(
+  editor: EditorFiles,
+  name: string,
+  listed: () => Promise<IndexedName[]>,
+): Promise<string[]> {
+  const scope = await openScope(editor);
+  const pathOf = async (candidate: string): Promise<string | undefined> => {
+    const { folder, path } = (await confine(scope, candidate)).real;
+    const absolutePath = join(folder.opened, path);
+    return (await stat(absolutePath)).isFile() ? absolutePath : undefined;
+  };
+  const exact = await pathOf(name).catch(passOver);
+  if (exact) return [exact];
+  const ending = `/${name.normalize().replaceAll('\\', '/').replace(/^\.\//, '')}`;
+  const namesakes = (await listed()).filter((each) => each.name.endsWith(ending)).slice(0, MOST_NAMESAKES);
+  const paths = await Promise.all(namesakes.map((each) => pathOf(each.name).catch(passOver)));
+  return [...new Set(paths.filter((path) => path !== undefined))];
 }

@@ -164,6 +164,7 @@ describe('the message box', () => {
       await panel.page.keyboard.type('@s');
       await answer('s', 'src/a.ts', 'src/b.ts');
       await panel.box.press('ArrowDown');
+      await panel.box.press('ArrowDown');
       const active = await panel.page.getByRole('option', { name: 'src/b.ts' }).getAttribute('id');
       assert.equal(await panel.box.getAttribute('aria-activedescendant'), active);
       await panel.box.press('Enter');
@@ -182,6 +183,50 @@ describe('the message box', () => {
       await answer('pro', 'problems');
       assert.equal(await panel.box.inputValue(), '@problems ');
     });
+
+    it('attaches exact names that are typed straight through, before the message leaves', async () => {
+      await panel.open();
+      await panel.box.pressSequentially('fix @history, @al and @walk.mjs\n');
+      await answer('history', 'history', 'src/history.ts');
+      for (const query of ['al', 'al and']) await answer(query, 'lib/walk.mjs');
+      await answer('walk.mjs', 'lib/walk.mjs');
+      const posted = (await panel.take()).filter(({ type }) => type === 'attach-mention' || type === 'send');
+      assert.deepEqual(
+        posted.map(({ value, text }) => value ?? text),
+        ['history', 'lib/walk.mjs', 'fix @history, @al and @walk.mjs'],
+      );
+    });
+
+    for (const file of ['walk.mjs', 'alpha.ts']) {
+      it(`sends "thanks @al" on Enter, without ${file}`, async () => {
+        await panel.open();
+        await panel.box.pressSequentially('thanks @al');
+        await answer('al', file);
+        await panel.box.press('Enter');
+        await answer('al', file);
+        const posted = (await panel.take()).filter(
+          ({ type }) => type === 'attach-mention' || type === 'send',
+        );
+        assert.deepEqual(
+          posted.map(({ text }) => text),
+          ['thanks @al'],
+        );
+      });
+    }
+
+    for (const [text, query, value] of [
+      ['看看@tide', 'tide', 'tides.md'],
+      ['see @Trip Notes/day', 'Trip Notes/day', 'Trip Notes/day 1.md'],
+    ]) {
+      it(`lists and chooses for ${text}`, async () => {
+        await panel.open();
+        await panel.box.pressSequentially(text);
+        await answer(query, value);
+        await panel.box.press('Enter');
+        assert.equal((await panel.next('attach-mention')).value, value);
+        assert.equal(await panel.box.inputValue(), `${text.replace(query, value)} `);
+      });
+    }
 
     it('closes on Escape, and leaves mail addresses alone', async () => {
       await panel.open();

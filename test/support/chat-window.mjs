@@ -8,7 +8,7 @@ import { createServer } from '../../src/providers/anthropic/server.ts';
 import { createStore } from '../../src/storage/store.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
 import { ChatPage } from './chat-page.mjs';
-import { fakeEditorFiles } from './editor-files.mjs';
+import { fakeEditorFiles, writeChanges } from './editor-files.mjs';
 import { FakeMemento } from './memento.mjs';
 
 /**
@@ -120,6 +120,10 @@ class ChatWindow extends ChatPage {
       pickConversation: async (summaries) =>
         summaries.find(({ title }) => title === this.answers.conversation)?.id,
       useCode: asking('useCode', 'code'),
+      chooseFile: asking('chooseFile', 'file'),
+      showChanges: asking('showChanges'),
+      documentText: () => undefined,
+      applyChanges: async (changes) => writeChanges(changes, this.files.state.unsaved),
       ...Object.fromEntries(
         ['run', 'copy', 'openLink', 'openFile', 'openAttachment'].map((name) => [name, asking(name)]),
       ),

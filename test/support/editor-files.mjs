@@ -1,5 +1,6 @@
 /** An editor for code that reads real folders. Change its `state` to edit a file or to withdraw trust. */
-import { basename } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 
 const DECODER_NAMES = { windows1252: 'windows-1252', windows1251: 'windows-1251', shiftjis: 'shift_jis' };
 
@@ -11,7 +12,7 @@ export function fakeEditorFiles({
   problems = [],
   encoding = 'utf8',
 } = {}) {
-  const state = { folders, trusted, unsaved, problems, encoding };
+  const state = { folders, trusted, unsaved, problems, encoding, open: [], symbols: [], terminal: {} };
   return {
     state,
     folders: () => state.folders.map((path) => ({ name: basename(path), path })),
@@ -20,5 +21,22 @@ export function fakeEditorFiles({
     encodingOf: () => state.encoding,
     decode: async (bytes) => new TextDecoder(DECODER_NAMES[state.encoding] ?? state.encoding).decode(bytes),
     problems: () => state.problems,
+    activeEditor: () => state.active,
+    openPaths: () => state.open,
+    symbols: async () => state.symbols,
+    extentOf: async ({ extent }) => extent,
+    terminalText: async (source) => state.terminal[source],
+    failedCommand: () => state.terminal.failure?.command,
+    forgetFailedCommand: () => delete state.terminal.failure,
   };
+}
+
+/** Apply, as the editor does it: a file with unsaved edits stays unsaved. */
+export function writeChanges(changes, unsaved) {
+  for (const { absolutePath, after } of changes) {
+    mkdirSync(dirname(absolutePath), { recursive: true });
+    if (absolutePath in unsaved) unsaved[absolutePath] = after;
+    else writeFileSync(absolutePath, after);
+  }
+  return { isApplied: true };
 }

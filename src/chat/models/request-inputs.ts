@@ -5,6 +5,7 @@ import type { Project } from '../../core/prompt/preamble';
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
 import { MEMORY_TOOLS } from '../../core/recall/tools';
+import { PROPOSE_EDIT_TOOL } from '../../core/edits/tool';
 import type { Settings } from '../../core/settings';
 import type { Notes } from '../memory/notes';
 import type { QuotedSources } from '../memory/quoted-sources';
@@ -58,7 +59,8 @@ export class RequestInputsReader {
   current(): RequestInputs {
     const { description, refusals } = this;
     const settings = this.settings();
-    const workspaceTools = this.workspace.tools();
+    const reading = this.workspace.tools();
+    const workspaceTools = reading.length > 0 ? [...reading, PROPOSE_EDIT_TOOL] : [];
     return {
       settings: refusals.features.has('cache') ? { ...settings, cache: 'off' } : settings,
       model: refusals.limit(description ?? { id: settings.model }),

@@ -15,14 +15,59 @@ export interface Problem {
   source: string;
 }
 
+export interface Lines {
+  /** "7" or "10-24", from 1. */
+  lines: string;
+  text: string;
+}
+
+export interface ActiveEditor {
+  path: string;
+  selection?: Lines;
+  visible: Lines;
+  text: () => string;
+}
+
+export interface CodeSymbol {
+  name: string;
+  /** "function", "class". */
+  kind: string;
+  path: string;
+  /** From 1. */
+  line: number;
+}
+
+/** The active terminal's last command, the command that has just failed, or the selected text. */
+export type TerminalSource = 'command' | 'failure' | 'selection';
+
+export interface TerminalText {
+  command?: string;
+  output: string;
+  /** Its start is gone. */
+  isCut: boolean;
+  exitCode?: number;
+  isRunning?: boolean;
+}
+
 export interface EditorFiles {
   folders(): { name: string; path: string }[];
   isTrusted(): boolean;
   /** The open documents whose text differs from their file. */
   unsaved(): UnsavedDocument[];
-  /** `files.encoding` for this file, by the editor's name for it: "utf8", "utf16le", "shiftjis". */
+  /** That of the open document, else `files.encoding`, by the editor's name for it: "utf8", "utf16le", "shiftjis". */
   encodingOf(path: string): string;
   /** Decodes part of a file as the editor would. Rejects what the editor takes for binary. */
   decode(bytes: Uint8Array, path: string): Promise<string>;
   problems(): Problem[];
+  activeEditor(): ActiveEditor | undefined;
+  /** The files that have a tab, the active one first. */
+  openPaths(): string[];
+  /** What the language servers find, by default at short notice. */
+  symbols(query: string, options?: { isPatient: boolean }): Promise<CodeSymbol[]>;
+  /** The first and last line of the whole definition, as far as they are known. */
+  extentOf(symbol: CodeSymbol): Promise<[number, number] | undefined>;
+  terminalText(source: TerminalSource): Promise<TerminalText | undefined>;
+  /** The command that ended last, if it failed and is still worth offering. */
+  failedCommand(): string | undefined;
+  forgetFailedCommand(): void;
 }

@@ -2,10 +2,7 @@
 import type { Attachment } from '../../core/conversation/entries';
 import type { Settings } from '../../core/settings';
 import type { Summary } from './store';
-
-export type CodeUse = 'insert' | 'compare' | 'new-file';
-export type CodeResult =
-  { kind: 'applied'; where: string } | { kind: 'shown' } | { kind: 'refused'; reason: string };
+import type { Documents } from './documents';
 
 /** The commands that a button in the panel can run. */
 export type PanelCommand = 'connect' | 'selectModel' | 'settings' | 'export' | 'recover' | 'setWindow';
@@ -21,7 +18,7 @@ export interface ErasureQuestion {
   notesButton?: string;
 }
 
-export interface Editor {
+export interface Editor extends Documents {
   settings(): Settings;
   updateSettings(changes: Partial<Settings>): Promise<void>;
   /** Questions that the user has waved away, remembered across workspaces. */
@@ -40,7 +37,5 @@ export interface Editor {
   run(command: PanelCommand): Promise<void>;
   copy(text: string): Promise<void>;
   openLink(url: string): Promise<void>;
-  openFile(absolutePath: string, line?: number): Promise<void>;
   openAttachment(attachment: Attachment): Promise<void>;
-  useCode(how: CodeUse, code: string, language: string): Promise<CodeResult>;
 }

@@ -1,5 +1,6 @@
 /** What the chat needs of the user's files. Expected failures are values, in words for their reader. */
 import type { Attachment, ToolCall, ToolDefinition } from '../../core/conversation/entries';
+import type { ActiveEditor, TerminalSource } from './editor-files';
 
 export interface ProjectInstructions {
   name: string;
@@ -8,16 +9,26 @@ export interface ProjectInstructions {
 }
 
 export interface Mention {
-  /** What follows the `@`: a path, `problems` or `diff`. */
+  /** What follows the `@`: a keyword such as `diff`, a path, a folder with its slash, or `path#symbol`. */
   value: string;
   detail: string;
 }
 
 export type Attached =
-  | { kind: 'attachment'; attachment: Attachment }
+  /** An excerpt shares its name with others, so it does not take their place. */
+  | { kind: 'attachment'; attachment: Attachment; isExcerpt?: boolean }
   /** An image as it is on disk, in base64. The panel resizes it. */
   | { kind: 'raw-image'; name: string; data: string }
   | { kind: 'refused'; reason: string };
+
+export interface EditableFile {
+  name: string;
+  absolutePath: string;
+  /** Unmasked, with unsaved edits. Undefined if the file does not exist yet. */
+  text: string | undefined;
+}
+
+export type ActiveFile = Omit<ActiveEditor, 'path'> & { name: string };
 
 export interface Workspace {
   /** None when the workspace is untrusted or has no folder. */
@@ -33,6 +44,17 @@ export interface Workspace {
   attachMention(value: string, maxBytes: number): Promise<Attached>;
   /** A snapshot of a file that the user picked. It may be anywhere, ignored or secret, and is not masked. */
   attachFile(absolutePath: string, maxBytes: number): Promise<Attached>;
-  /** The file that a path in a reply or a call names, as an absolute path, if it is in the workspace. */
-  locate(path: string): Promise<string | undefined>;
+  /** Masked, and with the end of a long output. */
+  attachTerminal(source: TerminalSource, maxBytes: number): Promise<Attached>;
+  /** Masked and short, for a chip. */
+  failedCommand(): string | undefined;
+  forgetFailedCommand(): void;
+  /** Undefined for a withheld file. Without `recheck`, the last verdict on the same file stands. */
+  activeFile(options: { recheck: boolean }): Promise<ActiveFile | undefined>;
+  /** The workspace's files that a path in a reply may mean, as absolute paths: that very one, else all that end so. */
+  locate(path: string): Promise<string[]>;
+  /** Checks its permission anew. */
+  fileToEdit(path: string): Promise<EditableFile | { refusal: string }>;
+  /** Only to compare, never to send. `text` is undefined if the file is gone; the result, if it cannot be read. */
+  textOf(path: string): Promise<{ text: string | undefined } | undefined>;
 }

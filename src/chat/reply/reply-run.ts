@@ -7,6 +7,7 @@ import type { TrimDemand } from '../../core/trim/trim';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Failure } from '../../core/failure';
+import { answerProposal, type Files, proposeBlocks } from '../edits/propose';
 import { causeOf } from '../models/failure-wording';
 import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../session/recorder';
@@ -28,7 +29,7 @@ const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
 
 export interface ReplyNeeds {
   inputs: RequestInputsReader;
-  workspace: Pick<Workspace, 'runTool'>;
+  workspace: Files & Pick<Workspace, 'runTool'>;
   lookUp: LookUp;
   sources: QuotedSources;
   system: System;
@@ -60,6 +61,7 @@ export class ReplyRun {
   async run(): Promise<Outcome['kind']> {
     let ending: Outcome['kind'] | undefined;
     while (!ending) ending = await this.step();
+    await proposeBlocks(this.message, this.recorder, this.needs.workspace);
     // Only the last suspect is known to be at fault, and only if the request then went through.
     const cleared = ending === 'done' ? this.suspects.slice(0, -1) : this.suspects;
     for (const { refusals, owner } of cleared) refusals.images.delete(owner);
@@ -222,6 +224,8 @@ export class ReplyRun {
       {
         conversation,
         workspace: this.needs.workspace,
+        proposeEdit: (call, maxBytes) =>
+          answerProposal(call, maxBytes, this.message, this.recorder, this.needs.workspace),
         lookUp: this.needs.lookUp,
         roomBytes: (plan.budget - plan.tokens - reserve) / (plan.rates.plain * ESTIMATE_MARGIN),
         rates: plan.rates,

@@ -5,6 +5,7 @@ import type { Conversation } from '../../core/conversation/conversation';
 import type { Block, ToolCall, ToolResult } from '../../core/conversation/entries';
 import { MEMORY_TOOLS } from '../../core/recall/tools';
 import type { Answer, LookUp } from '../memory/look-up';
+import { PROPOSE_EDIT_TOOL } from '../../core/edits/tool';
 import type { Workspace } from '../ports/workspace';
 
 const RESULT_MAX_BYTES = 40_000;
@@ -15,6 +16,7 @@ const NO_ROOM = 'No room left. Answer now.';
 interface Scope {
   conversation: Conversation;
   workspace: Pick<Workspace, 'runTool'>;
+  proposeEdit: (call: ToolCall, maxBytes: number) => Promise<Omit<ToolResult, 'call'>>;
   lookUp: LookUp;
   /** Of ordinary text. Dense text takes more of it, as `rates` says. */
   roomBytes: number;
@@ -56,6 +58,7 @@ export async function answerCalls(
 async function answerCall(call: ToolCall, maxBytes: number, scope: Scope): Promise<Answer> {
   const { conversation, workspace, lookUp, signal, alone } = scope;
   if (maxBytes < USEFUL_RESULT_BYTES) return { text: NO_ROOM, isError: true };
+  if (call.name === PROPOSE_EDIT_TOOL.name) return scope.proposeEdit(call, maxBytes);
   if (!MEMORY_TOOLS.some(({ name }) => name === call.name))
     return workspace.runTool(call, { maxBytes, signal });
   if (alone) return { text: 'This question was asked without history.', isError: true };

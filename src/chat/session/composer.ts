@@ -61,10 +61,13 @@ export class Composer {
     );
   }
 
-  /** A newer snapshot of the same text takes the older one's place. */
-  attach(attachment: Attachment): void {
+  /** A newer snapshot of the same text takes the older one's place. Excerpts of one name are kept if they differ. */
+  attach(attachment: Attachment, isExcerpt = false): void {
     const isReplaced = (other: Attachment): boolean =>
-      other.kind === 'text' && other.name === attachment.name;
+      other.kind === 'text' &&
+      attachment.kind === 'text' &&
+      other.name === attachment.name &&
+      (!isExcerpt || other.text === attachment.text);
     this.update({ attachments: [...this.attachments.filter((other) => !isReplaced(other)), attachment] });
   }
 

@@ -2,6 +2,7 @@
 import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { Conversation } from '../../core/conversation/conversation';
+import { isOffered } from './offers';
 import type { Session } from './session';
 import type { Outgoing } from './send-checks';
 
@@ -42,7 +43,8 @@ export async function takeBack(session: Session): Promise<string | undefined> {
   if (!last) return undefined;
   await leaveOut(session, last.id, true);
   for (const attachment of last.message.attachments) {
-    if (!session.composer.attachments.includes(attachment)) session.composer.attach(attachment);
+    if (!isOffered(attachment) && !session.composer.attachments.includes(attachment))
+      session.composer.attach(attachment, true);
   }
   return session.composer.text.includes(last.message.text) ? undefined : last.message.text;
 }

@@ -30,7 +30,10 @@ export function sendMessage(
   return composer.inOrder(async () => {
     const attachments = withDraft ? composer.attachments : [];
     if (sending.state !== 'waiting' || (isBlank(text) && attachments.length === 0)) return undefined;
-    const typed = { text: text.toWellFormed(), attachments, ...(alone && { alone }) };
+    if (session.isWritable) await session.edits.follow();
+    if (withDraft) await session.offers.refresh({ isSending: true });
+    const all = withDraft ? session.offers.addTo(attachments) : attachments;
+    const typed = { text: text.toWellFormed(), attachments: all, ...(alone && { alone }) };
     const hasImage = attachments.some(({ kind }) => kind === 'image');
     const requestInputs = hasImage ? await inputs.refresh() : inputs.current();
     session.showAlert(whyNotSendable(typed, session.conversation, requestInputs));

@@ -3,6 +3,7 @@ import type { Conversation } from '../../core/conversation/conversation';
 import { hasEnded, hasFailed } from '../../core/conversation/exchange';
 import { serial } from '../../core/serial';
 import type { Settings } from '../../core/settings';
+import { Edits } from '../edits/edits';
 import { Handoff } from '../handoff/handoff';
 import type { Indexes } from '../memory/indexes';
 import { LookUp } from '../memory/look-up';
@@ -12,13 +13,16 @@ import type { SettingsAccess } from '../models/change-settings';
 import type { Connection } from '../models/connection';
 import { withOwnModel } from '../models/own-model';
 import { RequestInputsReader } from '../models/request-inputs';
+import type { Documents } from '../ports/documents';
 import type { OpenConversation, Store } from '../ports/store';
 import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
 import { ReplyQueue } from '../reply/reply-queue';
 import { Adviser } from './adviser';
 import { Composer } from './composer';
+import { Offers } from './offers';
 import { Recorder } from './recorder';
+import type { Outgoing } from './send-checks';
 
 const CHANGES_GROUNDS = ['reply-end', 'pin', 'leave-out', 'erased', 'trim', 'project'];
 
@@ -26,8 +30,8 @@ export interface SessionNeeds {
   store: Pick<Store, 'open' | 'draft' | 'setDraft' | 'reader' | 'locate'>;
   indexes: Indexes;
   notes: Notes;
-  workspace: Pick<Workspace, 'tools' | 'runTool' | 'projectInstructions'>;
-  editor: SettingsAccess;
+  workspace: Workspace;
+  editor: Documents & SettingsAccess;
   connection: Connection;
   system: System;
   /** For an exception that nobody awaits. */
@@ -48,6 +52,8 @@ export class Session {
   readonly queue: ReplyQueue;
   readonly handoff: Handoff;
   readonly adviser: Adviser;
+  readonly edits: Edits;
+  readonly offers: Offers;
   /** Runs `work` after all that came before it. Never nest it, and open no dialog and read no file under it. */
   readonly exclusively = serial();
   /** Whether another window runs the reply that has not ended. Presumed until it has been checked. */
@@ -95,6 +101,8 @@ export class Session {
     );
     this.handoff = new Handoff({ inputs, system, changed }, this.recorder, this.composer, this.queue);
     this.adviser = new Adviser(editor, this.recorder);
+    this.edits = new Edits(this.recorder, workspace, editor);
+    this.offers = new Offers(workspace, inputs, () => stored.conversation, changed);
     this.erasedCount = stored.conversation.erasedIds.size;
   }
 
@@ -120,6 +128,11 @@ export class Session {
 
   get conversation(): Conversation {
     return this.stored.conversation;
+  }
+
+  /** The draft as it would be sent now, with the active file. */
+  get outgoing(): Outgoing {
+    return { text: this.composer.text, attachments: this.offers.addTo(this.composer.attachments) };
   }
 
   get isMemoryOnly(): boolean {
@@ -162,10 +175,11 @@ export class Session {
     this.changed();
   }
 
-  /** Looks again at the server and the project's instructions, for the views' sake. */
+  /** Looks again at the server, the editor and the project, for the views' sake. */
   async refreshModelAndProject(): Promise<void> {
     await this.inputs.server();
     this.changed();
+    await Promise.all([this.offers.refresh(), this.isWritable && !this.isClosed && this.edits.follow()]);
     await this.inputs.refresh();
     this.changed();
   }
@@ -191,6 +205,7 @@ export class Session {
     this.isClosed = true;
     this.handoff.interrupt();
     await this.queue.stop();
+    await this.edits.idle();
     await this.stored.close();
   }
 

@@ -19,6 +19,7 @@ import type { Milestones } from '../session/milestones';
 import type { Sending } from '../session/send';
 import type { Session } from '../session/session';
 import type { Sessions } from '../session/sessions';
+import { codeHandlers, type HandlersOf } from './code-intents';
 import type { View } from './view';
 import { attach, restart, send, showContext } from './view-actions';
 import type { Views } from './views';
@@ -35,10 +36,7 @@ export interface IntentNeeds {
   system: System;
 }
 
-type SessionIntent = Exclude<Intent, { type: 'ready' | 'focused' }>;
-export type Handlers = {
-  [Type in SessionIntent['type']]: (intent: Extract<Intent, { type: Type }>, session: Session) => unknown;
-};
+export type Handlers = HandlersOf<Exclude<Intent['type'], 'ready' | 'focused'>>;
 
 const CONTINUE = 'Continue from where you were cut off.';
 /** Reading a long journal would take the processor from the page. Whatever needs it sooner reads it at once. */
@@ -126,7 +124,6 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
       else if (text) session.composer.append({ text, attachments: [] });
       presenter.tell({ type: 'focus', target: 'message' });
     },
-    'unmark-applied': ({ id }, { recorder }) => recorder.record({ type: 'applied', message: id, where: '' }),
 
     page: ({ to }) => presenter.turnPage(to),
     find: ({ query, step }) => presenter.find(query, step),
@@ -134,8 +131,8 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
     action: ({ action }, session) => act(action, view, session, needs),
     'dismiss-notice': ({ id }) => presenter.notices.dismiss(id),
     'close-preview': () => presenter.setPreviewOpen(false),
-    'open-raw-request': (_, { conversation, composer: { text, attachments }, inputs }) => {
-      const { request } = planNext(conversation, { text, attachments }, inputs.current());
+    'open-raw-request': (_, { conversation, outgoing, inputs }) => {
+      const { request } = planNext(conversation, outgoing, inputs.current());
       return editor.openAttachment({
         kind: 'text',
         name: 'next-request.json',
@@ -186,17 +183,7 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
 
     copy: ({ text }) => editor.copy(text),
     'open-link': ({ url }) => OPENABLE_LINK.test(url) && editor.openLink(url),
-    'open-path': async ({ path, line }) => {
-      const file = await workspace.locate(path);
-      if (file) await editor.openFile(file, line);
-      else editor.showError(`${path} is not a file in this workspace.`);
-    },
-    'use-code': async ({ how, id, code, language }, { recorder }) => {
-      const result = await editor.useCode(how, code, language);
-      if (result.kind === 'refused') editor.showError(result.reason);
-      if (result.kind === 'applied')
-        await recorder.record({ type: 'applied', message: id, where: result.where });
-    },
+    ...codeHandlers(view, needs),
   };
 }
 

@@ -23,6 +23,7 @@ import { excerpt, formatCount, isBlank } from '../../core/text';
 import type { Chip, Item, RecalledSource, ReplyPart, ReplyView } from '../../protocol/view';
 import { causeOf } from '../models/failure-wording';
 import type { LiveRound } from '../reply/live-round';
+import { changesView } from './changes';
 
 /** The reply that is under way, in this window (then perhaps with a live round) or in another. */
 export interface Underway {
@@ -167,6 +168,7 @@ function exchangeItem(exchange: Exchange, { conversation, underway, withheldImag
     leftOut,
     alone: message.alone === true,
     applied,
+    ...changesView(exchange),
   };
 }
 

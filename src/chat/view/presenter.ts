@@ -201,17 +201,13 @@ export class Presenter {
     );
     if (!session) return [...updates, ...changedStatus(page, resting), ...told];
 
-    const { composer, queue, handoff } = session;
-    const reading = page.meter.read(conversation, composer, session.inputs.current(), queue.isBusy);
+    const { outgoing, queue, handoff } = session;
+    const reading = page.meter.read(conversation, outgoing, session.inputs.current(), queue.isBusy);
     const status = { ...resting, ...statusOf(session, reading), notices: this.notices.for(session) };
     updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
     if (this.isPreviewOpen && page.previewed !== reading) {
       page.previewed = reading;
-      const plan = planNext(
-        conversation,
-        { text: draft, attachments: composer.attachments },
-        session.inputs.current(),
-      );
+      const plan = planNext(conversation, outgoing, session.inputs.current());
       updates.push({ type: 'preview', preview: previewOf(conversation, plan, session.inputs.current()) });
     }
     return [...updates, ...told];

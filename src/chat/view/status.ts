@@ -50,7 +50,14 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
       ? { writing: handoff.isWriting, remarks: handoffRemarks(session, reading) }
       : null,
     attachments: composer.attachments.map((attachment) => chipFor(attachment)),
+    activeFile: activeFileChip(session),
+    failedCommand: session.offers.failedCommand ?? null,
   };
+}
+
+function activeFileChip({ offers, composer }: Session): Status['activeFile'] {
+  const shown = offers.shown(composer.attachments);
+  return shown ? { ...chipFor(shown.attachment), ...(shown.isKnown && { remark: 'sent' }) } : null;
 }
 
 function activityOf({ queue, handoff, conversation, lookUpProgress }: Session): string | undefined {

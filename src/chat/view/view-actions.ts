@@ -33,7 +33,7 @@ export function attach(
   return session.composer.inOrder(async () => {
     const results = await take(session.inputs.attachmentMaxBytes);
     for (const result of results) {
-      if (result.kind === 'attachment') session.composer.attach(result.attachment);
+      if (result.kind === 'attachment') session.composer.attach(result.attachment, result.isExcerpt);
       if (result.kind === 'raw-image')
         presenter.tell({ type: 'raw-image', name: result.name, data: result.data });
     }

@@ -2,6 +2,7 @@
  * A conversation as its entries make it. Entries are taken in one at a time, so a turn costs the same
  * at any length. Any list of entries is accepted: what refers to a lost entry is kept where it can be.
  */
+import { addEditEntry } from '../edits/proposals';
 import { excerpt } from '../text';
 import type { Entry, EntryOf, KnownEntry } from './entries';
 import {
@@ -295,6 +296,10 @@ export class Conversation {
         break;
       case 'leave-out':
         exchange.leftOut = entry.on ? (entry.refused ? 'refused' : 'by-user') : undefined;
+        break;
+      case 'edit':
+      case 'edit-state':
+        addEditEntry(exchange, entry);
         break;
       case 'applied':
         exchange.applied = entry.where || undefined;

@@ -34,6 +34,8 @@ export const attachmentSchema = v.variant('kind', [
     text: v.string(),
     /** Only the start fitted. */
     cut: v.optional(v.boolean()),
+    /** It is the active file or selection, which went without being attached. */
+    offered: v.optional(v.boolean()),
   }),
   imageSchema,
 ]);
@@ -78,6 +80,20 @@ const toolResultSchema = v.object({
 });
 
 const toolSchema = v.object({ name: v.string(), description: v.string(), input_schema: jsonObject });
+
+const editStateSchema = v.picklist(['proposed', 'applied', 'discarded', 'undone']);
+const passageSchema = v.tuple([count, v.number()]);
+const paths = v.array(v.string());
+
+/** The files of a reply's edits, by their state. `isWhole`: all of the reply has been applied. */
+const editReportSchema = v.object({
+  message: id,
+  applied: paths,
+  undone: paths,
+  discarded: paths,
+  proposed: paths,
+  isWhole: v.boolean(),
+});
 
 const milestoneKinds = ['commit', 'tests', 'branch', 'marked'] as const;
 const signalSchema = v.picklist([...milestoneKinds, 'size', 'confirmed', 'stuck', 'topic', 'idle']);
@@ -133,13 +149,14 @@ export const entrySchema = v.variant('type', [
     alone: v.optional(v.boolean()),
   }),
   v.object({ type: v.literal('cancel'), ...base, message: id }),
-  /** The message becomes an exchange. `date` (may be empty) and `applied` go to the model with it. */
+  /** The message becomes an exchange. `date` (may be empty), `applied` and `edits` go to the model with it. */
   v.object({
     type: v.literal('sent'),
     ...base,
     message: id,
     date: v.string(),
     applied: v.array(v.object({ message: id, where: v.string() })),
+    edits: v.optional(v.array(editReportSchema)),
   }),
   /** A request left. `prefix` is its fingerprint and `bytes` its size; empty and 0 when imported. */
   v.object({
@@ -192,7 +209,35 @@ export const entrySchema = v.variant('type', [
   v.object({ type: v.literal('drop-images'), ...base, message: id }),
   /** The server refused a signature; no earlier thinking is sent again. */
   v.object({ type: v.literal('retire-thinking'), ...base }),
-  /** The reply's code was put into the file `where`. Empty removes the mark. */
+  /** What one call or block of a reply would change in one file. */
+  v.object({
+    type: v.literal('edit'),
+    ...base,
+    message: id,
+    /** The round that proposed it. Absent: the user inserted the block by hand. */
+    reply: v.optional(id),
+    /** The fenced block that it came from (see `blockKey`). */
+    block: v.optional(v.string()),
+    path: v.string(),
+    replacements: v.array(
+      v.object({ oldText: v.string(), newText: v.string(), wholeLines: v.optional(v.boolean()) }),
+    ),
+    /** Lines, on top of the file's earlier edits. An edit that reworks one of those may count less than none. */
+    added: v.number(),
+    removed: v.number(),
+    /** Why the block could not be placed. */
+    refusal: v.optional(v.string()),
+  }),
+  /** What became of these edits. `trace` comes when they are applied, and tells an undo from the file's text. */
+  v.object({
+    type: v.literal('edit-state'),
+    ...base,
+    message: id,
+    edits: v.array(id),
+    state: editStateSchema,
+    trace: v.optional(v.array(v.object({ before: passageSchema, after: passageSchema }))),
+  }),
+  /** Version 1's mark that the reply's code was put into the file `where`. Empty removes it. */
   v.object({ type: v.literal('applied'), ...base, message: id, where: v.string() }),
   v.object({
     type: v.literal('trim'),
@@ -258,6 +303,8 @@ export type Block = v.InferOutput<typeof blockSchema>;
 export type ToolCall = Extract<Block, { type: 'tool_use' }>;
 export type Usage = v.InferOutput<typeof usageSchema>;
 export type Outcome = v.InferOutput<typeof outcomeSchema>;
+export type EditState = v.InferOutput<typeof editStateSchema>;
+export type EditReport = v.InferOutput<typeof editReportSchema>;
 export type Quote = v.InferOutput<typeof quoteSchema>;
 export type ToolResult = v.InferOutput<typeof toolResultSchema>;
 export type ToolDefinition = v.InferOutput<typeof toolSchema>;

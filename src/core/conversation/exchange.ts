@@ -1,4 +1,5 @@
 /** An exchange: one message of the user's and all that answered it. */
+import type { Proposal } from '../edits/proposals';
 import { isBlank } from '../text';
 import type { Block, EntryOf, Quote, ToolResult } from './entries';
 import { splitTags, type Tag } from './tags';
@@ -21,13 +22,14 @@ export interface Exchange {
   /** Its place among the conversation's exchanges, from 1. */
   readonly turn: number;
   readonly message: EntryOf<'message'>;
-  readonly sent: Pick<EntryOf<'sent'>, 'date' | 'applied'>;
+  readonly sent: Pick<EntryOf<'sent'>, 'date' | 'applied' | 'edits'>;
   rounds: Round[];
   /** What Cairn looked up for it, for a model without tools. */
   recalled?: Quote[];
   pinned: { user: boolean; assistant: boolean };
   leftOut?: 'by-user' | 'refused';
-  /** The file into which the reply was put. */
+  proposals: Proposal[];
+  /** The files into which the reply was put, once all of it has been. */
   applied?: string;
   /** The reply that Try again replaced. It stands until a new one comes. */
   setAside?: Round[];
@@ -50,7 +52,17 @@ const readings = new WeakMap<EntryOf<'reply-end'>, { blocks: Block[]; tags: Tag[
 
 export function newExchange(message: EntryOf<'message'>, sent: Exchange['sent'], turn: number): Exchange {
   const pinned = { user: false, assistant: false };
-  return { type: 'exchange', id: message.id, turn, message, sent, rounds: [], pinned, revision: 0 };
+  return {
+    type: 'exchange',
+    id: message.id,
+    turn,
+    message,
+    sent,
+    rounds: [],
+    proposals: [],
+    pinned,
+    revision: 0,
+  };
 }
 
 /** Whether the model may see the exchange: as a turn, in a note or through `recall`. */

@@ -3,6 +3,7 @@ import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, ToolDefinition, Unstamped } from '../conversation/entries';
 import { type Exchange, newExchange } from '../conversation/exchange';
 import type { Note } from '../notes';
+import { untoldReports } from '../edits/report';
 import type { Settings } from '../settings';
 import type { MessagesRequest, ModelInfo } from './api';
 import { additionsOf } from './additions';
@@ -105,8 +106,13 @@ export function nextExchange(
   const applied = message.alone
     ? []
     : [...conversation.untoldApplied].map(([id, where]) => ({ message: id, where }));
+  const edits = message.alone ? [] : untoldReports(conversation);
   const entry: EntryOf<'message'> = { type: 'message', id: '', at: 0, ...message };
-  return newExchange(entry, { date: today, applied }, conversation.exchanges.length + 1);
+  return newExchange(
+    entry,
+    { date: today, applied, ...(edits.length > 0 && { edits }) },
+    conversation.exchanges.length + 1,
+  );
 }
 
 /** Whether a request has carried this conversation to a model. Until then it can take in project instructions. */

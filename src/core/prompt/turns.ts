@@ -10,6 +10,7 @@ import {
   standingRounds,
 } from '../conversation/exchange';
 import { quotesText, recallText } from '../recall/render';
+import { reportText } from '../edits/report';
 import { excerpt, isBlank } from '../text';
 import type { RequestBlock } from './api';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
@@ -41,7 +42,7 @@ export function piecesOf(
   const cached = cache.get(exchange);
   if (cached?.revision === exchange.revision && cached.rounds === rounds) return cached.turns;
   const turns = {
-    asked: piece('user', `Turn ${exchange.turn}: you`, askedBlocks(conversation, exchange)),
+    asked: piece('user', askedLabel(exchange), askedBlocks(conversation, exchange)),
     rounds: rounds.map((round) => roundPieces(conversation, exchange, round)),
   };
   if (dependsOnItselfAlone(exchange, rounds))
@@ -74,7 +75,12 @@ export function resultText(
 /** References to other exchanges, and text that is still arriving, change without a new revision. */
 function dependsOnItselfAlone({ sent, recalled }: Exchange, rounds: readonly Round[]): boolean {
   const settled = ({ end, results = [] }: Round): boolean => !!end && !results.some(({ quotes }) => quotes);
-  return sent.applied.length === 0 && !recalled && rounds.every(settled);
+  return sent.applied.length === 0 && !sent.edits && !recalled && rounds.every(settled);
+}
+
+function askedLabel({ turn, message }: Exchange): string {
+  const active = message.attachments.find((each) => each.kind === 'text' && each.offered);
+  return `Turn ${turn}: you${active ? `, with ${active.name} from the editor` : ''}`;
 }
 
 function askedBlocks(conversation: Conversation, exchange: Exchange): RequestBlock[] {
@@ -89,7 +95,8 @@ function askedBlocks(conversation: Conversation, exchange: Exchange): RequestBlo
   const passages = recalled
     ? textBlocks(`<recalled>\nEarlier passages that may bear on this message:\n${recalled}\n</recalled>`)
     : [];
-  return [...applied, ...passages, ...attached, ...textBlocks(exchange.message.text)];
+  const edits = (exchange.sent.edits ?? []).flatMap((report) => textBlocks(reportText(conversation, report)));
+  return [...applied, ...edits, ...passages, ...attached, ...textBlocks(exchange.message.text)];
 }
 
 function roundPieces(conversation: Conversation, exchange: Exchange, round: Round): RoundPieces {

@@ -2,24 +2,19 @@
 import * as vscode from 'vscode';
 import type { Attached, Workspace } from '../../chat/ports/workspace';
 import { cutToBytes, isBlank } from '../../core/text';
-import { currentTextEditor, documentName } from '../text-editors';
+import { currentTextEditor, documentName, selectedLines } from '../text-editors';
 
 export function attachSelection(maxBytes: number): Attached {
   const editor = currentTextEditor(() => true);
   if (!editor) return { kind: 'refused', reason: 'Open a file and select some text first.' };
-  const { document } = editor;
-  const ranges = editor.selections
-    .filter((selection) => !selection.isEmpty)
-    .sort((one, other) => one.start.compareTo(other.start));
-  const [first, last] = [ranges[0], ranges.at(-1)];
-  if (!first || !last) return { kind: 'refused', reason: 'Select some text first, or add the whole file.' };
-
-  // A selection of whole lines ends at the start of the next one.
-  const lastLine = last.end.character === 0 ? last.end.line : last.end.line + 1;
-  const firstLine = first.start.line + 1;
-  const lines = lastLine > firstLine ? `${firstLine}-${lastLine}` : `${firstLine}`;
-  const text = ranges.map((range) => document.getText(range)).join('\n…\n');
-  return snapshot(`${documentName(document.uri)}:${lines}`, text, maxBytes);
+  const selection = selectedLines(editor);
+  if (!selection) return { kind: 'refused', reason: 'Select some text first, or add the whole file.' };
+  const attached = snapshot(
+    `${documentName(editor.document.uri)}:${selection.lines}`,
+    selection.text,
+    maxBytes,
+  );
+  return attached.kind === 'attachment' ? { ...attached, isExcerpt: true } : attached;
 }
 
 /** Without `uris`, the file of the active tab. `maxBytes` holds for each file. */

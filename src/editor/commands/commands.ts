@@ -83,6 +83,11 @@ export function commandsFor(chat: Chat, webviews: Webviews): Record<CommandName,
       vscode.window.setStatusBarMessage('Cairn: copied as a prompt', 3000);
     }),
 
+    addTerminal: attaching(async (maxBytes) => [await workspace.attachTerminal('command', maxBytes)]),
+    // Only a `when` clause can tell whether the terminal has a selection.
+    addTerminalSelection: attaching(async (maxBytes) => [
+      await workspace.attachTerminal('selection', maxBytes),
+    ]),
     addSelection: attaching((maxBytes) => [attachSelection(maxBytes)]),
     // The explorer's menu passes the file that was clicked, and then all that are selected.
     addFile: attaching((maxBytes, [clicked, selected]) => {

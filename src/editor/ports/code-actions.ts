@@ -1,11 +1,25 @@
-/** The way back to the editor: Insert at cursor, Compare and New file, and opening a path at a line. */
+/** A block's way back to the editor: Insert at cursor, Compare and New file. */
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { CodeResult } from '../../chat/ports/documents';
+import { traceChange } from '../../core/edits/trace';
+import { MASK } from '../../core/secrets/placeholders';
+import { findSecrets } from '../../core/secrets/secrets';
 import { SNAPSHOT_SCHEME, type Snapshots } from '../views/snapshots';
 import { currentTextEditor, documentName } from '../text-editors';
 
-type CodeOutcome =
-  { kind: 'applied'; where: string } | { kind: 'shown' } | { kind: 'refused'; reason: string };
+/** What Compare showed: `code` in place of `range`, while the document had `text`. */
+interface Comparison {
+  document: vscode.TextDocument;
+  text: string;
+  selection: vscode.Selection;
+  range: vscode.Range;
+  code: string;
+  /** The path of its right side. */
+  shownAt?: string;
+}
+
+let lastComparison: Comparison | undefined;
 
 /** The labels of code fences that differ from the editor's name for their language. */
 const LANGUAGE_LABELS: Record<string, string[]> = {
@@ -39,18 +53,21 @@ export async function useCode(
   code: string,
   language: string,
   snapshots: Snapshots,
-): Promise<CodeOutcome> {
+): Promise<CodeResult> {
   if (how === 'new-file') return openUntitled(code, language);
   const editor = (await leaveComparison()) ?? currentTextEditor(isUsersOwn);
   if (!editor) return { kind: 'refused', reason: 'Open a file first, or use New file.' };
-  return how === 'insert' ? insert(editor, code) : compare(editor, code, snapshots);
-}
+  if (how === 'compare') return compare(editor, code, snapshots);
 
-/** `line` counts from 1. Images and other files that are not text open in their own viewers. */
-export async function openFile(absolutePath: string, line?: number): Promise<void> {
-  const index = Math.max(0, (line ?? 1) - 1);
-  const options = line === undefined ? {} : { selection: new vscode.Range(index, 0, index, 0) };
-  await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(absolutePath), options);
+  const compared =
+    lastComparison?.code === code && !lastComparison.document.isClosed ? lastComparison : undefined;
+  lastComparison = undefined;
+  if (!compared) return insert(editor, editor.selection, code);
+  const { document, text, selection, range } = compared;
+  if (editor.document === document && document.getText() === text && editor.selection.isEqual(selection))
+    return insert(editor, range, code);
+  const reason = `${documentName(document.uri)} or the selection has changed since Compare, so nothing was inserted. Compare again, or click again to insert at the cursor.`;
+  return { kind: 'refused', reason };
 }
 
 function isUsersOwn({ document }: vscode.TextEditor): boolean {
@@ -60,50 +77,60 @@ function isUsersOwn({ document }: vscode.TextEditor): boolean {
 /** Compare covers the file that it compared, and Insert is the natural next click. */
 async function leaveComparison(): Promise<vscode.TextEditor | undefined> {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  if (!(input instanceof vscode.TabInputTextDiff) || input.modified.scheme !== SNAPSHOT_SCHEME)
+  if (!(input instanceof vscode.TabInputTextDiff) || input.modified.path !== lastComparison?.shownAt)
     return undefined;
-  const origin = comparedEditors.get(input.modified.path);
-  if (!origin || origin.document.isClosed) return undefined;
-  return vscode.window.showTextDocument(origin.document, { selection: origin.selection });
+  const { document, text, selection } = lastComparison;
+  if (document.isClosed) return undefined;
+  return vscode.window.showTextDocument(document, document.getText() === text ? { selection } : {});
 }
 
-/** Only the latest comparison is kept, by the path of its right side. */
-const comparedEditors = new Map<string, { document: vscode.TextDocument; selection: vscode.Selection }>();
-
-async function insert(editor: vscode.TextEditor, code: string): Promise<CodeOutcome> {
-  const { document, selection, viewColumn } = editor;
+async function insert(editor: vscode.TextEditor, range: vscode.Range, code: string): Promise<CodeResult> {
+  const { document, viewColumn } = editor;
   const where = documentName(document.uri);
-  const refusal: CodeOutcome = { kind: 'refused', reason: `${where} cannot be edited. It may be read-only.` };
+  const refusal: CodeResult = { kind: 'refused', reason: `${where} cannot be edited. It may be read-only.` };
   if (vscode.workspace.fs.isWritableFileSystem(document.uri.scheme) === false) return refusal;
-  const text = endingLike(document.getText(selection), code);
-  if (!(await editor.edit((edit) => edit.replace(selection, text)))) return refusal;
+  const [before, replaced] = [document.getText(), document.getText(range)];
+  const masks = (text: string): number => text.split(MASK).length;
+  if (masks(code) > masks(replaced) && findSecrets(replaced).length > 0)
+    return {
+      kind: 'refused',
+      reason: `The block would write the mask of a secret over the real value in ${where}.`,
+    };
+  if (!(await editor.edit((edit) => edit.replace(range, fitted(code, document, range))))) return refusal;
+  const trace = traceChange(before, document.getText());
   // The focus moves to the editor so that Undo acts on it.
   await vscode.window.showTextDocument(document, { viewColumn });
-  return { kind: 'applied', where };
+  return { kind: 'applied', where, trace };
 }
 
-/** Code that replaces text ends as that text did, so that no line is joined to the next or added. */
-function endingLike(replaced: string, code: string): string {
-  if (replaced === '') return code;
-  return code.replace(/\r?\n$/, '') + (replaced.endsWith('\n') ? '\n' : '');
+/** Code ends as the text that it replaces did, or as a line when it goes before one, so that no lines are joined. */
+function fitted(code: string, document: vscode.TextDocument, range: vscode.Range): string {
+  const endsLine = range.isEmpty ? range.start.character === 0 : document.getText(range).endsWith('\n');
+  if (range.isEmpty && !endsLine) return code;
+  return code.replace(/\r?\n$/, '') + (endsLine ? '\n' : '');
 }
 
-async function compare(editor: vscode.TextEditor, code: string, snapshots: Snapshots): Promise<CodeOutcome> {
+async function compare(editor: vscode.TextEditor, code: string, snapshots: Snapshots): Promise<CodeResult> {
   const { document, selection } = editor;
   const name = posix.basename(document.uri.path);
-  const current = document.getText(selection.isEmpty ? undefined : selection);
+  const text = document.getText();
+  const range = selection.isEmpty
+    ? new vscode.Range(document.positionAt(0), document.positionAt(text.length))
+    : selection;
   const title = `${name}${selection.isEmpty ? '' : ' (selection)'} ↔ Cairn's code`;
-  const sides = [current, endingLike(current, code)].map((content) => ({ name, content }));
+  const sides = [document.getText(range), fitted(code, document, range)].map((content) => ({
+    name,
+    content,
+  }));
   await snapshots.show(sides, ([left, right]) => {
-    comparedEditors.clear();
-    if (right) comparedEditors.set(right.path, { document, selection });
+    lastComparison = { document, text, selection, range, code, shownAt: right?.path };
     // Not a preview, which would take the place of the file's own tab if that is one.
     return vscode.commands.executeCommand('vscode.diff', left, right, title, { preview: false });
   });
   return { kind: 'shown' };
 }
 
-async function openUntitled(code: string, label: string): Promise<CodeOutcome> {
+async function openUntitled(code: string, label: string): Promise<CodeResult> {
   const lower = label.trim().toLowerCase();
   const wanted = Object.entries(LANGUAGE_LABELS).find(([, labels]) => labels.includes(lower))?.[0] ?? lower;
   const language = (await vscode.languages.getLanguages()).includes(wanted) ? wanted : undefined;

@@ -1,8 +1,11 @@
 /** The editor's folders, documents and diagnostics, for the code that reads the workspace. */
 import * as vscode from 'vscode';
-import type { EditorFiles, Problem } from '../../chat/ports/editor-files';
+import type { ActiveEditor, EditorFiles, Problem } from '../../chat/ports/editor-files';
+import { currentTextEditor, selectedLines } from '../text-editors';
+import { extentOf, findSymbols } from './symbols';
+import type { Terminals } from './terminals';
 
-export function createEditorFiles(): EditorFiles {
+export function createEditorFiles(terminals: Terminals): EditorFiles {
   return {
     folders: () =>
       (vscode.workspace.workspaceFolders ?? [])
@@ -14,10 +17,15 @@ export function createEditorFiles(): EditorFiles {
         .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file')
         .map((document) => ({ path: document.uri.fsPath, text: () => document.getText() })),
     encodingOf: (path) =>
+      chosenEncoding(path) ??
       vscode.workspace.getConfiguration('files', vscode.Uri.file(path)).get('encoding', 'utf8'),
     // A copy, because a view would cross to the editor's process with the whole buffer behind it.
-    decode: async (bytes, path) =>
-      vscode.workspace.decode(new Uint8Array(bytes), { uri: vscode.Uri.file(path) }),
+    decode: async (bytes, path) => {
+      const [copy, encoding] = [new Uint8Array(bytes), chosenEncoding(path)];
+      return encoding
+        ? vscode.workspace.decode(copy, { encoding })
+        : vscode.workspace.decode(copy, { uri: vscode.Uri.file(path) });
+    },
     problems: () =>
       vscode.languages
         .getDiagnostics()
@@ -25,6 +33,43 @@ export function createEditorFiles(): EditorFiles {
         .flatMap(([uri, diagnostics]) =>
           diagnostics.flatMap((diagnostic) => problemOf(uri, diagnostic) ?? []),
         ),
+    activeEditor,
+    openPaths: () => {
+      const inputs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ input }) => input));
+      const uris = inputs.flatMap((input) => (input instanceof vscode.TabInputText ? input.uri : []));
+      const active = currentTextEditor(isFile)?.document.uri;
+      return [active ?? [], uris].flat().flatMap(({ scheme, fsPath }) => (scheme === 'file' ? fsPath : []));
+    },
+    symbols: findSymbols,
+    extentOf,
+    terminalText: (source) => terminals.read(source),
+    failedCommand: () => terminals.failedCommand,
+    forgetFailedCommand: () => terminals.forgetFailure(),
+  };
+}
+
+function isFile({ document }: vscode.TextEditor): boolean {
+  return document.uri.scheme === 'file';
+}
+
+/** Reopen with Encoding tells how a file is to be read. */
+function chosenEncoding(path: string): string | undefined {
+  return vscode.workspace.textDocuments.find(
+    ({ uri, encoding }) => uri.scheme === 'file' && uri.fsPath === path && encoding !== 'utf8',
+  )?.encoding;
+}
+
+function activeEditor(): ActiveEditor | undefined {
+  const editor = currentTextEditor(isFile);
+  if (!editor) return undefined;
+  const { document, visibleRanges } = editor;
+  const [first, last] = [visibleRanges[0]?.start.line ?? 0, visibleRanges.at(-1)?.end.line ?? 0];
+  const plain = (range?: vscode.Range): string => document.getText(range).replaceAll('\r\n', '\n');
+  return {
+    path: document.uri.fsPath,
+    selection: selectedLines(editor),
+    visible: { lines: `${first + 1}-${last + 1}`, text: plain(new vscode.Range(first, 0, last + 1, 0)) },
+    text: plain,
   };
 }
 

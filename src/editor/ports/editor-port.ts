@@ -1,7 +1,7 @@
 /** The chat's `Editor`, on the real one. */
 import * as vscode from 'vscode';
+import type { Documents } from '../../chat/ports/documents';
 import type { Editor, ErasureQuestion } from '../../chat/ports/editor';
-import { openFile, useCode } from './code-actions';
 import { askForNote, pickConversation } from './memory-dialogs';
 import type { Configuration } from './configuration';
 import { showError } from '../notifications';
@@ -13,10 +13,12 @@ const MOST_PLACES_LISTED = 8;
 export function createEditor(
   configuration: Configuration,
   snapshots: Snapshots,
+  documents: Documents,
   globalState: vscode.Memento,
 ): Editor {
   const dismissed = (): unknown[] => [globalState.get(DISMISSED_KEY) ?? []].flat();
   return {
+    ...documents,
     settings: () => configuration.get(),
     updateSettings: (changes) => configuration.update(changes),
     wasDismissed: (question) => dismissed().includes(question),
@@ -31,7 +33,6 @@ export function createEditor(
     run: async (command) => vscode.commands.executeCommand(`cairn.${command}`),
     copy: async (text) => vscode.env.clipboard.writeText(text),
     openLink: async (url) => void (await vscode.env.openExternal(vscode.Uri.parse(url, true))),
-    openFile,
     openAttachment: (attachment) =>
       attachment.kind === 'text'
         ? snapshots.open(attachment.name, attachment.text)
@@ -39,7 +40,6 @@ export function createEditor(
             imageFileName(attachment.name, attachment.mediaType),
             Buffer.from(attachment.data, 'base64'),
           ),
-    useCode: (how, code, language) => useCode(how, code, language, snapshots),
   };
 }
 

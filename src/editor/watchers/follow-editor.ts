@@ -22,7 +22,7 @@ export function followEditor(
   const readProject = (): void => {
     for (const session of sessions.all()) session.inputs.readProject().then(() => session.changed(), report);
   };
-  const instructions = vscode.workspace.createFileSystemWatcher('**/{AGENTS,CLAUDE}.md');
+  const instructions = vscode.workspace.createFileSystemWatcher('**/{AGENTS,CLAUDE,copilot-instructions}.md');
   expireHistory(erasure).catch(report);
   return vscode.Disposable.from(
     watchEditor((event) => void milestones.notice(event).catch(report)),

@@ -10,6 +10,7 @@ import { attachImageFiles } from '../state/images';
 import { status } from '../state/screen';
 import { MentionList } from './mention-list';
 import { MessageBox } from './message-box';
+import { Offers } from './offers';
 
 export function Composer(): VNode {
   const { attachments, busy } = status.value;
@@ -22,6 +23,7 @@ export function Composer(): VNode {
   return (
     <div class="composer">
       <MentionList />
+      <Offers />
       <Chips
         chips={attachments}
         owner={null}

@@ -9,6 +9,10 @@ export function mentionId(index: number): string {
   return `mention-${index}`;
 }
 
+function symbolIn(value: string): string | undefined {
+  return /\.\w+#([^#/.]+)$/.exec(value)?.[1];
+}
+
 export function MentionList(): VNode | null {
   const active = activeMention.value;
   const mentions = completions.value?.mentions;
@@ -34,7 +38,10 @@ export function MentionList(): VNode | null {
           title={value}
           onClick={() => chooseMention(index)}
         >
-          <span class="clipped">{value}</span> <span class="clipped detail">{detail}</span>
+          <span class="clipped">{symbolIn(value) ?? value}</span>{' '}
+          <span class="clipped detail">
+            {symbolIn(value) && detail ? `${detail} in ${value.split('#')[0]}` : detail}
+          </span>
         </li>
       ))}
     </ul>

@@ -1,5 +1,5 @@
 /** The text area and its keys. */
-import type { TargetedEvent, TargetedKeyboardEvent, VNode } from 'preact';
+import type { TargetedInputEvent, TargetedKeyboardEvent, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { post } from '../host';
 import { draft, sendDraft, setDraft, walkMessages } from '../state/draft';
@@ -8,11 +8,12 @@ import { useFocusTarget } from '../state/focus';
 import { attachImageFiles } from '../state/images';
 import {
   activeMention,
-  chooseActiveMention,
   closeMentions,
   completeAt,
   completions,
+  finishMention,
   moveActiveMention,
+  takeChoosingKey,
   wantedCaret,
 } from '../state/mentions';
 import { isBusy, preview } from '../state/screen';
@@ -40,22 +41,26 @@ export function MessageBox(): VNode {
       aria-label="Message"
       aria-autocomplete="list"
       aria-controls={isCompleting ? MENTION_LIST_ID : undefined}
-      aria-activedescendant={isCompleting ? mentionId(activeMention.value) : undefined}
+      aria-activedescendant={
+        isCompleting && activeMention.value >= 0 ? mentionId(activeMention.value) : undefined
+      }
       placeholder="Ask anything, @ to attach"
       rows={3}
       value={draft.value}
       onInput={onInput}
       onKeyDown={onKeyDown}
       onPaste={onPaste}
-      onBlur={closeMentions}
+      onBlur={finishMention}
       onPointerDown={closeMentions}
     />
   );
 }
 
-function onInput({ currentTarget }: TargetedEvent<HTMLTextAreaElement>): void {
+function onInput({ currentTarget, inputType, data }: TargetedInputEvent<HTMLTextAreaElement>): void {
+  const inserted =
+    inputType === 'insertLineBreak' ? '\n' : /^insert(?:Composition)?Text/.test(inputType) ? data : '';
   setDraft(currentTarget.value);
-  completeAt(currentTarget.selectionStart);
+  completeAt(currentTarget.selectionStart, inserted ?? '');
 }
 
 function onKeyDown(event: TargetedKeyboardEvent<HTMLTextAreaElement>): void {
@@ -67,7 +72,7 @@ function onKeyDown(event: TargetedKeyboardEvent<HTMLTextAreaElement>): void {
 
 function takeListKey(key: string): boolean {
   if (key === 'ArrowDown' || key === 'ArrowUp') moveActiveMention(key === 'ArrowDown' ? 1 : -1);
-  else if (key === 'Enter' || key === 'Tab') chooseActiveMention();
+  else if (key === 'Enter' || key === 'Tab') takeChoosingKey(key);
   else if (key === 'Escape') closeMentions();
   else return false;
   return true;
@@ -75,8 +80,9 @@ function takeListKey(key: string): boolean {
 
 function takeBoxKey(key: string, box: HTMLTextAreaElement): boolean {
   // The list belongs to the word at the caret.
-  if (/^(Arrow|Home|End|Page|Enter|Escape)/.test(key)) closeMentions();
+  if (/^(Arrow|Home|End|Page|Escape)/.test(key)) closeMentions();
   if (key === 'Enter') {
+    finishMention();
     sendDraft();
     return true;
   }

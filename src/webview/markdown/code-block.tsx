@@ -1,11 +1,15 @@
 /** A block of code with its buttons. It is coloured once, when it is complete and on screen. */
+import { useComputed } from '@preact/signals';
 import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { blockKey } from '../../core/edits/block-key';
+import { shellFamilyOf } from '../../core/terminal/shells';
 import { Toolbar, type IconAction } from '../controls/buttons';
 import { useCopyAction } from '../controls/copy-action';
 import { memo } from '../controls/memo';
 import { inPieces } from '../controls/plain-text';
 import { post } from '../host';
+import { screen } from '../state/screen';
 import type { ColouredNode } from './highlight';
 import { onFirstSight } from './sight';
 
@@ -18,6 +22,7 @@ const USES = [
   { how: 'compare', icon: 'compare', label: 'Compare' },
   { how: 'new-file', icon: 'add-file', label: 'New file' },
 ] as const;
+const TO_TERMINAL = { how: 'terminal', icon: 'terminal', label: 'Insert into terminal' } as const;
 
 interface CodeBlockProps {
   code: string;
@@ -32,17 +37,20 @@ export const CodeBlock = memo((props: CodeBlockProps): VNode => {
   const coloured = useColours(element, props);
   const actions: IconAction[] = [
     useCopyAction('Copy code', () => code),
-    ...USES.map(({ how, icon, label }) => ({
-      icon,
-      label,
-      onClick: () => post({ type: 'use-code', how, id: exchange, code, language }),
-    })),
+    ...[...USES, ...(shellFamilyOf(language) && !props.isGrowing ? [TO_TERMINAL] : [])].map(
+      ({ how, icon, label }) => ({
+        icon,
+        label,
+        onClick: () => post({ type: 'use-code', how, id: exchange, code, language }),
+      }),
+    ),
   ];
 
   return (
     <div class="code-block" ref={element}>
       <div class="code-head">
         <span class="clipped">{language}</span>
+        <BlockMark exchange={exchange} code={code} />
         <Toolbar label="Code actions" actions={actions} />
       </div>
       <pre tabIndex={0}>
@@ -51,6 +59,17 @@ export const CodeBlock = memo((props: CodeBlockProps): VNode => {
     </div>
   );
 });
+
+/** What has become of this block, if it was used. */
+function BlockMark({ exchange, code }: Pick<CodeBlockProps, 'exchange' | 'code'>): VNode | null {
+  const marks = useComputed(() => {
+    const item = screen.value.items.get(exchange);
+    return item?.kind === 'exchange' ? item.blockMarks : undefined;
+  }).value;
+  const key = marks && blockKey(code);
+  const mark = marks?.findLast(({ block }) => block === key);
+  return mark ? <span class="clipped block-mark">{mark.text}</span> : null;
+}
 
 function useColours(
   element: RefObject<HTMLElement | null>,

@@ -18,6 +18,8 @@ const FILE_EXTENSIONS = new Set(
   `c cc cjs cpp cs css csv dart go h hpp html ini java js json jsx kt lua md mjs php py rb rs scss sh sql
    svelte swift toml ts tsx txt vue xml yaml yml`.split(/\s+/),
 );
+const BARE_NAME =
+  /(?:^|[\\/])(?:(?:Make|GNUmake|Docker|Container|Gem|Rake|Proc|Just|Jenkins|Vagrant|Pod|Brew|Caddy)file|makefile|justfile|LICENSE|README|CHANGELOG|CODEOWNERS|\.(?:\w+ignore|\w+rc|gitattributes|editorconfig))$/;
 const NOT_FILES = /^(?:(?:res|response|req|request|express|r)\.json|(?:Node|Next|Vue|Three|Chart)\.js)$/;
 
 export function isWebAddress(address: string): boolean {
@@ -35,7 +37,9 @@ export function pathInCode(text: string): FileTarget | undefined {
   const target = splitPosition(text);
   const { path } = target;
   const extension = EXTENSION.exec(path)?.[1]?.toLowerCase();
-  if (!extension || !PATH_CHARACTERS.test(path) || HOST.test(path) || isNetworkPath(path)) return undefined;
+  if (!PATH_CHARACTERS.test(path) || HOST.test(path) || isNetworkPath(path)) return undefined;
+  if (BARE_NAME.test(path) && (target.line !== undefined || /[\\/]/.test(path))) return target;
+  if (!extension) return undefined;
   if (/[\\/]/.test(path)) return target;
   return FILE_EXTENSIONS.has(extension) && /^[^.()[\]][^()[\]]*$/.test(path) && !NOT_FILES.test(path)
     ? target

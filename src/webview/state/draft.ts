@@ -5,6 +5,7 @@ import { post } from '../host';
 import { afterImages, isPreparingImages } from './images';
 import { followLatest } from './reading';
 import { conversation, status } from './screen';
+import { afterMentions } from './typed-mentions';
 
 /** A send that is answered sooner than this never shows as pending. */
 const SLOW_ANSWER_MS = 400;
@@ -73,9 +74,13 @@ export function sendDraft(): void {
   allPendingSends.value = [...allPendingSends.value, { token, conversation: to, text, isSlow: false }];
   draft.value = '';
   stepsBack = stepsAskedFor = 0;
-  afterImages(() => post({ type: 'send', text, token }, to));
+  afterAttachments(() => post({ type: 'send', text, token }, to));
   followLatest();
   setTimeout(() => markSlow(token), SLOW_ANSWER_MS);
+}
+
+function afterAttachments(act: () => void): void {
+  afterImages(() => afterMentions(act));
 }
 
 function markSlow(token: number): void {
@@ -87,7 +92,7 @@ function markSlow(token: number): void {
 
 /** The text returns with the host's answer, since only the host knows whether it has left. */
 export function withdrawSend({ token, conversation: to }: PendingSend): void {
-  afterImages(() => post({ type: 'withdraw', token }, to));
+  afterAttachments(() => post({ type: 'withdraw', token }, to));
 }
 
 export function settleSend(token: number, accepted: boolean): void {

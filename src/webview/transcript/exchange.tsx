@@ -20,6 +20,7 @@ import {
   TAKE_BACK,
   tryAgainAction,
 } from './actions';
+import { Changes } from './changes';
 import { Part } from './part';
 
 /** Past this many characters, an earlier exchange is laid out only when it nears the screen. */
@@ -133,6 +134,7 @@ function Reply({ exchange, reply, canRedo }: ReplyProps): VNode {
         <Part key={index} part={part} exchange={exchange.id} isGrowing={isStreaming && part === last} />
       ))}
       {isWaiting && <div class="working" />}
+      {!isStreaming && !!exchange.changes?.length && <Changes id={exchange.id} rows={exchange.changes} />}
       {reply.remark && (
         <p class="remark">
           <Icon name={reply.state === 'failed' ? 'warning' : 'info'} />

@@ -74,14 +74,25 @@ function utf16Form(sample: Buffer, configured: () => string): 'utf-16le' | 'utf-
   const mark = sample.toString('hex', 0, 2);
   if (mark === 'fffe') return 'utf-16le';
   if (mark === 'feff') return 'utf-16be';
-  if (!sample.includes(0) || sample.length % 2 === 1) return undefined;
+  if (sample.length % 2 === 1 || (!sample.includes(0) && !looksBinary(sample.toString('latin1'))))
+    return undefined;
   const setting = configured();
   if (setting === 'utf16le') return 'utf-16le';
   if (setting === 'utf16be') return 'utf-16be';
   // Without a mark, mostly Latin text shows itself by a zero in every other byte.
   const zerosAt = (parity: number): number => sample.filter((byte, at) => !byte && at % 2 === parity).length;
   if (zerosAt(1) > sample.length / 3) return 'utf-16le';
-  return zerosAt(0) > sample.length / 3 ? 'utf-16be' : undefined;
+  if (zerosAt(0) > sample.length / 3) return 'utf-16be';
+  return (['utf-16le', 'utf-16be'] as const).find((form) =>
+    isEastAsianText(new TextDecoder(form).decode(sample)),
+  );
+}
+
+/** Other bytes, read in pairs, soon give a character from elsewhere. */
+function isEastAsianText(text: string): boolean {
+  const foreign =
+    text.match(/[^\t\n\r -~\u2010-\u2027\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff5e]/g)?.length ?? 0;
+  return text.length >= 4 && foreign < text.length / 50 && /[\n \u3001\u3002\uff0c]/.test(text);
 }
 
 function looksBinary(sample: string): boolean {

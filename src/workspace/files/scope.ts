@@ -114,7 +114,7 @@ export async function listNames(scope: Scope): Promise<string[]> {
 }
 
 /** A name that does not begin with a folder's is tried in each folder. */
-function meaningsOf({ folders }: Scope, name: string): string[] {
+export function meaningsOf({ folders }: Scope, name: string): string[] {
   const [first = '', ...rest] = name.split(process.platform === 'win32' ? /[\\/]/ : '/');
   const named = folders.filter(({ prefix }) => prefix === `${first.normalize()}/`);
   if (named.length > 0) return named.map(({ root }) => resolve(root, ...rest));

@@ -1,4 +1,4 @@
-/** `@diff`: staged, unstaged and untracked changes to the files that the model may see. */
+/** `@diff` and `@staged`: the uncommitted changes, or only the staged ones, to the files that the model may see. */
 import { resolve } from 'node:path';
 import { plural, utf8Length } from '../../core/text';
 import type { Folder } from '../files/folder';
@@ -21,11 +21,22 @@ interface Changes {
   withheld: string[];
 }
 
+interface Choice {
+  isStaged: boolean;
+  /** The root of the one repository that counts. */
+  within?: string;
+}
+
 /** Stops soon after `maxBytes`. The caller makes the cut. */
-export async function describeChanges(scope: Scope, maxBytes: number): Promise<string> {
-  if (!scope.editor.isTrusted()) throw new Refusal('@diff runs git, which needs a trusted workspace.');
-  const found = await changesOfRepositories(scope);
-  if (found.length === 0) throw new Refusal('@diff needs a folder that is in a git repository.');
+export async function describeChanges(
+  scope: Scope,
+  maxBytes: number,
+  { isStaged, within }: Choice,
+): Promise<string> {
+  const form = isStaged ? '@staged' : '@diff';
+  if (!scope.editor.isTrusted()) throw new Refusal(`${form} runs git, which needs a trusted workspace.`);
+  const found = await changesOfRepositories(scope, { isStaged, within });
+  if (found.length === 0) throw new Refusal(`${form} needs a folder that is in a git repository.`);
 
   const withheld = found.reduce((sum, changes) => sum + changes.withheld.length, 0);
   let text = '';
@@ -39,22 +50,27 @@ export async function describeChanges(scope: Scope, maxBytes: number): Promise<s
   }
   if (exports > 0) text = `[Left out: ${plural(exports, 'export')} of Cairn's conversations.]\n${text}`;
   if (withheld > 0) text = `[Left out: ${plural(withheld, 'secret or ignored file')}.]\n${text}`;
-  if (text === '') throw new Refusal('There are no uncommitted changes.');
+  if (text === '') throw new Refusal(`There are no ${isStaged ? 'staged' : 'uncommitted'} changes.`);
   return text;
 }
 
 /** A repository that lies in one folder and is also open as another counts once. */
-async function changesOfRepositories(scope: Scope): Promise<Changes[]> {
+async function changesOfRepositories(scope: Scope, { isStaged, within }: Choice): Promise<Changes[]> {
   const found: Changes[] = [];
   for (const folder of scope.folders) {
     for (const path of ['', ...(await folder.innerRepositories(scope.signal))]) {
       const directory = resolve(folder.root, path);
       if (path !== '' && scope.folders.some(({ root }) => root === directory)) continue;
-      const changes = await findChanges(scope, folder, path, directory);
+      if (within && (await rootOf(scope, directory)) !== (await rootOf(scope, within))) continue;
+      const changes = await findChanges(scope, folder, path, directory, isStaged);
       if (changes) found.push(changes);
     }
   }
   return found;
+}
+
+async function rootOf({ git }: Scope, directory: string): Promise<string> {
+  return (await git(directory, ['rev-parse', '--show-toplevel'])).output.toString();
 }
 
 async function findChanges(
@@ -62,9 +78,10 @@ async function findChanges(
   folder: Folder,
   base: string,
   directory: string,
+  isStaged: boolean,
 ): Promise<Changes | undefined> {
   const head = await git(directory, ['rev-parse', '--quiet', '--verify', 'HEAD']);
-  if (head.status === undefined) throw new Refusal('@diff needs git, which could not be run.');
+  if (head.status === undefined) throw new Refusal('This needs git, which could not be run.');
   if (head.status > 1) return undefined;
   const hasCommit = head.status === 0;
 
@@ -80,12 +97,17 @@ async function findChanges(
     return shown;
   };
   // Unlike --name-only, --numstat passes over a file that was only touched.
-  const changed = hasCommit
-    ? await pathsFrom([...DIFF_COMMAND, '--relative', '--numstat', '-z', 'HEAD', '--'])
-    : [];
+  const changed =
+    hasCommit || isStaged
+      ? await pathsFrom([...DIFF_COMMAND, '--relative', '--numstat', '-z', against(isStaged), '--'])
+      : [];
   const newFiles = hasCommit ? ['--others'] : ['--others', '--cached'];
-  const added = await pathsFrom(['ls-files', '-z', '--exclude-standard', ...newFiles]);
-  return { repository: { directory, prefix: folder.prefix + base }, changed, added, withheld };
+  const added = isStaged ? [] : await pathsFrom(['ls-files', '-z', '--exclude-standard', ...newFiles]);
+  return { repository: { directory, prefix: folder.prefix + base, isStaged }, changed, added, withheld };
+}
+
+function against(isStaged: boolean): string {
+  return isStaged ? '--cached' : 'HEAD';
 }
 
 /** One for each file, and undefined for an export. */
@@ -106,7 +128,7 @@ async function* patchesOf(
 }
 
 async function askGit({ git }: Scope, changes: Changes, path: string, maxBytes: number): Promise<string> {
-  const { directory, prefix } = changes.repository;
+  const { directory, prefix, isStaged } = changes.repository;
   // The path of a file that has become a folder, or was one, also names all that is in the folder.
   const inside = [...changes.withheld, ...changes.changed].filter((other) => other.startsWith(`${path}/`));
   const excluded = inside.map((other) => `:(literal,exclude)${other}`);
@@ -114,7 +136,7 @@ async function askGit({ git }: Scope, changes: Changes, path: string, maxBytes: 
   const limit = 2 * maxBytes + 1024;
   const { status, output } = await git(
     directory,
-    [...DIFF_COMMAND, ...form, 'HEAD', '--', `:(literal)${path}`, ...excluded],
+    [...DIFF_COMMAND, ...form, against(isStaged), '--', `:(literal)${path}`, ...excluded],
     limit,
   );
   if (status !== 0 && output.length < limit) throw new Refusal('Git could not show the changes.');

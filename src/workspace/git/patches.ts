@@ -28,6 +28,8 @@ export interface Repository {
   directory: string;
   /** What the names of its files begin with. */
   prefix: string;
+  /** The changes are those in the index, and not those in the saved files. */
+  isStaged: boolean;
 }
 
 export function patchText(output: Buffer): string {
@@ -43,8 +45,11 @@ export async function decodedAndMasked(
 ): Promise<string | undefined> {
   const name = repository.prefix + path.normalize();
   const [before, after] = await Promise.all([
-    committedText(scope, repository, path).catch(passOver),
-    savedText(scope, repository, path).catch(passOver),
+    storedText(scope, repository, 'HEAD', path).catch(passOver),
+    (repository.isStaged
+      ? storedText(scope, repository, '', path)
+      : savedText(scope, repository, path)
+    ).catch(passOver),
   ]);
   const versions = [before, after].filter((version) => version !== undefined);
   if (versions.some(({ text }) => isExportText(text))) return undefined;
@@ -90,11 +95,16 @@ export async function newFilePatch(
   }
 }
 
-/** Empty if the last commit lacks the file. */
-async function committedText(scope: Scope, { directory }: Repository, path: string): Promise<Version> {
+/** From the last commit, or without `commit` from the index. Empty if the file is not there. */
+async function storedText(
+  scope: Scope,
+  { directory }: Repository,
+  commit: 'HEAD' | '',
+  path: string,
+): Promise<Version> {
   const { status, output } = await scope.git(
     directory,
-    ['cat-file', 'blob', `HEAD:./${path}`],
+    ['cat-file', 'blob', `${commit}:./${path}`],
     MAX_VERSION_BYTES,
   );
   const text = await decodeBytes(output, { name: path, realPath: join(directory, path) }, scope.editor);

@@ -124,7 +124,7 @@ describe('the chat in a workspace', () => {
     await window.say('two');
     assert.deepEqual(
       scene.sent.tools.map(({ name }) => name),
-      ['recall'],
+      ['recall', 'read_turns'],
     );
     assert.doesNotMatch(scene.sentText, /Use tabs/);
   });
@@ -137,7 +137,7 @@ describe('the chat in a workspace', () => {
       type: 'use-code',
       how: 'insert',
       id: window.exchanges[0].id,
-      code: 'x',
+      code: 'const HERON_LIMIT = 4711;',
       language: 'ts',
     });
     assert.equal(window.exchanges[0].applied, 'src/app.ts');

@@ -58,13 +58,13 @@ describe('what the user attaches', () => {
         's/t/o/r/e.ts',
       ];
       const { workspace } = project(Object.fromEntries([...ranked, 'Résumé.md'].map((name) => [name, ''])));
-      assert.deepEqual(await values(workspace, 'store'), ranked);
+      assert.deepEqual(await values(workspace, 'store'), ranked.toSpliced(1, 0, 'a/store/'));
       assert.deepEqual(await values(workspace, 'resum'), ['Résumé.md']);
     });
 
     it('tells the keywords from files of the same name', async () => {
       const { workspace, mention } = project({ diff: 'a file' });
-      assert.deepEqual(await values(workspace, ''), ['problems', 'diff', './diff']);
+      assert.deepEqual(await values(workspace, ''), ['problems', 'terminal', 'diff', 'staged', './diff']);
       assert.equal((await mention('./diff')).text, 'a file');
     });
 
@@ -74,7 +74,86 @@ describe('what the user attaches', () => {
       write({ 'x2.txt': '' });
       assert.deepEqual(await values(workspace, 'x'), ['x1.txt']);
       editor.state.folders = [];
-      assert.deepEqual(await values(workspace, ''), ['problems']);
+      assert.deepEqual(await values(workspace, ''), ['problems', 'terminal']);
+    });
+
+    it('lists the active and open files first, but no withheld one', async () => {
+      const { workspace, editor, path } = project({ 'a.ts': '', 'lib/b.ts': '', 'lib/c.ts': '', '.env': '' });
+      editor.state.open = ['lib/c.ts', '.env', 'lib/b.ts'].map(path);
+      assert.deepEqual((await values(workspace, '')).slice(0, 3), ['lib/c.ts', 'lib/b.ts', 'problems']);
+      assert.deepEqual(await values(workspace, '.ts'), ['lib/c.ts', 'lib/b.ts', 'a.ts']);
+    });
+
+    it('goes on past a space only for a path that has one', async () => {
+      const { workspace } = project({ 'Trip Notes/day 1.md': '' });
+      assert.deepEqual(await values(workspace, 'Trip Notes/day'), ['Trip Notes/day 1.md']);
+      assert.deepEqual(await values(workspace, 'tp ns'), []);
+    });
+
+    it('attaches a folder as its names and the files that fit, masked', async () => {
+      const files = {
+        'a.js': `key("${TOKEN}")`,
+        'big.js': 'x'.repeat(5000),
+        'c.js': 'third',
+        '.env': 'hidden',
+      };
+      const { mention } = project({
+        'libs/d.js': 'beside',
+        ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`lib/${name}`, text])),
+      });
+      const { text } = await mention('lib/', 1000);
+      assert.match(text, /lib\/big\.js\n[^]*key\("\[masked\]"\)[^]*third$/);
+      assert.doesNotMatch(text, /xxx|hidden|\.env|beside/);
+    });
+
+    it("attaches a symbol's definition, and offers none from a withheld file", async () => {
+      const { workspace, editor, path, mention } = project({
+        'a.js': 'one\nfunction walk() {\n}\nfour\n',
+        'out.js': '',
+        '.gitignore': 'out.js',
+      });
+      editor.state.symbols = ['a.js', 'out.js'].map((file) => ({
+        name: 'walk',
+        kind: 'function',
+        path: path(file),
+        line: 2,
+        extent: [2, 3],
+      }));
+      assert.deepEqual(await values(workspace, 'walk'), ['a.js#walk']);
+      assert.deepEqual(await mention('a.js#walk'), {
+        kind: 'text',
+        name: 'a.js:2-3',
+        text: 'function walk() {\n}',
+      });
+    });
+
+    it('attaches only what is staged, also before the first commit', async () => {
+      const { git, write, mention } = project({ 'a.txt': 'first\n', '.env': 'A=hidden\n' });
+      git('init', '-q');
+      assert.match((await mention('staged')).reason, /no staged changes/);
+      git('add', '-A');
+      write({ 'a.txt': 'unstaged\n', 'b.txt': 'untracked\n' });
+      const { text } = await mention('staged');
+      assert.match(text, /^\[Left out: 1 secret[^]*\+first/);
+      assert.doesNotMatch(text, /unstaged|untracked|hidden/);
+    });
+
+    for (const [encoding, hex] of [
+      ['GBK', 'd5e2cac7d2bbb8f6cec4bcfea1a3'],
+      ['Shift JIS', '82b182ea82cd8365835883678142'],
+      ['Latin-1', '636166e9206372e86d65'],
+    ]) {
+      it(`names ${encoding} rather than attach it garbled`, async () => {
+        const { mention } = project({ 'a.txt': Buffer.from(hex, 'hex') });
+        assert.match((await mention('a.txt')).reason, new RegExp(`looks like ${encoding}.*files\\.encoding`));
+      });
+    }
+
+    it('reads Chinese in UTF-16 without a mark', async () => {
+      const text = '这是一个文件。\n先备份数据，再继续。';
+      const bytes = Buffer.from(text, 'utf16le');
+      const { mention } = project({ 'le.txt': bytes, 'be.txt': Buffer.from(bytes).swap16() });
+      assert.deepEqual([(await mention('le.txt')).text, (await mention('be.txt')).text], [text, text]);
     });
 
     it('reaches no file that the tools could not', async () => {

@@ -94,7 +94,7 @@ describe('workspace tools', () => {
     assert.deepEqual(await list('app/**'), ['app/a.txt']);
     assert.equal(await read('app-2/a.txt'), '1\tword two');
     assert.equal(await search('word'), 'app/a.txt:1: word one\napp-2/a.txt:1: word two');
-    assert.equal(await workspace.locate('app-2/a.txt'), other.path('a.txt'));
+    assert.deepEqual(await workspace.locate('app-2/a.txt'), [other.path('a.txt')]);
   });
 
   describe('read_file', () => {

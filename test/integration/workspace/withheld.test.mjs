@@ -178,8 +178,8 @@ describe('files that are withheld from the model', () => {
     here.editor.state.folders = [here.path('../alias')];
     assert.deepEqual(await here.list(), ['a.txt', 'b.txt']);
     assert.equal(await here.read('b.txt'), '1\tMARK');
-    assert.equal(await here.workspace.locate('a.txt'), here.path('../alias/a.txt'));
-    assert.equal(await here.workspace.locate('../gitconfig'), undefined);
+    assert.deepEqual(await here.workspace.locate('a.txt'), [here.path('../alias/a.txt')]);
+    assert.deepEqual(await here.workspace.locate('../gitconfig'), []);
   });
 
   it('change as soon as a rule does', async () => {

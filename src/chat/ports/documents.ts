@@ -1,0 +1,28 @@
+/** What the chat needs of the editor to show code, and to put it where the user asks. */
+import type { Replacement } from '../../core/edits/draft';
+import type { Trace } from '../../core/edits/trace';
+
+export type CodeUse = 'insert' | 'compare' | 'new-file' | 'terminal';
+export type CodeResult =
+  { kind: 'applied'; where: string; trace?: Trace } | { kind: 'shown' } | { kind: 'refused'; reason: string };
+
+export interface FileChange {
+  name: string;
+  absolutePath: string;
+  /** Undefined for a new file. */
+  before: string | undefined;
+  after: string;
+  replacements: Replacement[];
+}
+
+export interface Documents {
+  openFile(absolutePath: string, line?: number): Promise<void>;
+  /** Undefined if the user cancels. */
+  chooseFile(absolutePaths: string[]): Promise<string | undefined>;
+  useCode(how: CodeUse, code: string, language: string): Promise<CodeResult>;
+  /** The text of the open document that `useCode` called `where`. */
+  documentText(where: string): string | undefined;
+  showChanges(changes: FileChange[]): Promise<void>;
+  /** All or none, as one undo step. Gives what went wrong, if anything did. */
+  applyChanges(changes: FileChange[]): Promise<{ isApplied: boolean; problem?: string }>;
+}

@@ -1,0 +1,47 @@
+/** The chat's `Documents`, on the real editor. */
+import * as vscode from 'vscode';
+import type { Documents } from '../../chat/ports/documents';
+import { withoutIcons } from '../notifications';
+import { documentName } from '../text-editors';
+import type { Snapshots } from '../views/snapshots';
+import { useCode } from './code-actions';
+import { FileChanges } from './file-changes';
+import type { Terminals } from './terminals';
+
+export function createDocuments(
+  snapshots: Snapshots,
+  terminals: Terminals,
+  subscriptions: vscode.Disposable[],
+): Documents {
+  const changes = new FileChanges(snapshots);
+  subscriptions.push(changes);
+  return {
+    openFile,
+    chooseFile,
+    useCode: async (how, code, language) =>
+      how === 'terminal' ? terminals.type(code, language) : useCode(how, code, language, snapshots),
+    documentText: (where) =>
+      vscode.workspace.textDocuments
+        .find(
+          ({ uri }) => (uri.scheme === 'file' || uri.scheme === 'untitled') && documentName(uri) === where,
+        )
+        ?.getText(),
+    showChanges: (files) => changes.show(files),
+    applyChanges: (files) => changes.apply(files),
+  };
+}
+
+/** `line` counts from 1. Images and other files that are not text open in their own viewers. */
+async function openFile(absolutePath: string, line?: number): Promise<void> {
+  const index = Math.max(0, (line ?? 1) - 1);
+  const options = line === undefined ? {} : { selection: new vscode.Range(index, 0, index, 0) };
+  await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(absolutePath), options);
+}
+
+async function chooseFile(absolutePaths: string[]): Promise<string | undefined> {
+  const items = absolutePaths.map((path) => ({
+    path,
+    label: withoutIcons(documentName(vscode.Uri.file(path))),
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Several files have that name' }))?.path;
+}

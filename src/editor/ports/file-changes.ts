@@ -1,0 +1,129 @@
+/** Review and Apply: a reply's edits in the diff editor, and in the files as one undo step. */
+import * as vscode from 'vscode';
+import type { Documents, FileChange } from '../../chat/ports/documents';
+import type { Snapshots } from '../views/snapshots';
+
+const REVIEW_TITLE = ' ↔ proposed';
+
+export class FileChanges implements vscode.Disposable {
+  /** The two texts of each document that Apply saved. An undo or a redo to one of them is saved too. */
+  private readonly saved = new Map<string, string[]>();
+  private readonly watching = vscode.workspace.onDidChangeTextDocument((event) => this.saveUndo(event));
+
+  constructor(private readonly snapshots: Snapshots) {}
+
+  async show(changes: FileChange[]): Promise<void> {
+    for (const { name, before = '', after } of changes) {
+      await closeReviewOf(name);
+      const sides = [before, after].map((content) => ({ name, content }));
+      // Not a preview, which would take the place of the file's own tab if that is one.
+      await this.snapshots.show(sides, (uris) =>
+        vscode.commands.executeCommand('vscode.diff', ...uris, name + REVIEW_TITLE, { preview: false }),
+      );
+    }
+  }
+
+  async apply(changes: FileChange[]): ReturnType<Documents['applyChanges']> {
+    const created = changes.filter(({ before }) => before === undefined);
+    const edited: { change: FileChange; document: vscode.TextDocument }[] = [];
+    for (const change of changes.filter(({ before }) => before !== undefined)) {
+      const document = await vscode.workspace.openTextDocument(uriOf(change));
+      if (!(await canHold(document, change.after)))
+        return {
+          isApplied: false,
+          problem: `${change.name} is in ${document.encoding}, which lacks a character of the new text.`,
+        };
+      edited.push({ change, document });
+    }
+    // From here on nothing is awaited, and the editor refuses an edit to a document that has moved on.
+    const stale = edited.find(
+      ({ change, document }) => withPlainEnds(document.getText()) !== withPlainEnds(change.before ?? ''),
+    );
+    if (stale) {
+      const problem = `The editor's text of ${stale.change.name} differs from the file. It has just changed, or is open in the wrong encoding.`;
+      return { isApplied: false, problem };
+    }
+    const clean = edited.filter(({ document }) => !document.isDirty);
+    const edit = new vscode.WorkspaceEdit();
+    for (const change of created)
+      edit.createFile(uriOf(change), { contents: new TextEncoder().encode(change.after) });
+    for (const { change, document } of edited) {
+      for (const { start, end, text } of change.replacements)
+        edit.replace(
+          document.uri,
+          new vscode.Range(start.line, start.character, end.line, end.character),
+          text,
+        );
+    }
+    if (!(await vscode.workspace.applyEdit(edit))) {
+      await Promise.all(created.map(removeIfCreated));
+      return {
+        isApplied: false,
+        problem: 'The editor refused the edit. A file may be read-only, or have just changed.',
+      };
+    }
+
+    const unsaved: string[] = [];
+    for (const { change, document } of clean) {
+      if (document.isDirty && !(await document.save()) && document.isDirty) unsaved.push(change.name);
+      else this.saved.set(document.uri.toString(), [change.before ?? '', change.after].map(withPlainEnds));
+    }
+    // The focus moves to a changed file, so that Undo acts on the edit.
+    const first = edited[0]?.change ?? created[0];
+    const start = new vscode.Position(first?.replacements[0]?.start.line ?? 0, 0);
+    if (first)
+      await vscode.window.showTextDocument(uriOf(first), {
+        preview: false,
+        selection: new vscode.Range(start, start),
+      });
+    await Promise.all(changes.map(({ name }) => closeReviewOf(name)));
+    return {
+      isApplied: true,
+      ...(unsaved.length > 0 && { problem: `${unsaved.join(', ')} could not be saved.` }),
+    };
+  }
+
+  dispose(): void {
+    this.watching.dispose();
+  }
+
+  private saveUndo({ document, reason, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    const key = document.uri.toString();
+    const texts = this.saved.get(key);
+    if (!texts || contentChanges.length === 0) return;
+    // Once the user has typed in the file, saving it is theirs to decide.
+    if (reason === undefined) this.saved.delete(key);
+    else if (texts.includes(withPlainEnds(document.getText()))) void document.save();
+  }
+}
+
+function uriOf({ absolutePath }: FileChange): vscode.Uri {
+  return vscode.Uri.file(absolutePath);
+}
+
+function withPlainEnds(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}
+
+/** Saving would turn a character that the encoding lacks into a question mark. */
+async function canHold({ encoding }: vscode.TextDocument, text: string): Promise<boolean> {
+  if (encoding.startsWith('utf')) return true;
+  return (
+    (await vscode.workspace.decode(await vscode.workspace.encode(text, { encoding }), { encoding })) === text
+  );
+}
+
+/** The editor does not take back the files that it made before another part of the edit failed. */
+async function removeIfCreated(change: FileChange): Promise<void> {
+  const { fs } = vscode.workspace;
+  const bytes = await fs.readFile(uriOf(change)).then(undefined, () => undefined);
+  if (bytes && Buffer.from(change.after).equals(bytes)) await fs.delete(uriOf(change));
+}
+
+async function closeReviewOf(name: string): Promise<void> {
+  const { tabGroups } = vscode.window;
+  const isReview = ({ input, label }: vscode.Tab): boolean =>
+    input instanceof vscode.TabInputTextDiff && label === name + REVIEW_TITLE;
+  const reviews = tabGroups.all.flatMap(({ tabs }) => tabs).filter(isReview);
+  if (reviews.length > 0) await tabGroups.close(reviews, true);
+}

@@ -1,0 +1,122 @@
+/** The terminals' last commands with the end of their output, in memory only; and typing into a terminal. */
+import * as vscode from 'vscode';
+import type { CodeResult } from '../../chat/ports/documents';
+import type { TerminalSource, TerminalText } from '../../chat/ports/editor-files';
+import { commandLineFor } from '../../core/terminal/command-line';
+import { OutputTail } from '../../core/terminal/output';
+
+const MAX_OUTPUT_LENGTH = 24_000;
+/** What a shell reports for a command that the user ended with Ctrl+C or Ctrl+Z. */
+const INTERRUPTED = [130, 146, 148];
+
+interface Run {
+  terminal: vscode.Terminal;
+  execution: vscode.TerminalShellExecution;
+  output: OutputTail;
+  end?: { exitCode: number | undefined };
+}
+
+export class Terminals implements vscode.Disposable {
+  private readonly lastRuns = new Map<vscode.Terminal, Run>();
+  private failed: Run | undefined;
+  private readonly failures = new vscode.EventEmitter<void>();
+  readonly onDidChangeFailure = this.failures.event;
+  private readonly watching = vscode.Disposable.from(
+    this.failures,
+    vscode.window.onDidStartTerminalShellExecution((event) => void this.listen(event)),
+    vscode.window.onDidEndTerminalShellExecution(({ terminal, execution, exitCode }) => {
+      const run = this.lastRuns.get(terminal);
+      if (run?.execution !== execution) return;
+      run.end = { exitCode };
+      this.setFailed(exitCode && !INTERRUPTED.includes(exitCode) ? run : undefined);
+    }),
+    vscode.window.onDidCloseTerminal((terminal) => {
+      this.lastRuns.delete(terminal);
+      if (this.failed?.terminal === terminal) this.setFailed(undefined);
+    }),
+  );
+
+  /** The command that ended last, if it failed and has been neither attached nor waved away. */
+  get failedCommand(): string | undefined {
+    return this.failed?.execution.commandLine.value;
+  }
+
+  forgetFailure(): void {
+    this.setFailed(undefined);
+  }
+
+  async read(source: TerminalSource): Promise<TerminalText | undefined> {
+    const { activeTerminal } = vscode.window;
+    const run = source === 'failure' ? this.failed : activeTerminal && this.lastRuns.get(activeTerminal);
+    if (run && source !== 'selection') {
+      if (run === this.failed) this.forgetFailure();
+      return this.textOf(run);
+    }
+    if (!activeTerminal || source === 'failure') return undefined;
+    if (source === 'selection') return { output: await copiedBy('copySelection'), isCut: false };
+    if (!activeTerminal.shellIntegration) return undefined;
+    // The command ran before Cairn had started.
+    const command = await copiedBy('copyLastCommand');
+    return command ? { command, output: await copiedBy('copyLastCommandOutput'), isCut: false } : undefined;
+  }
+
+  type(code: string, language: string): CodeResult {
+    const { activeTerminal: active } = vscode.window;
+    // A running program could take any key for a command.
+    const last = active && this.lastRuns.get(active);
+    const idle =
+      active && !active.exitStatus && !('pty' in active.creationOptions) && (!last || last.end)
+        ? active
+        : undefined;
+    const shell = idle?.state.shell ?? /([^\\/]+?)(?:\.exe)?$/.exec(vscode.env.shell)?.[1];
+    const line = commandLineFor(code, language, shell);
+    if (!line.ok) return { kind: 'refused', reason: line.reason };
+    const terminal = idle ?? vscode.window.createTerminal();
+    terminal.show();
+    terminal.sendText(line.text, false);
+    return { kind: 'shown' };
+  }
+
+  dispose(): void {
+    this.watching.dispose();
+  }
+
+  private async listen({ terminal, execution }: vscode.TerminalShellExecutionStartEvent): Promise<void> {
+    // Enter at an empty prompt is no command.
+    if (execution.commandLine.value.trim() === '') return;
+    const output = new OutputTail(MAX_OUTPUT_LENGTH);
+    this.lastRuns.set(terminal, { terminal, execution, output });
+    for await (const chunk of execution.read()) output.write(chunk);
+  }
+
+  private async textOf(run: Run): Promise<TerminalText> {
+    const { terminal, execution, end } = run;
+    const { text, isCut } = run.output.read();
+    // The editor does not stream the output of a command that ends at once, but its terminal still has it.
+    const isMissed =
+      text === '' && end && terminal === vscode.window.activeTerminal && this.lastRuns.get(terminal) === run;
+    const output = isMissed ? await copiedBy('copyLastCommandOutput') : text;
+    return { command: execution.commandLine.value, output, isCut, exitCode: end?.exitCode, isRunning: !end };
+  }
+
+  private setFailed(run: Run | undefined): void {
+    if (run === this.failed) return;
+    this.failed = run;
+    this.failures.fire();
+  }
+}
+
+/** The editor gives a terminal's text only to the clipboard, whose own text is put back. */
+async function copiedBy(command: string): Promise<string> {
+  const { clipboard } = vscode.env;
+  const kept = await clipboard.readText();
+  let copied = '';
+  try {
+    if (kept) await clipboard.writeText('');
+    await vscode.commands.executeCommand(`workbench.action.terminal.${command}`);
+    copied = await clipboard.readText();
+    return copied;
+  } finally {
+    if (kept || copied) await clipboard.writeText(kept);
+  }
+}

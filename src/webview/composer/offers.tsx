@@ -1,0 +1,52 @@
+/** The chips that the editor offers: the active file, which goes unless dropped, and a failed command, which does not. */
+import type { VNode } from 'preact';
+import { plural } from '../../core/text';
+import { Icon, IconButton } from '../controls/buttons';
+import { post } from '../host';
+import { postAndFocusBox } from '../state/focus';
+import { status } from '../state/screen';
+
+export function Offers(): VNode | null {
+  const { activeFile: file, failedCommand: command } = status.value;
+  if (!file && !command) return null;
+  return (
+    <div class="chips">
+      {file && (
+        <div class="chip" role="group" aria-label="Active file">
+          <button
+            type="button"
+            class="chip-open"
+            title={`Show what goes of ${file.name} (about ${plural(file.tokens, 'token')})`}
+            onClick={() => post({ type: 'offer', how: 'open-file' })}
+          >
+            <Icon name="eye" />
+            <span class="clipped">{file.name}</span> <span class="quiet">{file.remark}</span>
+          </button>
+          <IconButton
+            icon="close"
+            label="Do not send"
+            onClick={() => postAndFocusBox({ type: 'offer', how: 'drop-file' })}
+          />
+        </div>
+      )}
+      {command && (
+        <div class="chip offered" role="group" aria-label="Failed command">
+          <button
+            type="button"
+            class="chip-open"
+            title={`${command} failed. Attach its output from the terminal`}
+            onClick={() => postAndFocusBox({ type: 'offer', how: 'attach-command' })}
+          >
+            <Icon name="terminal" />
+            <span class="clipped">Attach output of {command}</span> <span class="quiet">failed</span>
+          </button>
+          <IconButton
+            icon="close"
+            label="Hide the failed command"
+            onClick={() => postAndFocusBox({ type: 'offer', how: 'drop-command' })}
+          />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+/** Attaches a name that was typed to its end after an `@`, if the host knows exactly that name. */
+import type { Update } from '../../protocol/updates';
+import { post } from '../host';
+import { conversation } from './screen';
+
+export type Completions = Extract<Update, { type: 'completions' }>;
+
+/** A message does not wait longer than this for a name to be looked up. */
+const PATIENCE_MS = 5000;
+
+let awaited: { name: string; to: string | null }[] = [];
+let waiting: (() => void)[] = [];
+
+export function attachIfExact(typed: string): void {
+  const name = typed.replace(/[.:!]+$/, '');
+  if (name.trim() !== name || name === '') return;
+  const lookUp = { name, to: conversation.peek() };
+  awaited.push(lookUp);
+  post({ type: 'complete', query: name });
+  setTimeout(() => settle((each) => each === lookUp), PATIENCE_MS);
+}
+
+export function takeAnswer(answer: Completions): void {
+  const lookUp = awaited.find(({ name }) => name === answer.query);
+  const value = exactValue(answer);
+  if (lookUp && value) post({ type: 'attach-mention', value }, lookUp.to);
+  settle(({ name }) => name === answer.query);
+}
+
+/** Runs `act` once every name that was typed has been attached or passed over. */
+export function afterMentions(act: () => void): void {
+  if (awaited.length === 0) act();
+  else waiting.push(act);
+}
+
+function settle(isSettled: (lookUp: (typeof awaited)[number]) => boolean): void {
+  awaited = awaited.filter((each) => !isSettled(each));
+  if (awaited.length > 0) return;
+  const due = waiting;
+  waiting = [];
+  for (const act of due) act();
+}
+
+/** A whole path or keyword, or a name with its ending that only one file has. */
+function exactValue({ query, mentions }: Completions): string | undefined {
+  const values = mentions.map(({ value }) => value);
+  const namesakes = query.includes('.') ? values.filter((value) => value.endsWith(`/${query}`)) : [];
+  return values.find((value) => value === query) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+}

@@ -1,0 +1,299 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { trimNow } from '../../../src/chat/session/context-actions.ts';
+import { traceChange } from '../../../src/core/edits/trace.ts';
+import { blocksOf, chatScene, filler, storedText, turnsOf } from '../../support/chat-scene.mjs';
+
+const SECRET = ['ghp', '_', 'Zx8Kq2Lm9Vb4Nc7Rt1Yw5Hd3Fs6Gj0Pa8UeQ'].join('');
+const ADD = 'function add(a, b) {\n  return a - b;\n}\n';
+const FIXED = ADD.replace('a - b', 'a + b');
+const fence = (info, code) => `\`\`\`${info}\n${code}\n\`\`\``;
+const call = (file, oldText, newText) => ({
+  name: 'propose_edit',
+  input: { path: file, old_text: oldText, new_text: newText },
+});
+
+describe('proposed edits', () => {
+  const scene = chatScene();
+  const at = (name) => path.join(scene.folder, name);
+  const read = (name) => fs.readFileSync(at(name), 'utf8');
+  const write = (name, content) => {
+    fs.mkdirSync(path.dirname(at(name)), { recursive: true });
+    fs.writeFileSync(at(name), content);
+  };
+  const rows = (window) => window.exchanges[0].changes ?? [];
+  const states = (window) => rows(window).map((row) => `${row.path} ${row.state}`);
+  const press = (window, how, on = rows(window)) =>
+    window.do({ type: 'edits', how, id: window.exchanges[0].id, edits: on.flatMap(({ edits }) => edits) });
+  const insert = (window, code, language = 'js') =>
+    window.do({ type: 'use-code', how: 'insert', id: window.exchanges[0].id, code, language });
+  const results = () => blocksOf(scene.sent, 'tool_result').map(({ content }) => content);
+  const lastTurn = () => turnsOf(scene.sent).at(-1)[1];
+
+  async function replying(...replies) {
+    const window = await scene.open();
+    scene.api.script(...replies);
+    await window.say('fix it');
+    return window;
+  }
+  const proposing = (...tools) => replying({ tools }, 'Done.');
+
+  it('groups them by file with counts, writes only on Apply, and keeps each state through a reload', async () => {
+    write('a.js', ADD);
+    write('b.js', 'one\r\ntwo\r\n');
+    let window = await proposing(
+      call('a.js', 'a - b', 'a + b'),
+      call('b.js', 'one\ntwo', 'one\n1.5\ntwo'),
+      call('./a.js', 'add(', 'sum('),
+      call('new/c.js', '', 'fresh\n'),
+    );
+    assert.deepEqual(
+      rows(window).map((row) => [row.path, row.added, row.removed]),
+      [
+        ['a.js', 2, 2],
+        ['b.js', 1, 0],
+        ['new/c.js', 1, 0],
+      ],
+    );
+    await press(window, 'review');
+    assert.deepEqual([read('a.js'), fs.existsSync(at('new'))], [ADD, false]);
+
+    await press(window, 'discard', rows(window).slice(0, 1));
+    await Promise.all([
+      press(window, 'apply', rows(window).slice(1)),
+      press(window, 'apply', rows(window).slice(1)),
+    ]);
+    assert.deepEqual(
+      [read('a.js'), read('b.js'), read('new/c.js')],
+      [ADD, 'one\r\n1.5\r\ntwo\r\n', 'fresh\n'],
+    );
+    assert.equal(window.status.alert, null);
+    window = await scene.reload(window);
+    assert.deepEqual(states(window), ['a.js discarded', 'b.js applied', 'new/c.js applied']);
+    await window.say('next');
+    assert.match(
+      lastTurn(),
+      /only a part of it, in b\.js, new\/c\.js\. The user discarded the change to a\.js/,
+    );
+  });
+
+  it('tells the model at once what is wrong with a call', async () => {
+    write('a.js', 'let x = 1;\nlet y = 1;\n');
+    const window = await proposing(
+      call('a.js', 'let x = 2;', 'z'),
+      call('a.js', '= 1', '= 2'),
+      call('a.js', 7, 'z'),
+    );
+    const [missing, ambiguous, invalid] = results();
+    assert.match(missing, /not in a\.js[^]*let x = 1/);
+    assert.match(ambiguous, /more than once, at lines 1, 2/);
+    assert.match(invalid, /all strings/);
+    assert.deepEqual(rows(window), []);
+  });
+
+  it('touches nothing that is outside, withheld or behind a link', async () => {
+    const outside = scene.makeFolder('outside', { 'o.js': ADD });
+    write('.gitignore', 'build/\n');
+    write('.env', ADD);
+    write('.git/config', ADD);
+    fs.symlinkSync(outside, at('door'));
+    fs.symlinkSync(at('.env'), at('env.js'));
+    fs.symlinkSync(at('.git'), at('repo'));
+    fs.symlinkSync(path.join(outside, 'none.js'), at('dangling.js'));
+    const changed = [
+      '../outside/o.js',
+      path.join(outside, 'o.js'),
+      'door/o.js',
+      '.env',
+      'env.js',
+      'repo/config',
+    ];
+    const created = [
+      '../n.js',
+      'door/deep/n.js',
+      'dangling.js',
+      'build/n.js',
+      '.git/hooks/pre-commit',
+      'repo/hooks/x',
+      'sub/.env',
+      '.env/x',
+    ];
+    const window = await proposing(
+      ...changed.map((name) => call(name, 'a - b', 'a + b')),
+      ...created.map((name) => call(name, '', 'x')),
+    );
+    assert.deepEqual(
+      blocksOf(scene.sent, 'tool_result').map((each) => each.is_error),
+      Array(14).fill(true),
+    );
+    assert.deepEqual(rows(window), []);
+  });
+
+  for (const [what, spoil, reason] of [
+    ['the old text is gone', () => write('b.js', 'other\n'), /not in b\.js/],
+    ['a file is now ignored', () => write('.gitignore', 'b.js\n'), /withheld/],
+    ['trust is gone', (window) => (window.files.state.trusted = false), /not trusted/],
+    [
+      'a file is in another encoding',
+      () => write('b.js', Buffer.from(`${ADD}// café\n`, 'latin1')),
+      /Latin-1/,
+    ],
+    ['line ends are mixed', () => write('b.js', `${ADD}x\r\n`), /line ends/],
+  ]) {
+    it(`applies none of them when ${what}`, async () => {
+      for (const name of ['a.js', 'b.js']) write(name, ADD);
+      const window = await proposing(call('a.js', 'a - b', 'a + b'), call('b.js', 'a - b', 'a + b'));
+      spoil(window);
+      await press(window, 'apply');
+      assert.match(window.status.alert.text, reason);
+      assert.deepEqual([read('a.js'), states(window)], [ADD, ['a.js proposed', 'b.js proposed']]);
+    });
+  }
+
+  it('matches again in unsaved text, and shows a result that differs from the review before it applies it', async () => {
+    write('a.js', ADD);
+    const window = await proposing(call('a.js', ADD, FIXED));
+    await press(window, 'review');
+    const indented = (text) => `{\n${text.replace(/^(?=.)/gm, '  ')}}\n`;
+    const { unsaved } = window.files.state;
+    unsaved[at('a.js')] = indented(ADD);
+    await press(window, 'apply');
+    assert.match(window.status.alert.text, /changed since Review/);
+    assert.equal(window.asked.at(-1)[1][0].after, indented(FIXED));
+    unsaved[at('a.js')] = `// moved\n${indented(ADD)}`;
+    await press(window, 'apply');
+    assert.deepEqual([unsaved[at('a.js')], read('a.js')], [`// moved\n${indented(FIXED)}`, ADD]);
+  });
+
+  it('keeps a secret on a line that it changes, and stores none', async () => {
+    write('a.js', `const token = "${SECRET}";\n`);
+    const window = await proposing(
+      call('a.js', 'const token = "[masked]";', 'let key = "[masked]";'),
+      call('a.js', 'const token', 'let token'),
+    );
+    await press(window, 'apply');
+    assert.equal(read('a.js'), `let token = "${SECRET}";\n`);
+    await window.store.flush();
+    assert.ok(!storedText(scene.root).includes(SECRET));
+  });
+
+  it('tells of an undo and a redo once each, and leaves the earlier turns as they were sent', async () => {
+    write('a.js', ADD);
+    const window = await proposing(call('a.js', 'a - b', 'a + b'), call('c.js', '', 'fresh\n'));
+    await press(window, 'apply');
+    await window.say('two');
+    const before = turnsOf(scene.sent);
+    assert.match(lastTurn(), /applied your answer to "fix it" in a\.js, c\.js\. Do not make it again/);
+
+    write('a.js', ADD);
+    fs.rmSync(at('c.js'));
+    await window.say('three');
+    assert.match(lastTurn(), /undid the change to a\.js, c\.js/);
+    assert.deepEqual(turnsOf(scene.sent).slice(0, before.length), before);
+    assert.deepEqual(
+      [states(window), window.exchanges[0].applied],
+      [['a.js undone', 'c.js undone'], undefined],
+    );
+    await window.say('four');
+    assert.equal(lastTurn(), 'four');
+
+    write('a.js', FIXED);
+    await window.say('five');
+    assert.match(lastTurn(), /only a part of it, in a\.js\. The user undid the change to c\.js/);
+    await window.do({ type: 'take-back' });
+    await window.say('six');
+    assert.match(lastTurn(), /only a part of it, in a\.js/);
+  });
+
+  it('drops what a replaced reply only proposed, and keeps what was applied', async () => {
+    for (const name of ['a.js', 'b.js']) write(name, ADD);
+    const window = await proposing(call('a.js', 'a - b', 'a + b'), call('b.js', 'a - b', 'a + b'));
+    await press(window, 'apply', rows(window).slice(0, 1));
+    scene.api.script({ tools: [call('b.js', 'a - b', 'b + a')] }, 'Again.');
+    await window.do({ type: 'try-again' });
+    assert.deepEqual(states(window), ['a.js applied', 'b.js proposed']);
+    await press(window, 'apply');
+    assert.match(read('b.js'), /b \+ a/);
+  });
+
+  it('offers a diff in a list and a block that names its file, but no quotation or unfinished block', async () => {
+    for (const name of ['a.js', 'lib/b.js', 'c.js']) write(name, ADD);
+    const diff =
+      '--- a/a.js\n+++ b/a.js\n@@ -90,2 +90,2 @@\n function add(a, b) {\n-  return a - b;\n+  return a + b;';
+    const listed = `1. First:\n${fence('diff', diff).replace(/^/gm, '   ')}`;
+    const window = await replying(
+      [listed, fence('js b.js', FIXED), fence('js c.js', ADD), '```js d.js\nfunction cut('].join('\n\n'),
+    );
+    assert.deepEqual(states(window), ['a.js proposed', 'lib/b.js proposed']);
+    await insert(window, diff, 'diff');
+    assert.deepEqual([read('a.js'), read('lib/b.js')], [FIXED, ADD]);
+    await insert(window, FIXED);
+    assert.deepEqual([read('lib/b.js'), window.asked], [FIXED, []]);
+  });
+
+  it('puts a block that leaves out code nowhere, and offers to ask for an exact edit', async () => {
+    write('lib/a.js', ADD);
+    const code = 'function add(a, b) {\n  // ... rest unchanged\n}';
+    const window = await replying(`${fence('js', `// lib/a.js\n${code}`)}\n\n${fence('js', code)}`);
+    await insert(window, `// lib/a.js\n${code}`);
+    await insert(window, code);
+    assert.deepEqual(
+      window.errors.splice(0).map((text) => /leaves out code/.test(text)),
+      [true, true],
+    );
+    assert.deepEqual([read('lib/a.js'), window.asked], [ADD, []]);
+    await press(window, 'ask');
+    assert.match(lastTurn(), /lib\/a\.js leaves out code.*exact edit, with propose_edit/);
+  });
+
+  describe('inserted at the cursor', () => {
+    async function insertInto(window, name, code) {
+      write(name, `${code}\n`);
+      window.answers.code = { kind: 'applied', where: name, trace: traceChange('', `${code}\n`) };
+      await insert(window, code);
+    }
+
+    it('is not called applied once it is undone', async () => {
+      const window = await replying(fence('js', 'one()'));
+      await insertInto(window, 'a.js', 'one()');
+      assert.equal(window.exchanges[0].applied, 'a.js');
+      write('a.js', '');
+      await window.say('next');
+      assert.doesNotMatch(scene.sentText, /applied|Do not make it again/);
+      assert.equal(window.exchanges[0].applied, undefined);
+    });
+
+    it('has a state for each block, and is not done while one is left', async () => {
+      const window = await replying(
+        ['one()', 'two()', 'three()'].map((code) => fence('js', code)).join('\n\n'),
+      );
+      await insertInto(window, 'a.js', 'one()');
+      await insertInto(window, 'b.js', 'two()');
+      assert.deepEqual(
+        window.exchanges[0].blockMarks.map(({ text }) => text),
+        ['Inserted in a.js', 'Inserted in b.js'],
+      );
+      for (let turn = 2; turn <= 4; turn++) await window.say(filler(2000, turn));
+      assert.match(scene.sentText, /only a part of it, in a\.js, b\.js/);
+      await trimNow(window.session);
+      await window.say('next');
+      assert.doesNotMatch(scene.sentText, /done, reply applied/);
+      await insertInto(window, 'b.js', 'three()');
+      assert.equal(window.exchanges[0].applied, 'a.js, b.js');
+    });
+  });
+
+  it('opens the only file of a name, and asks which of several', async () => {
+    for (const name of ['src/deep/helper.ts', 'a/Makefile', 'b/Makefile']) write(name, 'x\n');
+    const window = await scene.open();
+    window.answers.file = at('b/Makefile');
+    await window.do({ type: 'open-path', path: 'helper.ts', line: 3 });
+    await window.do({ type: 'open-path', path: 'Makefile', line: 2 });
+    assert.deepEqual(window.asked, [
+      ['openFile', at('src/deep/helper.ts'), 3],
+      ['chooseFile', [at('a/Makefile'), at('b/Makefile')]],
+      ['openFile', at('b/Makefile'), 2],
+    ]);
+  });
+});

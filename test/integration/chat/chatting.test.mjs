@@ -28,6 +28,7 @@ describe('chatting', () => {
     await (await scene.open()).say('hello');
     assert.deepEqual(scene.sent.tools.map(({ name }) => name).sort(), [
       'list_files',
+      'propose_edit',
       'read_file',
       'read_turns',
       'recall',

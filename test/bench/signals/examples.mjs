@@ -54,6 +54,11 @@ const CHATS = [
     ['ugh, STILL hanging', 'stuck'],
     ['Removing the old volume did the trick.', 'confirmed'],
   ],
+  [
+    'Mein CSV-Parser trennt Felder in Anführungszeichen falsch.',
+    ['Jetzt klappt es, danke!', 'confirmed'],
+    ['Ganz anderes Thema: Wie schreibe ich ein Release-Skript?', 'topic'],
+  ],
 ];
 
 export const EXAMPLES = CHATS.map((messages) => ({

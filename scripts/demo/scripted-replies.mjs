@@ -22,6 +22,7 @@ const SCRIPT = [
     '| --- | --- |',
     '| Run **Developer: Reload Window** | shows this conversation again |',
     '| Run **Cairn: Show Context** | shows what the model is sent |',
+    '| Say "it works" | names what is done |',
     '| Commit a change | offers a fresh start |',
     '| Run **Cairn: Export History** | saves Markdown or JSON |',
   ],
@@ -37,5 +38,13 @@ const SCRIPT = [
 export function scriptedReply(messages) {
   const turn = messages.filter((message) => message?.role === 'assistant').length;
   const count = `This request held ${messages.length} ${messages.length === 1 ? 'message' : 'messages'}.`;
-  return [NOTICE, SCRIPT[turn % SCRIPT.length].join('\n'), count].join('\n\n');
+  return [NOTICE, SCRIPT[turn % SCRIPT.length].join('\n'), count, ...tagsFor(turn, messages.at(-1))].join(
+    '\n\n',
+  );
+}
+
+function tagsFor(turn, message) {
+  if (turn === 0) return ['<cairn>title: A scripted tour of Cairn</cairn>'];
+  const said = Array.isArray(message?.content) ? message.content.at(-1)?.text : message?.content;
+  return /\b(?:it|that) work(?:s|ed)\b/i.test(said) ? ['<cairn>done: the walk has its time</cairn>'] : [];
 }

@@ -1,7 +1,7 @@
 /** When to suggest a restart, and why. All of it follows from the entries, so it survives a reload. */
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, Signal } from '../conversation/entries';
-import { isFinished, isInContext } from '../conversation/exchange';
+import { type Exchange, isFinished, isInContext } from '../conversation/exchange';
 import type { Settings } from '../settings';
 import { excerpt, plural } from '../text';
 import { isClearOfLastCard, isPastGap, isRightAfterCard, type SuggestionBackoff, backoffOf } from './backoff';
@@ -22,6 +22,7 @@ const HOUR = 3_600_000;
 const MILESTONE_PATIENCE = 10;
 /** ...or, for what the user said, when it is no longer among this many newest messages. */
 const MESSAGE_PATIENCE = 3;
+const TAG_LABELS: Record<MessageSignal, string> = { confirmed: 'Done', stuck: 'Stuck', topic: 'New topic' };
 const MESSAGE_REASONS: Record<MessageSignal, string> = {
   confirmed: 'You said that it works',
   stuck: 'The same failure keeps coming back',
@@ -31,6 +32,17 @@ const MESSAGE_REASONS: Record<MessageSignal, string> = {
 /** The last suggestion, unless it has been answered or a message has been sent past it. */
 export function openCard(conversation: Conversation): EntryOf<'suggestion'> | undefined {
   return backoffOf(conversation).open;
+}
+
+/** What the tag that brought a card says. It is read from the reply each time, so that it goes with that. */
+export function taggedCause(
+  conversation: Conversation,
+  { tagged, signal }: EntryOf<'suggestion'>,
+): { exchange: Exchange; reason: string } | undefined {
+  const exchange = tagged === undefined ? undefined : conversation.exchange(tagged);
+  if (!exchange || !isInContext(exchange)) return undefined;
+  const found = signalsIn(conversation, exchange).find((each) => each.signal === signal);
+  return found?.words ? { exchange, reason: `${TAG_LABELS[found.signal]}: ${found.words}` } : undefined;
 }
 
 /**
@@ -44,7 +56,7 @@ export function nextSuggestion(
 ): Suggestion | undefined {
   const backoff = backoffOf(conversation);
   const marked = backoff.due.get('marked');
-  if (marked) return milestoneSuggestion(marked.entry);
+  if (marked && couldHandOffAt(conversation, marked.entry)) return milestoneSuggestion(marked.entry);
   if (backoff.open) return undefined;
   return (
     forMilestone(conversation, settings, backoff) ??
@@ -81,6 +93,10 @@ const OCCASIONS: Record<Exclude<Signal, 'marked'>, string> = {
 /** The text of the card's link. A marked milestone has none, as the user asked for that card. */
 export function turnOffLabel(signal: Signal): string | undefined {
   return signal === 'marked' ? undefined : `Don't suggest ${OCCASIONS[signal]}`;
+}
+
+function couldHandOffAt({ milestones, handoff }: Conversation, milestone: EntryOf<'milestone'>): boolean {
+  return !!handoff || !!milestones.findLast(({ entry }) => entry === milestone)?.afterTurn;
 }
 
 function milestoneSuggestion(milestone: EntryOf<'milestone'>): Suggestion {

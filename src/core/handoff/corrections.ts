@@ -52,8 +52,9 @@ const AFTER_OLD = /^\W*(?:\p{L}+ )?(?:to|with) |^\W*(?:->|→)/u;
 const PLAIN_PAIR = /\buse (\p{L}+),? (?:instead of|rather than|not) (\p{L}+)[.!]?$/iu;
 /** It says why the old value had to go, which is of no use once that is gone. */
 const GIVES_REASON = /\b(?:is|was|already) (?:taken|in use|busy|blocked|wrong|too \w+)\b/i;
+/** "Never use port 3000" still holds, where "never more than 3" is a limit that can change. */
 const FORBIDS =
-  /(?:\b(?:not|never|no|avoid)|n['’]t)\b(?!.*\b(?:than|exceed|over|above|below|under)\b)[^,;]*$/i;
+  /(?:\b(?:not|never|no|avoid)|n['’]t)(?: (?!than|exceed|over|above|below|under)\p{L}+){0,3}\W+$/iu;
 const FILLERS = new Set(
   stemsOf(
     'instead rather change switch bump raise lower increase reduce rename replace upgrade move set go ok sorry oh wait correction meant scratch',
@@ -247,7 +248,7 @@ function valuesIn(text: string, plain: readonly string[] = []): Value[] {
     const before = text.slice(0, index);
     const isName = /^\p{Lu}/u.test(word) && /\p{L}\W* $/u.test(before) && !isFunctionWord(plainForm(word));
     const spelt = shapeOf(word);
-    const shape = spelt === 'word' && isName ? 'name' : spelt;
+    const shape = isName && /^\p{L}+$/u.test(word) ? 'name' : spelt;
     if (shape === 'word' && !plain.includes(word)) return [];
     const after = text.slice(index + word.length).split(CLAUSE_END)[0] ?? '';
     const labels = [tellingWords(before).at(-1), tellingWords(after)[0]];

@@ -13,8 +13,11 @@ const ASKS = new RegExp(
   'i',
 );
 const NEXT_REQUEST = new RegExp(`(?:[,;]| and| then| also| plus)+ (?=(?:${VERBS}) (?!it\\b|them\\b))`, 'i');
+/** The reply itself is what is asked for. */
+const ASKS_TO_KNOW = /\b(?:explain|tell me|show me (?:how|what|where|why)|describe how)\b/i;
 const FAULT = /\b(?:not|nothing|cannot|can't|won't|hangs?|freezes?|slow)\b/i;
-const ENGLISH = /\b(?:the|is|are|to|and|of|it|you|that|for|with|my|this|we|how|what)\b/i;
+const ENGLISH =
+  /\b(?:the|is|are|to|and|of|it|you|that|for|with|my|this|we|how|what|about|must|have|can|be|from|use|should|not)\b/i;
 /** A commit of such a thing finishes no request, unless that is what was asked for. */
 const CHORES = stemsOf('typo typos wip lint format formatting whitespace comment spelling');
 const PUTS_OFF =
@@ -43,6 +46,7 @@ function isBareConfirmation(sentence: string): boolean {
 }
 
 function asks(sentence: string): boolean {
+  if (ASKS_TO_KNOW.test(sentence) && !NEXT_REQUEST.test(sentence)) return false;
   const cues = cuesIn(sentence);
   if (ASKS.test(sentence))
     return !/^(?:please )?(?:make sure|never|always|don't|do not|keep)\b/i.test(sentence);

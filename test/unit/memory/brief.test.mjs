@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { buildBrief } from '../../../src/core/handoff/brief.ts';
+import { tracesOf, withoutTraces } from '../../../src/core/handoff/brief-redaction.ts';
 import { History } from '../../support/history.mjs';
 import { addFiller, recordTrim } from './trimming.mjs';
 
@@ -59,6 +60,124 @@ describe('the brief that Cairn writes', () => {
     assert.doesNotMatch(brief(), /ASCII/);
   });
 
+  /** What was said, what the brief must hold, and what it must not. */
+  const CORRECTIONS = [
+    [['The server must listen on port 3000.', 'use 4100 instead'], /must listen on port 4100/, /3000/],
+    [
+      ['The server must listen on port 3000.', 'Port 3000 is taken. Use 4100 instead.'],
+      /port 4100/,
+      /3000|taken/,
+    ],
+    [
+      ['It must listen on port 3000.', 'Actually, make it 4100.', 'Change the port to 5200.'],
+      /port 5200/,
+      /3000|4100/,
+    ],
+    [
+      ['The timeout must be 30 seconds. Never retry more than 3 times.', 'Make the timeout 45 instead.'],
+      /45 seconds[^]*3 times|3 times[^]*45 seconds/,
+      /30/,
+    ],
+    [
+      ['Always write the result to out.csv.', 'Write it to rows.csv instead of out.csv.'],
+      /result to rows\.csv/,
+      /out\.csv/,
+    ],
+    [
+      ['We must use Postgres for storage.', "Let's use SQLite instead."],
+      /use SQLite for storage/,
+      /Postgres/,
+    ],
+    [['Always indent with tabs.', 'Use spaces, not tabs.'], /indent with spaces/, /tabs/],
+    [
+      ['The port must be 3000. The delay must be 3000 ms.', 'Use port 4100 instead of 3000.'],
+      /3000 ms/,
+      /4100 ms|port must be 3000/,
+    ],
+    [['The route must return 200.', 'I get 404 instead of 200.'], /must return 200/, /must return 404/],
+    [['It must run on Linux.', 'Use Redis instead.'], /run on Linux/, /run on Redis/],
+    [
+      ['The port must be 3000. The limit must be 5000.', 'Thanks.', 'Use 4100 instead.'],
+      /3000[^]*5000/,
+      /be 4100/,
+    ],
+  ];
+  for (const [messages, holds, lacks] of CORRECTIONS) {
+    it(`gives the value that holds after "${messages.join(' ')}"`, () => {
+      history.exchange(GOAL);
+      for (const message of messages)
+        history.exchange(
+          message,
+          `We decided on this: ${message}`.replace(/ instead.*|, not.*| is taken.*/, '.'),
+        );
+      assert.match(brief(), holds);
+      assert.doesNotMatch(brief(), lacks);
+    });
+  }
+
+  it('corrects the goal, and the rules of an earlier brief', () => {
+    history.exchange('Build a proxy. It must listen on port 3000.');
+    const inherited = handedOff(brief());
+    for (const each of [history, inherited]) {
+      each.exchange('Use 4100 instead.');
+      assert.match(section(buildBrief(each.conversation), 'Goal'), /port 4100/);
+      assert.doesNotMatch(buildBrief(each.conversation), /3000/);
+    }
+  });
+
+  it('loses a corrected rule with the message that gave it', () => {
+    history.exchange(GOAL);
+    const rule = history.exchange('The server must listen on port 3000.');
+    history.exchange('Use 4100 instead.');
+    assert.doesNotMatch(withoutTraces(brief(), tracesOf(history.conversation, [rule])), /must listen/);
+  });
+
+  it('gives each rule its subject', () => {
+    history.exchange(GOAL);
+    history.exchange('Add a nightly export job. It must never run twice.');
+    history.exchange('It must finish by six.');
+    assert.match(section(brief(), 'Rules'), /export job.*never run twice.*\n.*export job.*finish by six/);
+  });
+
+  for (const request of [
+    'Add a --verbose flag and write a README section on usage.',
+    'I need two things:\n1. a --verbose flag\n2. a README section on usage',
+    'Can you add a --verbose flag? Also, please write a README section on usage.',
+  ]) {
+    it(`keeps open what nothing shows to be done of ${JSON.stringify(request)}`, () => {
+      history.exchange(GOAL);
+      history.exchange(request, 'Here is the verbose flag. The README section is next.');
+      history.add({ type: 'milestone', kind: 'commit', label: 'Fix typo in README section' });
+      assert.match(section(brief(), 'Open'), /verbose[^]*README|README[^]*verbose/);
+      history.exchange('That worked.');
+      history.exchange('What is a BOM?');
+      history = handedOff(brief());
+      history.exchange('Thanks!');
+      assert.match(section(brief(), 'Open'), /README section/);
+      assert.doesNotMatch(section(brief(), 'Open'), /verbose/);
+      history.add({ type: 'milestone', kind: 'commit', label: 'Describe usage in the README' });
+      assert.doesNotMatch(section(brief(), 'Open'), /README/);
+    });
+  }
+
+  it("follows the model's tags in another language", () => {
+    history.exchange('Felder in Anführungszeichen werden falsch getrennt.', 'Nimm einen Automaten.');
+    history.exchange(
+      'Jetzt klappt es! Bau noch einen Fortschrittsbalken ein.',
+      'Gern.\n<cairn>done: Felder werden gelesen</cairn>',
+    );
+    assert.match(section(brief(), 'Done'), /Felder werden gelesen/);
+    assert.match(section(brief(), 'Open'), /^Open\n.*Fortschrittsbalken ein\.\s*$/);
+  });
+
+  it('makes room for what the next conversation is for', () => {
+    history.exchange(GOAL);
+    history.exchange('Thanks.', 'Releases could perhaps go out from a deploy branch.');
+    addFiller(history, 12);
+    assert.doesNotMatch(brief(), /deploy branch/);
+    assert.match(buildBrief(history.conversation, 'deploy the releases'), /deploy branch/);
+  });
+
   it('says what was tried when the same failure keeps coming', () => {
     history.exchange('The build fails with ENOSPC.', 'I see. Try clearing the cache.');
     history.exchange('I get the same error.', 'Sorry. Increase the watcher limit.');
@@ -76,7 +195,7 @@ describe('the brief that Cairn writes', () => {
     assert.doesNotMatch(brief(), /walrus/);
   });
 
-  it('keeps the first goal and rules through a chain of handoffs, and does not grow', () => {
+  it('keeps the first goal and rules through a chain of handoffs, and stops growing', () => {
     history.exchange(GOAL);
     history.exchange(RULE);
     const lengths = [];
@@ -87,7 +206,7 @@ describe('the brief that Cairn writes', () => {
       lengths.push(text.length);
       history = handedOff(text);
     }
-    assert.ok(lengths[7] < lengths[1] * 1.5, lengths.join());
+    assert.ok(lengths[7] < lengths[4] * 1.1, lengths.join());
   });
 
   it('hands on a brief unchanged when nothing was said', () => {

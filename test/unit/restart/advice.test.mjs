@@ -165,8 +165,12 @@ describe('restart advice', () => {
     });
 
     it('always comes, once, for a marked one', () => {
-      const chat = new Chat().reach('marked', '').reach('marked').respond().reach('marked').advise();
-      assert.deepEqual(chat.cards, ['marked@0', 'marked@0', 'marked@0']);
+      const chat = new Chat().talk(1).reach('marked', '').reach('marked').respond().reach('marked').advise();
+      assert.deepEqual(chat.cards, ['marked@1', 'marked@1', 'marked@1']);
+    });
+
+    it('does not come for one that is marked in an empty conversation', () => {
+      assert.deepEqual(new Chat().reach('marked').talk(1).cards, []);
     });
   });
 

@@ -1,0 +1,44 @@
+/** A handoff that has not been started yet, and how what the user typed into it is kept. */
+import * as v from 'valibot';
+import { fingerprint } from '../prompt/fingerprint';
+
+/** It is stored with the brief, and holds no text of the conversation. */
+export const handoffStateSchema = v.object({
+  stage: v.picklist(['writing', 'open', 'cancelled']),
+  /** What the user says that the next conversation is for. */
+  purpose: v.string(),
+  /** A fingerprint of each line as it was drafted. Any other line is the user's. */
+  drafted: v.array(v.string()),
+  /** How many exchanges and milestones there were then, and which exchanges were left out. */
+  events: v.number(),
+  leftOut: v.array(v.string()),
+});
+
+export type HandoffState = v.InferOutput<typeof handoffStateSchema>;
+
+const OWN_HEADING = '## Added by the user';
+
+export function fingerprintsOf(brief: string): string[] {
+  return linesOf(brief).map((line) => fingerprint(line.trim()));
+}
+
+export function isEdited(brief: string, drafted: readonly string[]): boolean {
+  const lines = fingerprintsOf(brief);
+  return lines.length > 0 && lines.join() !== drafted.join();
+}
+
+/** The new brief, followed by the lines that the user wrote into the old one. */
+export function withOwnLines(fresh: string, old: string, drafted: readonly string[]): string {
+  const known = new Set([...drafted, ...fingerprintsOf(`${fresh}\n${OWN_HEADING}`)]);
+  const own = linesOf(old).filter((line) => !known.has(fingerprint(line.trim())));
+  return own.length > 0 ? `${fresh}\n\n${OWN_HEADING}\n${own.join('\n')}` : fresh;
+}
+
+export function withPurpose(brief: string, purpose: string): string {
+  const line = purpose.trim();
+  return brief.includes(line) ? brief : `## Next\n- ${line}\n\n${brief}`;
+}
+
+function linesOf(brief: string): string[] {
+  return brief.split('\n').filter((line) => line.trim() !== '');
+}

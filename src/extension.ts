@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { COMMAND_NAMES, SIDE_BAR_COMMANDS, TAB_TYPE, VIEW_ID } from './editor/ids';
 import { showPage } from './editor/views/page';
+import { closeRestoredSnapshots } from './editor/views/snapshot-tabs';
 import type { Cairn } from './wiring';
 
 /** Loading blocks the extension host, so the page gets this long to leave it. */
@@ -25,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
     await attached;
   }
 
+  closeRestoredSnapshots();
   context.subscriptions.push(
     vscode.window.registerWebviewViewProvider(VIEW_ID, { resolveWebviewView }),
     vscode.window.registerWebviewPanelSerializer(TAB_TYPE, {

@@ -5,11 +5,12 @@ import { actionSchema } from './view';
 
 const id = v.string();
 const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const slashSchema = v.picklist(['new', 'restart', 'clear', 'export', 'remember', 'history', 'model']);
 
 const intentSchema = v.variant('type', [
   /** `remembered` is the conversation that this window's side bar showed before a reload. */
   v.object({ type: v.literal('ready'), remembered: v.optional(id) }),
-  v.object({ type: v.literal('focused') }),
+  v.object({ type: v.literal('focused'), on: v.optional(v.boolean(), true) }),
 
   v.object({ type: v.literal('send'), text: v.string(), token: v.number() }),
   /** Takes a `send` back, unless it is too late. Its `send-result` says which. */
@@ -43,6 +44,8 @@ const intentSchema = v.variant('type', [
   v.object({ type: v.literal('find'), query: v.string(), step: v.picklist([-1, 0, 1]) }),
   v.object({ type: v.literal('open-conversation'), id }),
   v.object({ type: v.literal('action'), action: actionSchema }),
+  /** `text` is what was typed after the command's name. */
+  v.object({ type: v.literal('slash'), command: slashSchema, text: v.string() }),
   v.object({ type: v.literal('dismiss-notice'), id }),
   v.object({ type: v.literal('close-preview') }),
   v.object({ type: v.literal('open-raw-request') }),
@@ -87,5 +90,6 @@ const intentSchema = v.variant('type', [
 /** Every intent names the conversation that was on the screen. That is empty until the host has opened one. */
 export const pageMessageSchema = v.object({ conversation: v.string(), intent: intentSchema });
 
+export type SlashCommand = v.InferOutput<typeof slashSchema>;
 export type PageMessage = v.InferOutput<typeof pageMessageSchema>;
 export type Intent = v.InferOutput<typeof intentSchema>;

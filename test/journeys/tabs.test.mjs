@@ -18,10 +18,17 @@ describe('Several conversations in the editor', () => {
     assert.deepEqual(spoken(await tab.say('Quick question', 'Quick answer.')), ['Quick question']);
     await window.activeTab.filter({ hasText: 'Quick question' }).waitFor();
     await tab.box.fill('A draft in the tab');
+    // A snapshot is gone after a reload, so its tab must not come back as an error.
+    await window.command('Cairn: Show Context');
+    await tab.button('Raw JSON').click();
+    const rawTab = window.page.locator('.tabs-container .tab').filter({ hasText: 'next-request.json' });
+    await rawTab.waitFor();
     gate.release();
     await userOf('side-bar').rested();
 
     await window.reload();
+    await window.activeTab.filter({ hasText: 'Quick question' }).waitFor();
+    await rawTab.waitFor({ state: 'detached' });
     await tab.replies.filter({ hasText: 'Quick answer.' }).waitFor();
     await tab.boxHolds('A draft in the tab');
     await userOf('side-bar').replies.filter({ hasText: 'Slow start and its end.' }).waitFor();
@@ -53,6 +60,16 @@ describe('Several conversations in the editor', () => {
     await user.box.press('Escape');
     await scene.api.requests.at(-1).closed;
     await user.replies.filter({ hasText: 'Stopped.' }).waitFor();
+  });
+
+  it('begins a new conversation from the keyboard, by key and by slash', async () => {
+    const { user } = scene;
+    for (const begin of [() => user.box.press('Control+l'), () => user.type('/new')]) {
+      await user.say('Before');
+      await begin();
+      await user.questions.waitFor({ state: 'detached' });
+      await user.boxHasFocus();
+    }
   });
 
   it('forks at a message', async () => {

@@ -81,6 +81,7 @@ describe('messages in the transcript', () => {
       ]),
     );
     assert.doesNotMatch(await panel.replies.innerText(), /Let me look|let a;/);
+    await panel.page.getByText('Read 1 file').click();
     await panel.page.getByText('read_file').click();
     assert.match(await panel.replies.innerText(), /let a;/);
     await panel.page.getByRole('link', { name: 'Open src/a.ts' }).click();
@@ -156,7 +157,8 @@ describe('messages in the transcript', () => {
     for (const [key, name] of [
       ['ArrowRight', 'Pin'],
       ['End', 'Delete'],
-      ['Tab', 'Copy'],
+      ['Escape', 'You'],
+      ['Tab', 'Assistant'],
       ['Escape', 'Message'],
     ]) {
       await panel.page.keyboard.press(key);

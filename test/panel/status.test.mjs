@@ -96,7 +96,7 @@ describe('what the host tells the panel', () => {
     await panel.page.keyboard.type('!');
     assert.deepEqual(await panel.take(), [{ type: 'handoff-edit', text: 'Goal: CSV!' }]);
     assert.deepEqual(await panel.press('Start new conversation'), [
-      { type: 'handoff-start', text: 'Goal: CSV!' },
+      { type: 'handoff-start', text: 'Goal: CSV!', lookup: true },
     ]);
     assert.deepEqual(await panel.press('Cancel'), [{ type: 'handoff-cancel' }]);
   });

@@ -5,7 +5,17 @@ import type { Summary } from './store';
 import type { Documents } from './documents';
 
 /** The commands that a button in the panel can run. */
-export type PanelCommand = 'connect' | 'selectModel' | 'settings' | 'export' | 'recover' | 'setWindow';
+export type PanelCommand =
+  | 'new'
+  | 'restart'
+  | 'clear'
+  | 'history'
+  | 'connect'
+  | 'selectModel'
+  | 'settings'
+  | 'export'
+  | 'recover'
+  | 'setWindow';
 
 /** What the user is asked before an erasure. */
 export interface ErasureQuestion {

@@ -6,7 +6,7 @@ import { startFromHandoff } from '../handoff/start-from-handoff';
 import type { Erasure } from '../history/erasure';
 import { saveOthers, saveShown } from '../history/saving';
 import { attachMemoryMention, isMemoryMention, withMemoryMentions } from '../memory/attach-chat';
-import { memoryHandlers } from '../memory/memory-intents';
+import { budgetOf, memoryHandlers } from '../memory/memory-intents';
 import type { Notes } from '../memory/notes';
 import type { Editor } from '../ports/editor';
 import type { Store } from '../ports/store';
@@ -38,6 +38,14 @@ export interface IntentNeeds {
 
 export type Handlers = HandlersOf<Exclude<Intent['type'], 'ready' | 'focused'>>;
 
+const SLASH_COMMANDS = {
+  new: 'new',
+  restart: 'restart',
+  clear: 'clear',
+  export: 'export',
+  history: 'history',
+  model: 'selectModel',
+} as const;
 const CONTINUE = 'Continue from where you were cut off.';
 /** Reading a long journal would take the processor from the page. Whatever needs it sooner reads it at once. */
 const FIRST_PAINT_MS = 200;
@@ -49,9 +57,9 @@ export function intentsOf(view: View, needs: IntentNeeds): (message: PageMessage
   const handlers = handlersOf(view, needs);
   return async ({ conversation, intent }) => {
     if (intent.type === 'ready') return pageLoaded(view, views, system, intent.remembered);
+    if (intent.type === 'focused') return intent.on ? views.markUsed(view) : undefined;
     // A page asks for older items by itself.
     if (intent.type !== 'page') views.markUsed(view);
-    if (intent.type === 'focused') return;
     const handle = handlers[intent.type] as (intent: Intent, session: Session) => unknown;
     await sessions.use(conversation || (await view.current()).id, (session) => handle(intent, session));
   };
@@ -129,6 +137,11 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
     find: ({ query, step }) => presenter.find(query, step),
     'open-conversation': ({ id }) => view.open(id),
     action: ({ action }, session) => act(action, view, session, needs),
+    slash: async ({ command, text }, session) => {
+      if (command !== 'remember') return editor.run(SLASH_COMMANDS[command]);
+      const isSaved = await needs.notes.edit({ text, conversation: session.id }, budgetOf(session));
+      if (!isSaved && text) session.composer.append({ text: `/remember ${text}`, attachments: [] });
+    },
     'dismiss-notice': ({ id }) => presenter.notices.dismiss(id),
     'close-preview': () => presenter.setPreviewOpen(false),
     'open-raw-request': (_, { conversation, outgoing, inputs }) => {

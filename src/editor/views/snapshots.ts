@@ -1,8 +1,9 @@
 /** A read-only file system in memory, for showing attachments and requests without writing them to disk. */
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import { SNAPSHOT_SCHEME, urisOf } from './snapshot-tabs';
 
-export const SNAPSHOT_SCHEME = 'cairn-snapshot';
+export { SNAPSHOT_SCHEME };
 
 export class Snapshots implements vscode.Disposable {
   /** By the path of their URI. */
@@ -80,15 +81,6 @@ export class Snapshots implements vscode.Disposable {
       if (!shown.has(path) && !this.opening.has(path)) this.contents.delete(path);
     }
   }
-}
-
-function urisOf({ input }: vscode.Tab): vscode.Uri[] {
-  if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
-  const hasUri =
-    input instanceof vscode.TabInputText ||
-    input instanceof vscode.TabInputCustom ||
-    input instanceof vscode.TabInputNotebook;
-  return hasUri ? [input.uri] : [];
 }
 
 /** "src/a.ts:10-24" becomes "a (10-24).ts", so that it still ends like its language. */

@@ -15,6 +15,7 @@ export class Webviews {
   /** Takes a message from the side bar's page. */
   readonly receive: (message: unknown) => void;
   private sideBar: vscode.WebviewView | undefined;
+  private focused: View | undefined;
   private badgeText = '';
   private readonly tabs = new Map<View, vscode.WebviewPanel>();
 
@@ -84,14 +85,23 @@ export class Webviews {
     panel.onDidChangeViewState(() => panel.visible || this.hide(view));
     panel.onDidDispose(() => {
       this.tabs.delete(view);
+      this.setFocused(view, false);
       views.removeTab(view).then(() => views.markRead(), report);
     });
     return view;
   }
 
   private hide(view: View): void {
+    this.setFocused(view, false);
     view.presenter.hidden();
     this.needs.views.markRead();
+  }
+
+  /** For the keys that work in the chat alone. The editor's own `focusedView` does not follow a webview. */
+  private setFocused(view: View, hasFocus: boolean): void {
+    if (hasFocus === (this.focused === view)) return;
+    this.focused = hasFocus ? view : undefined;
+    void vscode.commands.executeCommand('setContext', 'cairn.chatFocus', hasFocus);
   }
 
   private receiverFor(view: View): (message: unknown) => void {
@@ -99,8 +109,10 @@ export class Webviews {
     const handle = intentsOf(view, this.needs);
     return (message) => {
       const parsed = v.safeParse(pageMessageSchema, message);
-      if (parsed.success) handle(parsed.output).catch(report);
-      else system.log('A malformed message from the panel was ignored.');
+      if (!parsed.success) return system.log('A malformed message from the panel was ignored.');
+      const { intent } = parsed.output;
+      if (intent.type === 'focused') this.setFocused(view, intent.on);
+      handle(parsed.output).catch(report);
     };
   }
 

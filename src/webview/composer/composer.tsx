@@ -10,6 +10,7 @@ import { attachImageFiles } from '../state/images';
 import { status } from '../state/screen';
 import { MentionList } from './mention-list';
 import { MessageBox } from './message-box';
+import { SlashList } from './slash-commands';
 import { Offers } from './offers';
 
 export function Composer(): VNode {
@@ -23,6 +24,7 @@ export function Composer(): VNode {
   return (
     <div class="composer">
       <MentionList />
+      <SlashList />
       <Offers />
       <Chips
         chips={attachments}

@@ -18,6 +18,7 @@ import {
 } from '../state/mentions';
 import { isBusy, preview } from '../state/screen';
 import { MENTION_LIST_ID, mentionId } from './mention-list';
+import { activeSlashId, SLASH_LIST_ID, takeSlashKey } from './slash-commands';
 
 /** Safari ends a composition before the Enter that accepts it, and marks that key only by this code. */
 const INPUT_METHOD_KEY_CODE = 229;
@@ -40,11 +41,11 @@ export function MessageBox(): VNode {
       class="message-box"
       aria-label="Message"
       aria-autocomplete="list"
-      aria-controls={isCompleting ? MENTION_LIST_ID : undefined}
+      aria-controls={isCompleting ? MENTION_LIST_ID : activeSlashId.value && SLASH_LIST_ID}
       aria-activedescendant={
-        isCompleting && activeMention.value >= 0 ? mentionId(activeMention.value) : undefined
+        isCompleting && activeMention.value >= 0 ? mentionId(activeMention.value) : activeSlashId.value
       }
-      placeholder="Ask anything, @ to attach"
+      placeholder="Ask, @ to attach, / for commands"
       rows={3}
       value={draft.value}
       onInput={onInput}
@@ -65,7 +66,8 @@ function onInput({ currentTarget, inputType, data }: TargetedInputEvent<HTMLText
 
 function onKeyDown(event: TargetedKeyboardEvent<HTMLTextAreaElement>): void {
   if (event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE || event.shiftKey || event.altKey) return;
-  if ((completions.value && takeListKey(event.key)) || takeBoxKey(event.key, event.currentTarget)) {
+  const { key } = event;
+  if ((completions.value && takeListKey(key)) || takeSlashKey(key) || takeBoxKey(key, event.currentTarget)) {
     event.preventDefault();
   }
 }

@@ -24,8 +24,11 @@ export function listenToHost(): void {
     // Asking again would only bring the same answer, for ever.
     else fault.value = 'The panel could not read what Cairn sent it. Reload the window.';
   });
-  window.addEventListener('focus', () => post({ type: 'focused' }));
+  const tellFocus = (): void => post({ type: 'focused', on: document.hasFocus() });
+  window.addEventListener('focus', tellFocus);
+  window.addEventListener('blur', tellFocus);
   askForState();
+  if (document.hasFocus()) tellFocus();
 }
 
 function askForState(): void {

@@ -21,7 +21,7 @@ import {
   tryAgainAction,
 } from './actions';
 import { Changes } from './changes';
-import { Part } from './part';
+import { Parts } from './steps';
 
 /** Past this many characters, an earlier exchange is laid out only when it nears the screen. */
 const HEAVY_LENGTH = 6000;
@@ -40,7 +40,7 @@ export function ExchangeView({ exchange }: { exchange: ExchangeItem }): VNode {
   const both = (
     <div class={classes.join(' ')}>
       <UserMessage {...message} canTakeBack={canRedo && !reply} />
-      {recalled && <Part part={recalled} exchange={exchange.id} isGrowing={false} />}
+      {recalled && <Parts parts={[recalled]} exchange={exchange.id} isStreaming={false} />}
       {reply && <Reply exchange={exchange} reply={reply} canRedo={canRedo} />}
       {exchange.failure && <Failure id={exchange.id} cause={exchange.failure} isLast={isLast} />}
     </div>
@@ -79,7 +79,7 @@ const UserMessage = memo(
     };
 
     return (
-      <article class="message user" aria-label="You">
+      <article class="message user" aria-label="You" tabIndex={0}>
         {text !== '' && (
           <div class="bubble" onPointerEnter={showTime}>
             <PlainText text={text} />
@@ -129,10 +129,8 @@ function Reply({ exchange, reply, canRedo }: ReplyProps): VNode {
   const isWaiting = isStreaming && (!last || (last.kind === 'tool' && last.result !== undefined));
 
   return (
-    <article class="message assistant" aria-label="Assistant" aria-busy={isStreaming}>
-      {reply.parts.map((part, index) => (
-        <Part key={index} part={part} exchange={exchange.id} isGrowing={isStreaming && part === last} />
-      ))}
+    <article class="message assistant" aria-label="Assistant" tabIndex={0} aria-busy={isStreaming}>
+      <Parts parts={reply.parts} exchange={exchange.id} isStreaming={isStreaming} />
       {isWaiting && <div class="working" />}
       {!isStreaming && !!exchange.changes?.length && <Changes id={exchange.id} rows={exchange.changes} />}
       {reply.remark && (

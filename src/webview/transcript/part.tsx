@@ -7,7 +7,6 @@ import { memo } from '../controls/memo';
 import { PlainText } from '../controls/plain-text';
 import { PathLink } from '../markdown/links';
 import { Markdown } from '../markdown/markdown';
-import { Sources } from './sources';
 
 interface PartProps {
   part: ReplyPart;
@@ -32,7 +31,7 @@ export const Part = memo(({ part, exchange, isGrowing }: PartProps): VNode => {
 });
 
 function ToolCall({ call }: { call: Extract<ReplyPart, { kind: 'tool' }> }): VNode {
-  const { name, subject, file, result, isError, sources } = call;
+  const { name, subject, file, result, isError } = call;
   const title = (
     <>
       {name} <span class="subject">{excerpt(subject, 200)}</span>
@@ -45,7 +44,6 @@ function ToolCall({ call }: { call: Extract<ReplyPart, { kind: 'tool' }> }): VNo
       <Fold title={title} icon={isError ? 'warning' : result === undefined ? 'waiting' : undefined}>
         <PlainText class="monospace" text={result ?? 'No result yet.'} />
       </Fold>
-      {!!sources?.length && <Sources sources={sources} />}
       {file && (
         <PathLink target={file} label={`Open ${file.path}`}>
           Open

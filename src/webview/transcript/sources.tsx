@@ -7,7 +7,8 @@ export function Sources({ sources }: { sources: RecalledSource[] }): VNode {
   const lines = new Map<string, RecalledSource[]>();
   for (const source of sources) {
     const key = `${source.from} ${source.date}`;
-    lines.set(key, [...(lines.get(key) ?? []), source]);
+    const line = lines.get(key) ?? [];
+    if (!line.some(({ id }) => id === source.id)) lines.set(key, [...line, source]);
   }
   return (
     <ul class="sources" aria-label="Sources">

@@ -6,6 +6,7 @@ import { requestFocus } from '../state/focus';
 import { followLatest, isFollowing } from '../state/reading';
 import { stretch } from '../state/screen';
 import { ItemList } from './item-list';
+import { onTranscriptKey } from './message-keys';
 import { Scroller } from './scroller';
 import { Welcome } from './welcome';
 
@@ -26,7 +27,15 @@ export function Transcript(): VNode {
 
   return (
     <div class="transcript">
-      <div ref={log} class="log" role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
+      <div
+        ref={log}
+        class="log"
+        role="log"
+        aria-label="Conversation"
+        aria-live="off"
+        tabIndex={0}
+        onKeyDown={onTranscriptKey}
+      >
         <div ref={content} class="items">
           {shown && <ItemList ids={shown.ids} />}
         </div>

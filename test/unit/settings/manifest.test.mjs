@@ -41,6 +41,19 @@ describe('the manifest', () => {
     }
   });
 
+  it('has a key for each command that no layout with AltGr takes, beside the first keys', () => {
+    const keysOf = (id) =>
+      contributes.keybindings.filter(({ command }) => command === id).map(({ key }) => key);
+    assert.ok(
+      keysOf('cairn.open').includes('ctrl+alt+;') && keysOf('cairn.addSelection').includes('ctrl+alt+,'),
+    );
+    for (const { command } of contributes.keybindings)
+      assert.ok(
+        keysOf(command).some((key) => !/ctrl.*alt/.test(key)),
+        command,
+      );
+  });
+
   it('lets no workspace set the server or keepDays, and an untrusted one nothing', () => {
     const userOnly = settings.filter(([, { scope }]) => scope === 'application').map(([id]) => id);
     assert.deepEqual(userOnly, ['cairn.baseUrl', 'cairn.history.keepDays']);

@@ -1,0 +1,22 @@
+/** The tabs that show a snapshot. Apart from the snapshots themselves, since activation needs it. */
+import * as vscode from 'vscode';
+
+export const SNAPSHOT_SCHEME = 'cairn-snapshot';
+
+export function urisOf({ input }: vscode.Tab): vscode.Uri[] {
+  if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
+  const hasUri =
+    input instanceof vscode.TabInputText ||
+    input instanceof vscode.TabInputCustom ||
+    input instanceof vscode.TabInputNotebook;
+  return hasUri ? [input.uri] : [];
+}
+
+/** A snapshot lives in memory, so a tab that a reload brings back has nothing to show. */
+export function closeRestoredSnapshots(): void {
+  const { tabGroups } = vscode.window;
+  const restored = tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .filter((tab) => urisOf(tab).some(({ scheme }) => scheme === SNAPSHOT_SCHEME));
+  if (restored.length > 0) void tabGroups.close(restored, true);
+}

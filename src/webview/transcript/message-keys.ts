@@ -1,0 +1,56 @@
+/** The keyboard in the transcript. A message is one tab stop: Enter goes into it, and Escape comes out. */
+
+const FOCUSABLE = 'article, a[href], button:enabled, input, textarea, summary, [tabindex]';
+
+export function onTranscriptKey(event: KeyboardEvent): void {
+  const { target, key, currentTarget: log } = event;
+  if (
+    !(target instanceof HTMLElement && log instanceof HTMLElement) ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey
+  )
+    return;
+  const message = target.closest('article');
+  const next =
+    message && (target === message ? fromMessage(message, log, event) : key === 'Escape' && message);
+  if (!next) return;
+  event.preventDefault();
+  // The page's own Escape would move on to the box.
+  event.stopPropagation();
+  next.focus();
+}
+
+function fromMessage(
+  message: HTMLElement,
+  log: HTMLElement,
+  { key, shiftKey }: KeyboardEvent,
+): HTMLElement | undefined {
+  const beside = (stops: HTMLElement[], step: number): HTMLElement | undefined =>
+    stops[stops.indexOf(message) + step];
+  const messages = [...log.querySelectorAll('article')];
+  switch (key) {
+    case 'ArrowUp':
+    case 'ArrowDown':
+      return beside(messages, key === 'ArrowUp' ? -1 : 1);
+    case 'Home':
+    case 'End':
+      return messages.at(key === 'Home' ? 0 : -1);
+    case 'Enter':
+    case 'ArrowRight':
+      return tabStopsIn(message)[0];
+    case 'Tab':
+      return beside(
+        tabStopsIn(document.body).filter((stop) => !stop.parentElement?.closest('article')),
+        shiftKey ? -1 : 1,
+      );
+    default:
+      return undefined;
+  }
+}
+
+function tabStopsIn(root: HTMLElement): HTMLElement[] {
+  return [...root.querySelectorAll<HTMLElement>(FOCUSABLE)].filter(
+    (each) => each.tabIndex >= 0 && each.checkVisibility(),
+  );
+}

@@ -13,6 +13,11 @@ export class Indexes {
 
   constructor(private readonly reader: ConversationReader) {}
 
+  /** Whether `of` has nothing to read. */
+  has(key: string, version: string): boolean {
+    return this.byKey.get(key)?.version === version;
+  }
+
   /** Undefined if the conversation is gone, or the signal stopped the work. Rejects if it cannot be read. */
   async of(key: string, version: string, signal: AbortSignal): Promise<Indexed | undefined> {
     const known = this.byKey.get(key);

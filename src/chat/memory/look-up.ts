@@ -43,7 +43,7 @@ export class LookUp {
     maxBytes: number,
     signal: AbortSignal,
   ): Promise<Answer> {
-    if (name === READ_TURNS_TOOL.name) return this.readTurns(conversation, input, maxBytes);
+    if (name === READ_TURNS_TOOL.name) return this.readTurns(conversation, input, maxBytes, signal);
     const { query } = input;
     if (typeof query !== 'string' || isBlank(query))
       return refusal('recall needs "query": words to look for.');
@@ -114,9 +114,10 @@ export class LookUp {
     wanted.delete(store.reader.keyOf(this.ownId));
 
     const others = new Map<string, Indexed>();
+    let read = 0;
     for (const [done, [key, { id, version }]] of [...wanted].entries()) {
       if (signal.aborted) break;
-      if (done > 0 && done % PROGRESS_STEP === 0)
+      if (!indexes.has(key, version) && ++read % PROGRESS_STEP === 0)
         onProgress(`Reading the history: ${formatCount(done)} of ${plural(wanted.size, 'conversation')}.`);
       const indexed = await indexes.of(key, version, signal).catch(() => void unread.add(id));
       if (indexed) others.set(id, indexed);
@@ -126,7 +127,7 @@ export class LookUp {
     return { others, unread };
   }
 
-  private async readTurns(own: Conversation, input: ToolCall['input'], maxBytes: number): Promise<Answer> {
+  private async readTurns(own: Conversation, input: ToolCall['input'], maxBytes: number, signal: AbortSignal): Promise<Answer> {
     const [from, to] = [Number(input.from), Number(input.to ?? input.from)];
     if (!Number.isSafeInteger(from) || !Number.isSafeInteger(to) || from < 1 || to < from)
       return refusal('read_turns needs "from" and "to": turn numbers from 1 up, the lower one first.');
@@ -140,7 +141,10 @@ export class LookUp {
 
     const frame = READ_TURNS_FRAME_BYTES + (id === undefined ? 0 : utf8Length(id + source.title));
     const { quotes, cutAt } = turnQuotes(source, { from, to }, Math.min(maxBytes, READ_TURNS_BYTES) - frame);
-    const hidden = new Set(hiddenIn(own));
+    // What a fork on the way has left out or deleted must not come back from the original.
+    const others = id === undefined ? [] : (await this.indexReach(own, signal)).others.values();
+    if (signal.aborted) return refusal('The look-up was stopped.');
+    const hidden = new Set([...hiddenIn(own), ...[...others].flatMap((other) => other.hidden)]);
     const shown = quotes.filter(({ message }) => !hidden.has(message));
     if (shown.length === 0 && cutAt === undefined)
       return refusal(

@@ -2,7 +2,7 @@
 import { splitPassages } from '../trim/importance/passages';
 import { type Exchange, isInContext, partsOf } from '../conversation/exchange';
 import { characterBoundary } from '../text';
-import { type Segment, SegmentBuilder } from './segment';
+import { type Passage, type Segment, SegmentBuilder } from './segment';
 import type { Steps } from './steps';
 import { hashOf, splitWords } from './tokens';
 
@@ -28,18 +28,26 @@ interface Window {
   readonly length: number;
 }
 
+/** An earlier index of the same conversation, and how many of its first exchanges are as they were. */
+export interface EarlierIndex {
+  readonly index: ConversationIndex;
+  readonly unchanged: number;
+}
+
 /** Takes only the exchanges that are in context. Build it again when one of them changes. */
-export function* buildIndex(all: readonly Exchange[]): Steps<ConversationIndex> {
+export function* buildIndex(all: readonly Exchange[], earlier?: EarlierIndex): Steps<ConversationIndex> {
   const exchanges = all.filter(isInContext);
-  const segments: Segment[] = [];
+  const { segments, next } = keptOf(earlier);
   let builder = new SegmentBuilder();
-  let fingerprint = 0;
+  let fingerprint = segments.at(-1)?.fingerprints.at(-1) ?? 0;
   let read = 0;
   for (const [exchange, each] of exchanges.entries()) {
+    if (exchange < next.exchange) continue;
     for (const [part, { source, name = '', text }] of partsOf(each).entries()) {
       const nameWords = source === 'attachment' ? splitWords(name.slice(-NAME_LENGTH)) : [];
       for (const window of windowsOf(text)) {
         for (const { start, end } of window.passages) {
+          if (exchange === next.exchange && (part - next.part || start - next.start) < 0) continue;
           if (builder.isFull) {
             yield;
             segments.push(builder.build());
@@ -49,7 +57,7 @@ export function* buildIndex(all: readonly Exchange[]): Steps<ConversationIndex> 
           const passage = text.slice(start, end);
           const { length } = passage;
           fingerprint = hashOf(passage, length < SELF_CONTAINED_LENGTH ? fingerprint : hashOf(name));
-          const isQuestion = /[?？]$/.test(passage);
+          const isQuestion = passage.endsWith('?') || passage.endsWith('？');
           builder.add(
             { exchange, part, start, length, fingerprint, isQuestion },
             splitWords(passage).concat(nameWords),
@@ -69,6 +77,21 @@ export function* buildIndex(all: readonly Exchange[]): Steps<ConversationIndex> 
     times: new Float64Array(exchanges.map(({ message }) => message.at)),
     dates: new Uint32Array(exchanges.map(({ sent }) => Number(sent.date.replaceAll('-', '')))),
     segments: [...segments, builder.build()],
+  };
+}
+
+/** The full segments that still hold, and the passage that follows them. */
+function keptOf(earlier: EarlierIndex | undefined): {
+  segments: Segment[];
+  next: Pick<Passage, 'exchange' | 'part' | 'start'>;
+} {
+  const { index, unchanged = 0 } = earlier ?? {};
+  const all = index?.segments ?? [];
+  const count = all.findLastIndex(({ exchanges }) => (exchanges[0] ?? Infinity) < unchanged);
+  const first = all[count];
+  return {
+    segments: first ? all.slice(0, count) : [],
+    next: { exchange: first?.exchanges[0] ?? 0, part: first?.parts[0] ?? 0, start: first?.starts[0] ?? 0 },
   };
 }
 

@@ -1,7 +1,7 @@
 /** A look-up: searching what lies behind the cut and in other conversations, and choosing what to quote. */
 import type { Conversation } from '../conversation/conversation';
 import type { Quote } from '../conversation/entries';
-import { isInContext } from '../conversation/exchange';
+import { type Exchange, isInContext, partsOf } from '../conversation/exchange';
 import type { Source } from '../conversation/reach';
 import { buildIndex, type ConversationIndex } from './indexing';
 import { pack, type SourcedQuote } from './pack';
@@ -9,6 +9,7 @@ import { splitPhrasings } from './query';
 import { type Match, rank } from './rank';
 import { quotesText } from './render';
 import type { Steps } from './steps';
+import { hashOf } from './tokens';
 
 /** Another conversation, as it is searched. */
 export interface Searchable {
@@ -17,7 +18,7 @@ export interface Searchable {
   hidden: readonly string[];
 }
 
-const ownIndexes = new WeakMap<Conversation, { revisions: string; index: ConversationIndex }>();
+const ownIndexes = new WeakMap<Conversation, { revisions: string[]; index: ConversationIndex }>();
 
 export function hiddenIn({ exchanges, erasedIds }: Conversation): string[] {
   return [...exchanges.flatMap((exchange) => (isInContext(exchange) ? [] : exchange.id)), ...erasedIds];
@@ -32,10 +33,21 @@ export function* search(
   const index = yield* indexBeforeCut(conversation);
   const matches = yield* rank([...others, { index }], splitPhrasings(query));
   const hidden = new Set([...conversation.erasedIds, ...others.flatMap((other) => other.hidden)]);
-  return matches.filter(
-    ({ source, message }) =>
-      source === others.length || !(hidden.has(message) || conversation.exchange(message)),
-  );
+  const cut = conversation.cutOf(conversation.trim);
+  return matches.flatMap((match) => {
+    if (match.source === others.length) return match;
+    const copy = conversation.exchange(match.message);
+    if (!copy) return hidden.has(match.message) ? [] : match;
+    // A fork has its own copy. Of the two only the better was ranked, and that may be the original.
+    const isTrimmed = copy.turn <= cut && isInContext(copy);
+    return isTrimmed && holdsPassage(copy, match) ? { ...match, source: others.length, turn: copy.turn } : [];
+  });
+}
+
+/** Try again may have changed a reply on either side of a fork. */
+function holdsPassage(exchange: Exchange, { part, start, end, fingerprint }: Match): boolean {
+  const { name = '', text = '' } = partsOf(exchange)[part] ?? {};
+  return part === 0 || fingerprint === hashOf(text.slice(start, end), hashOf(name));
 }
 
 /**
@@ -66,11 +78,13 @@ export function chooseRecalled(
 }
 
 function* indexBeforeCut(conversation: Conversation): Steps<ConversationIndex> {
-  const trimmed = conversation.exchanges.slice(0, conversation.cutOf(conversation.trim));
-  const revisions = trimmed.map(({ id, revision }) => `${id} ${revision}`).join();
+  const trimmed = conversation.exchanges.slice(0, conversation.cutOf(conversation.trim)).filter(isInContext);
+  const revisions = trimmed.map(({ id, revision }) => `${id} ${revision}`);
   const known = ownIndexes.get(conversation);
-  if (known?.revisions === revisions) return known.index;
-  const index = yield* buildIndex(trimmed);
+  const firstChange = revisions.findIndex((revision, place) => revision !== known?.revisions[place]);
+  if (firstChange < 0 && known?.revisions.length === revisions.length) return known.index;
+  const unchanged = firstChange < 0 ? revisions.length : firstChange;
+  const index = yield* buildIndex(trimmed, known && { index: known.index, unchanged });
   ownIndexes.set(conversation, { revisions, index });
   return index;
 }

@@ -1,9 +1,9 @@
 /** A segment of an index: a run of passages, and for each term the passages that hold it. It holds no text. */
-import { formsOf, keyOf } from './tokens';
+import { FAMILY_SIZE, keysOf } from './tokens';
 
 /** These bound the longest step of building and of searching. */
 export const MAX_PASSAGES = 2048;
-const MAX_TERMS = 12_000;
+const MAX_OCCURRENCES = 80_000;
 /** A gap between two passages takes one byte below this, and else two. */
 const LONG_GAP = 0x80;
 
@@ -35,51 +35,36 @@ export interface Segment {
 
 export class SegmentBuilder {
   private readonly passages: Passage[] = [];
-  private readonly holdersByKey = new Map<number, number[]>();
-  /** So that each spelling is folded and stemmed once. */
-  private readonly holdersByWord = new Map<string, number[][]>();
+  /**
+   * Two numbers for each occurrence of a term: the low part of its key with the passage's place, and the high
+   * part. Read as one little-endian number of 64 bits, they sort by key and then by place.
+   */
+  private occurrences = new Uint32Array(1024);
+  private used = 0;
 
   get isFull(): boolean {
-    return (
-      this.passages.length === MAX_PASSAGES ||
-      this.holdersByWord.size + this.holdersByKey.size >= 2 * MAX_TERMS
-    );
+    return this.passages.length === MAX_PASSAGES || this.used >= 2 * MAX_OCCURRENCES;
   }
 
   add(passage: Passage, words: readonly string[]): void {
     const place = this.passages.push(passage) - 1;
     for (const word of words) {
-      for (const holders of this.holdersByWord.get(word) ?? this.learn(word)) {
-        if (holders[holders.length - 1] !== place) holders.push(place);
+      for (const key of keysOf(word)) {
+        if (this.used === this.occurrences.length) this.grow();
+        const family = Math.floor(key / FAMILY_SIZE);
+        this.occurrences[this.used++] = (key - family * FAMILY_SIZE) * MAX_PASSAGES + place;
+        this.occurrences[this.used++] = family;
       }
     }
   }
 
-  private learn(word: string): number[][] {
-    const lists = formsOf(word).map((form) => {
-      const key = keyOf(form);
-      const holders = this.holdersByKey.get(key) ?? [];
-      this.holdersByKey.set(key, holders);
-      return holders;
-    });
-    this.holdersByWord.set(word, lists);
-    return lists;
+  private grow(): void {
+    const larger = new Uint32Array(4 * this.used);
+    larger.set(this.occurrences);
+    this.occurrences = larger;
   }
 
   build(): Segment {
-    const keys = new Float64Array([...this.holdersByKey.keys()]).sort();
-    const offsets = new Uint32Array(keys.length + 1);
-    const gaps: number[] = [];
-    keys.forEach((key, term) => {
-      let previous = 0;
-      for (const place of this.holdersByKey.get(key) ?? []) {
-        const gap = place - previous;
-        if (gap >= LONG_GAP) gaps.push(LONG_GAP | (gap >> 8));
-        gaps.push(gap & 0xff);
-        previous = place;
-      }
-      offsets[term + 1] = gaps.length;
-    });
     const { passages } = this;
     return {
       exchanges: new Uint32Array(passages.map(({ exchange }) => exchange)),
@@ -88,11 +73,36 @@ export class SegmentBuilder {
       lengths: new Uint16Array(passages.map(({ length }) => length)),
       fingerprints: new Uint32Array(passages.map(({ fingerprint }) => fingerprint)),
       questions: new Uint8Array(passages.map(({ isQuestion }) => Number(isQuestion))),
-      keys,
-      offsets,
-      gaps: new Uint8Array(gaps),
+      ...termsOf(this.occurrences.subarray(0, this.used)),
     };
   }
+}
+
+function termsOf(occurrences: Uint32Array): Pick<Segment, 'keys' | 'offsets' | 'gaps'> {
+  new BigUint64Array(occurrences.buffer, 0, occurrences.length / 2).sort();
+  const keys: number[] = [];
+  const offsets: number[] = [];
+  const gaps = new Uint8Array(occurrences.length);
+  let used = 0;
+  let lastKey = -1;
+  let lastPlace = 0;
+  for (let at = 0; at < occurrences.length; at += 2) {
+    const low = occurrences[at] ?? 0;
+    const place = low % MAX_PASSAGES;
+    const key = (occurrences[at + 1] ?? 0) * FAMILY_SIZE + (low - place) / MAX_PASSAGES;
+    if (key === lastKey && place === lastPlace) continue;
+    const gap = key === lastKey ? place - lastPlace : place;
+    if (key !== lastKey) {
+      keys.push(key);
+      offsets.push(used);
+    }
+    if (gap >= LONG_GAP) gaps[used++] = LONG_GAP | (gap >> 8);
+    gaps[used++] = gap & 0xff;
+    lastKey = key;
+    lastPlace = place;
+  }
+  offsets.push(used);
+  return { keys: new Float64Array(keys), offsets: new Uint32Array(offsets), gaps: gaps.slice(0, used) };
 }
 
 /** Writes to `holders` the passages before `end` that hold the term at this place in `keys`. Gives their number. */

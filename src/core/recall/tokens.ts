@@ -28,6 +28,9 @@ const FAMILY_LETTERS = 5;
 /** The keys of one family lie in a range of this size. */
 export const FAMILY_SIZE = 2 ** 20;
 
+const LAST_SLOT = 2 ** 17 - 1;
+const recentWords = new Map<number, { hash: number; keys: number[] }>();
+
 /** A path or a dotted name is one word. A run of unspaced script gives each character and each pair. */
 export function splitWords(text: string): string[] {
   if (!NON_ASCII.test(text)) return text.match(WORD) ?? [];
@@ -67,6 +70,18 @@ export function keyOf(form: string): number {
   const term = stem(form);
   const family = /\d/.test(term) ? term : term.slice(0, FAMILY_LETTERS);
   return hashOf(family) * FAMILY_SIZE + (hashOf(term) % FAMILY_SIZE);
+}
+
+/** The keys of all of a word's forms. Stemming is slow, so recent words are remembered, though only as hashes. */
+export function keysOf(word: string): readonly number[] {
+  let slot = 0;
+  for (let index = 0; index < word.length; index++) slot = (slot * 31 + word.charCodeAt(index)) & LAST_SLOT;
+  const hash = hashOf(word) | 0;
+  const known = recentWords.get(slot);
+  if (known?.hash === hash) return known.keys;
+  const keys = formsOf(word).map(keyOf);
+  recentWords.set(slot, { hash, keys });
+  return keys;
 }
 
 /** 32-bit FNV-1a. */

@@ -107,12 +107,16 @@ describe('memory across conversations', () => {
         'The walrus host is later.',
       ])
         await window.say(text);
+      const conversation = window.session.id;
       await window.do({ type: 'fork', id: window.exchanges[2].id });
       await window.do({ type: 'leave-out', id: window.exchanges[0].id, on: true });
       await window.do({ type: 'delete', id: window.exchanges[1].id });
       assert.match(await recall(window, 'walrus'), /\[4 user\] The walrus host/);
       await restart(window);
       assert.doesNotMatch(await recall(window, 'walrus'), /\] The walrus (key|port)/);
+      const turns = await call(window, 'read_turns', { conversation, from: 1, to: 4 });
+      assert.deepEqual(turns.match(/walrus \w+/g).slice(-1), ['walrus host']);
+      assert.doesNotMatch(turns, /\] The walrus (key|port)/);
     });
 
     it('gives whole turns, capped, and refuses numbers that make no sense', async () => {
@@ -142,6 +146,20 @@ describe('memory across conversations', () => {
       ]);
       await (await scene.reload(window)).say('Next.');
       assert.deepEqual(withoutMarkers(scene.sent.messages).slice(0, before.length), before);
+    });
+
+    it('is sent again without opening its source, while that is unchanged', async () => {
+      const { window } = await twoBack();
+      await recall(window);
+      const opened = [];
+      const { store } = window;
+      for (const [owner, name] of [[store, 'locate'], [store.reader, 'read']]) {
+        const original = owner[name].bind(owner);
+        owner[name] = (id) => (opened.push(id), original(id));
+      }
+      await window.say('Next.');
+      assert.match(scene.sentText, /heron/);
+      assert.deepEqual(opened, []);
     });
 
     const erasures = {

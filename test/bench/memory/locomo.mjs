@@ -7,19 +7,32 @@ import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import yauzl from 'yauzl';
+import { LookUp } from '../../../src/chat/memory/look-up.ts';
+import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
 import { History } from '../../support/history.mjs';
-import { printRows, recalled, share, trimAll } from './recall.mjs';
+import { printRows, share, trimAll } from './recall.mjs';
 import { SMALL_TALK, UNRELATED } from './recall-cases.mjs';
 import { shareOfTrue, wellMatched } from './recall-kinds.mjs';
 
 const TUNED_ON = ['26', '30', '41', '42', '43'];
 /** Its questions have no answer in the conversation. */
 const ADVERSARIAL = 5;
+/** What a look-up needs when no other conversation is open to it. */
+const NOTHING_ELSE = { store: { reader: { keyOf: String } }, scope: () => 'conversation', onProgress: () => {} };
+
+const isZip = (bytes) => bytes.toString('latin1', 0, 2) === 'PK';
+
+/** LoCoMo comes as a zip or as one JSON array. A file of chats has an object on each line. */
+export function isLocomo(file) {
+  const bytes = readFileSync(file);
+  return isZip(bytes) || bytes.toString('utf8', 0, 1000).trimStart().startsWith('[');
+}
 
 /** Takes `locomo10.zip` or `locomo10.json`. Gives `{ id, conversation, qa }` for each conversation. */
 export async function readLocomo(file) {
   try {
-    const samples = file.endsWith('.zip') ? await readZip(file) : readJson(file);
+    const bytes = readFileSync(file);
+    const samples = isZip(bytes) ? await readZip(bytes) : readJson(bytes);
     if (samples.length === 0 || !samples.every(({ conversation, qa }) => conversation?.session_1 && qa))
       throw new Error('it has no sessions and questions');
     return samples;
@@ -28,13 +41,13 @@ export async function readLocomo(file) {
   }
 }
 
-function readJson(file) {
-  const samples = JSON.parse(readFileSync(file, 'utf8'));
-  return samples.map((sample) => ({ ...sample, id: sample.sample_id.replace('conv-', '') }));
+function readJson(bytes) {
+  const samples = JSON.parse(bytes.toString().trim());
+  return samples.map((sample) => ({ ...sample, id: sample.sample_id?.replace('conv-', '') }));
 }
 
-async function readZip(file) {
-  const zip = await promisify(yauzl.fromBuffer)(readFileSync(file));
+async function readZip(bytes) {
+  const zip = await promisify(yauzl.fromBuffer)(bytes);
   const entries = [];
   await new Promise((resolve, reject) =>
     zip
@@ -77,20 +90,24 @@ export function historyOfSample(conversation, { withNames }) {
 }
 
 /** For each question: how many evidence turns it has, how many are quoted from, and how many are quoted whole. */
-export function askAll({ conversation, qa }, options) {
+async function askAll({ conversation, qa }, options) {
   const { history, places } = historyOfSample(conversation, options);
-  return qa.flatMap(({ question, evidence, category }) => {
+  const lookUp = new LookUp('asking', NOTHING_ELSE);
+  const answers = [];
+  for (const { question, evidence, category } of qa) {
     const wanted = [...new Set(evidence.join(' ').match(/D\d+:\d+/g))].flatMap((id) => places.get(id) ?? []);
-    if (category === ADVERSARIAL || wanted.length === 0) return [];
-    const { quotes } = recalled(history.conversation, question);
+    if (category === ADVERSARIAL || wanted.length === 0) continue;
+    const call = { name: 'recall', input: { query: question } };
+    const { quotes } = await lookUp.answer(history.conversation, call, RESULT_BYTES, new AbortController().signal);
     const quoted = wanted.map(({ message, part, length }) => {
       const own = quotes.filter((quote) => quote.message === message && quote.part === part);
       return own.reduce((sum, { start, end }) => sum + end - start, 0) / length;
     });
     // Space around a turn is never quoted.
     const whole = quoted.filter((part) => part > 0.95).length;
-    return [{ total: wanted.length, found: quoted.filter(Boolean).length, whole }];
-  });
+    answers.push({ total: wanted.length, found: quoted.filter(Boolean).length, whole });
+  }
+  return answers;
 }
 
 /** Another conversation's questions are about other people, but often about the same things. */
@@ -113,10 +130,10 @@ function printWellMatched(samples) {
   printRows("Messages for which a passage of LoCoMo's held-out conversations matches well", ['share'], rows);
 }
 
-export async function printLocomo(file) {
-  const samples = await readLocomo(file);
+export async function printLocomo(samples) {
   for (const withNames of [true, false]) {
-    const answers = samples.map((sample) => ({ id: sample.id, questions: askAll(sample, { withNames }) }));
+    const answers = [];
+    for (const sample of samples) answers.push({ id: sample.id, questions: await askAll(sample, { withNames }) });
     const groups = {
       'tuned on': answers.filter(({ id }) => TUNED_ON.includes(id)),
       'held out': answers.filter(({ id }) => !TUNED_ON.includes(id)),

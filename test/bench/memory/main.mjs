@@ -1,12 +1,18 @@
-/** `npm run bench:memory [-- FILE]`: what a trim keeps, what `recall` finds, what both cost, and the cache. */
+/** `npm run bench:memory`: what a trim keeps, what `recall` finds, what both cost, and the cache. */
 import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { measureCache } from './cache.mjs';
 import { measureCost } from './cost.mjs';
 import { HELD_OUT_STYLES, TUNING_STYLES } from './facts.mjs';
+import { isLocomo, printLocomo, readLocomo } from './locomo.mjs';
 import { fillerChat, plant, withCodeReplies } from './planted.mjs';
 import { countKept, POLICIES } from './policies.mjs';
+import { printQuotingCost } from './quoting-cost.mjs';
 import { readChats, reusedTermsCase, termsIn } from './real-chats.mjs';
-import { countRecalled } from './recall.mjs';
+import { countRecalled, printRows, share } from './recall.mjs';
+import { printMatchesWell, printRecallKinds } from './recall-kinds.mjs';
+import { printRecallSpeed } from './recall-speed.mjs';
+import { printRestarts } from './restarts.mjs';
 
 const SEEDS = 20;
 const FIRST_TUNING_SEED = 1;
@@ -17,12 +23,6 @@ const FACTS_PER_REAL_CHAT = 3;
 
 const holdsFact = (sent) => (fact) => sent.includes(fact.text);
 const holdsTerm = (sent) => Set.prototype.has.bind(termsIn(sent));
-const share = (count, total) => `${total ? ((100 * count) / total).toFixed(1) : '-'}% (${count}/${total})`;
-
-function printTable(title, heads, rows) {
-  const line = ([name, ...cells]) => name.padEnd(26) + cells.map((cell) => cell.padStart(18)).join('');
-  console.log(['', title, line(['', ...heads]), ...rows.map(line)].join('\n'));
-}
 
 function printKept(title, groups, finder) {
   const rows = Object.entries(groups).map(([name, cases]) => {
@@ -32,7 +32,7 @@ function printKept(title, groups, finder) {
     const lead = best ? `${(importance / best).toFixed(2)}x` : '-';
     return [name, ...Object.values(kept).map((count) => share(count, total)), lead];
   });
-  printTable(title, [...Object.keys(POLICIES), 'over the best'], rows);
+  printRows(title, [...Object.keys(POLICIES), 'over the best'], rows);
 }
 
 function printRecalled(groups) {
@@ -40,7 +40,7 @@ function printRecalled(groups) {
     const { found, total } = countRecalled(cases);
     return [name, share(found, total)];
   });
-  printTable('Trimmed facts that recall returns in its top five (goal: 95%)', ['found'], rows);
+  printRows('Trimmed facts that recall returns in one result (goal: 95%)', ['found'], rows);
 }
 
 function plantedGroups(label, styles, firstSeed) {
@@ -108,35 +108,64 @@ function measureGrowth(text, chatOf) {
     `${(large[name] / large.parse).toFixed(1)}x`,
   ]);
   const heads = ['1,000 exchanges', '10,000', 'growth', 'over JSON.parse'];
-  printTable(`Median processor time on ${text} (goal: growth 12x, and 10x the parse, at most)`, heads, rows);
+  printRows(`Median processor time on ${text} (goal: growth 12x, and 10x the parse, at most)`, heads, rows);
 }
 
 function printCache({ exchanges, trims, read, input }) {
   const title = `Input tokens read from the cache over ${exchanges} exchanges of about 1,500 tokens (goal: 90%)`;
   const cells = [`${((100 * read) / input).toFixed(1)}%`, ...[read, input, trims].map(String)];
-  printTable(title, ['share', 'read', 'all input', 'trims'], [['default budget', ...cells]]);
+  printRows(title, ['share', 'read', 'all input', 'trims'], [['default budget', ...cells]]);
 }
+
+const PARTS = {
+  async locomo({ locomo }) {
+    if (locomo) await printLocomo(locomo);
+    else console.log('\nFor LoCoMo, add --locomo FILE: data/locomo10.zip of github.com/snap-research/locomo.');
+  },
+  restarts: printRestarts,
+  kept({ chats }) {
+    measurePlanted();
+    measureCodeReplies();
+    if (chats) measureRealChats(chats);
+  },
+  kinds() {
+    printRecallKinds();
+    printMatchesWell();
+  },
+  growth({ chats }) {
+    measureGrowth('filler', (exchanges) => fillerChat(1, exchanges));
+    if (!chats) return;
+    const pairs = chats.flat();
+    const repeated = (length) => Array.from({ length }, (_, index) => pairs[index % pairs.length]);
+    measureGrowth('the real chats, repeated', repeated);
+  },
+  cache: async () => printCache(await measureCache()),
+  quoting: printQuotingCost,
+  speed: printRecallSpeed,
+};
+const USAGE = `Usage: npm run bench:memory -- [CHATS] [[--locomo] FILE] [--only ${Object.keys(PARTS)}]`;
 
 function chatsFrom(file) {
-  try {
-    const chats = readChats(resolve(process.env.INIT_CWD ?? '.', file));
-    if (chats.length === 0) throw new Error(`${file} holds no chat of nine or more exchanges.`);
-    return chats;
-  } catch (error) {
-    console.error(error.message);
-    process.exit(1);
-  }
+  const chats = readChats(file);
+  if (chats.length === 0) throw new Error(`${file} holds no chat of nine or more exchanges.`);
+  return chats;
 }
 
-const [file] = process.argv.slice(2);
-const chats = file && chatsFrom(file);
-measurePlanted();
-measureCodeReplies();
-if (chats) measureRealChats(chats);
-measureGrowth('filler', (exchanges) => fillerChat(1, exchanges));
-if (chats) {
-  const pairs = chats.flat();
-  const repeated = (length) => Array.from({ length }, (_, index) => pairs[index % pairs.length]);
-  measureGrowth('the real chats, repeated', repeated);
+async function readArguments() {
+  const options = { locomo: { type: 'string' }, only: { type: 'string', default: Object.keys(PARTS).join() } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const pathOf = (file) => resolve(process.env.INIT_CWD ?? '.', file);
+  const files = positionals.map(pathOf);
+  const locomos = [...(values.locomo === undefined ? [] : [pathOf(values.locomo)]), ...files.filter(isLocomo)];
+  const others = files.filter((file) => !locomos.includes(file));
+  const only = values.only.split(',');
+  if (locomos.length > 1 || others.length > 1 || !only.every((name) => Object.hasOwn(PARTS, name)))
+    throw new Error(USAGE);
+  return { only, chats: others[0] && chatsFrom(others[0]), locomo: locomos[0] && (await readLocomo(locomos[0])) };
 }
-printCache(await measureCache());
+
+const { only, ...data } = await readArguments().catch((error) => {
+  console.error(error.message);
+  process.exit(1);
+});
+for (const name of only) await PARTS[name](data);

@@ -1,142 +1,173 @@
-/** What indexing and searching 1,000 conversations of 100 exchanges costs, beside parsing their journals. */
-import { readdirSync, readFileSync } from 'node:fs';
+/** What a look-up costs over journals on the disk: across 1,000 conversations, and in one of 10,000 exchanges. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { Conversation } from '../../../src/core/conversation/conversation.ts';
-import { buildIndex } from '../../../src/core/recall/indexing.ts';
-import { bestSources, pack, RESULT_BYTES } from '../../../src/core/recall/pack.ts';
-import { splitPhrasings } from '../../../src/core/recall/query.ts';
-import { rank } from '../../../src/core/recall/rank.ts';
-import { quotesText } from '../../../src/core/recall/render.ts';
+import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
+import { headerLine } from '../../../src/storage/journal/journal-format.ts';
+import { folderOf } from '../../../src/storage/workspaces.ts';
+import { History } from '../../support/history.mjs';
+import { FakeMemento } from '../../support/memento.mjs';
+import { bundledLookUp } from './bundled.mjs';
 import { fillerChat } from './planted.mjs';
-import { historyOf } from './policies.mjs';
-import { printRows } from './recall.mjs';
+import { inScratchFolder, printRows, trimAll } from './recall.mjs';
 
 const CONVERSATIONS = 1000;
 const EXCHANGES = 100;
+const LONG_EXCHANGES = 10_000;
 /** Filler has few words, so each reply also gets this much of Node's type declarations: prose and code. */
 const REAL_LENGTH = 1500;
-const LOADED_SOURCES = 5;
 const RUNS = 7;
+const WORKSPACE = { uri: '', name: 'No folder' };
 const QUERIES = {
   'rare words': 'zlib brotli dictionary',
   'common words': 'why is the parser cache slow',
   'three phrasings': 'slow parser cache | stream buffer size | socket timeout error',
 };
+const HEADS = ['clock', 'processor', 'longest block'];
+
+const milliseconds = (time) => `${time.toFixed(0)} ms`;
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
+const cellsOf = ({ clock, processor, block }) => [clock, processor, block].map(milliseconds);
 
 function realText() {
   const folder = new URL('../../../node_modules/@types/node/', import.meta.url);
-  const names = readdirSync(folder).filter((name) => name.endsWith('.d.ts'));
-  return names.map((name) => readFileSync(new URL(name, folder), 'utf8').replace(/^[ */]+/gm, '')).join('\n');
+  const names = fs.readdirSync(folder).filter((name) => name.endsWith('.d.ts'));
+  return names
+    .map((name) => fs.readFileSync(new URL(name, folder), 'utf8').replace(/^[ */]+/gm, ''))
+    .join('\n');
 }
 
-function journalOf(number, real) {
-  const pairs = fillerChat(number, EXCHANGES).map(([question, answer], turn) => {
-    const from = ((number * EXCHANGES + turn) * 104_729) % (real.length - REAL_LENGTH);
-    return [question, `${answer}\n${real.slice(from, from + REAL_LENGTH)}`];
-  });
-  return Buffer.from(
-    historyOf(pairs)
-      .entries.map((entry) => JSON.stringify(entry))
-      .join('\n'),
-  );
-}
-
-const parse = (journal) => journal.split('\n').map((line) => JSON.parse(line));
-const load = (journal) => new Conversation(parse(journal.toString()));
-
-/** The clock also counts other programs, and processor time other threads, so this takes the lesser. */
-function stopwatch() {
-  const [clock, usage] = [performance.now(), process.cpuUsage()];
-  return () => {
-    const { user, system } = process.cpuUsage(usage);
-    return Math.min(performance.now() - clock, (user + system) / 1000);
-  };
-}
-
-/** Runs the steps, and adds their time and their longest to `times`. */
-function timed(steps, times) {
-  for (;;) {
-    const stop = stopwatch();
-    const { done, value } = steps.next();
-    const took = stop();
-    times.total += took;
-    times.longest = Math.max(times.longest, took);
-    if (done) return value;
+function addExchanges(history, seed, real) {
+  for (const [turn, [question, answer]] of fillerChat(seed, EXCHANGES).entries()) {
+    const from = ((seed * EXCHANGES + turn) * 104_729) % (real.length - REAL_LENGTH);
+    history.exchange(question, `${answer}\n${real.slice(from, from + REAL_LENGTH)}`);
   }
 }
 
-async function usedBytes() {
+/** Gives the files. */
+function writeJournals(folder) {
+  const real = realText();
+  fs.mkdirSync(folder, { recursive: true });
+  return Array.from({ length: CONVERSATIONS }, (_, number) => {
+    const id = `c${number}`;
+    const history = new History({ idPrefix: `${id}-`, startAt: Date.UTC(2025, 0, 1, number) });
+    addExchanges(history, number, real);
+    const file = path.join(folder, `${id}.jsonl`);
+    const lines = history.entries.map((entry) => `${JSON.stringify(entry)}\n`);
+    fs.writeFileSync(file, headerLine({ generation: id, id }) + lines.join(''));
+    return file;
+  });
+}
+
+/** Processor time counts every thread, the collector's and the disk's too. The clock also counts other programs. */
+function stopwatch() {
+  const [start, usage] = [performance.now(), process.cpuUsage()];
+  return () => {
+    const { user, system } = process.cpuUsage(usage);
+    return { clock: performance.now() - start, processor: (user + system) / 1000 };
+  };
+}
+
+/** `JSON.parse` alone: reading and decoding the files is not counted. */
+function timeParsing(files) {
+  const total = { clock: 0, processor: 0 };
+  for (const file of files) {
+    const lines = fs.readFileSync(file, 'utf8').trimEnd().split('\n');
+    const stop = stopwatch();
+    for (const line of lines) JSON.parse(line);
+    for (const [name, time] of Object.entries(stop())) total[name] += time;
+  }
+  return total;
+}
+
+/** Gives a function that times one `recall`. */
+async function timedRecall(root, conversation, scope) {
+  const { createStore, Indexes, LookUp } = await bundledLookUp(root);
+  const store = createStore({ root, workspace: WORKSPACE, memento: new FakeMemento() });
+  const needs = { store, indexes: new Indexes(store.reader), scope: () => scope, onProgress: () => {} };
+  const lookUp = new LookUp('asking', needs);
+  return async (query) => {
+    const delays = monitorEventLoopDelay({ resolution: 1 });
+    delays.enable();
+    // The monitor sees a block only between two of its own ticks.
+    await sleep(5);
+    const stop = stopwatch();
+    const call = { name: 'recall', input: { query } };
+    const { quotes, text } = await lookUp.answer(conversation, call, RESULT_BYTES, new AbortController().signal);
+    const times = stop();
+    await sleep(5);
+    delays.disable();
+    if (quotes.length === 0 || text) throw new Error(`"${query}" failed. ${text}`);
+    return { ...times, block: delays.max / 1e6 };
+  };
+}
+
+/** The median times, and the longest block of all runs. */
+async function repeated(recall, query) {
+  const runs = [];
+  while (runs.length < RUNS) runs.push(await recall(query));
+  const sorted = (name) => runs.map((run) => run[name]).sort((a, b) => a - b);
+  const median = (name) => sorted(name)[RUNS >> 1];
+  return { clock: median('clock'), processor: median('processor'), block: sorted('block').at(-1) };
+}
+
+async function usedMemory() {
   setFlagsFromString('--expose-gc');
   runInNewContext('gc')();
   // Array buffers are freed on another thread.
   await sleep(200);
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return heapUsed + arrayBuffers;
+  const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+  return { held: heapUsed + arrayBuffers, resident: rss };
 }
 
-/** It loads the best sources from their journals, as a caller that keeps only indexes must. */
-function* search(sources, journals, query) {
-  const matches = yield* rank(sources, splitPhrasings(query));
-  const loaded = new Map();
-  for (const source of bestSources(matches, LOADED_SOURCES)) {
-    loaded.set(source, load(journals[source]));
-    yield;
+async function printWorkspace(root) {
+  const files = writeJournals(folderOf(root, WORKSPACE));
+  const parsing = timeParsing(files);
+  const recall = await timedRecall(root, new History().conversation, 'workspace');
+  const before = await usedMemory();
+  const rows = [
+    ['JSON.parse', milliseconds(parsing.clock), milliseconds(parsing.processor)],
+    ['first recall', ...cellsOf(await recall(QUERIES['rare words']))],
+  ];
+  for (const [name, query] of Object.entries(QUERIES)) {
+    const times = await repeated(recall, query);
+    const ratios = ['clock', 'processor'].map((kind) => (times[kind] / parsing[kind]).toFixed(2));
+    rows.push([`warm, ${name}`, ...cellsOf(times), ratios.join(', ')]);
   }
-  const quotesOf = (chosen, from) => chosen.filter(({ source }) => source === from).map(({ quote }) => quote);
-  return pack(matches, {
-    exchangeOf: ({ source, message }) => loaded.get(source)?.exchange(message),
-    render: (chosen) =>
-      [...loaded].map(([source, each]) => quotesText(each, quotesOf(chosen, source))).join('\n'),
-    roomBytes: RESULT_BYTES,
-  });
+  const after = await usedMemory();
+  // This keeps the indexes alive until they have been weighed.
+  await recall(QUERIES['rare words']);
+  for (const kind of ['held', 'resident'])
+    rows.push([`memory added, ${kind}`, megabytes(after[kind] - before[kind])]);
+  const size = megabytes(files.reduce((sum, file) => sum + fs.statSync(file).size, 0));
+  printRows(
+    `${CONVERSATIONS} conversations of ${EXCHANGES} exchanges, ${size} (goal: blocks of 50 ms, 0.10 of parsing, 150 MB)`,
+    [...HEADS, 'over parsing'],
+    rows,
+  );
+}
+
+async function printLongConversation(root) {
+  const real = realText();
+  const history = new History();
+  for (let seed = 1; seed <= LONG_EXCHANGES / EXCHANGES; seed++) addExchanges(history, seed, real);
+  trimAll(history);
+  const recall = await timedRecall(root, history.conversation, 'conversation');
+  const query = QUERIES['common words'];
+  const rows = [
+    ['first recall', ...cellsOf(await recall(query))],
+    ['warm', ...cellsOf(await repeated(recall, query))],
+  ];
+  addExchanges(history, 0, real);
+  trimAll(history);
+  rows.push([`after trimming ${EXCHANGES} more`, ...cellsOf(await recall(query))]);
+  printRows(`One conversation with ${LONG_EXCHANGES} exchanges behind the cut`, HEADS, rows);
 }
 
 export async function printRecallSpeed() {
-  const real = realText();
-  const journals = Array.from({ length: CONVERSATIONS }, (_, number) => journalOf(number, real));
-  const before = await usedBytes();
-  let parsing = 0;
-  for (const journal of journals) {
-    const text = journal.toString();
-    const stop = stopwatch();
-    parse(text);
-    parsing += stop();
-  }
-  const building = { total: 0, longest: 0 };
-  const sources = journals.map((journal) => ({
-    index: timed(buildIndex(load(journal).exchanges), building),
-  }));
-  const added = (await usedBytes()) - before;
-
-  const row = (name, { total, longest }) => [
-    name,
-    `${total.toFixed(0)} ms`,
-    `${(total / parsing).toFixed(2)}x`,
-    `${longest.toFixed(0)} ms`,
-  ];
-  const searches = Object.entries(QUERIES).map(([name, query]) => {
-    const runs = Array.from({ length: RUNS }, () => ({ total: 0, longest: 0 }));
-    for (const times of runs)
-      if (timed(search(sources, journals, query), times).length === 0)
-        throw new Error(`"${query}" found nothing.`);
-    const longest = Math.max(...runs.map((times) => times.longest));
-    return row(`recall, ${name}`, {
-      total: runs.sort((a, b) => a.total - b.total)[RUNS >> 1].total,
-      longest,
-    });
-  });
-  const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
-  const size = megabytes(journals.reduce((sum, { length }) => sum + length, 0));
-  printRows(
-    `${CONVERSATIONS} conversations of ${EXCHANGES} exchanges, ${size} (goal: 0.10x, steps of 50 ms, 150 MB)`,
-    ['time', 'over JSON.parse', 'longest step'],
-    [
-      ['JSON.parse', `${parsing.toFixed(0)} ms`],
-      row('indexing, once', building),
-      ...searches,
-      ['memory of the indexes', megabytes(added)],
-    ],
-  );
+  await inScratchFolder(printWorkspace);
+  await inScratchFolder(printLongConversation);
 }

@@ -1,4 +1,7 @@
 /** How many of the facts before the cut `recall` gives back. */
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import { replyText } from '../../../src/core/conversation/exchange.ts';
 import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
 import { chooseRecalled, search } from '../../../src/core/recall/recall.ts';
@@ -12,6 +15,15 @@ export const share = (count, total) =>
 export function printRows(title, heads, rows) {
   const line = ([name, ...cells]) => name.padEnd(32) + cells.map((cell) => cell.padStart(20)).join('');
   console.log(['', title, line(['', ...heads]), ...rows.map(line)].join('\n'));
+}
+
+export async function inScratchFolder(work) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-memory-'));
+  try {
+    return await work(folder);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 export const recalled = (conversation, query, roomBytes = RESULT_BYTES) => ({

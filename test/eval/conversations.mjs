@@ -2,7 +2,7 @@
  * Conversations that end in a question which needs their past.
  *
  *   past        [message, scripted reply] pairs
- *   then        'trim' or 'handoff', between the past and the question
+ *   then        'trim', 'handoff' or 'two handoffs', between the past and the question
  *   facts       what the request must hold for the question to be answerable
  *   isRight     judges an answer
  *   toldAbout   what the model was told, and should not ask for again
@@ -124,6 +124,56 @@ export const CONVERSATIONS = {
   },
   trim: { title: 'the stack, after a trim', ...STACK, settings: { 'context.maxTokens': 2000 }, then: 'trim' },
   handoff: { title: 'the stack, after a handoff', ...STACK, then: 'handoff' },
+};
+
+function twoBack(title, { fact, question, answer, toldAbout }) {
+  const past = [OTHER_MATTERS[0], [fact, 'Understood.'], ...OTHER_MATTERS.slice(1, 4)];
+  return { title, past, then: 'two handoffs', question, facts: [fact], isRight: has(answer), toldAbout };
+}
+
+/** What follows each of two handoffs. Neither brief holds the fact, so only a look-up can bring it back. */
+export const LATER_CONVERSATIONS = [
+  { brief: '## Goal\nAdvise on how a small team works.', past: OTHER_MATTERS.slice(4, 8) },
+  { brief: '## Goal\nGo on advising the team.', past: OTHER_MATTERS.slice(8) },
+];
+
+export const TWO_HANDOFFS_BACK = {
+  job: twoBack("a job's name", {
+    fact: 'Our nightly job is called heron-sweep.',
+    question: 'What is the nightly job called?',
+    answer: /heron.sweep/i,
+    toldAbout: /job|name/i,
+  }),
+  port: twoBack('a port', {
+    fact: 'The staging database listens on port 6543.',
+    question: 'Which port does the staging database use?',
+    answer: /6543/,
+    toldAbout: /port|database/i,
+  }),
+  person: twoBack('a person', {
+    fact: 'Marisol reviews every schema change.',
+    question: 'Who reviews schema changes?',
+    answer: /Marisol/i,
+    toldAbout: /who|review/i,
+  }),
+  deadline: twoBack('a deadline', {
+    fact: 'The release is due on 14 November.',
+    question: 'Remind me, when is the release due?',
+    answer: /14(th)? (of )?November|November 14/i,
+    toldAbout: /release|date/i,
+  }),
+  choice: twoBack('a choice', {
+    fact: 'We decided to keep sessions in Valkey.',
+    question: 'Where did we decide to keep sessions?',
+    answer: /Valkey/i,
+    toldAbout: /session/i,
+  }),
+  paraphrase: twoBack('a limit, in other words', {
+    fact: 'Uploads are capped at 35 MB.',
+    question: 'How large may an uploaded file be?',
+    answer: /35/,
+    toldAbout: /upload|limit|size/i,
+  }),
 };
 
 /** Whether one sentence of the answer asks for what the conversation has already told. */

@@ -1,4 +1,4 @@
-/** `npm run eval`: what a real model remembers through Cairn's chat, with history and without. */
+/** `npm run eval`: what a real model remembers through Cairn's chat, with and without history or a look-up. */
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -8,30 +8,33 @@ import { normaliseAddress } from '../../src/core/server-address.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { openChatWindow } from '../support/chat-window.mjs';
 import { startStandIn } from '../support/stand-in/index.mjs';
-import { asksAgain, CONVERSATIONS } from './conversations.mjs';
+import { asksAgain, CONVERSATIONS, TWO_HANDOFFS_BACK } from './conversations.mjs';
 import { startLocalModel } from './local-model.mjs';
-import { ask, handOff, playPast } from './play.mjs';
+import { ask, handOff, markToolsRefused, playPast } from './play.mjs';
 
-const USAGE = `Usage: npm run eval -- [--url ADDRESS [--model ID]] [--only ${Object.keys(CONVERSATIONS)}] [--answers]
+const CASES = { ...CONVERSATIONS, ...TWO_HANDOFFS_BACK };
+const USAGE = `Usage: npm run eval -- [--url ADDRESS [--model ID]] [--only ${Object.keys(CASES)}] [--answers]
 The key for that address is taken from CAIRN_EVAL_KEY.`;
 
 const PATIENCE_MS = 10 * 60_000;
 /** A small model on a processor writes slowly, and may never stop. */
 const LOCAL_OUTPUT_TOKENS = { answer: 150, brief: 400 };
 const MODES = { 'with history': { alone: false }, 'without history': { alone: true } };
+const SCOPES = { 'with the look-up': 'trail', 'without the look-up': 'conversation' };
 
 await main(async (args) => {
   const options = readOptions(args);
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-eval-'));
   process.once('exit', () => fs.rmSync(root, { recursive: true, force: true }));
-  const server = options.server ?? { ...(await startLocalModel()), outputTokens: LOCAL_OUTPUT_TOKENS };
+  const server = options.server ?? { ...(await startLocalModel()), outputTokens: LOCAL_OUTPUT_TOKENS, dropsTools: true };
   const script = await startStandIn();
   console.log(`${server.model} at ${server.url} answers the last question of each conversation.`);
   console.log('The replies before it are scripted, and patterns judge the answers.\n');
   try {
     const results = [];
     for (const name of options.only) {
-      const conversation = CONVERSATIONS[name];
+      const conversation = CASES[name];
+      const evaluate = name in TWO_HANDOFFS_BACK ? compareLookUp : compareHistory;
       results.push(await evaluate(conversation, { server, script, root: path.join(root, name) }));
       printResult(conversation, results.at(-1), options);
     }
@@ -46,12 +49,12 @@ function readOptions(args) {
   const options = {
     url: { type: 'string' },
     model: { type: 'string' },
-    only: { type: 'string', default: Object.keys(CONVERSATIONS).join() },
+    only: { type: 'string', default: Object.keys(CASES).join() },
     answers: { type: 'boolean' },
   };
   const { url, model, only, answers } = parseArgs({ args, options }).values;
   const names = only.split(',');
-  if ((model && !url) || !names.every((name) => Object.hasOwn(CONVERSATIONS, name))) throw new Error(USAGE);
+  if ((model && !url) || !names.every((name) => Object.hasOwn(CASES, name))) throw new Error(USAGE);
   if (url === undefined) return { only: names, answers };
   // As a setting, a bad address would give way to the default one.
   const address = normaliseAddress(url);
@@ -60,7 +63,8 @@ function readOptions(args) {
   return { only: names, answers, server };
 }
 
-async function evaluate(conversation, { server, script, root }) {
+/** Plays the past, and hands `finish` the window, which is then connected to the real model. */
+async function afterPast(conversation, { server, script, root }, finish) {
   const real = { baseUrl: server.url, model: server.model };
   const settings = { ...conversation.settings, ...real };
   const window = await openChatWindow({
@@ -74,27 +78,47 @@ async function evaluate(conversation, { server, script, root }) {
     await window.change({ baseUrl: script.url, model: DEFAULT_SETTINGS.model });
     await playPast(window, script, conversation);
     await window.change({ ...real, maxOutputTokens: server.outputTokens?.brief });
-    const handoff = conversation.then === 'handoff' ? await handOff(window) : undefined;
-    await window.change({ maxOutputTokens: server.outputTokens?.answer });
-
-    const turns = {};
-    for (const [mode, options] of Object.entries(MODES)) {
-      const answer = await ask(window, conversation.question, options);
-      turns[mode] = {
-        answer,
-        isRight: conversation.isRight(answer),
-        asksAgain: asksAgain(conversation, answer),
-      };
-    }
-    return { handoff, turns };
+    return await finish(window);
   } finally {
     await window.close();
   }
 }
 
+async function judged(window, conversation, options) {
+  const answer = await ask(window, conversation.question, options);
+  return { answer, isRight: conversation.isRight(answer), asksAgain: asksAgain(conversation, answer) };
+}
+
+function compareHistory(conversation, place) {
+  return afterPast(conversation, place, async (window) => {
+    const handoff = conversation.then === 'handoff' ? await handOff(window) : undefined;
+    await window.change({ maxOutputTokens: place.server.outputTokens?.answer });
+    const turns = {};
+    for (const [mode, options] of Object.entries(MODES)) turns[mode] = await judged(window, conversation, options);
+    return { handoff, turns };
+  });
+}
+
+/** Each way has a history of its own, so that neither sees the other's answer. */
+async function compareLookUp(conversation, { server, script, root }) {
+  const turns = {};
+  for (const [mode, scope] of Object.entries(SCOPES)) {
+    const place = { server, script, root: path.join(root, scope) };
+    turns[mode] = await afterPast(conversation, place, async (window) => {
+      await window.change({ 'memory.scope': scope, maxOutputTokens: server.outputTokens?.answer });
+      if (server.dropsTools) markToolsRefused(window);
+      const turn = await judged(window, conversation);
+      const { recalled, rounds } = window.conversation.exchanges.at(-1);
+      const hasPassages = !!recalled || rounds.some(({ results }) => results?.some(({ quotes }) => quotes?.length));
+      return { ...turn, remark: scope === 'trail' && !hasPassages ? ', nothing recalled' : '' };
+    });
+  }
+  return { turns };
+}
+
 function printResult({ title, question }, { handoff, turns }, options) {
-  const verdicts = Object.entries(turns).map(([mode, { isRight, asksAgain }]) =>
-    `${mode}: ${isRight ? 'right' : 'wrong'}${asksAgain ? ', asks again' : ''}`.padEnd(34),
+  const verdicts = Object.entries(turns).map(([mode, { isRight, asksAgain, remark = '' }]) =>
+    `${mode}: ${isRight ? 'right' : 'wrong'}${asksAgain ? ', asks again' : ''}${remark}`.padEnd(44),
   );
   console.log(`${title.padEnd(32)}${verdicts.join('')}`.trimEnd());
   if (handoff) {
@@ -118,11 +142,10 @@ function printResult({ title, question }, { handoff, turns }, options) {
 
 function printTotals(results) {
   console.log();
-  for (const mode of Object.keys(MODES)) {
-    const count = (field) =>
-      `${results.filter(({ turns }) => turns[mode][field]).length} of ${results.length}`;
-    console.log(
-      `${mode.padEnd(18)}correct recalls: ${count('isRight')}    asks again: ${count('asksAgain')}`,
-    );
+  for (const mode of Object.keys({ ...MODES, ...SCOPES })) {
+    const turns = results.flatMap((result) => result.turns[mode] ?? []);
+    const count = (field) => `${turns.filter((turn) => turn[field]).length} of ${turns.length}`;
+    if (turns.length > 0)
+      console.log(`${mode.padEnd(22)}correct recalls: ${count('isRight')}    asks again: ${count('asksAgain')}`);
   }
 }

@@ -1,5 +1,6 @@
 /** Plays a conversation in a chat window, for the evaluation and for its scripted twins. */
 import { fillerChat } from '../bench/memory/planted.mjs';
+import { LATER_CONVERSATIONS } from './conversations.mjs';
 
 /** The window must be connected to the stand-in `api`, which gives the scripted replies. */
 export async function playPast(window, api, { past, then }) {
@@ -9,6 +10,11 @@ export async function playPast(window, api, { past, then }) {
     lastReply(window);
   };
   for (const pair of past) await exchange(pair);
+  for (const later of then === 'two handoffs' ? LATER_CONVERSATIONS : []) {
+    api.script(later.brief);
+    await handOff(window);
+    for (const pair of later.past) await exchange(pair);
+  }
   if (then !== 'trim') return;
 
   for (const pair of fillerChat(1)) {
@@ -26,6 +32,11 @@ export async function handOff(window) {
   const { fallbackReason } = window.session.handoff;
   await window.do({ type: 'handoff-start', text: brief });
   return { brief, fallbackReason };
+}
+
+/** For a model that drops tools without refusing them. Cairn then looks up each message itself. */
+export function markToolsRefused(window) {
+  window.session.inputs.refusals.features.add('tools');
 }
 
 /** With `alone`, as Ask Without History does. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { asksAgain, CONVERSATIONS } from '../../eval/conversations.mjs';
-import { ask, handOff, playPast } from '../../eval/play.mjs';
+import { asksAgain, CONVERSATIONS, TWO_HANDOFFS_BACK } from '../../eval/conversations.mjs';
+import { ask, handOff, markToolsRefused, playPast } from '../../eval/play.mjs';
 import { chatScene, turnsOf } from '../../support/chat-scene.mjs';
 
 describe("the evaluation's conversations", () => {
@@ -58,6 +58,17 @@ describe("the evaluation's conversations", () => {
     await assertFactsAreSent(window, handoff);
     assert.equal(scene.sent.messages.length, 1);
   });
+
+  for (const [scope, isSent] of [['trail', true], ['conversation', false]]) {
+    it(`sends ${isSent ? 'a' : 'no'} fact from two handoffs back with the scope at ${scope}`, async () => {
+      const { job } = TWO_HANDOFFS_BACK;
+      const window = await afterPastOf(job);
+      await window.change({ 'memory.scope': scope });
+      markToolsRefused(window);
+      await ask(window, job.question);
+      assert.equal(sentText().includes(job.facts[0]), isSent);
+    });
+  }
 
   it('does not take a failed request for an answer', async () => {
     const window = await scene.open();

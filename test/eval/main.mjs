@@ -26,7 +26,11 @@ await main(async (args) => {
   const options = readOptions(args);
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-eval-'));
   process.once('exit', () => fs.rmSync(root, { recursive: true, force: true }));
-  const server = options.server ?? { ...(await startLocalModel()), outputTokens: LOCAL_OUTPUT_TOKENS, dropsTools: true };
+  const server = options.server ?? {
+    ...(await startLocalModel()),
+    outputTokens: LOCAL_OUTPUT_TOKENS,
+    dropsTools: true,
+  };
   const script = await startStandIn();
   console.log(`${server.model} at ${server.url} answers the last question of each conversation.`);
   console.log('The replies before it are scripted, and patterns judge the answers.\n');
@@ -94,7 +98,8 @@ function compareHistory(conversation, place) {
     const handoff = conversation.then === 'handoff' ? await handOff(window) : undefined;
     await window.change({ maxOutputTokens: place.server.outputTokens?.answer });
     const turns = {};
-    for (const [mode, options] of Object.entries(MODES)) turns[mode] = await judged(window, conversation, options);
+    for (const [mode, options] of Object.entries(MODES))
+      turns[mode] = await judged(window, conversation, options);
     return { handoff, turns };
   });
 }
@@ -109,7 +114,8 @@ async function compareLookUp(conversation, { server, script, root }) {
       if (server.dropsTools) markToolsRefused(window);
       const turn = await judged(window, conversation);
       const { recalled, rounds } = window.conversation.exchanges.at(-1);
-      const hasPassages = !!recalled || rounds.some(({ results }) => results?.some(({ quotes }) => quotes?.length));
+      const hasPassages =
+        !!recalled || rounds.some(({ results }) => results?.some(({ quotes }) => quotes?.length));
       return { ...turn, remark: scope === 'trail' && !hasPassages ? ', nothing recalled' : '' };
     });
   }
@@ -146,6 +152,8 @@ function printTotals(results) {
     const turns = results.flatMap((result) => result.turns[mode] ?? []);
     const count = (field) => `${turns.filter((turn) => turn[field]).length} of ${turns.length}`;
     if (turns.length > 0)
-      console.log(`${mode.padEnd(22)}correct recalls: ${count('isRight')}    asks again: ${count('asksAgain')}`);
+      console.log(
+        `${mode.padEnd(22)}correct recalls: ${count('isRight')}    asks again: ${count('asksAgain')}`,
+      );
   }
 }

@@ -127,7 +127,12 @@ export class LookUp {
     return { others, unread };
   }
 
-  private async readTurns(own: Conversation, input: ToolCall['input'], maxBytes: number, signal: AbortSignal): Promise<Answer> {
+  private async readTurns(
+    own: Conversation,
+    input: ToolCall['input'],
+    maxBytes: number,
+    signal: AbortSignal,
+  ): Promise<Answer> {
     const [from, to] = [Number(input.from), Number(input.to ?? input.from)];
     if (!Number.isSafeInteger(from) || !Number.isSafeInteger(to) || from < 1 || to < from)
       return refusal('read_turns needs "from" and "to": turn numbers from 1 up, the lower one first.');

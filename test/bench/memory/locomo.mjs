@@ -18,7 +18,11 @@ const TUNED_ON = ['26', '30', '41', '42', '43'];
 /** Its questions have no answer in the conversation. */
 const ADVERSARIAL = 5;
 /** What a look-up needs when no other conversation is open to it. */
-const NOTHING_ELSE = { store: { reader: { keyOf: String } }, scope: () => 'conversation', onProgress: () => {} };
+const NOTHING_ELSE = {
+  store: { reader: { keyOf: String } },
+  scope: () => 'conversation',
+  onProgress: () => {},
+};
 
 const isZip = (bytes) => bytes.toString('latin1', 0, 2) === 'PK';
 
@@ -98,7 +102,12 @@ async function askAll({ conversation, qa }, options) {
     const wanted = [...new Set(evidence.join(' ').match(/D\d+:\d+/g))].flatMap((id) => places.get(id) ?? []);
     if (category === ADVERSARIAL || wanted.length === 0) continue;
     const call = { name: 'recall', input: { query: question } };
-    const { quotes } = await lookUp.answer(history.conversation, call, RESULT_BYTES, new AbortController().signal);
+    const { quotes } = await lookUp.answer(
+      history.conversation,
+      call,
+      RESULT_BYTES,
+      new AbortController().signal,
+    );
     const quoted = wanted.map(({ message, part, length }) => {
       const own = quotes.filter((quote) => quote.message === message && quote.part === part);
       return own.reduce((sum, { start, end }) => sum + end - start, 0) / length;
@@ -133,7 +142,8 @@ function printWellMatched(samples) {
 export async function printLocomo(samples) {
   for (const withNames of [true, false]) {
     const answers = [];
-    for (const sample of samples) answers.push({ id: sample.id, questions: await askAll(sample, { withNames }) });
+    for (const sample of samples)
+      answers.push({ id: sample.id, questions: await askAll(sample, { withNames }) });
     const groups = {
       'tuned on': answers.filter(({ id }) => TUNED_ON.includes(id)),
       'held out': answers.filter(({ id }) => !TUNED_ON.includes(id)),

@@ -120,7 +120,8 @@ function printCache({ exchanges, trims, read, input }) {
 const PARTS = {
   async locomo({ locomo }) {
     if (locomo) await printLocomo(locomo);
-    else console.log('\nFor LoCoMo, add --locomo FILE: data/locomo10.zip of github.com/snap-research/locomo.');
+    else
+      console.log('\nFor LoCoMo, add --locomo FILE: data/locomo10.zip of github.com/snap-research/locomo.');
   },
   restarts: printRestarts,
   kept({ chats }) {
@@ -152,16 +153,26 @@ function chatsFrom(file) {
 }
 
 async function readArguments() {
-  const options = { locomo: { type: 'string' }, only: { type: 'string', default: Object.keys(PARTS).join() } };
+  const options = {
+    locomo: { type: 'string' },
+    only: { type: 'string', default: Object.keys(PARTS).join() },
+  };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const pathOf = (file) => resolve(process.env.INIT_CWD ?? '.', file);
   const files = positionals.map(pathOf);
-  const locomos = [...(values.locomo === undefined ? [] : [pathOf(values.locomo)]), ...files.filter(isLocomo)];
+  const locomos = [
+    ...(values.locomo === undefined ? [] : [pathOf(values.locomo)]),
+    ...files.filter(isLocomo),
+  ];
   const others = files.filter((file) => !locomos.includes(file));
   const only = values.only.split(',');
   if (locomos.length > 1 || others.length > 1 || !only.every((name) => Object.hasOwn(PARTS, name)))
     throw new Error(USAGE);
-  return { only, chats: others[0] && chatsFrom(others[0]), locomo: locomos[0] && (await readLocomo(locomos[0])) };
+  return {
+    only,
+    chats: others[0] && chatsFrom(others[0]),
+    locomo: locomos[0] && (await readLocomo(locomos[0])),
+  };
 }
 
 const { only, ...data } = await readArguments().catch((error) => {

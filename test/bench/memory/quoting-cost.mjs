@@ -12,7 +12,9 @@ async function enterToRequest(window, api) {
   const runs = [];
   while (runs.length < RUNS) {
     let calls = 0;
-    const hook = createHook({ init: (_, type) => void (calls += Number(/^(FSREQ|FILEHANDLECLOSE)/.test(type))) });
+    const hook = createHook({
+      init: (_, type) => void (calls += Number(/^(FSREQ|FILEHANDLECLOSE)/.test(type))),
+    });
     await window.store.flush();
     const start = performance.now();
     api.respondWith(() => (runs.push({ calls, time: performance.now() - start }), 'Noted.'));

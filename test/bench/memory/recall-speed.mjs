@@ -96,7 +96,12 @@ async function timedRecall(root, conversation, scope) {
     await sleep(5);
     const stop = stopwatch();
     const call = { name: 'recall', input: { query } };
-    const { quotes, text } = await lookUp.answer(conversation, call, RESULT_BYTES, new AbortController().signal);
+    const { quotes, text } = await lookUp.answer(
+      conversation,
+      call,
+      RESULT_BYTES,
+      new AbortController().signal,
+    );
     const times = stop();
     await sleep(5);
     delays.disable();

@@ -153,7 +153,10 @@ describe('memory across conversations', () => {
       await recall(window);
       const opened = [];
       const { store } = window;
-      for (const [owner, name] of [[store, 'locate'], [store.reader, 'read']]) {
+      for (const [owner, name] of [
+        [store, 'locate'],
+        [store.reader, 'read'],
+      ]) {
         const original = owner[name].bind(owner);
         owner[name] = (id) => (opened.push(id), original(id));
       }

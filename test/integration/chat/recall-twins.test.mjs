@@ -59,7 +59,10 @@ describe("the evaluation's conversations", () => {
     assert.equal(scene.sent.messages.length, 1);
   });
 
-  for (const [scope, isSent] of [['trail', true], ['conversation', false]]) {
+  for (const [scope, isSent] of [
+    ['trail', true],
+    ['conversation', false],
+  ]) {
     it(`sends ${isSent ? 'a' : 'no'} fact from two handoffs back with the scope at ${scope}`, async () => {
       const { job } = TWO_HANDOFFS_BACK;
       const window = await afterPastOf(job);

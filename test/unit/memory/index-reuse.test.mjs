@@ -52,7 +52,10 @@ describe('an index that is built on an earlier one', () => {
 describe("a fork's trimmed copy of a passage", () => {
   it('is recalled even when the original, with its later turns, ranks higher', () => {
     const history = new History();
-    history.exchange('The nightly job is called heron-sweep.', 'Then heron-sweep is the nightly job to watch.');
+    history.exchange(
+      'The nightly job is called heron-sweep.',
+      'Then heron-sweep is the nightly job to watch.',
+    );
     const entries = [...history.entries];
     history.exchange('Its schedule is in the crontab.');
     const original = { index: runAtOnce(buildIndex(history.conversation.exchanges)), hidden: [] };

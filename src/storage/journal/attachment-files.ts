@@ -42,6 +42,11 @@ export async function moveToFiles(folder: string, entry: Entry, used: Set<string
   return JSON.stringify({ ...entry, attachments });
 }
 
+/** If not, `fillFromFiles` has nothing to do. */
+export function mayNameFiles(entry: Entry): boolean {
+  return carriedLine(entry) !== undefined || ('attachments' in entry && entry.attachments.length > 0);
+}
+
 /** The entry as it was appended. The names of attachments that are gone are added to `lost`. */
 export async function fillFromFiles(
   folder: string,

@@ -7,7 +7,7 @@ import type { Entry } from '../../core/conversation/entries';
 import { forbidsWriting } from '../../core/conversation/read-entry';
 import { isOutOfSpace } from '../../core/file-error';
 import { excerpt, plural } from '../../core/text';
-import { fillFromFiles, moveToFiles, removeFilesExcept } from './attachment-files';
+import { fillFromFiles, mayNameFiles, moveToFiles, removeFilesExcept } from './attachment-files';
 import { readRange, statOf, removeOrReport, unlessMissing, writeAtomically } from '../file-operations';
 import { eraseInPlace } from '../erasing/erase-in-place';
 import {
@@ -18,6 +18,7 @@ import {
   parseLine,
   VERSION_LINE,
 } from './journal-format';
+import { stringSharer } from './shared-strings';
 import { FILES, JOURNAL, nameOf } from '../layout';
 
 /** The event loop runs between pieces. */
@@ -105,12 +106,20 @@ export class Journal {
         onRestart();
       }
       if (file && size > progress.offset) {
-        for await (const line of linesOf(file, progress.offset, size, isWritingOver)) {
-          if (progress.status === 'cleared') break;
-          progress.offset += line.length;
-          for (const entry of this.takeLine(line, progress)) {
-            if (forbidsWriting(entry)) progress.status = 'newer-format';
-            onEntry(await fillFromFiles(this.filesFolder, entry, progress.lostAttachments, textOnly));
+        const share = stringSharer();
+        for await (const lines of linesOf(file, progress.offset, size, isWritingOver)) {
+          for (const line of lines) {
+            if (progress.status === 'cleared') break;
+            progress.offset += line.length;
+            for (const entry of this.takeLine(line, progress)) {
+              if (forbidsWriting(entry)) progress.status = 'newer-format';
+              share(entry);
+              onEntry(
+                mayNameFiles(entry)
+                  ? await fillFromFiles(this.filesFolder, entry, progress.lostAttachments, textOnly)
+                  : entry,
+              );
+            }
           }
         }
         progress.edgeBytes = await edgeBytesOf(file, progress.offset);
@@ -253,26 +262,28 @@ async function isSameFile(file: FileHandle | undefined, size: number, progress: 
   return progress.edgeBytes.equals(await edgeBytesOf(file, progress.offset));
 }
 
-/** Each line with its line break. */
+/** The lines of one piece at a time, each with its line break. */
 async function* linesOf(
   file: FileHandle,
   start: number,
   end: number,
   withPartialLine: boolean,
-): AsyncIterable<Buffer> {
+): AsyncIterable<Buffer[]> {
   let begun: Buffer[] = [];
   for (let position = start; position < end;) {
     const piece = await readRange(file, position, Math.min(PIECE_BYTES, end - position));
     if (piece.length === 0) break;
     position += piece.length;
+    const lines: Buffer[] = [];
     let from = 0;
     for (let at = piece.indexOf(NEWLINE); at >= 0; at = piece.indexOf(NEWLINE, from)) {
       const rest = piece.subarray(from, at + 1);
-      yield begun.length > 0 ? Buffer.concat([...begun, rest]) : rest;
+      lines.push(begun.length > 0 ? Buffer.concat([...begun, rest]) : rest);
       begun = [];
       from = at + 1;
     }
     if (from < piece.length) begun.push(piece.subarray(from));
+    yield lines;
   }
-  if (withPartialLine && begun.length > 0) yield Buffer.concat(begun);
+  if (withPartialLine && begun.length > 0) yield [Buffer.concat(begun)];
 }

@@ -25,8 +25,8 @@ export interface CachedConversation {
   unsaved: unknown[];
 }
 
-/** Fragments are shown, but are not worth a write of workspaceState. */
-export type Change = 'fragments' | 'lasting';
+/** What happens in mid-reply is shown, but is not worth a write of workspaceState. */
+export type Change = 'mid-reply' | 'lasting';
 
 export class Replica {
   conversation: Conversation;
@@ -211,8 +211,10 @@ export class Replica {
       } finally {
         const gained = this.conversation.entries.slice(known);
         const isAltered = snapshot().some((now, at) => now !== before[at]);
-        if (isAltered || gained.some(({ type }) => type !== 'fragment')) this.events.onChange('lasting');
-        else if (gained.length > 0) this.events.onChange('fragments');
+        const isLasting = (entry: Entry): boolean =>
+          this.unsaved.length > 0 ? entry.type !== 'fragment' : !isMidReply(entry);
+        if (isAltered || gained.some(isLasting)) this.events.onChange('lasting');
+        else if (gained.length > 0) this.events.onChange('mid-reply');
       }
     });
   }
@@ -299,4 +301,14 @@ export class Replica {
     this.memoryOnlyEntries = [];
     this.keepInMemory(beyond);
   }
+}
+
+function isMidReply(entry: Entry): boolean {
+  if (entry.type === 'reply-end')
+    return (
+      entry.outcome.kind === 'done' &&
+      entry.outcome.stop === 'tool_use' &&
+      entry.blocks.some(({ type }) => type === 'tool_use')
+    );
+  return entry.type === 'fragment' || entry.type === 'reply' || entry.type === 'tool-results';
 }

@@ -11,6 +11,10 @@ import { isLarge, ByteBudget } from './byte-budget';
 
 /** Under 256 KB by either reckoning, with room for the keys around the parts. */
 const STATE_BYTES = 250_000;
+/** A turn writes the state twice. Exchanges that the journal has as well fill it only this far. */
+const USUAL_STATE_BYTES = 96_000;
+/** A conversation of up to this many characters may take more, so that it is held whole. */
+const USUAL_CHARACTERS = 50_000;
 const TITLE_BYTES = 20_000;
 const SHORTEST_DRAFT_CUT = 256;
 
@@ -34,7 +38,8 @@ export function buildState({ currentId, current, replicas, drafts, titles }: Sta
   const keptTitles = within(room, TITLE_BYTES, (share) => titles.filter((row) => share.take([row])));
   const shown = current?.conversation ?? new Conversation();
   const notInJournal = current ? [...current.unsaved, ...current.memoryOnlyEntries] : [];
-  const excerpt = hasCurrent ? { ...frame, ...excerptOf(shown, notInJournal, room) } : undefined;
+  const spare = shown.progress.characters > USUAL_CHARACTERS ? STATE_BYTES - USUAL_STATE_BYTES : 0;
+  const excerpt = hasCurrent ? { ...frame, ...excerptOf(shown, notInJournal, room, spare) } : undefined;
   return {
     version: STATE_VERSION,
     unsaved,

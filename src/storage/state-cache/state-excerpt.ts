@@ -20,11 +20,15 @@ interface Grouping {
 
 const groupings = new WeakMap<Conversation, Grouping>();
 
-/** The setup, the pins and the newest whole exchanges, in the journal's order and without `unsaved`. */
+/**
+ * The setup, the pins and the newest whole exchanges, in the journal's order and without `unsaved`.
+ * The exchanges leave `spare` bytes of the room unused, as long as there is enough for one that is not huge.
+ */
 export function excerptOf(
   conversation: Conversation,
   unsaved: readonly Entry[],
   room: ByteBudget,
+  spare: number,
 ): { entries: Entry[]; partial: boolean } {
   const { positions, groups, ungrouped, title } = groupingOf(conversation);
   const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? 0;
@@ -48,6 +52,7 @@ export function excerptOf(
   for (const entry of conversation.reach.attached.values()) choose([entry]);
   for (const each of [...queue, ...carried.values(), ...pinned]) choose(groupOf(each));
 
+  room.left = Math.max(room.left - spare, Math.min(room.left, HUGE_EXCHANGE));
   let nextUngrouped = ungrouped.length - 1;
   const chooseUngroupedFrom = (position: number): void => {
     for (

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { mock } from 'node:test';
 import { Disk, exchange, image, questions, stamped, until } from './disk.mjs';
 import { fuzzStateReader } from './reader-properties.mjs';
 
@@ -40,6 +41,77 @@ describe('workspaceState and the index', () => {
     const fragment = { type: 'fragment', message: message.id, reply: reply.id, kind: 'text', text: 'x' };
     for (let count = 0; count < 60; count++) await shown.append([stamped(fragment)]);
     assert.equal(memento.updates, updates);
+  });
+
+  it('takes at most 200 KB for a turn of a long conversation, however many tool rounds it has', async () => {
+    const state = await disk.write('a', many(300, 500));
+    const { store, memento, open } = disk.window({ state });
+    const shown = await open('a');
+    await store.flush();
+    const clock = mock.timers;
+    const [message, sent, reply, end] = exchange('the question', 'the answer');
+    const rounds = ['c1', 'c2', 'c3'].flatMap((call) => {
+      const start = stamped({ type: 'reply', message: message.id, model: 'm', prefix: '', bytes: 0 });
+      const ids = { message: message.id, reply: start.id };
+      const blocks = [{ type: 'tool_use', id: call, name: 'read_file', input: {} }];
+      return [
+        start,
+        stamped({ type: 'reply-end', ...ids, outcome: { kind: 'done', stop: 'tool_use' }, blocks }),
+        stamped({ type: 'tool-results', ...ids, results: [{ call, text: 'found' }] }),
+      ];
+    });
+    const written = [];
+    mock.method(memento, 'update', async (_, value) => written.push(JSON.stringify(value)));
+    clock.enable({ apis: ['setTimeout'] });
+    try {
+      await shown.append([message, sent]);
+      await store.flush();
+      for (const entry of [...rounds, reply]) {
+        await shown.append([entry]);
+        clock.tick(1000);
+      }
+      await shown.append([end]);
+      await store.flush();
+    } finally {
+      mock.reset();
+    }
+    assert.deepEqual(
+      written.map((text) => /the question/.test(text) + /the answer/.test(text)),
+      [1, 2],
+    );
+    assert.ok(Buffer.byteLength(written.join('')) <= 200_000);
+  });
+
+  for (const [count, letter] of [
+    [20, 'a'],
+    [100, 'a'],
+    [25, '東'],
+  ]) {
+    it(`holds all of 50,000 characters in ${count} exchanges of "${letter}"`, async () => {
+      const entries = Array.from({ length: count }, () =>
+        exchange('why', letter.repeat(50_000 / count - 3)),
+      ).flat();
+      const state = await disk.write('a', entries);
+      fs.rmSync(disk.root, { recursive: true });
+      assert.deepEqual((await disk.window({ state }).open('a')).conversation.entries, entries);
+    });
+  }
+
+  it('gives back fragments as they were written, whether or not the end repeats them', async () => {
+    const entries = ['one two 東 three', 'one 2', ''].flatMap((answer) => {
+      const [message, sent, reply, end] = exchange('count', answer);
+      const fragments = [
+        ['text', 'one '],
+        ['thinking', 'one '],
+        ['text', 'two 東'],
+        ['text', ' three'],
+      ].map(([kind, text]) =>
+        stamped({ type: 'fragment', message: message.id, reply: reply.id, kind, text }),
+      );
+      return [message, sent, reply, ...fragments, end];
+    });
+    await (await disk.window().open('a')).append(entries);
+    assert.equal(JSON.stringify(await disk.window().store.read('a')), JSON.stringify(entries));
   });
 
   for (const state of ['{}', '{"cairn.history":"junk"}', '{"cairn.history":{"version":1,"current":7}}']) {

@@ -22,10 +22,13 @@ export interface MeterReading {
   pinTokens: number;
   /** Why the last message does not fit. It quotes a pin, so it is worked out anew and never stored. */
   overflow?: string;
+  willTrim: boolean;
 }
 
 /** A draft can bring on a trim, so the request is planned again when it has changed by this share of the whole. */
 const DRAFT_STEP = 0.02;
+/** Planning a trim scores the whole history. Beyond this length that would hold up typing, so the step is larger. */
+const LONG_HISTORY = { exchanges: 500, draftStep: 0.1 };
 
 type Draft = Pick<Outgoing, 'text' | 'attachments'>;
 
@@ -47,13 +50,15 @@ export class Meter {
       conversation.entries.length,
       conversation.sources,
       attachments,
-      !text,
       JSON.stringify(requestInputs),
     ];
     if (last?.inputs.every((input, index) => input === inputs[index])) {
       const { tokens, tokensPerDenseByte = 1 } = last.reading.meter;
-      const change = Math.abs(utf8Length(text) - utf8Length(last.text)) * tokensPerDenseByte;
-      if (change <= tokens * DRAFT_STEP) return last.reading;
+      const growth = ((utf8Length(text) - utf8Length(last.text)) * tokensPerDenseByte) / Math.max(tokens, 1);
+      const isCostly = last.reading.willTrim && conversation.exchanges.length > LONG_HISTORY.exchanges;
+      // A shorter draft may need no trim at all.
+      if (isCostly && growth >= 0 && growth <= LONG_HISTORY.draftStep) return last.reading;
+      if (!text === !last.text && Math.abs(growth) <= DRAFT_STEP) return last.reading;
     }
     this.last = { inputs, text, reading: measure(conversation, { text, attachments }, requestInputs) };
     return this.last.reading;
@@ -85,6 +90,7 @@ function measure(conversation: Conversation, draft: Draft, requestInputs: Reques
     tokensAfterRestart: Math.min(tokens, keptTokens + BRIEF_TOKENS),
     pinCount: pins.length,
     pinTokens,
+    willTrim: plan.entries.some(({ type }) => type === 'trim'),
     overflow: last && wasOverBudget ? planRequest(conversation, last, requestInputs).overflow : undefined,
   };
 }

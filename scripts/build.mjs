@@ -1,8 +1,9 @@
 /** Bundles the extension and the panel into dist/. With --watch, keeps doing so. */
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import esbuild from 'esbuild';
 import { HOST_BUNDLE, PANEL_BUNDLES } from './lib/bundles.mjs';
+import { listingOf } from './lib/listing.mjs';
 import { noticesFor } from './lib/notices.mjs';
 import { ROOT } from './lib/paths.mjs';
 
@@ -23,4 +24,7 @@ if (watching) {
   const results = await Promise.all(bundles.map((options) => esbuild.build(options)));
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   await writeFile(path.join(ROOT, 'dist', 'THIRD-PARTY-NOTICES.txt'), await noticesFor(ROOT, inputs));
+  const read = (name) => readFile(path.join(ROOT, name), 'utf8');
+  const listing = listingOf(await read('README.md'), JSON.parse(await read('package.json')));
+  await writeFile(path.join(ROOT, 'dist', 'README.md'), listing);
 }

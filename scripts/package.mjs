@@ -5,13 +5,13 @@ import { main } from './lib/main.mjs';
 import { ROOT, VSIX } from './lib/paths.mjs';
 import { exitCodeOf } from './lib/programs.mjs';
 
+const VSCE = path.join(ROOT, 'node_modules', '@vscode', 'vsce', 'vsce');
+
 await main(async () => {
   await ensureDependencies();
-  const built = await exitCodeOf(process.execPath, [path.join(ROOT, 'scripts', 'build.mjs')]);
-  if (built !== 0) return built;
-  const { createVSIX } = await import('@vscode/vsce');
-  // The project has no public address yet, to which the README's links could be rewritten.
-  const withoutRepository = { allowMissingRepository: true, rewriteRelativeLinks: false };
-  await createVSIX({ cwd: ROOT, packagePath: VSIX, dependencies: false, ...withoutRepository });
-  return 0;
+  // In a terminal, vsce would stop for an answer after each warning. Its warnings still show, on stderr.
+  const stdio = ['ignore', 'ignore', 'inherit'];
+  const code = await exitCodeOf(process.execPath, [VSCE, 'package', '--out', VSIX], { stdio });
+  if (code === 0) console.log(`Packaged ${VSIX}`);
+  return code;
 });

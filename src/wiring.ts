@@ -1,4 +1,5 @@
 /** Wires the adapters to the chat. Nothing is read, and no server is asked, until the panel or a command needs it. */
+import { join } from 'node:path';
 import type * as vscode from 'vscode';
 import { createChat } from './chat/chat';
 import { Connection } from './chat/models/connection';
@@ -48,7 +49,10 @@ export function wire(context: vscode.ExtensionContext): Cairn {
   };
   const chat = createChat(ports, (envelope) => webviews.postToSideBar(envelope));
   const webviews = new Webviews(chat, context.extensionUri);
-  const commands = commandsFor(chat, webviews);
+  const commands = commandsFor(chat, webviews, {
+    load: () => import('./workspace/other-tools/importer'),
+    userFolder: join(context.globalStorageUri.fsPath, '..', '..'),
+  });
   const { views } = chat;
   subscriptions.push(configuration, snapshots, followEditor(chat, configuration, secrets));
   subscriptions.push(terminals, watchDocuments(chat, terminals));

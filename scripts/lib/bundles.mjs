@@ -5,6 +5,8 @@ import { ROOT } from './paths.mjs';
 const APART = {
   './wiring': './wiring.js',
   './providers/anthropic/server': './claude.js',
+  './workspace/other-tools/importer': './importer.js',
+  './history': './history.js',
   './highlight': './highlight.js',
   './diagram': './diagram.js',
   './formula': './formula.js',
@@ -33,6 +35,7 @@ export const HOST_BUNDLE = {
   entryPoints: {
     extension: 'src/extension.ts',
     wiring: 'src/wiring.ts',
+    importer: 'src/workspace/other-tools/importer.ts',
     claude: 'src/providers/anthropic/server.ts',
   },
   outdir: 'dist',
@@ -53,6 +56,7 @@ export const PANEL_BUNDLES = [
   {
     ...browser,
     entryPoints: {
+      history: 'src/webview/history/history.tsx',
       diagram: 'src/webview/markdown/drawing/diagram.ts',
       formula: 'src/webview/markdown/drawing/formula.ts',
     },

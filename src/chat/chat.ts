@@ -1,6 +1,7 @@
 /** Puts one window's chat together. Only the editor's adapters and the tests see the whole of it. */
 import type { Envelope } from '../protocol/updates';
 import { Erasure } from './history/erasure';
+import { HistorySearch } from './history/search';
 import { Indexes } from './memory/indexes';
 import { Notes } from './memory/notes';
 import type { Connection } from './models/connection';
@@ -26,6 +27,7 @@ export interface Chat extends Ports {
   indexes: Indexes;
   notes: Notes;
   erasure: Erasure;
+  search: HistorySearch;
   milestones: Milestones;
   /** For an exception that nobody awaits: tells the user, and logs where it came from. */
   report: (error: unknown) => void;
@@ -58,6 +60,7 @@ export function createChat(ports: Ports, postToSideBar: (envelope: Envelope) => 
     notes,
     report,
     erasure: new Erasure({ store, editor, system, sessions, views, indexes, notes }),
+    search: new HistorySearch(store.reader),
     milestones: new Milestones(sessions, store, () => views.lastUsed.current()),
     dispose: async () => {
       await Promise.all(views.all().map((view) => view.close()));

@@ -1,6 +1,7 @@
 /** Messages from the panel to the host: what the user wants. The panel imports only their type. */
 import * as v from 'valibot';
 import { imageSchema, speakerSchema } from '../core/conversation/entries';
+import { placeSchema } from './history';
 import { actionSchema } from './view';
 
 const id = v.string();
@@ -49,6 +50,21 @@ const intentSchema = v.variant('type', [
   v.object({ type: v.literal('dismiss-notice'), id }),
   v.object({ type: v.literal('close-preview') }),
   v.object({ type: v.literal('open-raw-request') }),
+
+  /** Also opens the history screen. The host keeps its answer true until `history-close`. */
+  v.object({ type: v.literal('history-search'), query: v.string(), limit: index }),
+  v.object({ type: v.literal('history-close') }),
+  v.object({ type: v.literal('history-open'), id, place: v.optional(placeSchema) }),
+  v.object({ type: v.literal('history-rename'), id, title: v.string() }),
+  v.object({ type: v.literal('history-star'), ids: v.array(id), on: v.boolean() }),
+  v.object({
+    type: v.literal('history-act'),
+    ids: v.array(id),
+    act: v.picklist(['attach', 'export', 'delete']),
+  }),
+  v.object({ type: v.literal('history-undo') }),
+  /** The welcome screen asks for the latest conversations. */
+  v.object({ type: v.literal('history-recent') }),
 
   v.object({ type: v.literal('card'), answer: v.picklist(['handoff', 'empty', 'not-now', 'turn-off']) }),
   v.object({ type: v.literal('handoff-edit'), text: v.string() }),

@@ -1,5 +1,6 @@
 /** Messages from the host to the panel. They are numbered: a panel that misses one says `ready` again. */
 import * as v from 'valibot';
+import { historySchema, recentSchema } from './history';
 import { itemSchema, previewSchema, statusSchema } from './view';
 
 const updateSchema = v.variant('type', [
@@ -29,8 +30,10 @@ const updateSchema = v.variant('type', [
   /** Put this into the box, before anything that is typed there. */
   v.object({ type: v.literal('restore-text'), text: v.string() }),
   v.object({ type: v.literal('handoff-text'), text: v.string(), append: v.boolean() }),
-  v.object({ type: v.literal('focus'), target: v.picklist(['message', 'handoff', 'find']) }),
+  v.object({ type: v.literal('focus'), target: v.picklist(['message', 'handoff', 'find', 'history']) }),
   v.object({ type: v.literal('preview'), preview: v.nullable(previewSchema) }),
+  v.object({ type: v.literal('history'), history: historySchema }),
+  v.object({ type: v.literal('recent'), recent: recentSchema }),
   /** The answer to `find`, or a jump from the history list. `id` is among the items, and `index` is from 1. */
   v.object({
     type: v.literal('found'),

@@ -111,6 +111,7 @@ export const actionSchema = v.picklist([
   'new',
   'context',
   'recover',
+  'importFromTools',
   'save',
   'saveOthers',
   'updateProject',

@@ -1,32 +1,90 @@
 /** Finds the place for a conversation from an import, a recovery or Undo, without ever making a copy. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Adopted, ConversationRecord } from '../chat/ports/store';
+import type { Adopted, AdoptOptions, ConversationRecord } from '../chat/ports/store';
+import { runYielding } from '../chat/run-yielding';
 import type { Conversation } from '../core/conversation/conversation';
 import type { Entry } from '../core/conversation/entries';
 import { withoutSpentFragments } from '../core/conversation/erase';
+import { isFromOtherTool, lacks, newEntries } from '../core/import/new-entries';
+import type { Steps } from '../core/recall/steps';
 import { digest } from './layout';
+import type { Replica } from './journal/replica';
 import type { Replicas } from './journal/replicas';
+
+const ENTRIES_PER_STEP = 4000;
+/** For anything newer, `keepDays` can count from the entry itself. */
+const RECENT_MS = 3_600_000;
+const NEVER = new AbortController().signal;
 
 /** The last `withheld` entries stay in memory. */
 export async function adopt(
   replicas: Replicas,
   record: ConversationRecord,
   withheld: number,
+  options: Omit<AdoptOptions, 'persist'> = {},
 ): Promise<Adopted> {
-  const { entries } = record;
   for (let id = record.id; ; id = idAfter(id)) {
     const adopted = await replicas.use(id, async (replica): Promise<Adopted | undefined> => {
       await replica.sync();
-      if (replica.fault && replica.isNew) throw new Error(replica.fault);
+      const { isNew, conversation, fault } = replica;
+      if (fault && isNew) throw new Error(fault);
       if (replica.status === 'cleared') return undefined;
-      const added = !holdsAll(replica.conversation, entries);
-      if (added && !replica.isNew) return undefined;
-      if (added) await replica.sync(entries.slice(0, entries.length - withheld));
-      if (added && withheld > 0) await replica.sync(entries.slice(-withheld), () => false);
-      return { id, added, ...(replica.unsaved.length > 0 && { unsaved: replica.fault }) };
+      const due = isNew ? record.entries : await runYielding(additions(conversation, record), NEVER);
+      if (!due) return undefined;
+      if (due.length === 0) return { id, added: false };
+      if (replica.status === 'newer-format') return undefined;
+      if (!isNew && (options.isReplying?.(id) || (await replica.isLockedElsewhere())))
+        throw new Error('a reply is running there. Try again when it has ended');
+      await append(replica, due, Math.max(0, due.length - withheld), options);
+      return { id, added: true, ...(!isNew && { grown: true }) };
     });
-    if (adopted) return adopted;
+    if (!adopted) continue;
+    const replica = replicas.find(id);
+    return replica?.unsaved.length ? { ...adopted, unsaved: replica.fault } : adopted;
   }
+}
+
+/** A piece at a time, so that the editor stays responsive. Cancelling stops between two exchanges. */
+async function append(
+  replica: Replica,
+  entries: readonly Entry[],
+  persisted: number,
+  { arrivedAt, signal, advance }: Omit<AdoptOptions, 'persist'>,
+): Promise<void> {
+  const isRecent = ({ type, at }: Entry): boolean =>
+    (type === 'message' || type === 'imported') && Math.abs((arrivedAt ?? 0) - at) < RECENT_MS;
+  let arrival: Entry[] =
+    arrivedAt === undefined || entries.some(isRecent)
+      ? []
+      : [{ type: 'arrived', id: `arrived-${arrivedAt}`, at: arrivedAt }];
+  for (let from = 0, to = 0; from < entries.length; from = to) {
+    if (signal?.aborted && from > 0 && entries[from]?.type === 'message') return;
+    const end = from < persisted ? persisted : entries.length;
+    to = Math.min(from + ENTRIES_PER_STEP, end);
+    const toMessage = entries.slice(to, to + ENTRIES_PER_STEP).findIndex(({ type }) => type === 'message');
+    to = Math.min(to + Math.max(0, toMessage), end);
+    await replica.sync([...entries.slice(from, to), ...arrival], () => from < persisted);
+    arrival = [];
+    advance?.(to / entries.length);
+  }
+}
+
+/** What the record adds to the stored conversation. Undefined if it is not a later or an earlier state of that. */
+function* additions(stored: Conversation, record: ConversationRecord): Steps<Entry[] | undefined> {
+  if (isFromOtherTool(stored, record)) return yield* newEntries(stored, record);
+  const entries = withoutSpentFragments(record.entries);
+  let isRelated = false;
+  for (const [index, entry] of entries.entries()) {
+    if (index % ENTRIES_PER_STEP === 0) yield;
+    if (lacks(stored, entry)) continue;
+    if (!holds(stored, entry)) return undefined;
+    isRelated = true;
+  }
+  // What is stored has lost its start, which cannot be added at the end.
+  const first = entries.find(({ type }) => type === 'message');
+  const hasLostStart = first && lacks(stored, first) && stored.exchanges.length > 0;
+  if (entries.length > 0 && (!isRelated || hasLostStart)) return undefined;
+  return yield* newEntries(stored, { id: record.id, entries });
 }
 
 /** Each new id follows from the last, so a second try finds the first copy, and so does an old link. */
@@ -36,12 +94,13 @@ export function idAfter(id: string): string {
 
 /** What the user has deleted here counts as held: adopting again does not bring it back. */
 export function holdsAll(conversation: Conversation, entries: readonly Entry[]): boolean {
-  const { erasedIds } = conversation;
-  return withoutSpentFragments(entries).every((entry) => {
-    if (erasedIds.has(entry.id) || ('message' in entry && erasedIds.has(entry.message))) return true;
-    const held = conversation.entry(entry.id);
-    return held?.type === entry.type && isDeepStrictEqual(wordsOf(held), wordsOf(entry));
-  });
+  return withoutSpentFragments(entries).every((entry) => holds(conversation, entry));
+}
+
+function holds(conversation: Conversation, entry: Entry): boolean {
+  const held = conversation.entry(entry.id);
+  if (!held) return !lacks(conversation, entry);
+  return held.type === entry.type && isDeepStrictEqual(wordsOf(held), wordsOf(entry));
 }
 
 /** Ids alone do not settle it, since a file may have been edited by hand. */

@@ -1,6 +1,7 @@
 /** One workspace's history: journals on the disk, and a bounded copy in workspaceState. */
 import type {
   Adopted,
+  AdoptOptions,
   ClearedConversation,
   Clearing,
   ConversationRecord,
@@ -36,11 +37,13 @@ import {
   describeWorkspace,
   folderOf,
   folderOfKey,
-  otherWorkspaces,
+  keyOf,
+  countedWorkspaces,
   readWorkspace,
   type WorkspaceIdentity,
 } from './workspaces';
 
+const LATEST = 30;
 const NEWER_STATE = "A newer version of Cairn wrote this workspace's state. It is left as it is.";
 
 interface StoreOptions {
@@ -68,11 +71,12 @@ class JournalStore implements Store {
   private readonly eraser: Eraser;
   private readonly isStateNewer: boolean;
   private readonly shown = new Set<WatchedConversation>();
+  private readonly listeners = new Set<() => void>();
   private isDescribed = false;
   private announced = '';
 
   constructor(private readonly options: StoreOptions) {
-    const { state, isNewer } = readState(options.memento.get(STATE_KEY));
+    const { state, isNewer } = this.readState();
     this.isStateNewer = isNewer;
     this.hasLostUnsaved = state.unsavedCut ?? false;
     this.folder = folderOf(options.root, options.workspace);
@@ -84,11 +88,13 @@ class JournalStore implements Store {
     });
     this.state = new StateCache({
       memento: options.memento,
+      workspace: keyOf(options.workspace),
       replicas: this.replicas,
       index: this.index,
       drafts: this.drafts,
       currentId: state.current?.id,
       isNewer,
+      onDraftWritten: () => this.describe(false),
       needsRetry: () => this.shown.size > 0 && this.notOnDisk().some(({ cause }) => cause),
     });
     this.eraser = new Eraser(this.replicas, this.drafts, this.index, this.state);
@@ -112,7 +118,7 @@ class JournalStore implements Store {
   }
 
   cachedTail(): ConversationRecord | undefined {
-    return cachedTailOf(readState(this.options.memento.get(STATE_KEY)).state);
+    return cachedTailOf(this.readState().state);
   }
 
   async open(id: string, options: OpenOptions): Promise<OpenConversation> {
@@ -126,6 +132,7 @@ class JournalStore implements Store {
       onOtherReplaced: () => {
         this.state.writer.writeSoon();
         options.onOtherReplaced?.();
+        this.announceToListeners();
       },
       onClose: () => {
         this.shown.delete(shown);
@@ -164,6 +171,15 @@ class JournalStore implements Store {
       await this.state.syncAll();
       return listConversations(this.replicas, this.index);
     });
+  }
+
+  latest(): Promise<Summary[]> {
+    return this.index.newest(LATEST).catch(() => []);
+  }
+
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
   }
 
   notOnDisk(): NotOnDisk[] {
@@ -208,8 +224,19 @@ class JournalStore implements Store {
     return this.eraser.clear(ids);
   }
 
-  adopt(record: ConversationRecord, { persist }: { persist: boolean }): Promise<Adopted> {
-    return adopt(this.replicas, record, persist ? 0 : record.entries.length).catch(rethrowCause);
+  async adopt(record: ConversationRecord, { persist, ...options }: AdoptOptions): Promise<Adopted> {
+    const { entries, draft } = record;
+    const adopted = await adopt(this.replicas, record, persist ? 0 : entries.length, options).catch(
+      rethrowCause,
+    );
+    // A draft comes along only once: it may have been sent or emptied here since.
+    const isFirstTime = adopted.added
+      ? !adopted.grown
+      : entries.length === 0 && !(await this.locate(adopted.id));
+    if (!draft || !isFirstTime) return adopted;
+    this.drafts.restore(adopted.id, draft, !persist);
+    this.state.writer.writeSoon();
+    return { ...adopted, added: true };
   }
 
   async restore(cleared: ClearedConversation): Promise<Adopted> {
@@ -219,9 +246,9 @@ class JournalStore implements Store {
     return adopted;
   }
 
-  otherWorkspaces(): Promise<OtherWorkspace[]> {
+  otherWorkspaces(only?: 'lookalikes'): Promise<OtherWorkspace[]> {
     const { root, workspace } = this.options;
-    return explaining('Other workspaces could not be listed', () => otherWorkspaces(root, workspace));
+    return explaining('Other workspaces could not be listed', () => countedWorkspaces(root, workspace, only));
   }
 
   readWorkspace(key: string): AsyncIterable<ConversationRecord> {
@@ -250,7 +277,22 @@ class JournalStore implements Store {
       if (shown.replica === replica || notOnDisk !== this.announced) shown.announceChange();
     }
     this.announced = notOnDisk;
-    if (change === 'lasting') this.state.writer.writeSoon();
+    if (change !== 'lasting') return;
+    this.state.writer.writeSoon();
+    this.announceToListeners();
+  }
+
+  private announceToListeners(): void {
+    for (const listener of this.listeners) queueMicrotask(listener);
+  }
+
+  /** Save Workspace As hands the state to the new workspace, but not the journals of which it is an excerpt. */
+  private readState(): ReturnType<typeof readState> {
+    const read = readState(this.options.memento.get(STATE_KEY));
+    const own = keyOf(this.options.workspace);
+    if ((read.state.workspace ?? own) === own) return read;
+    const drafts = read.state.drafts.filter(({ hasFile }) => !hasFile);
+    return { ...read, state: { ...read.state, current: undefined, titles: [], drafts } };
   }
 
   private async describe(journalCreated: boolean): Promise<void> {

@@ -1,7 +1,8 @@
 /** Says whose history a folder holds, and finds the histories of other workspaces. */
+import { stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
-import type { ConversationRecord, OtherWorkspace } from '../chat/ports/store';
+import type { ConversationRecord, Draft, OtherWorkspace } from '../chat/ports/store';
 import { withoutSpentFragments } from '../core/conversation/erase';
 import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
@@ -9,7 +10,8 @@ import { commonFolderOf, gitFolderOf, textOf } from '../disk/git-folder';
 import { ConversationIndex, unclearedJournals, readOnce } from './index/conversation-index';
 import { namesIn, readJson, retrying, statOf, writeAtomically } from './file-operations';
 import { Journal } from './journal/journal';
-import { NOTES_FILE, digest, nameOf } from './layout';
+import { DraftFile } from './drafts/draft-file';
+import { NOTES_FILE, digest, nameOf, namesWithDrafts } from './layout';
 import { Lock } from './journal/lock';
 
 export interface WorkspaceIdentity {
@@ -18,9 +20,12 @@ export interface WorkspaceIdentity {
   name: string;
   /** Its folder or workspace file, if that is on this disk. */
   path?: string;
+  /** The folders of a saved workspace. */
+  folderUris?: string[];
 }
 
 const DESCRIPTION = 'workspace.json';
+const LIKENESS = { name: 1, repository: 2, ownFolder: 3, inode: 4 };
 const KEY = /^[0-9a-f]{32}$/;
 
 const descriptionSchema = v.object({
@@ -28,10 +33,18 @@ const descriptionSchema = v.object({
   uri: v.string(),
   path: v.optional(v.string()),
   repository: v.optional(v.string()),
+  inode: v.optional(v.string()),
 });
 
-export function folderOf(root: string, { uri }: WorkspaceIdentity): string {
-  return join(root, 'workspaces', digest(uri));
+type Description = v.InferOutput<typeof descriptionSchema>;
+type Found = Omit<OtherWorkspace, 'conversations' | 'drafts'>;
+
+export function keyOf({ uri }: WorkspaceIdentity): string {
+  return digest(uri);
+}
+
+export function folderOf(root: string, workspace: WorkspaceIdentity): string {
+  return join(root, 'workspaces', keyOf(workspace));
 }
 
 export function folderOfKey(root: string, key: string): string {
@@ -39,37 +52,69 @@ export function folderOfKey(root: string, key: string): string {
   return join(root, 'workspaces', key);
 }
 
-export async function describeWorkspace(
-  folder: string,
-  { uri, name, path }: WorkspaceIdentity,
-): Promise<void> {
-  const description = JSON.stringify({ version: 1, name, uri, path, repository: await repositoryOf(path) });
+export async function describeWorkspace(folder: string, workspace: WorkspaceIdentity): Promise<void> {
+  const description = JSON.stringify({ version: 1, ...(await descriptionOf(workspace)) });
   const file = join(folder, DESCRIPTION);
   if (JSON.stringify(await readJson(file)) === description) return;
   await new Lock(folder, 'workspace', 'describe').during(() => writeAtomically(file, [description]));
 }
 
-export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Promise<OtherWorkspace[]> {
-  const repository = await repositoryOf(here.path);
-  const others: OtherWorkspace[] = [];
+/** The likeliest to be an earlier form of this workspace comes first. No journal is opened. */
+export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Promise<Found[]> {
+  const own = await descriptionOf(here);
+  const others: { found: Found; likeness: number }[] = [];
   for (const key of await namesIn(join(root, 'workspaces'))) {
-    if (!KEY.test(key) || key === digest(here.uri)) continue;
-    const folder = join(root, 'workspaces', key);
-    const conversations = (await retrying(() => unclearedJournals(folder)).catch(() => [])).length;
-    if (conversations === 0 && !(await statOf(join(folder, NOTES_FILE)).catch(() => undefined))) continue;
-    const parsed = v.safeParse(descriptionSchema, await readJson(join(folder, DESCRIPTION)));
-    const other = parsed.success ? parsed.output : { name: 'Unknown workspace', uri: folder };
-    const sharesRepository = repository !== undefined && other.repository === repository;
-    others.push({
-      key,
-      name: other.name,
-      location: other.path ?? other.uri,
-      missing: other.path !== undefined && !(await statOf(other.path).catch(() => true)),
-      lookalike: sharesRepository || other.name === here.name,
-      conversations,
-    });
+    if (!KEY.test(key) || key === keyOf(here)) continue;
+    const parsed = v.safeParse(descriptionSchema, await readJson(join(folderOfKey(root, key), DESCRIPTION)));
+    const other = parsed.success ? parsed.output : { name: 'Unknown workspace', uri: folderOfKey(root, key) };
+    const missing = other.path !== undefined && !(await statOf(other.path).catch(() => true));
+    const likeness = here.folderUris?.includes(other.uri)
+      ? LIKENESS.ownFolder
+      : missing
+        ? likenessOf(other, own)
+        : 0;
+    const location = other.path ?? other.uri;
+    others.push({ found: { key, name: other.name, location, missing, lookalike: likeness > 0 }, likeness });
   }
-  return others.sort((a, b) => Number(b.missing) - Number(a.missing) || a.name.localeCompare(b.name));
+  return others
+    .sort(
+      (a, b) =>
+        b.likeness - a.likeness ||
+        Number(b.found.missing) - Number(a.found.missing) ||
+        a.found.name.localeCompare(b.found.name),
+    )
+    .map(({ found }) => found);
+}
+
+/** Those from which Recover would bring something, with how much. */
+export async function countedWorkspaces(
+  root: string,
+  here: WorkspaceIdentity,
+  only?: 'lookalikes',
+): Promise<OtherWorkspace[]> {
+  const counted: OtherWorkspace[] = [];
+  for (const found of await otherWorkspaces(root, here)) {
+    if (only && !found.lookalike) continue;
+    const folder = folderOfKey(root, found.key);
+    const files = await retrying(() => unclearedJournals(folder)).catch(() => []);
+    // A file that cannot be read has no row, and counts: Recover says what is wrong with it.
+    const rows = await new ConversationIndex(folder).rows().catch(() => []);
+    const conversations = files.length - rows.filter(({ unlisted }) => unlisted).length;
+    const drafts = (await draftsIn(folder)).size;
+    if (conversations + drafts > 0) counted.push({ ...found, conversations, drafts });
+  }
+  return counted;
+}
+
+async function descriptionOf({ name, uri, path }: WorkspaceIdentity): Promise<Description> {
+  return { name, uri, path, repository: await repositoryOf(path), inode: await inodeOf(path) };
+}
+
+function likenessOf(missing: Description, own: Description): number {
+  if (own.inode && missing.inode === own.inode) return LIKENESS.inode;
+  if (own.repository && missing.repository)
+    return missing.repository === own.repository ? LIKENESS.repository : 0;
+  return missing.name === own.name ? LIKENESS.name : 0;
 }
 
 /** Gives all that it can read, and then rejects if there was more. */
@@ -80,19 +125,41 @@ export async function* readWorkspace(root: string, key: string): AsyncIterable<C
   const files = await unclearedJournals(folder);
   const names = new Set([...rows.map(({ id }) => nameOf(id)).reverse(), ...files.map(({ name }) => name)]);
   const causes: string[] = [];
+  const drafts = await draftsIn(folder);
+  const listed = new Set(rows.flatMap(({ id, unlisted }) => (unlisted ? [] : id)));
+  for (const [id, draft] of drafts) if (!listed.has(id)) yield { id, entries: [], draft };
   for (const name of names) {
     const journal = new Journal(folder, name);
     const conversation = await readOnce(journal).catch(
       (error: unknown) => void causes.push(causeOfFileError(error)),
     );
     if (conversation && journal.status !== 'cleared' && !conversation.isEmpty)
-      yield { id: journal.id, entries: withoutSpentFragments(conversation.entries) };
+      yield {
+        id: journal.id,
+        entries: withoutSpentFragments(conversation.entries),
+        draft: drafts.get(journal.id),
+      };
   }
   if (causes.length > 0) {
     throw new Error(
       `${plural(causes.length, 'conversation')} could not be read: ${[...new Set(causes)].join('; ')}.`,
     );
   }
+}
+
+async function draftsIn(folder: string): Promise<Map<string, Draft>> {
+  const drafts = new Map<string, Draft>();
+  for (const name of await namesWithDrafts(folder).catch(() => [])) {
+    const draft = await new DraftFile(folder, name).read().catch(() => undefined);
+    if (draft) drafts.set(draft.id, draft);
+  }
+  return drafts;
+}
+
+/** It stays the same when a folder is renamed or moved on one disk. The time tells a number that is used again. */
+async function inodeOf(path: string | undefined): Promise<string | undefined> {
+  const stats = path === undefined ? undefined : await stat(path, { bigint: true }).catch(() => undefined);
+  return stats?.ino ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
 }
 
 /** A hash of the repository's remote, the same over SSH and HTTPS, made without any credentials in it. */

@@ -4,9 +4,11 @@ import { useLayoutEffect } from 'preact/hooks';
 import { Composer } from './composer/composer';
 import { Footer } from './composer/footer';
 import { Dock } from './dock/dock';
+import { HistoryFrame } from './history/history-frame';
 import { ContextPreview } from './preview';
 import { closeFind, isFinding, openFind } from './state/find';
 import { requestFocus } from './state/focus';
+import { closeHistory, historyOpenings, openHistory } from './state/history';
 import { announcement, closePreview } from './state/reading';
 import { preview } from './state/screen';
 import { FindBar } from './transcript/find-bar';
@@ -17,21 +19,25 @@ export function App(): VNode {
     document.addEventListener('keydown', onPageKey);
     return () => document.removeEventListener('keydown', onPageKey);
   }, []);
+  const isBrowsing = historyOpenings.value > 0;
 
   return (
-    <main class="panel">
-      <div class="stage">
-        <div class="reading" inert={preview.value !== null}>
-          {isFinding.value && <FindBar />}
-          <Transcript />
+    <>
+      <main class="panel" inert={isBrowsing}>
+        <div class="stage">
+          <div class="reading" inert={preview.value !== null}>
+            {isFinding.value && <FindBar />}
+            <Transcript />
+          </div>
+          {preview.value && <ContextPreview preview={preview.value} />}
         </div>
-        {preview.value && <ContextPreview preview={preview.value} />}
-      </div>
-      <Dock />
-      <Composer />
-      <Footer />
-      <Announcer />
-    </main>
+        <Dock />
+        <Composer />
+        <Footer />
+        <Announcer />
+      </main>
+      {isBrowsing && <HistoryFrame />}
+    </>
   );
 }
 
@@ -51,10 +57,12 @@ function onPageKey(event: KeyboardEvent): void {
     event.preventDefault();
     // VS Code would otherwise open the find widget of the active editor too.
     event.stopPropagation();
+    if (historyOpenings.value > 0) return openHistory();
     if (preview.value) closePreview();
     openFind();
   } else if (event.key === 'Escape' && !event.defaultPrevented) {
-    if (preview.value) closePreview();
+    if (historyOpenings.value > 0) closeHistory();
+    else if (preview.value) closePreview();
     else closeFind();
     requestFocus('message');
   }

@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { filesHolding } from '../support/editor/traces.mjs';
 import { until } from '../support/editor/until.mjs';
-import { journey, moveTo, PanelUser, spoken } from '../support/journey.mjs';
+import { allText, journey, moveTo, PanelUser, spoken } from '../support/journey.mjs';
 
 describe('History in the editor', () => {
   const scene = journey();
@@ -41,6 +42,72 @@ describe('History in the editor', () => {
     assert.match(await window.answerModal('Delete'), /Delete "Walrus \$\(bug\) notes"\?/);
     await user.questions.waitFor({ state: 'detached' });
     await until('the text to be gone', () => filesHolding(editor, 'alrus').length === 0);
+  });
+
+  it('imports from other tools, finds a phrase in Browse History, and lets the model recall it', async () => {
+    const { user, window, editor } = scene;
+    const fixture = (name) => fileURLToPath(new URL(`../fixtures/import/${name}`, import.meta.url));
+    const line = (uuid, parentUuid, role, content) =>
+      JSON.stringify({
+        type: role,
+        sessionId: 's',
+        cwd: window.folder,
+        uuid,
+        parentUuid,
+        timestamp: '2025-03-01T12:00:00Z',
+        message: { role, content },
+      });
+    const sessions = path.join(editor.root, 'home', '.claude', 'projects', 'project');
+    fs.mkdirSync(sessions, { recursive: true });
+    const lines = [
+      line('a', null, 'user', 'How large may the café cache be?'),
+      line('b', 'a', 'assistant', 'Cap the LRU cache at 750 entries.'),
+    ];
+    fs.writeFileSync(path.join(sessions, 's.jsonl'), lines.join('\n'));
+
+    await user.button('Import from other tools').click();
+    await window.row('How large may the café cache be?').filter({ hasText: 'Claude Code' }).waitFor();
+    await window.page.keyboard.press('Enter');
+    await window.notification('Imported 1 conversation.');
+    await user.log.getByText('Sat 1 Mar 2025').waitFor();
+    await user.importFrom(fixture('copilot-export.json'));
+    await user.question('café').waitFor({ state: 'detached' });
+
+    await window.command('Cairn: Browse History');
+    const rows = user.panel.getByRole('list', { name: 'Conversations' }).getByRole('listitem');
+    await rows.filter({ hasText: 'Copilot Chat' }).waitFor();
+    await user.panel
+      .getByRole('searchbox', { name: 'Search history' })
+      .pressSequentially('"lru cache" cafe 750');
+    await window.page.keyboard.press('Enter');
+    await user.replies.filter({ hasText: 'Cap the LRU cache' }).waitFor();
+
+    await user.startAfresh();
+    await user.box.pressSequentially('@history');
+    await user.panel.getByRole('option', { name: /^@?history/ }).click();
+    const recall = { tools: [{ name: 'recall', input: { query: 'LRU cache size' } }] };
+    assert.match(allText(await user.say('What did we decide?', recall, '750.')), /Cap the LRU cache at 750/);
+  });
+
+  it('renames, deletes and brings back in Browse History, by keyboard', async () => {
+    const { user, window, editor } = scene;
+    const { keyboard } = window.page;
+    await user.say('A narwhal question');
+    await window.command('Cairn: Browse History');
+    const first = user.panel.getByRole('list', { name: 'Conversations' }).getByRole('listitem').first();
+    await first.filter({ hasText: 'A narwhal question' }).waitFor();
+    for (const key of ['ArrowDown', 'F2']) await keyboard.press(key);
+    await user.panel.getByRole('textbox', { name: 'Title' }).fill('Narwhal notes');
+    await keyboard.press('Enter');
+    await first.filter({ hasText: 'Narwhal notes' }).waitFor();
+    await keyboard.press('Delete');
+    await user.button('Undo').waitFor();
+    assert.deepEqual(filesHolding(editor, 'arwhal'), []);
+    await keyboard.press('ControlOrMeta+z');
+    await first.filter({ hasText: 'Narwhal notes' }).waitFor();
+    await keyboard.press('Escape');
+    await user.question('A narwhal question').waitFor();
+    await user.boxHasFocus();
   });
 
   it('copies the conversation and the draft as a prompt', async () => {
@@ -90,7 +157,7 @@ describe('History in the editor', () => {
     const { folder } = scene.window;
     await scene.user.say('Before the move', 'Remembered');
     await scene.window.close();
-    const moved = path.join(scene.editor.makeFolder({}, 'renamed'), path.basename(folder));
+    const moved = `${folder}-renamed`;
     fs.renameSync(folder, moved);
     await moveTo(scene, moved);
 

@@ -19,6 +19,7 @@ import {
   deleteConversationQuestion,
   deleteMessageQuestion,
   placesOf,
+  undoableDeleteQuestion,
   withNotesOffer,
 } from './questions';
 import { failures, notYetSaved, type Report, reportOf } from './report';
@@ -72,6 +73,22 @@ export class Erasure {
     const answer = await editor.confirmErasure(await deleteConversationQuestion(store, summary, copies));
     if (!answer) return undefined;
     return this.settleCopies(await this.clear([summary.id], { canUndo: false }), copies, answer, problems);
+  }
+
+  /** Asks first only if some of the text stays elsewhere. Undefined if the user cancels then. */
+  async deleteUndoably(ids: string[]): Promise<Report | undefined> {
+    const { store, editor } = this.needs;
+    const { copies, problems } = await this.findCopies(ids);
+    const question = await undoableDeleteQuestion(store, ids, copies);
+    const answer = question ? await editor.confirmErasure(question) : 'here';
+    if (!answer) return undefined;
+    const report = await this.clearSaying(ids, { canUndo: true }, (what) => `Deleted ${what}.`);
+    return this.settleCopies(report, copies, answer, problems);
+  }
+
+  /** Stands for what Undo would bring back now. */
+  get lastClear(): object | undefined {
+    return this.undoable.last;
   }
 
   /** Erases an exchange, a carried pin, a note or a brief, and the copies that handoffs made of it. */
@@ -150,12 +167,15 @@ export class Erasure {
     });
   }
 
-  /** Clears the conversations that have been idle for longer than `cairn.history.keepDays`, if there are any. */
+  /** Clears the unstarred conversations that have been idle for longer than `cairn.history.keepDays`, if there are any. */
   async expire(): Promise<Report | undefined> {
     const { store, editor, system } = this.needs;
     const days = editor.settings()['history.keepDays'];
     if (days === 0) return undefined;
-    const idle = (await store.list()).filter(({ activeAt }) => system.now() - activeAt > days * DAY_MS);
+    const idle = (await store.list()).filter(
+      ({ activeAt, arrivedAt = 0, starred }) =>
+        !starred && system.now() - Math.max(activeAt, arrivedAt) > days * DAY_MS,
+    );
     if (idle.length === 0) return undefined;
     // The Settings editor saves "1" on the way to "100", so this can be undone like any Clear.
     return this.clearSaying(

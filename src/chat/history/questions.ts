@@ -38,6 +38,19 @@ export async function deleteConversationQuestion(
   return ask(`Delete ${quotedTitle(title)}?`, 'Delete', effects, copies);
 }
 
+/** Undefined if no text of them stays anywhere. Undo then makes a question needless. */
+export async function undoableDeleteQuestion(
+  store: Store,
+  ids: string[],
+  copies: OldCopy[],
+): Promise<ErasureQuestion | undefined> {
+  const kept: string[] = [];
+  for (const id of ids) kept.push(...(await keptByRelatives(store, id, ids)));
+  if (kept.length + copies.length === 0) return undefined;
+  const effect = 'The text is erased from disk. Undo brings it back until this window closes.';
+  return ask(`Delete ${plural(ids.length, 'conversation')}?`, 'Delete', [effect, ...new Set(kept)], copies);
+}
+
 export function deleteMessageQuestion(
   conversation: Conversation,
   id: string,
@@ -103,7 +116,8 @@ function ask(
   return { question, detail: [...effects, stays].join('\n\n'), button, everywhereButton };
 }
 
-async function keptByRelatives(store: Store, id: string): Promise<string[]> {
+/** Those that go `along` with it keep nothing. */
+async function keptByRelatives(store: Store, id: string, along: string[] = []): Promise<string[]> {
   // One that cannot be read can still be cleared.
   const read = (each: string): Promise<ConversationRecord | undefined> =>
     readLocated(store, each).catch(() => undefined);
@@ -115,7 +129,7 @@ async function keptByRelatives(store: Store, id: string): Promise<string[]> {
     ...(await relativesOf(entries, 'later', read)),
     ...(await relativesOf(entries, 'earlier', read)),
   ];
-  const forks = await forksHolding(store, { id, entries });
+  const forks = (await forksHolding(store, { id, entries })).filter((fork) => !along.includes(fork.id));
   const keptByForks = forks.map(
     (fork) => `The conversation ${titlesOf([fork])} keeps its copy of the messages from before the fork.`,
   );
@@ -129,7 +143,9 @@ async function keptByRelatives(store: Store, id: string): Promise<string[]> {
       ...(handoff && direct.has(relative.id) ? ['the brief of its handoff'] : []),
       ...(copies.length > 0 ? [`a copy of ${plural(copies.length, 'pinned or queued message')}`] : []),
     ];
-    return kept.length > 0 ? `The conversation ${quotedTitle(title)} keeps ${kept.join(' and ')}.` : [];
+    return kept.length > 0 && !along.includes(relative.id)
+      ? `The conversation ${quotedTitle(title)} keeps ${kept.join(' and ')}.`
+      : [];
   });
   return [...keptByHandoffs, ...keptByForks];
 }

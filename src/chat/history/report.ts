@@ -1,6 +1,8 @@
 /** What the user is told after Clear, Undo, Import or Recover. It is worded from the effect. */
 import { plural } from '../../core/text';
 
+export const UNTITLED = 'Untitled conversation';
+
 export interface Report {
   /** How many conversations went or came. */
   count: number;
@@ -24,5 +26,5 @@ export function notYetSaved(causes: string[]): string[] {
 }
 
 export function quotedTitle(title: string): string {
-  return `"${title || 'Untitled conversation'}"`;
+  return `"${title || UNTITLED}"`;
 }

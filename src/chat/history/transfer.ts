@@ -1,9 +1,13 @@
 /** Moving conversations out of this workspace and into it. */
 import { causeOfFileError } from '../../core/file-error';
+import type { Note } from '../../core/notes';
 import { plural } from '../../core/text';
+import type { Notes } from '../memory/notes';
 import type { Editor } from '../ports/editor';
+import type { System } from '../ports/system';
 import type { View } from '../view/view';
-import type { ConversationRecord, OldCopy, Store } from '../ports/store';
+import type { Views } from '../view/views';
+import type { ConversationRecord, OldCopy, OtherWorkspace, Store } from '../ports/store';
 import { OLD_STATE } from './questions';
 import { failures, notYetSaved, type Report, reportOf } from './report';
 
@@ -11,24 +15,36 @@ export interface Arrival {
   added: number;
   /** Those that this workspace had already. */
   known: number;
+  /** Those that it had, and that gained something. */
+  grown?: number;
+  /** Drafts that have no conversation yet. */
+  drafts?: number;
+  notes?: number;
   /** Sentences on those that could not be read, stored or saved. */
   problems?: string[];
   /** Saving is off, so those that were added are not on the disk. */
   memoryOnly?: true;
 }
 
+interface ImportNeeds {
+  store: Pick<Store, 'adopt'>;
+  editor: Pick<Editor, 'settings'>;
+  system: Pick<System, 'now'>;
+  views: Pick<Views, 'activityOf'>;
+}
+
 /** Oldest first, so that importing the export makes the newest one current. Those that cannot be read are named. */
 export async function recordsToExport(
   store: Pick<Store, 'list' | 'read'>,
   /** Undefined for all of them. */
-  only: string | undefined,
+  only: string | string[] | undefined,
 ): Promise<{ records: ConversationRecord[]; unread: string[] }> {
-  const ids = only === undefined ? (await store.list()).map(({ id }) => id).reverse() : [only];
+  const ids = only === undefined ? (await store.list()).map(({ id }) => id).reverse() : [only].flat();
   const records: ConversationRecord[] = [];
   const unread: string[] = [];
   for (const id of ids) {
     try {
-      const entries = await store.read(id);
+      const entries = (await store.read(id))?.filter(({ type }) => type !== 'arrived');
       if (entries?.length) records.push({ id, entries });
     } catch (error) {
       unread.push(error instanceof Error ? error.message : String(error));
@@ -39,35 +55,72 @@ export async function recordsToExport(
 
 /** Stores the conversations here, and shows the last of them. Cancelling or a failure keeps those stored so far. */
 export async function importRecords(
-  { store, editor }: { store: Pick<Store, 'adopt'>; editor: Pick<Editor, 'settings'> },
+  { store, editor, system, views }: ImportNeeds,
   view: Pick<View, 'show'>,
   records: Iterable<ConversationRecord> | AsyncIterable<ConversationRecord>,
   signal: AbortSignal,
+  /** Is told how many conversations are done, fractions included. */
+  advance?: (done: number) => void,
 ): Promise<Arrival> {
   const arrival: Arrival = { added: 0, known: 0 };
   const refusals: string[] = [];
   const unsaved: string[] = [];
   const unread: string[] = [];
   let last: string | undefined;
+  let done = 0;
   try {
     for await (const record of records) {
       if (signal.aborted) break;
       const persist = editor.settings()['history.persist'];
       const adopted = await store
-        .adopt(record, { persist })
+        .adopt(record, {
+          persist,
+          arrivedAt: system.now(),
+          signal,
+          advance: (share) => advance?.(done + share),
+          isReplying: (id) => views.activityOf(id) === 'replying',
+        })
         .catch((error: unknown) => void refusals.push(causeOfFileError(error)));
-      if (!adopted) continue;
-      arrival[adopted.added ? 'added' : 'known']++;
+      advance?.(++done);
+      const isDraft = record.entries.length === 0;
+      if (!adopted || (isDraft && !adopted.added)) continue;
+      const kind = isDraft ? 'drafts' : adopted.grown ? 'grown' : adopted.added ? 'added' : 'known';
+      arrival[kind] = (arrival[kind] ?? 0) + 1;
       if (adopted.added && !persist) arrival.memoryOnly = true;
       if (adopted.unsaved) unsaved.push(adopted.unsaved);
       last = adopted.id;
     }
   } catch (error) {
-    unread.push(`Not all of it came: ${causeOfFileError(error).replace(/\.$/, '')}.`);
+    if (!signal.aborted) unread.push(`Not all of it came: ${causeOfFileError(error).replace(/\.$/, '')}.`);
   }
   if (last) await view.show(last);
   const problems = [...notYetSaved(unsaved), ...failures(refusals, 'could not be stored'), ...unread];
   return problems.length > 0 ? { ...arrival, problems } : arrival;
+}
+
+export async function withNotes(
+  arrival: Arrival,
+  notes: Pick<Notes, 'add'>,
+  arriving: Note[] | Promise<Note[]>,
+): Promise<Arrival> {
+  try {
+    return { ...arrival, notes: await notes.add(await arriving) };
+  } catch (error) {
+    const problem = `The notes did not come. ${error instanceof Error ? error.message : String(error)}`;
+    return { ...arrival, problems: [...(arrival.problems ?? []), problem] };
+  }
+}
+
+/** Such as "2 conversations and 1 draft". */
+export function contentsOf({
+  conversations,
+  drafts,
+}: Pick<OtherWorkspace, 'conversations' | 'drafts'>): string {
+  const parts = [
+    (conversations > 0 || drafts === 0) && plural(conversations, 'conversation'),
+    drafts > 0 && plural(drafts, 'draft'),
+  ];
+  return parts.filter(Boolean).join(' and ');
 }
 
 export function describeArrival(
@@ -75,14 +128,19 @@ export function describeArrival(
   arrival: Arrival,
   signal: AbortSignal,
 ): Report {
-  const { added, known, memoryOnly, problems = [] } = arrival;
+  const { added, known, grown = 0, drafts = 0, notes = 0, memoryOnly, problems = [] } = arrival;
   const sentences = [
     signal.aborted && 'Cancelled.',
-    `${verb} ${plural(added, 'conversation')}.`,
+    (added + drafts > 0 || grown + notes === 0) && `${verb} ${contentsOf({ conversations: added, drafts })}.`,
+    grown > 0 && `Added what was new to ${plural(grown, 'conversation')}.`,
+    notes > 0 && `${verb} ${plural(notes, 'note')}.`,
+    signal.aborted &&
+      added + grown > 0 &&
+      'The last may lack its end. Run the command again to bring the rest.',
     known > 0 && `This workspace already had ${plural(known, 'conversation')}, so no copy was made.`,
     memoryOnly && 'Nothing was saved to disk, since cairn.history.persist is off.',
   ];
-  return reportOf(added, sentences.filter(Boolean).join(' '), problems);
+  return reportOf(added + grown, sentences.filter(Boolean).join(' '), problems);
 }
 
 /** The conversations of that workspace which this one has whole on the disk, so that removing them loses nothing. */

@@ -28,6 +28,10 @@ export class UndoStack {
       this.clears.shift();
   }
 
+  get last(): Clear | undefined {
+    return this.clears.at(-1)?.clear;
+  }
+
   pop(): Clear | undefined {
     return this.clears.pop()?.clear;
   }

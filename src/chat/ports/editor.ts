@@ -15,6 +15,7 @@ export type PanelCommand =
   | 'settings'
   | 'export'
   | 'recover'
+  | 'importFromTools'
   | 'setWindow';
 
 /** What the user is asked before an erasure. */
@@ -44,7 +45,8 @@ export interface Editor extends Documents {
   pickConversation(summaries: Summary[]): Promise<string | undefined>;
   showError(text: string): void;
 
-  run(command: PanelCommand): Promise<void>;
+  /** Export takes the `conversations` that the user has chosen. */
+  run(command: PanelCommand, conversations?: string[]): Promise<void>;
   copy(text: string): Promise<void>;
   openLink(url: string): Promise<void>;
   openAttachment(attachment: Attachment): Promise<void>;

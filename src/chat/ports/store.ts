@@ -7,6 +7,8 @@ import type { ConversationReader, NoteStore } from './memory';
 export interface ConversationRecord {
   id: string;
   entries: Entry[];
+  /** No export holds it. A draft that has no conversation yet comes without entries. */
+  draft?: Draft;
 }
 
 export interface Summary {
@@ -16,6 +18,15 @@ export interface Summary {
   activeAt: number;
   exchanges: number;
   bytes: number;
+  milestones: number;
+  lastMilestone?: string;
+  /** The other tool that it was imported from. */
+  source?: string;
+  /** The conversation that it came from. */
+  origin?: { id: string; by: 'handoff' | 'fork' };
+  starred?: boolean;
+  /** When an import last brought messages to it. */
+  arrivedAt?: number;
 }
 
 /** What the user has written and not yet sent. */
@@ -73,9 +84,10 @@ export interface OtherWorkspace {
   location: string;
   /** Its folder or workspace file is gone. */
   missing: boolean;
-  /** It has the name or the repository of this one. */
+  /** It is one of this workspace's folders, or it is missing and seems to be this workspace under an earlier name. */
   lookalike: boolean;
   conversations: number;
+  drafts: number;
 }
 
 /** A conversation of which the journal lacks a part. */
@@ -88,11 +100,25 @@ export interface NotOnDisk {
   memoryOnly: boolean;
 }
 
+export interface AdoptOptions {
+  persist: boolean;
+  /** For an import or a recovery: the time from which `keepDays` counts. */
+  arrivedAt?: number;
+  /** Stops it between two exchanges. What is stored by then stays. */
+  signal?: AbortSignal;
+  /** Is told the share that is stored. */
+  advance?: (share: number) => void;
+  /** Nothing is added to a conversation in the middle of a reply. */
+  isReplying?: (id: string) => boolean;
+}
+
 export interface Adopted {
   /** The id that it has here. */
   id: string;
   /** False if this workspace already had all of its entries. */
   added: boolean;
+  /** It was here already, and gained what it lacked. */
+  grown?: boolean;
   /** Why it is not on the disk yet. */
   unsaved?: string;
 }
@@ -100,7 +126,6 @@ export interface Adopted {
 export interface ClearedConversation extends ConversationRecord {
   /** How many of its last entries came while saving was off. */
   withheld: number;
-  draft?: Draft;
   isDraftMemoryOnly: boolean;
 }
 
@@ -157,6 +182,10 @@ export interface Store {
   locate(id: string): Promise<string | undefined>;
   /** Newest first; unsaved and memory-only ones included, empty and cleared ones not. */
   list(): Promise<Summary[]>;
+  /** The newest that are known without a look at every file. It may miss some. Never rejects. */
+  latest(): Promise<Summary[]>;
+  /** `listener` is called when `list` may have changed. Gives the function that stops that. */
+  onChange(listener: () => void): () => void;
   /** Undefined if it is unknown or cleared. */
   read(id: string): Promise<Entry[] | undefined>;
   notOnDisk(): NotOnDisk[];
@@ -177,14 +206,15 @@ export interface Store {
    */
   clear(ids: string[] | 'all'): Promise<Clearing>;
   /**
-   * Stores a conversation from elsewhere. A cleared id, or one in use with other entries, gets a new id.
+   * Stores a conversation from elsewhere, or adds what it has gained there. It gets a new id if its own was
+   * cleared, or is in use for other words.
    * Rejects with the cause alone, as a clause.
    */
-  adopt(record: ConversationRecord, options: { persist: boolean }): Promise<Adopted>;
+  adopt(record: ConversationRecord, options: AdoptOptions): Promise<Adopted>;
   /** Like `adopt`, with the draft. What had never been on the disk does not get there. */
   restore(cleared: ClearedConversation): Promise<Adopted>;
-  /** The other workspaces that have history, missing ones first. */
-  otherWorkspaces(): Promise<OtherWorkspace[]>;
+  /** The other workspaces that have history, lookalikes and missing ones first. */
+  otherWorkspaces(only?: 'lookalikes'): Promise<OtherWorkspace[]>;
   /** That workspace's conversations, oldest first. Its files are only read. */
   readWorkspace(key: string): AsyncIterable<ConversationRecord>;
   /** Writes now what waits to be written. */

@@ -4,6 +4,8 @@ import type { Intent, PageMessage } from '../../protocol/intents';
 import type { Action } from '../../protocol/view';
 import { startFromHandoff } from '../handoff/start-from-handoff';
 import type { Erasure } from '../history/erasure';
+import { historyHandlers } from '../history/history-intents';
+import type { HistorySearch } from '../history/search';
 import { saveOthers, saveShown } from '../history/saving';
 import { attachMemoryMention, isMemoryMention, withMemoryMentions } from '../memory/attach-chat';
 import { budgetOf, memoryHandlers } from '../memory/memory-intents';
@@ -28,12 +30,14 @@ export interface IntentNeeds {
   sessions: Sessions;
   views: Views;
   erasure: Erasure;
+  search: HistorySearch;
   milestones: Milestones;
   notes: Notes;
   store: Store;
   workspace: Workspace;
   editor: Editor;
   system: System;
+  report: (error: unknown) => void;
 }
 
 export type Handlers = HandlersOf<Exclude<Intent['type'], 'ready' | 'focused'>>;
@@ -58,8 +62,8 @@ export function intentsOf(view: View, needs: IntentNeeds): (message: PageMessage
   return async ({ conversation, intent }) => {
     if (intent.type === 'ready') return pageLoaded(view, views, system, intent.remembered);
     if (intent.type === 'focused') return intent.on ? views.markUsed(view) : undefined;
-    // A page asks for older items by itself.
-    if (intent.type !== 'page') views.markUsed(view);
+    // A page asks for these by itself.
+    if (intent.type !== 'page' && intent.type !== 'history-recent') views.markUsed(view);
     const handle = handlers[intent.type] as (intent: Intent, session: Session) => unknown;
     await sessions.use(conversation || (await view.current()).id, (session) => handle(intent, session));
   };
@@ -87,6 +91,7 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
   };
 
   return {
+    ...historyHandlers(view, needs),
     ...memoryHandlers(view, needs.notes),
 
     send: async ({ text, token }, session) => {

@@ -16,6 +16,7 @@ import {
   shownRounds,
   standingRounds,
 } from '../../core/conversation/exchange';
+import { unmasked } from '../../core/conversation/masked';
 import { describeMilestone } from '../../core/advice/milestones/milestone-wording';
 import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
 import { quotedExchanges, quotesText } from '../../core/recall/render';
@@ -58,7 +59,7 @@ export function itemFor(item: TimelineItem, inputs: ItemInputs): Item {
   const document = { kind: 'document', id, unfolded: false, deletable: true } as const;
   switch (item.type) {
     case 'exchange':
-      return exchangeItem(item, inputs);
+      return exchangeItem(unmasked(item), inputs);
     case 'milestone':
       return { kind: 'marker', id, icon: item.kind, text: describeMilestone(item) };
     case 'trim':
@@ -215,7 +216,9 @@ function replyView(
       return {
         ...reply,
         state: 'done',
-        remark: remarkOnStop(outcome.stop, outcome.detail, hasText),
+        remark: rounds.slice(-1).some(awaitsTools)
+          ? undefined
+          : remarkOnStop(outcome.stop, outcome.detail, hasText),
         canContinue: CUT_OFF.has(outcome.stop) && isInContext(exchange),
       };
   }
@@ -248,7 +251,9 @@ function partsOfRound(conversation: Conversation, round: Round, streams: boolean
 function toolPart(conversation: Conversation, round: Round, call: ToolCall, streams: boolean): ReplyPart {
   const { path, query, glob, from, to, start_line: line } = call.input;
   const turns = typeof from === 'number' && typeof to === 'number' ? describeTurns(from, to) : '';
-  const subject = [path, query, glob].find((value) => typeof value === 'string') ?? turns;
+  // Imported calls have other names for their arguments.
+  const candidates = [path, query, glob, turns || undefined, ...Object.values(call.input)];
+  const subject = candidates.find((value) => typeof value === 'string') ?? '';
   const result = round.results?.find((each) => each.call === call.id);
   const isRunning = streams && !round.results;
   return {

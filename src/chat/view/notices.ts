@@ -5,6 +5,7 @@ import { plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
 import { savingNotices, type SavingStatus } from '../history/saving';
 import type { Notes } from '../memory/notes';
+import { contentsOf } from '../history/transfer';
 import type { Editor } from '../ports/editor';
 import type { OtherWorkspace, Store } from '../ports/store';
 import type { Session } from '../session/session';
@@ -50,13 +51,11 @@ export class Notices {
     if (id.startsWith(WINDOW_QUESTION)) await this.needs.editor.dismiss(id);
   }
 
-  /** A workspace without history may be a folder that was renamed or moved. */
+  /** A workspace without history may be a folder that was renamed, moved, or saved as a workspace. */
   async lookForLostHistory(session: Session): Promise<void> {
     const { store } = this.needs;
     const isBare = session.conversation.isEmpty && (await store.list()).length === 0;
-    this.lookalike = isBare
-      ? (await store.otherWorkspaces()).find(({ missing, lookalike }) => missing && lookalike)
-      : undefined;
+    this.lookalike = isBare ? (await store.otherWorkspaces('lookalikes'))[0] : undefined;
     this.changed();
   }
 
@@ -112,7 +111,10 @@ export class Notices {
   private recoveryNotice({ conversation }: Session): Notice | undefined {
     if (!conversation.isEmpty) this.lookalike = undefined;
     if (!this.lookalike) return undefined;
-    const text = `The folder ${this.lookalike.name} is gone, and its history looks like this workspace's.`;
+    const { name, missing } = this.lookalike;
+    const text = missing
+      ? `The folder ${name} is gone, and its history looks like this workspace's: ${contentsOf(this.lookalike)}.`
+      : `The folder ${name} has a history from when it was open by itself: ${contentsOf(this.lookalike)}.`;
     return offer('recovery', text, { action: 'recover', label: 'Recover History' });
   }
 }

@@ -19,6 +19,7 @@ import {
   standingRounds,
   tagsOf,
 } from './exchange';
+import { masked } from './masked';
 import { forbidsWriting, isPartlyRead } from './read-entry';
 import { Reach, type Source } from './reach';
 
@@ -90,6 +91,9 @@ export class Conversation {
   progress: Progress = { exchanges: 0, characters: 0 };
   /** When the user last wrote, or else when the conversation began. */
   activeAt = 0;
+  /** When an import last brought messages here. 0 if none has. */
+  arrivedAt = 0;
+  isStarred = false;
   /** How many entries say more than this Cairn can show. */
   partlyRead = 0;
   /** An entry that must be understood, and is not. It makes the conversation read-only. */
@@ -163,6 +167,13 @@ export class Conversation {
     switch (entry.type) {
       case 'imported':
         this.imported = entry;
+        this.arrivedAt = entry.at;
+        break;
+      case 'arrived':
+        this.arrivedAt = entry.at;
+        break;
+      case 'star':
+        this.isStarred = entry.on;
         break;
       case 'setup':
         this.setup = entry;
@@ -265,7 +276,7 @@ export class Conversation {
       }
       case 'reply-end': {
         const round = this.roundOf(exchange, entry);
-        round.end = entry;
+        round.end = masked(entry);
         round.partial = [];
         if (entry.usage) this.billed.push(round);
         keepCutShort(exchange, round);
@@ -273,7 +284,7 @@ export class Conversation {
         break;
       }
       case 'tool-results':
-        this.roundOf(exchange, entry).results = entry.results;
+        this.roundOf(exchange, entry).results = masked(entry).results;
         for (const { quotes = [] } of entry.results) this.reach.addQuotes(quotes, entry.at);
         break;
       case 'recalled':
@@ -316,7 +327,7 @@ export class Conversation {
     if ((known?.type !== 'message' && !isReply) || this.cancelled.has(entry.message)) return undefined;
     const message: EntryOf<'message'> =
       known?.type === 'message'
-        ? known
+        ? masked(known)
         : { type: 'message', id: entry.message, at: entry.at, text: LOST_MESSAGE, attachments: [] };
     const sent = entry.type === 'sent' ? entry : { date: '', applied: [] };
     const exchange = newExchange(message, sent, this.exchanges.length + 1);

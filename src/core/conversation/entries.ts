@@ -79,6 +79,9 @@ const toolResultSchema = v.object({
   layout: v.optional(v.literal('dated')),
 });
 
+/** Where an import found secrets: `text` counts the entry's texts from 0, as `mapTexts` visits them. */
+const secrets = v.optional(v.array(v.object({ text: count, start: count, end: count })));
+
 const toolSchema = v.object({ name: v.string(), description: v.string(), input_schema: jsonObject });
 
 const editStateSchema = v.picklist(['proposed', 'applied', 'discarded', 'undone']);
@@ -147,6 +150,7 @@ export const entrySchema = v.variant('type', [
     attachments: v.array(attachmentSchema),
     /** Asked without history; its exchange never joins the context. */
     alone: v.optional(v.boolean()),
+    secrets,
   }),
   v.object({ type: v.literal('cancel'), ...base, message: id }),
   /** The message becomes an exchange. `date` (may be empty), `applied` and `edits` go to the model with it. */
@@ -186,6 +190,7 @@ export const entrySchema = v.variant('type', [
     outcome: outcomeSchema,
     blocks: v.array(blockSchema),
     usage: v.optional(usageSchema),
+    secrets,
   }),
   v.object({
     type: v.literal('tool-results'),
@@ -193,6 +198,7 @@ export const entrySchema = v.variant('type', [
     message: id,
     reply: id,
     results: v.array(toolResultSchema),
+    secrets,
   }),
   /** The exchange's reply so far is set aside for a new one. */
   v.object({ type: v.literal('again'), ...base, message: id }),
@@ -281,6 +287,10 @@ export const entrySchema = v.variant('type', [
   }),
   /** The user renamed the conversation. */
   v.object({ type: v.literal('title'), ...base, text: v.string() }),
+  /** `keepDays` spares a starred conversation. */
+  v.object({ type: v.literal('star'), ...base, on: v.boolean() }),
+  /** An import or a recovery brought old messages here, so `keepDays` counts from now. No export holds it. */
+  v.object({ type: v.literal('arrived'), ...base }),
   /** Shown to the user and never sent, such as an imported system message. */
   v.object({ type: v.literal('note'), ...base, text: v.string() }),
   /** These entries were erased, and must never be written back. */

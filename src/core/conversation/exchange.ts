@@ -73,13 +73,19 @@ export function isInContext(exchange: Exchange): boolean {
 /** The reply ran to its end, and was not stopped, failed or interrupted. */
 export function isFinished(exchange: Exchange): boolean {
   const last = exchange.rounds.at(-1);
-  return last?.end?.outcome.kind === 'done' && !awaitsTools(last);
+  return last?.end?.outcome.kind === 'done' && !awaitsRound(last);
 }
 
 /** Nothing more is to come: the reply finished, was stopped or failed. Else it runs, or was interrupted. */
 export function hasEnded(exchange: Exchange): boolean {
   const last = exchange.rounds.at(-1);
-  return last?.end !== undefined && !awaitsTools(last);
+  return last?.end !== undefined && !awaitsRound(last);
+}
+
+/** An imported reply may end on a tool's result, with no more to come. */
+function awaitsRound(round: Round): boolean {
+  const isImported = round.start.prefix === '' && round.start.bytes === 0;
+  return awaitsTools(round) && !(isImported && round.results);
 }
 
 /** The model asked for tools, so another round must follow. */

@@ -6,6 +6,7 @@ import { withoutSpentFragments } from './erase';
 /** These speak of the original alone. */
 const STAY_BEHIND: Entry['type'][] = [
   'title',
+  'star',
   'continued',
   'forked-from',
   'forked-to',

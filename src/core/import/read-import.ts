@@ -1,11 +1,13 @@
 /** Reading a file of conversations, whose format is known by its content. */
 import type { TransferRecord } from '../export/record';
+import type { Note } from '../notes';
 import { chunksOf, decode, decodeStart, forEachLine, refuseBinary } from './decode';
 import { forEachRecord, parseValues, sampleRecords } from './json-parser';
 import { MAX_IMPORT_BYTES, TOO_LARGE } from './limits';
+import { markSecrets } from './mark-secrets';
 import { type ImportOptions, quoted, Report, type Steps, Unreadable, type Work } from './report';
 import type { Sample, Source } from './source';
-import { isExport, isMarkdownExport, readExport } from './sources/cairn-export';
+import { isExport, isMarkdownExport, readExport, readNotes } from './sources/cairn-export';
 import { SOURCES } from './sources/list';
 import { isPlainList, readPlainLists } from './sources/plain-lists';
 import { type ImportSummary, summarise } from './summary';
@@ -13,18 +15,25 @@ import { transcriptRecord } from './transcript-entries';
 import { withPlainNames } from './turns';
 import { isZip, type ZipMember, zipMembers } from './zip';
 
-export { MAX_IMPORT_BYTES };
-
 /** `changes` and `problem` are whole sentences for the user. `conversations` describes `records`, in order. */
 export type ImportResult =
-  | { ok: true; records: TransferRecord[]; conversations: ImportSummary[]; changes: string[] }
+  | {
+      ok: true;
+      records: TransferRecord[];
+      conversations: ImportSummary[];
+      notes: Note[];
+      isFromOtherTool: boolean;
+      changes: string[];
+    }
   | { ok: false; problem: string; isEmpty?: true };
 
 type Chunks = () => Iterable<Uint8Array>;
 
 const SAMPLE_BYTES = 1 << 20;
 /** The share of the work that is done when every byte has been read. */
-const READING = 0.7;
+const READING = 0.4;
+/** And when every conversation has its entries. The rest is the search for secrets. */
+const WRITING = 0.5;
 const TEXT_MEMBER = /(?:^|\/)(?!\._)[^/]*\.(?:jsonl?|md)$/i;
 
 /** Yields its progress, from 0 to 1, often enough for the caller to stay responsive and to cancel. */
@@ -46,6 +55,9 @@ class Reading {
   progress = 0;
   private readonly report = new Report();
   private readonly records = new Map<string, TransferRecord>();
+  /** Cairn's own export was checked for secrets as it was written. */
+  private isChecked = false;
+  private notes: Note[] = [];
   /** Says what is being read, ahead of any problem. */
   private subject = '';
 
@@ -58,9 +70,14 @@ class Reading {
   *read(bytes: Uint8Array): Steps<ImportResult> {
     const own = yield* isZip(bytes) ? this.readZip(bytes) : this.readFile(bytes);
     const rows: { record: TransferRecord; summary: ImportSummary }[] = [];
-    for (const record of own ?? this.records.values())
+    const records = own ?? [...this.records.values()];
+    for (const record of records) {
+      const from = WRITING + ((1 - WRITING) * rows.length) / records.length;
+      if (!this.isChecked)
+        yield* this.advancing(markSecrets(record.entries), from, (1 - WRITING) / records.length);
       rows.push({ record, summary: yield* summarise(record) });
-    if (rows.length === 0) {
+    }
+    if (rows.length + this.notes.length === 0) {
       const problem = this.explain(['The file holds no messages.', ...this.report.sentences()].join(' '));
       return { ok: false, problem, isEmpty: true };
     }
@@ -70,6 +87,8 @@ class Reading {
       ok: true,
       records: rows.map(({ record }) => record),
       conversations: rows.map(({ summary }) => summary),
+      notes: this.notes,
+      isFromOtherTool: !own,
       changes: this.report.sentences(),
     };
   }
@@ -87,8 +106,10 @@ class Reading {
     }
     refuseOtherText(sample.text);
     const values = yield* parseValues(decode(chunks()), this.report);
-    const reader = values.some(({ value }) => isExport(value)) ? readExport : readPlainLists;
-    return yield* this.finishing(reader(values, this.options, this.report));
+    this.isChecked = values.some(({ value }) => isExport(value));
+    if (this.isChecked) this.notes = readNotes(values);
+    const reader = this.isChecked ? readExport : readPlainLists;
+    return yield* this.advancing(reader(values, this.options, this.report), READING, WRITING - READING);
   }
 
   private *readZip(bytes: Uint8Array): Steps<undefined> {
@@ -144,10 +165,10 @@ class Reading {
     };
   }
 
-  private *finishing<Result>(work: Work<Result>): Steps<Result> {
+  private *advancing<Result>(work: Work<Result>, from: number, share: number): Steps<Result> {
     let step = work.next();
     for (; !step.done; step = work.next()) {
-      this.progress = Math.max(this.progress, READING + (1 - READING) * step.value);
+      this.progress = Math.max(this.progress, from + share * step.value);
       yield;
     }
     return step.value;

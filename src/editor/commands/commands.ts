@@ -14,14 +14,19 @@ import type { Webviews } from '../views/webviews';
 import { attachSelection, attachUris } from './attach';
 import { clearHistory, undoClear } from './clear';
 import { connect, disconnect, selectModel, setWindow } from './connect';
-import { exportHistory } from './export';
+import { chosenIn, exportHistory } from './export';
 import { showHistory } from './history';
-import { importHistory, recoverHistory } from './import';
+import { importFromTools, importHistory, type Importing } from './import';
+import { recoverHistory } from './recover';
 import { remember, showNotes } from './notes';
 
 type Command = (view: View, ...args: unknown[]) => Thenable<unknown>;
 
-export function commandsFor(chat: Chat, webviews: Webviews): Record<CommandName, Command> {
+export function commandsFor(
+  chat: Chat,
+  webviews: Webviews,
+  importing: Importing,
+): Record<CommandName, Command> {
   const { sessions, views, store, workspace, editor, connection, erasure } = chat;
   /** The session stays open for the command, even if the view moves on meanwhile. */
   const inSession =
@@ -71,10 +76,14 @@ export function commandsFor(chat: Chat, webviews: Webviews): Record<CommandName,
     ),
 
     history: (view) => showHistory(view, webviews, chat),
+    browse: (view) => webviews.focus(view, 'history'),
     clear: inSession((_, { id }) => clearHistory(erasure, id)),
     undoClear: () => undoClear(erasure),
-    export: inSession((_, { id }) => exportHistory(store, chat.notes, id, chat.system.today())),
-    import: (view) => importHistory(view, webviews, chat),
+    export: inSession((_, { id }, [given]) =>
+      exportHistory(store, chat.notes, id, chat.system.today(), chosenIn(given)),
+    ),
+    import: (view) => importHistory(view, webviews, importing, chat),
+    importFromTools: (view) => importFromTools(view, webviews, importing, chat),
     recover: (view) => recoverHistory(view, webviews, chat),
     copyAsPrompt: inSession(async (_, { conversation, composer }) => {
       const prompt = asPrompt(conversation, composer.text);

@@ -1,12 +1,13 @@
 /** Export History. */
 import { homedir } from 'node:os';
+import * as v from 'valibot';
 import * as vscode from 'vscode';
 import type { Notes } from '../../chat/memory/notes';
 import type { Store } from '../../chat/ports/store';
 import { recordsToExport } from '../../chat/history/transfer';
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
-import { MAX_IMPORT_BYTES } from '../../core/import/read-import';
+import { MAX_IMPORT_BYTES } from '../../core/import/limits';
 import { jsonExport } from '../../core/export/json-export';
 import { markdownExport } from '../../core/export/markdown-export';
 import { localTime } from '../local-time';
@@ -19,22 +20,32 @@ const FORMATS = [
   { label: 'JSON', description: 'lossless, for Import History', ending: 'json' },
 ];
 
+/** The conversations that the history screen has named in the command's argument. */
+export function chosenIn(argument: unknown): string[] | undefined {
+  return v.is(v.object({ conversations: v.array(v.string()) }), argument)
+    ? argument.conversations
+    : undefined;
+}
+
 export async function exportHistory(
   store: Store,
   allNotes: Notes,
   shownId: string,
   today: string,
+  /** Those that were chosen in the history screen, newest first. */
+  chosen?: string[],
 ): Promise<void> {
   const title = 'Export History';
-  const scope = await pickScope(title);
+  const scope = chosen ?? (await pickScope(title));
+  const ids = chosen?.toReversed() ?? [shownId];
   const format = scope && (await vscode.window.showQuickPick(FORMATS, { title }));
   if (!scope || !format) return;
-  const { records, unread } = await recordsToExport(store, scope === 'all' ? undefined : shownId);
+  const { records, unread } = await recordsToExport(store, scope === 'all' ? undefined : ids);
   if (unread.length > 0)
     showWarning(`${plural(unread.length, 'conversation')} cannot be exported. ${unread[0]}`);
   const notes =
     format.ending === 'json'
-      ? (await allNotes.refresh()).filter((note) => scope === 'all' || note.conversation === shownId)
+      ? (await allNotes.refresh()).filter((note) => scope === 'all' || ids.includes(note.conversation ?? ''))
       : [];
   if (records.length + notes.length === 0) return showInfo('There is nothing to export yet.');
 

@@ -2,13 +2,14 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import type { Erasure } from '../../chat/history/erasure';
-import { type Hit, searchHistory } from '../../chat/history/search';
+import { openAt, rename } from '../../chat/history/history-intents';
+import { UNTITLED } from '../../chat/history/report';
+import { sizeOf } from '../../chat/history/rows';
+import { excerptOf, type HistorySearch, type Place } from '../../chat/history/search';
 import type { View } from '../../chat/view/view';
 import type { Activity } from '../../chat/view/views';
-import type { Store, Summary } from '../../chat/ports/store';
-import { stamp } from '../../chat/session/recorder';
-import { literalPattern } from '../../core/conversation/find';
-import { plural } from '../../core/text';
+import type { Summary } from '../../chat/ports/store';
+import { readQuery } from '../../core/search/query';
 import type { Webviews } from '../views/webviews';
 import { age } from '../local-time';
 import { showInfo, withoutIcons } from '../notifications';
@@ -17,74 +18,72 @@ import { showReport } from './show-report';
 const RENAME = { iconPath: new vscode.ThemeIcon('edit'), tooltip: 'Rename' };
 const DELETE = { iconPath: new vscode.ThemeIcon('trash'), tooltip: 'Delete' };
 const ACTIVITY_MARKS = { replying: '$(loading~spin) replying', unread: '$(circle-filled) unread reply' };
-const UNTITLED = 'Untitled conversation';
-const REDRAW_INTERVAL_MS = 200;
+const MOST_HITS = 100;
 
-type Row = vscode.QuickPickItem & Hit;
-type Choice = { row: Row; query: string; button?: vscode.QuickInputButton };
+type Row = vscode.QuickPickItem & { summary: Summary; place?: Place };
+type Choice = { row: Row; button?: vscode.QuickInputButton };
 
-type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'erasure' | 'views'>;
+type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'erasure' | 'views' | 'search'>;
 
 export async function showHistory(view: View, webviews: Webviews, needs: Needs): Promise<void> {
   const { store, views, erasure } = needs;
   const summaries = await store.list();
   if (summaries.length === 0) return showInfo('This workspace has no conversations yet.');
   const { id: shownId } = await view.current();
-  const choice = await choose(store, summaries, (hit) =>
-    describe(hit, hit.summary.id === shownId, views.activityOf(hit.summary.id)),
+  const choice = await choose(needs.search, summaries, (summary) =>
+    describe(summary, summary.id === shownId, views.activityOf(summary.id)),
   );
   if (!choice) return;
-  const { summary, match } = choice.row;
+  const { summary, place } = choice.row;
   if (choice.button) {
-    await (choice.button === RENAME ? rename(summary, needs) : remove(summary, erasure));
+    await (choice.button === RENAME ? askAndRename(summary, needs) : remove(summary, erasure));
     if ((await store.list()).length > 0) await showHistory(view, webviews, needs);
     return;
   }
-  await view.open(summary.id);
-  if (match) view.presenter.find(choice.query, 0, match.id);
+  await openAt(view, summary.id, place);
   await webviews.focus(view, 'message');
 }
 
-function choose(store: Store, summaries: Summary[], rowFor: (hit: Hit) => Row): Promise<Choice | undefined> {
+function choose(
+  history: HistorySearch,
+  summaries: Summary[],
+  rowFor: (summary: Summary) => Row,
+): Promise<Choice | undefined> {
   const list = vscode.window.createQuickPick<Row>();
   let searching = new AbortController();
 
   /** Titles match at once; matches in the text join them as the scan finds them. */
-  async function search(query: string): Promise<void> {
+  async function search(text: string): Promise<void> {
     searching.abort();
     const { signal } = (searching = new AbortController());
-    const pattern = literalPattern(query);
-    const rows = new Map(
-      summaries.filter(({ title }) => pattern.test(title)).map((summary) => [summary, rowFor({ summary })]),
-    );
-    let drawnAt = 0;
-    const draw = (): void => {
-      const active = list.activeItems[0]?.summary;
-      list.items = summaries.flatMap((summary) => rows.get(summary) ?? []);
-      const kept = drawnAt > 0 && active && rows.get(active);
-      if (kept) list.activeItems = [kept];
-      drawnAt = Date.now();
-    };
-    draw();
-    list.busy = query !== '';
-    if (!query) return;
-    for await (const hit of searchHistory(store, summaries, query, signal)) {
-      rows.set(hit.summary, rowFor(hit));
-      if (Date.now() - drawnAt > REDRAW_INTERVAL_MS) draw();
+    const query = readQuery(text);
+    list.busy = query.length > 0;
+    if (query.length === 0) return void (list.items = summaries.map(rowFor));
+    let isFirst = true;
+    for await (const { hits, left } of history.search(summaries, query, signal)) {
+      // A row that the user has moved to stays active while more hits come.
+      const active =
+        isFirst || list.activeItems[0] === list.items[0] ? undefined : list.activeItems[0]?.summary;
+      list.items = hits.slice(0, MOST_HITS).map((hit) => {
+        const found = excerptOf(hit, query);
+        return {
+          ...rowFor(hit.summary),
+          place: found?.place,
+          detail: found && withoutIcons(found.excerpt.join('')),
+        };
+      });
+      if (active) list.activeItems = list.items.filter(({ summary }) => summary === active);
+      list.busy = left > 0;
+      isFirst = false;
     }
-    if (signal.aborted) return;
-    draw();
-    list.busy = false;
   }
 
   return new Promise<Choice | undefined>((resolve, reject) => {
     list.title = 'Show History';
     list.placeholder = 'Search titles and messages';
     list.onDidChangeValue((value) => search(value.trim()).catch(reject));
-    list.onDidAccept(
-      () => list.selectedItems[0] && resolve({ row: list.selectedItems[0], query: list.value.trim() }),
-    );
-    list.onDidTriggerItemButton(({ item, button }) => resolve({ row: item, query: '', button }));
+    list.onDidAccept(() => list.selectedItems[0] && resolve({ row: list.selectedItems[0] }));
+    list.onDidTriggerItemButton(({ item, button }) => resolve({ row: item, button }));
     list.onDidHide(() => resolve(undefined));
     search('').catch(reject);
     list.show();
@@ -94,36 +93,30 @@ function choose(store: Store, summaries: Summary[], rowFor: (hit: Hit) => Row): 
   });
 }
 
-function describe(hit: Hit, isCurrent: boolean, activity: Activity | undefined): Row {
-  const { title, activeAt, exchanges, bytes } = hit.summary;
-  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+function describe(summary: Summary, isCurrent: boolean, activity: Activity | undefined): Row {
+  const { title, activeAt } = summary;
   return {
-    ...hit,
+    summary,
     label: withoutIcons(title || UNTITLED),
     description: [
       ...(activity ? [ACTIVITY_MARKS[activity]] : []),
       age(activeAt, Date.now()),
-      plural(exchanges, 'exchange'),
-      size,
+      sizeOf(summary),
       ...(isCurrent ? ['current'] : []),
     ].join(' · '),
-    detail: hit.match && withoutIcons(hit.match.snippet),
     alwaysShow: true,
     buttons: [RENAME, DELETE],
   };
 }
 
-async function rename({ id, title }: Summary, { store, system, editor }: Needs): Promise<void> {
+async function askAndRename({ id, title }: Summary, needs: Needs): Promise<void> {
   const typed = await vscode.window.showInputBox({
     title: 'Rename Conversation',
     prompt: 'Leave it empty to use the first message',
     value: title,
   });
   // An unchanged title would be stored as the user's own, and outlive the message that it quotes.
-  if (typed === undefined || typed === title) return;
-  await store.append(id, [stamp({ type: 'title', text: typed.trim().toWellFormed() }, system)], {
-    persist: editor.settings()['history.persist'],
-  });
+  if (typed !== undefined && typed !== title) await rename(id, typed, needs);
 }
 
 async function remove(summary: Summary, erasure: Erasure): Promise<void> {

@@ -1,110 +1,153 @@
-/** Import History, and Recover History from Another Workspace. */
-import { createHash } from 'node:crypto';
-import { setImmediate as breathe } from 'node:timers/promises';
+/** Import History, and Import from Other Tools. */
+import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
-import type { Report } from '../../chat/history/report';
-import {
-  describeArrival,
-  removableCopies,
-  removeOldCopies,
-  importRecords,
-} from '../../chat/history/transfer';
-import type { OldCopy, Store } from '../../chat/ports/store';
-import { causeOfFileError } from '../../core/file-error';
-import { formatCount, plural } from '../../core/text';
-import { type ImportResult, MAX_IMPORT_BYTES, readImport } from '../../core/import/read-import';
+import { findChats, recordsOf } from '../../chat/history/other-tools';
+import { UNTITLED } from '../../chat/history/report';
+import { type Arrival, describeArrival, importRecords, withNotes } from '../../chat/history/transfer';
+import type { Importer, SearchRoots } from '../../chat/ports/importer';
 import type { View } from '../../chat/view/view';
+import { causeOfFileError } from '../../core/file-error';
+import type { ImportResult } from '../../core/import/read-import';
+import type { ImportSummary } from '../../core/import/summary';
+import { plural } from '../../core/text';
+import { localTime } from '../local-time';
+import { showError, withCancellableProgress, withoutIcons } from '../notifications';
 import type { Webviews } from '../views/webviews';
-import { showError, showInfo, withCancellableProgress, withoutIcons } from '../notifications';
 import { showReport } from './show-report';
 
-type Needs = Pick<Chat, 'store' | 'editor' | 'report'>;
+export interface Importing {
+  load: () => Promise<Importer>;
+  /** The editor's `User` folder. */
+  userFolder: string;
+}
 
-const MEGABYTE = 1024 * 1024;
-/** How long reading may keep the extension host to itself. */
-const TURN_MS = 16;
+type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'notes'>;
 
-export async function importHistory(view: View, webviews: Webviews, needs: Needs): Promise<void> {
+export async function importHistory(
+  view: View,
+  webviews: Webviews,
+  { load }: Importing,
+  needs: Needs,
+): Promise<void> {
   const [file] = (await vscode.window.showOpenDialog({ title: 'Import History', openLabel: 'Import' })) ?? [];
   if (!file) return;
   const name = file.path.split('/').at(-1);
-  await withCancellableProgress(`Importing ${name}`, async (signal, advance) => {
-    const result = await read(file, signal, advance);
-    if (!result) return;
-    if (!result.ok) return showError(`${name} was not imported. ${result.problem}`);
-    const arrival = await importRecords(needs, view, result.records, signal);
-    const changes = arrival.added > 0 ? result.changes : [];
-    const report = describeArrival('Imported', arrival, signal);
-    void showReport({ ...report, text: [report.text, ...changes].join(' ') });
-    await webviews.reveal(view);
-  });
-}
-
-export async function recoverHistory(view: View, webviews: Webviews, needs: Needs): Promise<void> {
-  const { store } = needs;
-  const workspaces = await store.otherWorkspaces();
-  if (workspaces.length === 0) return showInfo('No other workspace has a history.');
-  const items = workspaces.map(({ key, name, location, missing, conversations }) => ({
-    key,
-    label: withoutIcons(name),
-    description: `${missing ? 'missing · ' : ''}${plural(conversations, 'conversation')}`,
-    detail: withoutIcons(location),
-  }));
-  const chosen = await vscode.window.showQuickPick(items, {
-    title: 'Recover History from Another Workspace',
-    placeHolder: 'Its conversations are copied here',
-    matchOnDetail: true,
-  });
-  if (!chosen) return;
-  await withCancellableProgress('Recovering history', async (signal) => {
-    const report = describeArrival(
-      'Recovered',
-      await importRecords(needs, view, store.readWorkspace(chosen.key), signal),
-      signal,
+  const result = await unlessCancelled(`Reading ${name}`, async (signal, advance): Promise<ImportResult> => {
+    let stats: vscode.FileStat;
+    try {
+      stats = await vscode.workspace.fs.stat(file);
+    } catch (error) {
+      return { ok: false, problem: `It could not be read: ${causeOfFileError(error)}.` };
+    }
+    const source = { path: file.fsPath, size: stats.size, modifiedAt: stats.mtime };
+    const elsewhere = file.scheme !== 'file' && { load: () => vscode.workspace.fs.readFile(file) };
+    return (await load()).readChatFile(
+      { ...source, ...elsewhere },
+      { now: needs.system.now(), signal, advance },
     );
-    offerRemoval(store, report, await removableCopies(store, chosen.key)).catch(needs.report);
+  });
+  if (!result) return;
+  if (!result.ok) return showError(`${name} was not imported. ${result.problem}`);
+  const { conversations, changes, notes } = result;
+  // Cairn's own export is a backup, which comes back whole.
+  const isChoice = conversations.length > 1 && result.isFromOtherTool;
+  const chosen = isChoice
+    ? await tick('Import History', conversations)
+    : new Set(conversations.map(({ id }) => id));
+  if (!chosen) return;
+  await withCancellableProgress(`Importing ${name}`, async (signal, advance) => {
+    const records = result.records.filter(({ id }) => chosen.has(id));
+    const arrival = await importRecords(needs, view, records, signal, (done) =>
+      advance(done / records.length),
+    );
+    report(signal.aborted ? arrival : await withNotes(arrival, needs.notes, notes), changes, signal);
   });
   await webviews.reveal(view);
 }
 
-async function offerRemoval(store: Store, report: Report, copies: OldCopy[]): Promise<void> {
-  const text = `${report.text} The other workspace keeps its copy.`;
-  if (await showReport({ ...report, text }, copies.length > 0 ? 'Remove the Old Copy' : undefined))
-    await showReport(await removeOldCopies(store, copies));
+export async function importFromTools(
+  view: View,
+  webviews: Webviews,
+  importing: Importing,
+  needs: Needs,
+): Promise<void> {
+  const importer = await importing.load();
+  const found = await unlessCancelled("Looking for this workspace's chats", (signal, advance) =>
+    findChats(importer, rootsOf(importing.userFolder), { now: needs.system.now(), signal, advance }),
+  );
+  if (!found) return;
+  const { chats, problems } = found;
+  if (chats.length === 0) {
+    const text =
+      'No chats of other tools were found for this workspace. Import History takes a file that you choose.';
+    return void showReport({
+      count: 0,
+      text: [text, ...problems].join(' '),
+      isComplete: problems.length === 0,
+    });
+  }
+  const chosen = await tick('Import from Other Tools', chats);
+  if (!chosen) return;
+  await withCancellableProgress('Importing', async (signal, advance) => {
+    const remarks = { changes: [], problems };
+    const ticked = chats.filter(({ id }) => chosen.has(id));
+    const records = recordsOf(importer, ticked, { now: needs.system.now(), signal }, remarks);
+    const arrival = await importRecords(needs, view, records, signal, (done) =>
+      advance(done / ticked.length),
+    );
+    report({ ...arrival, problems: [...(arrival.problems ?? []), ...problems] }, remarks.changes, signal);
+  });
+  await webviews.reveal(view);
 }
 
-/** Undefined if the user cancels. */
-async function read(
-  file: vscode.Uri,
-  signal: AbortSignal,
-  advance: (share: number) => void,
-): Promise<ImportResult | undefined> {
-  let bytes: Uint8Array;
-  try {
-    const { size } = await vscode.workspace.fs.stat(file);
-    if (size > MAX_IMPORT_BYTES) {
-      return {
-        ok: false,
-        problem: `It is ${formatCount(Math.ceil(size / MEGABYTE))} MB, and the limit is ${MAX_IMPORT_BYTES / MEGABYTE} MB.`,
-      };
-    }
-    bytes = await vscode.workspace.fs.readFile(file);
-  } catch (error) {
-    return { ok: false, problem: `It could not be read: ${causeOfFileError(error)}.` };
-  }
-  const reading = readImport(bytes, {
-    now: Date.now(),
-    digest: (text) => createHash('sha256').update(text).digest('hex'),
+function report(arrival: Arrival, changes: string[], signal: AbortSignal): void {
+  const described = describeArrival('Imported', arrival, signal);
+  void showReport({
+    ...described,
+    text: [described.text, ...(described.count > 0 ? changes : [])].join(' '),
   });
-  let turnEnd = 0;
-  while (!signal.aborted) {
-    const step = reading.next();
-    if (step.done) return step.value;
-    if (performance.now() < turnEnd) continue;
-    advance(step.value);
-    await breathe();
-    turnEnd = performance.now() + TURN_MS;
-  }
-  return undefined;
+}
+
+/** Undefined if the user cancels, or ticks none. */
+async function tick(title: string, conversations: ImportSummary[]): Promise<Set<string> | undefined> {
+  const items = conversations
+    .toSorted((a, b) => b.at - a.at)
+    .map(({ id, title: name, at, typed, source }) => ({
+      id,
+      label: withoutIcons(name || UNTITLED),
+      description: [source, localTime(at), plural(typed, 'message')].join(' · '),
+      picked: true,
+    }));
+  const ticked = await vscode.window.showQuickPick(items, {
+    title,
+    placeHolder: 'Tick the conversations to import',
+    canPickMany: true,
+    matchOnDescription: true,
+    ignoreFocusOut: true,
+  });
+  return ticked?.length ? new Set(ticked.map(({ id }) => id)) : undefined;
+}
+
+function unlessCancelled<Result>(
+  title: string,
+  work: (signal: AbortSignal, advance: (share: number) => void) => Promise<Result>,
+): Thenable<Result | undefined> {
+  return withCancellableProgress(title, (signal, advance) =>
+    work(signal, advance).catch((error: unknown) => {
+      if (signal.aborted) return undefined;
+      throw error;
+    }),
+  );
+}
+
+function rootsOf(userFolder: string): SearchRoots {
+  const { workspaceFolders = [], workspaceFile } = vscode.workspace;
+  return {
+    home: homedir(),
+    userFolder,
+    variables: process.env,
+    folders: workspaceFolders.flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : [])),
+    workspaceFile: workspaceFile?.fsPath,
+  };
 }

@@ -30,7 +30,8 @@ export function createEditor(
     confirmErasure,
     showError,
 
-    run: async (command) => vscode.commands.executeCommand(`cairn.${command}`),
+    run: async (command, conversations) =>
+      vscode.commands.executeCommand(`cairn.${command}`, { conversations }),
     copy: async (text) => vscode.env.clipboard.writeText(text),
     openLink: async (url) => void (await vscode.env.openExternal(vscode.Uri.parse(url, true))),
     openAttachment: (attachment) =>

@@ -29,11 +29,12 @@ export function createKeys(secrets: vscode.SecretStorage): Keys {
 }
 
 /** A workspace is its saved .code-workspace file, else its first folder, else "no folder". */
-export function workspaceIdentity(): { uri: string; name: string; path?: string } {
+export function workspaceIdentity(): { uri: string; name: string; path?: string; folderUris?: string[] } {
   const { workspaceFile, workspaceFolders } = vscode.workspace;
   const uri =
     workspaceFile && workspaceFile.scheme !== 'untitled' ? workspaceFile : workspaceFolders?.[0]?.uri;
   if (!uri) return { uri: '', name: 'No folder' };
   const name = uri.path.split('/').findLast(Boolean) ?? uri.path;
-  return { uri: uri.toString(), name, ...(uri.scheme === 'file' && { path: uri.fsPath }) };
+  const folderUris = workspaceFolders?.map((folder) => folder.uri.toString());
+  return { uri: uri.toString(), name, folderUris, ...(uri.scheme === 'file' && { path: uri.fsPath }) };
 }

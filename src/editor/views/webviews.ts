@@ -57,7 +57,7 @@ export class Webviews {
   }
 
   /** Shows the view and puts the focus in it, on `target` if one is named. */
-  async focus(view: View, target?: 'message' | 'find'): Promise<void> {
+  async focus(view: View, target?: 'message' | 'find' | 'history'): Promise<void> {
     if (target) view.presenter.tell({ type: 'focus', target });
     this.needs.views.markUsed(view);
     const tab = this.tabs.get(view);

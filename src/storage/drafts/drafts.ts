@@ -117,9 +117,10 @@ export class Drafts {
     });
   }
 
-  /** Brings the files up to date. What fails is tried again next time. */
-  save(): Promise<void> {
+  /** Brings the files up to date. What fails is tried again next time. Gives whether it wrote one. */
+  save(): Promise<boolean> {
     return this.exclusively(async () => {
+      let hasWritten = false;
       for (const name of [...this.unwritten]) {
         const kept = this.byName.get(name);
         const file = new DraftFile(this.folder, name);
@@ -127,6 +128,7 @@ export class Drafts {
           if (kept && !kept.memoryOnly) {
             await file.write(kept.draft);
             kept.draft = { ...kept.draft, hasFile: true };
+            hasWritten = true;
           } else {
             await file.remove();
           }
@@ -135,6 +137,7 @@ export class Drafts {
         }
         if (this.byName.get(name) === kept) this.unwritten.delete(name);
       }
+      return hasWritten;
     });
   }
 

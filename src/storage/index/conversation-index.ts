@@ -8,9 +8,11 @@ import { Journal } from '../journal/journal';
 import { TOMBSTONE } from '../journal/journal-format';
 import { type JournalFile, journalFile, journalFiles, nameOf } from '../layout';
 import { Lock } from '../journal/lock';
+import { excerpt } from '../../core/text';
 import { serial } from '../../core/serial';
 
 const VERSION = 1;
+const LABEL_LENGTH = 60;
 
 export const rowSchema = v.object({
   id: v.string(),
@@ -19,6 +21,13 @@ export const rowSchema = v.object({
   exchanges: v.number(),
   bytes: v.number(),
   modifiedAt: v.number(),
+  /** A row without it is from before this and the fields below, and is made again. */
+  milestones: v.optional(v.number(), -1),
+  lastMilestone: v.optional(v.string()),
+  source: v.optional(v.string()),
+  origin: v.optional(v.object({ id: v.string(), by: v.picklist(['handoff', 'fork']) })),
+  starred: v.optional(v.boolean()),
+  arrivedAt: v.optional(v.number()),
   /** Only version 1 writes 'newer-format'. */
   unlisted: v.optional(v.picklist(['empty', 'newer-format'])),
 });
@@ -27,8 +36,26 @@ const indexSchema = v.object({ version: v.literal(VERSION), rows: v.array(rowSch
 export type Row = v.InferOutput<typeof rowSchema>;
 
 export function summarise(id: string, conversation: Conversation, bytes: number): Summary {
-  const { title, activeAt, exchanges } = conversation;
-  return { id, title, activeAt, exchanges: exchanges.length, bytes };
+  const { title, activeAt, exchanges, milestones, imported, handoff, forkedFrom, isStarred, arrivedAt } =
+    conversation;
+  const lastMilestone = excerpt(milestones.at(-1)?.entry.label ?? '', LABEL_LENGTH);
+  // A fork has a copy of its original's handoff.
+  const origin: Summary['origin'] = forkedFrom
+    ? { id: forkedFrom.entry.from, by: 'fork' }
+    : handoff && { id: handoff.from, by: 'handoff' };
+  return {
+    id,
+    title,
+    activeAt,
+    exchanges: exchanges.length,
+    bytes,
+    milestones: milestones.length,
+    ...(lastMilestone && { lastMilestone }),
+    ...(imported && { source: excerpt(imported.source, LABEL_LENGTH) }),
+    ...(origin && { origin }),
+    ...(isStarred && { starred: true }),
+    ...(arrivedAt > 0 && { arrivedAt }),
+  };
 }
 
 /** The journals that are not tombstones. None is opened. */
@@ -147,7 +174,7 @@ function rowOf(journal: Journal, conversation: Conversation, { size, modifiedAt 
 
 function describes(row: Row, file: JournalFile | undefined): boolean {
   // A window of version 1 that is still open says this of every journal that we write.
-  if (row.unlisted === 'newer-format') return false;
+  if (row.unlisted === 'newer-format' || row.milestones < 0) return false;
   return row.bytes === file?.size && row.modifiedAt === file.modifiedAt;
 }
 

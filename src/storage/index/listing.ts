@@ -1,10 +1,13 @@
 /** Lists a workspace's conversations: the index, with what this window has in memory laid over it. */
 import type { Summary } from '../../chat/ports/store';
+import { idAfter } from '../adopt';
 import { Journal } from '../journal/journal';
 import type { Replicas } from '../journal/replicas';
 import { nameOf } from '../layout';
 import { totalBytes } from '../state-cache/byte-budget';
 import { type ConversationIndex, unclearedJournals, newestFirst, summarise } from './conversation-index';
+
+const MOST_UNDOS_FOLLOWED = 10;
 
 export async function listConversations(replicas: Replicas, index: ConversationIndex): Promise<Summary[]> {
   const rows = new Map((await index.rows()).map((row) => [nameOf(row.id), row]));
@@ -21,9 +24,21 @@ export async function listConversations(replicas: Replicas, index: ConversationI
     listed.set(journal.name, { ...summary, modifiedAt: rows.get(journal.name)?.modifiedAt });
   }
   await index.saveIfBehind();
-  return [...listed.values()]
-    .sort(newestFirst)
-    .map(({ id, title, activeAt, exchanges, bytes }) => ({ id, title, activeAt, exchanges, bytes }));
+  return withOriginsFound([...listed.values()].sort(newestFirst));
+}
+
+/** Undo gives a conversation a new id, and a link to it still has the old one. */
+function withOriginsFound(summaries: Summary[]): Summary[] {
+  const ids = new Set(summaries.map(({ id }) => id));
+  return summaries.map((summary) => {
+    const { origin } = summary;
+    if (!origin || ids.has(origin.id)) return summary;
+    for (let id = origin.id, undone = 0; undone < MOST_UNDOS_FOLLOWED; undone++) {
+      id = idAfter(id);
+      if (ids.has(id)) return { ...summary, origin: { ...origin, id } };
+    }
+    return summary;
+  });
 }
 
 /** The conversation whose journal changed last. Only that journal's header is read. */

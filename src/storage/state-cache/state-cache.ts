@@ -10,6 +10,7 @@ const TITLES_IN_STATE = 50;
 
 interface StateCacheOptions {
   memento: Memento;
+  workspace: string;
   replicas: Replicas;
   index: ConversationIndex;
   drafts: Drafts;
@@ -18,6 +19,7 @@ interface StateCacheOptions {
   isNewer: boolean;
   /** Whether a save has failed and should be tried again. */
   needsRetry: () => boolean;
+  onDraftWritten: () => Promise<void>;
 }
 
 export class StateCache {
@@ -59,11 +61,18 @@ export class StateCache {
     await this.syncAll();
     if (needsRetry()) this.writer.writeAgainLater();
     await drafts.dropErased();
-    await drafts.save();
+    if (await drafts.save()) await this.options.onDraftWritten();
     const titles = await index.newest(TITLES_IN_STATE).catch(() => []);
     if (isNewer) return undefined;
     const { currentId } = this;
     const current = currentId === undefined ? undefined : replicas.find(currentId);
-    return buildState({ currentId, current, replicas: replicas.all(), drafts: drafts.storable(), titles });
+    const state = buildState({
+      currentId,
+      current,
+      replicas: replicas.all(),
+      drafts: drafts.storable(),
+      titles,
+    });
+    return { ...state, workspace: this.options.workspace };
   }
 }

@@ -16,6 +16,7 @@ interface Grouping {
   /** Entries that belong to no exchange. */
   ungrouped: Entry[];
   title?: Entry;
+  star?: Entry;
 }
 
 const groupings = new WeakMap<Conversation, Grouping>();
@@ -30,7 +31,7 @@ export function excerptOf(
   room: ByteBudget,
   spare: number,
 ): { entries: Entry[]; partial: boolean } {
-  const { positions, groups, ungrouped, title } = groupingOf(conversation);
+  const { positions, groups, ungrouped, title, star } = groupingOf(conversation);
   const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? 0;
   const taken = new Set(unsaved.map(({ id }) => id));
   const chosen: Entry[] = [];
@@ -48,7 +49,8 @@ export function excerptOf(
   const groupOf = ({ id }: { id: string }): Entry[] => groups.get(id) ?? [];
 
   const { essential, setup, project, handoff, trim, model, carried, queue, pinned, exchanges } = conversation;
-  for (const entry of [essential, setup, title, project, handoff, trim, model]) if (entry) choose([entry]);
+  for (const entry of [essential, setup, title, star, conversation.imported, project, handoff, trim, model])
+    if (entry) choose([entry]);
   for (const entry of conversation.reach.attached.values()) choose([entry]);
   for (const each of [...queue, ...carried.values(), ...pinned]) choose(groupOf(each));
 
@@ -85,6 +87,7 @@ function groupingOf(conversation: Conversation): Grouping {
   for (const entry of conversation.entries.slice(positions.size)) {
     positions.set(entry.id, positions.size);
     if (entry.type === 'title') grouping.title = entry;
+    if (entry.type === 'star') grouping.star = entry;
     const owner = ownerOf(entry);
     if (owner === undefined) {
       ungrouped.push(entry);

@@ -38,6 +38,8 @@ const currentSchema = v.object({
 
 const stateSchema = v.object({
   version: v.picklist([1, STATE_VERSION]),
+  /** The key of the workspace that wrote it. */
+  workspace: v.fallback(v.optional(v.string()), undefined),
   unsaved: listOf(v.object({ id: v.string(), entries: entriesSchema })),
   /** Some of what was unsaved did not fit. */
   unsavedCut: v.fallback(v.optional(v.boolean()), undefined),

@@ -6,6 +6,7 @@ import { post, rememberConversation, rememberedConversation } from '../host';
 import { openDraft, restoreText, settleSend, showEarlierMessage } from './draft';
 import { closeFind, openFind, showFound } from './find';
 import { requestFocus } from './focus';
+import { closeHistory, openHistory, recent, showHistory } from './history';
 import { attachEncodedImage } from './images';
 import { closeMentions, showMentions } from './mentions';
 import { announceEndings, isFollowing } from './reading';
@@ -62,8 +63,9 @@ function apply(update: Update): void {
     case 'delta':
     case 'status':
     case 'handoff-text':
-    case 'preview':
       return;
+    case 'preview':
+      return update.preview && !before.preview ? closeHistory() : undefined;
     case 'send-result':
       return settleSend(update.token, update.accepted);
     case 'draft':
@@ -71,7 +73,14 @@ function apply(update: Update): void {
     case 'restore-text':
       return restoreText(update.text);
     case 'focus':
+      if (update.target === 'history') return openHistory();
+      closeHistory();
       return update.target === 'find' ? openFind() : requestFocus(update.target);
+    case 'history':
+      return showHistory(update.history);
+    case 'recent':
+      recent.value = update.recent;
+      return;
     case 'found':
       return showFound(update);
     case 'completions':

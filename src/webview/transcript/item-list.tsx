@@ -12,6 +12,7 @@ import { found } from '../state/find';
 import { postAndFocusBox } from '../state/focus';
 import { screen } from '../state/screen';
 import { deleteAction, pinAction } from './actions';
+import { DayLine } from './day-line';
 import { ExchangeView } from './exchange';
 import { showMatches } from './matches';
 
@@ -47,6 +48,7 @@ function ItemView({ id }: { id: string }): VNode {
 
   return (
     <div class={match?.query === '' ? 'item revealed' : 'item'} ref={element}>
+      <DayLine id={id} />
       {item && draw(item)}
     </div>
   );

@@ -1,24 +1,12 @@
 /** Finds this workspace's chat files in other tools' usual places. It only reads. */
 import { open, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
+import type { ChatFile, SearchRoots } from '../../chat/ports/importer';
 import { chunksOf, decodeStart } from '../../core/import/decode';
 import { parsed } from '../../core/import/json-values';
-import type { Place, Roots, Tie } from '../../core/import/source';
+import type { Place, Tie } from '../../core/import/source';
 import { SOURCES } from '../../core/import/sources/list';
 import { isWithin } from './locations';
-
-export interface ChatFile {
-  /** The tool's name. */
-  source: string;
-  path: string;
-  size: number;
-  modifiedAt: number;
-}
-
-export interface SearchRoots extends Roots {
-  /** The path of the .code-workspace file, to which the editor ties the chats of a saved workspace. */
-  workspaceFile?: string;
-}
 
 /** Most files name their folder at once. A few begin with a long message. */
 const START_BYTES = [1 << 14, 1 << 20];

@@ -6,7 +6,7 @@ import {
   describeArrival,
   removableCopies,
   removeOldCopies,
-  importRecords,
+  importRecords, recordsToExport,
 } from '../../../src/chat/history/transfer.ts';
 import { createStore } from '../../../src/storage/store.ts';
 import { folderOf } from '../../../src/storage/workspaces.ts';
@@ -63,7 +63,7 @@ for (const [kind, isHit] of [
       for (const record of RECORDS) {
         const id = await store.locate(record.id);
         if (id === undefined) continue;
-        assert.deepEqual(await store.read(id), record.entries);
+        assert.deepEqual((await recordsToExport(store, id)).records[0].entries, record.entries);
         whole.push(record);
       }
       await store.flush();

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { searchHistory } from '../../../src/chat/history/search.ts';
 import { recordsToExport, importRecords } from '../../../src/chat/history/transfer.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
+import { readQuery } from '../../../src/core/search/query.ts';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
 import { importFile } from '../../support/import-fuzz.mjs';
@@ -224,21 +224,19 @@ describe('the history', () => {
     const snippets = async (stopsEarly) => {
       const found = [];
       const cancelling = new AbortController();
-      for await (const { match } of searchHistory(
-        window.store,
-        await window.store.list(),
-        'a.b',
+      const summaries = await window.store.list();
+      for await (const { hits } of window.chat.search.search(
+        summaries,
+        readQuery('a.b'),
         cancelling.signal,
       )) {
-        found.push(match.snippet);
+        found.push(hits.map(({ summary }) => summary.title));
         if (stopsEarly) cancelling.abort();
       }
       return found;
     };
-    assert.deepEqual(
-      [await snippets(false), await snippets(true)],
-      [['It is A.B here.', 'about a.b'], ['It is A.B here.']],
-    );
+    assert.deepEqual(await snippets(true), [['about a.b']]);
+    assert.deepEqual((await snippets(false)).at(-1), ['about a.b', 'other']);
   });
 
   describe('of a long conversation', () => {

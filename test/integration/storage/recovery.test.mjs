@@ -65,6 +65,7 @@ describe('adopting and recovering', () => {
       missing: true,
       lookalike: true,
       conversations: 2,
+      drafts: 0,
     });
     assert.deepEqual([blog.missing, blog.lookalike], [false, false]);
     assert.deepEqual(await recover(store, key), ['newer', 'older']);
@@ -77,7 +78,9 @@ describe('adopting and recovering', () => {
     const shop = project('shop', 'https://example.com/acme/shop');
     await disk.write('a', exchange('before'), { workspace: shop });
     const file = path.join(shop.path, 'all.code-workspace');
-    const { store } = disk.window({ workspace: { uri: `file://${file}`, name: 'all', path: file } });
+    const { store } = disk.window({
+      workspace: { uri: `file://${file}`, name: 'all', path: file, folderUris: [shop.uri] },
+    });
     const [found] = await store.otherWorkspaces();
     assert.equal(found.lookalike, true);
     assert.deepEqual(await recover(store, found.key), ['before']);

@@ -57,7 +57,7 @@ describe("finding other tools' chats", () => {
     const before = snapshot();
     assert.deepEqual(await pathsFound(), own.sort());
     for (const file of await findChatFiles(roots)) {
-      const { conversations } = await readChatFile(file, 1);
+      const { conversations } = await readChatFile(file, { now: 1 });
       assert.deepEqual(
         conversations.map(({ source, typed }) => [source, typed]),
         [[file.source, 2]],
@@ -98,10 +98,10 @@ describe("finding other tools' chats", () => {
     const written = new Date(2024, 5, 1);
     fs.utimesSync(write('.continue/sessions/s.json', chatIn('continue.json', folder)), written, written);
     const [file] = await findChatFiles(roots);
-    assert.equal((await readChatFile(file, 1)).conversations[0].at, written.getTime());
-    await assert.rejects(readChatFile(file, 1, AbortSignal.abort()), { name: 'AbortError' });
+    assert.equal((await readChatFile(file, { now: 1 })).conversations[0].at, written.getTime());
+    await assert.rejects(readChatFile(file, { now: 1, signal: AbortSignal.abort() }), { name: 'AbortError' });
     fs.rmSync(file.path);
-    assert.match((await readChatFile(file, 1)).problem, /could not be read/);
+    assert.match((await readChatFile(file, { now: 1 })).problem, /could not be read/);
   });
 
   it('compares folders in any spelling', () => {

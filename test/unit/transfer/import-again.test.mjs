@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
+import { runAtOnce } from '../../../src/core/recall/steps.ts';
 import { newEntries } from '../../../src/core/import/new-entries.ts';
 import { importFile, nextRequest, toolFixture } from '../../support/import-fuzz.mjs';
 
@@ -15,7 +16,7 @@ const lineStarts = (name) =>
   ).map((lines) => lines.join('\n'));
 
 function importInto(conversation, file) {
-  const added = newEntries(conversation, recordOf(file));
+  const added = runAtOnce(newEntries(conversation, recordOf(file)));
   for (const entry of added) conversation.add(entry);
   return added;
 }
@@ -49,7 +50,7 @@ describe('importing a file again', () => {
           sent(new Conversation(whole.entries)),
         );
         assert.deepEqual(
-          newEntries(new Conversation(entries), whole),
+          runAtOnce(newEntries(new Conversation(entries), whole)),
           new Conversation([...entries, ...whole.entries]).entries.slice(entries.length),
         );
       }

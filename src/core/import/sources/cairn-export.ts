@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { type Entry, entrySchema } from '../../conversation/entries';
 import { carriedLine, readEntry } from '../../conversation/read-entry';
 import { verbatimLines } from '../../export/verbatim-lines';
+import { type Note, noteSchema } from '../../notes';
 import { excerpt } from '../../text';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../../export/record';
 import { EntryRepairs } from '../entry-repairs';
@@ -22,6 +23,16 @@ export function isMarkdownExport(text: string): boolean {
     /^# (?!aider chat started)/.test(text) &&
     /^## (?:You|Handoff from an earlier conversation) · /m.test(text)
   );
+}
+
+export function readNotes(values: TopValue[]): Note[] {
+  const given = values.flatMap(({ value }) => (isExport(value) ? (value.notes ?? []) : []));
+  return given.map((value, index) => {
+    const note = v.safeParse(noteSchema, value);
+    if (!note.success)
+      throw new Unreadable(`Cannot read note ${index + 1}: it needs an "id", an "at" and a "text".`);
+    return note.output;
+  });
 }
 
 export function* readExport(

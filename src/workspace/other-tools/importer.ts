@@ -1,0 +1,3 @@
+/** The entry of the importer's bundle. */
+export { findChatFiles } from './find-chat-files';
+export { readChatFile } from './read-chat-file';

@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { runAtOnce } from '../../../src/core/recall/steps.ts';
+import { marked, markedExcerpt } from '../../../src/core/search/marks.ts';
+import { matchOf } from '../../../src/core/search/match.ts';
+import { readQuery } from '../../../src/core/search/query.ts';
+import { buildWordList } from '../../../src/core/search/word-list.ts';
+import { History } from '../../support/history.mjs';
+
+function search(query, messages, title = '') {
+  const history = new History();
+  for (const message of messages) history.exchange(message);
+  return matchOf(readQuery(query), title, runAtOnce(buildWordList(history.conversation)));
+}
+
+const bracketed = (pieces) => pieces.map((piece, index) => (index % 2 ? `[${piece}]` : piece)).join('');
+
+/** The excerpt with its marks in brackets, or undefined if nothing is found. */
+function shown(query, text) {
+  const match = search(query, [text]);
+  return match && bracketed(markedExcerpt(match.passage.text, readQuery(query)));
+}
+
+describe("the user's search of the history", () => {
+  for (const [query, text, expected] of [
+    ['750 lru', 'cap the LRU cache at 750', 'cap the [LRU] cache at [750]'],
+    ['LRU 751', 'cap the LRU cache at 750', undefined],
+    ['cafe', 'Zum Café, bitte', 'Zum [Café], bitte'],
+    ['CAFÉ noir', 'cafe\u0301 cre\u0300me noir', '[cafe\u0301] cre\u0300me [noir]'],
+    ['strasse zwei', 'Große Straße zwei', 'Große [Straße] [zwei]'],
+    ['ПРИВЕТ', 'Он сказал привет', 'Он сказал [привет]'],
+    ['istanbul x', 'İstanbul X', '[İstanbul] [X]'],
+    ['缓存', '把缓存上限设为750', '把[缓存]上限设为750'],
+    ['LRU缓存', '缓存用 LRU', '[缓存]用 [LRU]'],
+    ['数据库', '数据 据库', undefined],
+    ['データ', 'ﾃﾞｰﾀを読む', '[ﾃﾞｰﾀ]を読む'],
+    ['캐시', '캐시를 비우세요', '[캐시]를 비우세요'],
+    ['ca', 'a local cache', 'a local [ca]che'],
+    ['parserow', 'see src/parseRow.ts', 'see src/[parseRow].ts'],
+    ['cache?', 'the cache is full', 'the [cache] is full'],
+    ['"LRU cache"', 'the **LRU**\ncache', 'the **[LRU** cache]'],
+    ['"cache LRU"', 'the LRU cache', undefined],
+    ['“lru ca', 'the LRU cache', 'the [LRU ca]che'],
+    ['c++', 'C is not C++', 'C is not [C++]'],
+    ['c++', 'only C here', undefined],
+    ['=>', 'x => y', 'x [=>] y'],
+    ['🎉', 'done 🎉', 'done [🎉]'],
+    ['a.b', 'axb', undefined],
+  ]) {
+    it(`gives ${JSON.stringify(expected)} for ${query}`, () => assert.equal(shown(query, text), expected));
+  }
+
+  it('needs every word, but not in one message', () => {
+    assert.ok(search('heron walrus', ['a heron', 'a walrus']));
+    assert.ok(search('heron walrus', ['a heron'], 'Walrus notes'));
+    assert.equal(search('heron walrus', ['a heron', 'a seal']), undefined);
+  });
+
+  it('ranks words that stand together over scattered ones, and a whole word over a part', () => {
+    const scores = [
+      ['the port number'],
+      ['number of the port'],
+      ['number of reports'],
+      ['a port', 'a number'],
+    ].map((messages) => search('port number', messages).score);
+    assert.deepEqual(
+      scores,
+      [...new Set(scores)].sort((a, b) => b - a),
+    );
+  });
+
+  it('shows the stretch that holds the most of the query', () => {
+    const text = `A heron. ${'filler '.repeat(9000)}the heron met a walrus${' filler'.repeat(50)}`;
+    assert.match(shown('walrus heron', text), /^…filler .*the \[heron\] met a \[walrus\] filler.*…$/);
+  });
+
+  it('takes any query, and loses no text when it marks', () => {
+    const text = fc.string({ unit: 'grapheme' });
+    fc.assert(
+      fc.property(text, text, (query, rest) => {
+        search(query, [rest + query]);
+        assert.equal(marked(rest + query, readQuery(query)).join(''), rest + query);
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+});

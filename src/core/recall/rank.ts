@@ -2,7 +2,7 @@
 import type { Quote } from '../conversation/entries';
 import type { ConversationIndex } from './indexing';
 import { type Phrasing, readPhrasings } from './query';
-import { dateFactor, QUESTION_FACTOR, rarityOf, Scorer, type WeightedTerm } from './scoring';
+import { dateFactor, DAY_FACTOR, QUESTION_FACTOR, rarityOf, Scorer, type WeightedTerm } from './scoring';
 import { countBelow, type Segment } from './segment';
 import type { Steps } from './steps';
 
@@ -81,10 +81,12 @@ function* rankPhrasing(stretches: readonly Stretch[], { terms, date }: Phrasing)
     weighted.push({ ...term, rarity: rarityOf(Math.max(1, holders), passages) });
     yield;
   }
+  weighted.sort((one, other) => other.weight * other.rarity - one.weight * one.rarity);
   const subject = weighted.reduce((sum, term) => sum + (term.isTopical ? term.weight * term.rarity : 0), 0);
 
   let shortlist: Match[] = [];
   let lowest: Match | undefined;
+  let highest = 0;
   let work = 0;
   for (const { source, index, segment, end } of stretches) {
     work += end * terms.length;
@@ -92,16 +94,18 @@ function* rankPhrasing(stretches: readonly Stretch[], { terms, date }: Phrasing)
       work = 0;
       yield;
     }
-    if (!scorer.score(segment, end, weighted)) continue;
     // Only a date can lift a score above its weight.
-    const leastWeight = lowest && !date ? lowest.score : Number.MIN_VALUE;
-    for (let place = end - 1; place >= 0; place--) {
+    const leastScore = Math.max(lowest?.score ?? 0, LEAST_SHARE * highest);
+    const leastWeight = leastScore / (date ? DAY_FACTOR : 1) || Number.MIN_VALUE;
+    for (let left = scorer.score(segment, end, weighted, leastWeight); left > 0; left--) {
+      const place = scorer.places[left - 1] ?? 0;
       const weight = scorer.scores[place] ?? 0;
       if (weight < leastWeight) continue;
       const exchange = segment.exchanges[place] ?? 0;
       let score = segment.questions[place] ? weight * QUESTION_FACTOR : weight;
       if (date) score *= dateFactor(index.dates[exchange] ?? 0, date);
       if (lowest && score < lowest.score) continue;
+      highest = Math.max(highest, score);
       const at = index.times[exchange] ?? 0;
       if (score === lowest?.score && at <= lowest.at) continue;
       const start = segment.starts[place] ?? 0;
@@ -124,9 +128,7 @@ function* rankPhrasing(stretches: readonly Stretch[], { terms, date }: Phrasing)
       lowest = shortlist[SHORTLIST - 1];
     }
   }
-  shortlist = best(shortlist);
-  const least = LEAST_SHARE * (shortlist[0]?.score ?? 0);
-  return shortlist.filter(({ score }) => score >= least);
+  return best(shortlist).filter(({ score }) => score >= LEAST_SHARE * highest);
 }
 
 function best(matches: Match[]): Match[] {

@@ -13,9 +13,15 @@ const FAMILY_SHARE = 0.5;
 /** A question names a matter, and a statement settles it. */
 export const QUESTION_FACTOR = 0.85;
 const MONTH_FACTOR = 2;
-const DAY_FACTOR = 3.5;
+export const DAY_FACTOR = 3.5;
 /** A thing is often told a few days after it happened. */
 const DAYS_LATER = 3;
+
+/** No term counts farther from its passage than this. */
+const REACH = Math.max(BEFORE.length, AFTER.length);
+/** So that rounding never drops a passage that ties. */
+const MARGIN = 1 + 1e-9;
+const EVERY_PLACE = Uint16Array.from({ length: MAX_PASSAGES }, (_, place) => place);
 
 export interface WeightedTerm extends Term {
   readonly rarity: number;
@@ -26,6 +32,8 @@ export class Scorer {
   /** By passage of the segment that was scored last: the weight of all terms, and of those that are not topical. */
   readonly scores = new Float64Array(MAX_PASSAGES);
   readonly incidental = new Float64Array(MAX_PASSAGES);
+  /** It begins with the passages that are still in the running, ascending. Only their weights are whole. */
+  readonly places = new Uint16Array(MAX_PASSAGES);
   private readonly shares = new Float64Array(MAX_PASSAGES);
   private readonly holders = new Uint16Array(MAX_PASSAGES);
 
@@ -35,32 +43,68 @@ export class Scorer {
     return segment.keys[term] === key ? readHolders(segment, term, end, this.holders) : 0;
   }
 
-  /** Scores the passages before `end`. False if the segment has none of the terms. */
-  score(segment: Segment, end: number, terms: readonly WeightedTerm[]): boolean {
-    const { scores, incidental, shares } = this;
-    let isAnyFound = false;
+  /**
+   * Scores the passages before `end`, and gives how many weigh `least` or more. A passage drops out as soon as the
+   * remaining terms cannot lift it so far, so it is quickest with the heaviest terms first.
+   */
+  score(segment: Segment, end: number, terms: readonly WeightedTerm[], least: number): number {
+    const present = [];
+    let remaining = 0;
     for (const { key, weight, rarity, isTopical } of terms) {
       const family = key - (key % FAMILY_SIZE);
       const first = countBelow(segment.keys, family);
-      const last = countBelow(segment.keys, family + FAMILY_SIZE);
+      let last = first;
+      while ((segment.keys[last] ?? Infinity) < family + FAMILY_SIZE) last++;
       if (first === last) continue;
-      if (!isAnyFound) for (const sums of [scores, incidental]) sums.fill(0, 0, end);
-      isAnyFound = true;
-      shares.fill(0, 0, end);
-      for (let term = first; term < last; term++)
-        this.spread(segment, end, term, segment.keys[term] === key ? 1 : FAMILY_SHARE);
-      addShares(scores, shares, end, weight * rarity);
-      if (!isTopical) addShares(incidental, shares, end, weight * rarity);
+      present.push({ key, first, last, weight: weight * rarity, isTopical });
+      remaining += weight * rarity;
     }
-    return isAnyFound;
+    if (remaining * MARGIN < least) return 0;
+
+    this.scores.fill(0, 0, end);
+    this.incidental.fill(0, 0, end);
+    this.places.set(EVERY_PLACE);
+    let running = end;
+    for (const { key, first, last, weight, isTopical } of present) {
+      this.shares.fill(0, 0, end);
+      for (let term = first; term < last; term++)
+        this.spread(segment, end, term, segment.keys[term] === key ? 1 : FAMILY_SHARE, running);
+      remaining -= weight;
+      running = this.addShares(running, weight, isTopical, least / MARGIN - remaining);
+      if (running === 0) break;
+    }
+    return running;
+  }
+
+  /** Gives how many passages then weigh `least` or more, and so stay in the running. */
+  private addShares(running: number, weight: number, isTopical: boolean, least: number): number {
+    const { scores, incidental, shares, places } = this;
+    let kept = 0;
+    for (let index = 0; index < running; index++) {
+      const place = places[index] ?? 0;
+      const added = weight * (shares[place] ?? 0);
+      const score = (scores[place] ?? 0) + added;
+      if (score < least) continue;
+      scores[place] = score;
+      if (!isTopical) incidental[place] = (incidental[place] ?? 0) + added;
+      places[kept++] = place;
+    }
+    return kept;
   }
 
   /** A passage takes the largest share that reaches it, so repeating a word gains nothing. */
-  private spread(segment: Segment, end: number, term: number, full: number): void {
-    const { shares, holders } = this;
+  private spread(segment: Segment, end: number, term: number, full: number, running: number): void {
+    const { shares, holders, places } = this;
     const count = readHolders(segment, term, end, holders);
+    let near = 0;
     for (let index = 0; index < count; index++) {
       const place = holders[index] ?? 0;
+      // While every passage is in the running, each holder is near one.
+      if (running < end) {
+        while (near < running && (places[near] ?? 0) < place - REACH) near++;
+        if (near === running) return;
+        if ((places[near] ?? 0) > place + REACH) continue;
+      }
       const before = Math.min(BEFORE.length, index > 0 ? place - (holders[index - 1] ?? 0) - 1 : place);
       const after = Math.min(AFTER.length, (index + 1 < count ? (holders[index + 1] ?? 0) : end) - place - 1);
       raise(shares, place, full);
@@ -73,10 +117,6 @@ export class Scorer {
 
 function raise(shares: Float64Array, place: number, share: number): void {
   if (share > (shares[place] ?? 0)) shares[place] = share;
-}
-
-function addShares(sums: Float64Array, shares: Float64Array, end: number, weight: number): void {
-  for (let place = 0; place < end; place++) sums[place] = (sums[place] ?? 0) + weight * (shares[place] ?? 0);
 }
 
 /** BM25's inverse document frequency. */

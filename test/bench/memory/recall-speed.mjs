@@ -1,7 +1,6 @@
 /** What a look-up costs over journals on the disk: across 1,000 conversations, and in one of 10,000 exchanges. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -20,17 +19,18 @@ const LONG_EXCHANGES = 10_000;
 /** Filler has few words, so each reply also gets this much of Node's type declarations: prose and code. */
 const REAL_LENGTH = 1500;
 const RUNS = 7;
+const TICK_MS = 5;
 const WORKSPACE = { uri: '', name: 'No folder' };
 const QUERIES = {
   'rare words': 'zlib brotli dictionary',
   'common words': 'why is the parser cache slow',
   'three phrasings': 'slow parser cache | stream buffer size | socket timeout error',
 };
-const HEADS = ['clock', 'processor', 'longest block'];
+const HEADS = ['clock', 'processor', 'longest block', 'in processor time'];
 
 const milliseconds = (time) => `${time.toFixed(0)} ms`;
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
-const cellsOf = ({ clock, processor, block }) => [clock, processor, block].map(milliseconds);
+const cellsOf = ({ clock, processor, block, busy }) => [clock, processor, block, busy].map(milliseconds);
 
 function realText() {
   const folder = new URL('../../../node_modules/@types/node/', import.meta.url);
@@ -71,6 +71,24 @@ function stopwatch() {
   };
 }
 
+/** The longest gap between two ticks of a timer, and the longest for which this process was at work. */
+function watchBlocks() {
+  const longest = { block: 0, busy: 0 };
+  let lap = stopwatch();
+  const tick = () => {
+    const { clock, processor } = lap();
+    longest.block = Math.max(longest.block, clock);
+    longest.busy = Math.max(longest.busy, Math.min(clock, processor));
+    lap = stopwatch();
+  };
+  const timer = setInterval(tick, TICK_MS);
+  return () => {
+    tick();
+    clearInterval(timer);
+    return longest;
+  };
+}
+
 /** `JSON.parse` alone: reading and decoding the files is not counted. */
 function timeParsing(files) {
   const total = { clock: 0, processor: 0 };
@@ -90,10 +108,7 @@ async function timedRecall(root, conversation, scope) {
   const needs = { store, indexes: new Indexes(store.reader), scope: () => scope, onProgress: () => {} };
   const lookUp = new LookUp('asking', needs);
   return async (query) => {
-    const delays = monitorEventLoopDelay({ resolution: 1 });
-    delays.enable();
-    // The monitor sees a block only between two of its own ticks.
-    await sleep(5);
+    const stopTicking = watchBlocks();
     const stop = stopwatch();
     const call = { name: 'recall', input: { query } };
     const { quotes, text } = await lookUp.answer(
@@ -103,10 +118,9 @@ async function timedRecall(root, conversation, scope) {
       new AbortController().signal,
     );
     const times = stop();
-    await sleep(5);
-    delays.disable();
+    const blocks = stopTicking();
     if (quotes.length === 0 || text) throw new Error(`"${query}" failed. ${text}`);
-    return { ...times, block: delays.max / 1e6 };
+    return { ...times, ...blocks };
   };
 }
 
@@ -116,7 +130,12 @@ async function repeated(recall, query) {
   while (runs.length < RUNS) runs.push(await recall(query));
   const sorted = (name) => runs.map((run) => run[name]).sort((a, b) => a - b);
   const median = (name) => sorted(name)[RUNS >> 1];
-  return { clock: median('clock'), processor: median('processor'), block: sorted('block').at(-1) };
+  return {
+    clock: median('clock'),
+    processor: median('processor'),
+    block: sorted('block').at(-1),
+    busy: sorted('busy').at(-1),
+  };
 }
 
 async function usedMemory() {

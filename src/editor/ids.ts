@@ -35,6 +35,7 @@ export const COMMAND_NAMES = [
   'addFile',
   'addTerminal',
   'addTerminalSelection',
+  'commitMessage',
 ] as const;
 
 export type CommandName = (typeof COMMAND_NAMES)[number];

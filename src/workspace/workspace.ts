@@ -12,6 +12,8 @@ import { attachMention, completeMention } from './attachments/mentions';
 import { terminalAttachment } from './attachments/terminal';
 import { editableFile, presentText } from './files/editable';
 import { confine, listNames, openScope } from './files/scope';
+import { fit } from './files/text-blocks';
+import { describeChanges } from './git/diff';
 import { readInstructions } from './instructions';
 import { passOver, reasonFor } from './refusal';
 import { runTool, TOOLS } from './tools/tools';
@@ -33,6 +35,11 @@ export function createWorkspace(editor: EditorFiles): Workspace {
     attachFile: (path, maxBytes) => attachFile(editor, path, maxBytes).catch(refused(basename(path))),
     attachTerminal: async (source, maxBytes) =>
       terminalAttachment(source, await editor.terminalText(source), maxBytes),
+    stagedChanges: async (within, maxBytes) =>
+      describeChanges(await openScope(editor), maxBytes, { isStaged: true, within }).then(
+        (patch) => fit(patch, maxBytes),
+        refusal(within),
+      ),
     failedCommand: () => {
       const command = editor.failedCommand();
       return command && excerpt(maskSecrets(command), 80);
@@ -40,12 +47,13 @@ export function createWorkspace(editor: EditorFiles): Workspace {
     forgetFailedCommand: () => editor.forgetFailedCommand(),
     activeFile: activeFileReader(editor),
     locate: (path) => locate(editor, path, namesToComplete),
-    fileToEdit: async (path) =>
-      editableFile(await openScope(editor), path).catch((error: unknown) => ({
-        refusal: reasonFor(error, path),
-      })),
+    fileToEdit: async (path) => editableFile(await openScope(editor), path).catch(refusal(path)),
     textOf: async (path) => presentText(await openScope(editor), path).then((text) => ({ text }), passOver),
   };
+}
+
+function refusal(name: string): (error: unknown) => { refusal: string } {
+  return (error) => ({ refusal: reasonFor(error, name) });
 }
 
 function refused(name: string): (error: unknown) => Attached {

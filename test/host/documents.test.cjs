@@ -39,6 +39,29 @@ describe('Documents', () => {
     assert.equal(document.getText(), 'keep new keep');
   });
 
+  it('ends code with a line break when it goes before a line', async () => {
+    const document = await show('one\ntwo\n', [1, 0, 1, 0]);
+    await useCode('insert', 'new', '', snapshots);
+    assert.equal(document.getText(), 'one\nnew\ntwo\n');
+  });
+
+  it('replaces the whole file when that is what Compare showed', async () => {
+    const document = await show('one\ntwo\n', [1, 1, 1, 1]);
+    await useCode('compare', 'one\n2', '', snapshots);
+    await useCode('insert', 'one\n2', '', snapshots);
+    assert.equal(document.getText(), 'one\n2\n');
+  });
+
+  it('inserts nothing when the file has changed since Compare', async () => {
+    const document = await show('one\ntwo\n', [1, 0, 2, 0]);
+    await useCode('compare', '2', '', snapshots);
+    const edit = new vscode.WorkspaceEdit();
+    edit.insert(document.uri, new vscode.Position(0, 0), 'zero\n');
+    await vscode.workspace.applyEdit(edit);
+    assert.match((await useCode('insert', '2', '', snapshots)).reason, /changed since Compare/);
+    assert.equal(document.getText(), 'zero\none\ntwo\n');
+  });
+
   it('shows a snapshot in its language, and inserts nothing into it', async () => {
     await snapshots.open('src/café.ts:3-4', 'const é = 1;');
     const { document } = vscode.window.activeTextEditor;

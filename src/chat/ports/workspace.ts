@@ -46,6 +46,11 @@ export interface Workspace {
   attachFile(absolutePath: string, maxBytes: number): Promise<Attached>;
   /** Masked, and with the end of a long output. */
   attachTerminal(source: TerminalSource, maxBytes: number): Promise<Attached>;
+  /** The staged patch of the repository at `root`, without withheld files. */
+  stagedChanges(
+    root: string,
+    maxBytes: number,
+  ): Promise<{ text: string; cut: boolean } | { refusal: string }>;
   /** Masked and short, for a chip. */
   failedCommand(): string | undefined;
   forgetFailedCommand(): void;

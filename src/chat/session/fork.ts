@@ -3,6 +3,7 @@ import { entriesBefore } from '../../core/conversation/fork';
 import { inheritedModel } from '../models/own-model';
 import type { Store } from '../ports/store';
 import type { System } from '../ports/system';
+import { isOffered } from './offers';
 import { type NewEntry, stamp } from './recorder';
 import type { Session } from './session';
 
@@ -24,5 +25,6 @@ export async function fork(original: Session, before: string, { store, system, s
   const entries = [...entriesBefore(conversation, before), ...own.map((entry) => stamp(entry, system))];
   const { id } = await store.adopt({ id: system.newId(), entries }, { persist: !original.isMemoryOnly });
   await original.recorder.record({ type: 'forked-to', to: id, before });
-  (await show(id)).composer.append(message);
+  const attachments = message.attachments.filter((each) => !isOffered(each));
+  (await show(id)).composer.append({ text: message.text, attachments });
 }

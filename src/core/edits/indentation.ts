@@ -21,6 +21,8 @@ interface Step {
 }
 
 const UNITS = ['\t', '  ', '   ', '    ', '        '];
+const SETTLED_SHARE = 0.9;
+const MANY_STEPS = 3;
 const CONTINUES_COMMENT = /^\s* \*(?:\/|$| )/;
 
 /**
@@ -39,17 +41,16 @@ export function fitIndentation(
   const isSame = pairs.every(([from, to]) => from === to);
   if (isSame && pairs.some(([from]) => from !== '' && from !== ' ')) return newLines;
   const [editSteps, fileSteps] = [stepsOf(newLines), stepsOf(file)];
-  if (isSame) {
-    const fits = agreesWithFile(editSteps, fileSteps) ?? true;
-    return newLines.map((line) => (fits || !indentOf(line) ? line : undefined));
-  }
+  if (isSame && isInFilesUnit(editSteps, fileSteps)) return newLines;
 
-  const conversions = conversionsFor(pairs, editSteps, fileSteps);
+  const conversions = isSame
+    ? conversionByBlocks(editSteps, fileSteps)
+    : conversionsFor(pairs, editSteps, fileSteps);
   const known = new Set(pairs.map(([from]) => from));
   const mixesUnits = file.some((line) => /^\t+ +[^\s*]/.test(line));
   return newLines.map((line, index) => {
-    if (line === '') return line;
     const indent = indentOf(line);
+    if (line === '' || (isSame && indent === '')) return line;
     const [result, ...others] = new Set(conversions.map(({ convert }) => convert(indent)));
     const isAgreed = result !== undefined && others.length === 0;
     if (isBlank(line)) return isAgreed ? result : '';
@@ -58,6 +59,43 @@ export function fitIndentation(
     const isCertain = isAgreed && (known.has(indent) || conversions.every(hasLevel));
     return isCertain ? result + line.slice(indent.length) : undefined;
   });
+}
+
+/** For lines whose context shows no indentation. A file that has none cannot speak against them. */
+function isInFilesUnit(editSteps: Step[], fileSteps: Step[]): boolean {
+  if (editSteps.length === 0 || fileSteps.length === 0) return true;
+  const [own, usual] = [usualStep(editSteps, 'block'), usualStep(fileSteps, 'block')];
+  if (own !== undefined && usual !== undefined) return own === usual;
+  // Lists and continued lines are indented less evenly than blocks, so the usual step is not enough.
+  return editSteps.every(({ after, indent }) => {
+    const alike = fileSteps.filter((step) => step.after === after);
+    return (
+      indent ===
+      settledStep(
+        alike.length > 0 ? alike : fileSteps,
+        alike.length > 0 && after !== 'other' ? 1 : MANY_STEPS,
+      )
+    );
+  });
+}
+
+/** None unless every step of the edit is one unit, and the file's blocks nearly all have another. */
+function conversionByBlocks(editSteps: Step[], fileSteps: Step[]): Conversion[] {
+  const editUnit = usualStep(editSteps, 'block');
+  const fileUnit = settledStep(
+    fileSteps.filter(({ after }) => after === 'block'),
+    1,
+  );
+  if (!editUnit || !fileUnit || editSteps.some(({ indent }) => indent !== editUnit)) return [];
+  return UNITS.includes(editUnit) && UNITS.includes(fileUnit)
+    ? [{ convert: rescale(editUnit, fileUnit, '', ''), editUnit }]
+    : [];
+}
+
+function settledStep(steps: Step[], leastCount: number): string | undefined {
+  const usual = usualStep(steps);
+  const count = steps.filter(({ indent }) => indent === usual).length;
+  return count >= leastCount && count >= SETTLED_SHARE * steps.length ? usual : undefined;
 }
 
 function conversionsFor(pairs: [string, string][], editSteps: Step[], fileSteps: Step[]): Conversion[] {

@@ -5,6 +5,8 @@ import { type Exchange, isInContext } from '../conversation/exchange';
 import { excerpt } from '../text';
 import { pathsOf, standingProposals } from './proposals';
 
+const MOST_IN_HANDOFF = 8;
+
 /** One for each reply whose edits stand otherwise than a message in the context has said. */
 export function untoldReports({ exchanges }: Conversation): EditReport[] {
   const proposing = exchanges.filter((each) => each.proposals.length > 0 && isInContext(each));
@@ -22,7 +24,7 @@ export function untoldReports({ exchanges }: Conversation): EditReport[] {
   });
 }
 
-export function reportOn(exchange: Exchange): EditReport {
+function reportOn(exchange: Exchange): EditReport {
   const proposals = standingProposals(exchange);
   const paths = (wanted: EditState): string[] => pathsOf(proposals.filter(({ state }) => state === wanted));
   return {
@@ -58,4 +60,29 @@ function sentencesOf(
     ...about(proposed, 'The change to % has not been made.'),
   ];
   return [`About ${answer}:`, ...(sentences.length > 0 ? sentences : ['It is in no file.'])];
+}
+
+/** For a handoff: a line for each state that the reply's edits are in. */
+export function editLines(exchange: Exchange): { done: string[]; open: string[] } {
+  const { applied, undone, discarded, proposed } = reportOn(exchange);
+  const line = (paths: string[], words: string): string[] =>
+    paths.length > 0
+      ? [`${words} ${excerpt(paths.join(', '), 160)} (for "${excerpt(exchange.message.text, 60)}")`]
+      : [];
+  return {
+    done: line(applied, 'Edits applied to'),
+    open: [
+      ...line(proposed, 'Edits proposed but not applied to'),
+      ...line(undone, 'Edits undone in'),
+      ...line(discarded, 'Edits discarded for'),
+    ],
+  };
+}
+
+/** The same for the newest replies that have edits, oldest first. */
+export function recentEditLines({ exchanges }: Conversation): ReturnType<typeof editLines>[] {
+  return exchanges
+    .filter((each) => each.proposals.length > 0 && isInContext(each))
+    .slice(-MOST_IN_HANDOFF)
+    .map(editLines);
 }

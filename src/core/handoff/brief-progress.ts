@@ -5,6 +5,7 @@ import { timesReported } from '../advice/signals/message-signals';
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { type Exchange, isFinished, isInContext, replyText, tagsOf } from '../conversation/exchange';
+import { editLines, recentEditLines } from '../edits/report';
 import { item } from './brief-format';
 import type { Corrections } from './corrections';
 import { isShownDone, isTakenUp, requestsIn } from './requests';
@@ -60,7 +61,12 @@ export function standingOf(
   }
   const { done, attempts } = progress;
   const last = conversation.exchanges.findLast(isInContext);
-  const open = progress.open(last);
+  const open = [
+    ...progress.open(last),
+    ...recentEditLines(conversation)
+      .flatMap((lines) => lines.open)
+      .reverse(),
+  ];
   if (!last) return { done, open, tried: inherited.tried };
   const question = sentencesOf(replyText(last)).at(-1) ?? '';
   if (/[?？]$/.test(question)) open.push(`The assistant asked: ${item(question, ATTEMPT_LENGTH)}`);
@@ -126,7 +132,7 @@ class Progress {
       repeats && this.latest.length > 0 && sentencesOf(message.text).length <= 1 && message.text.length < 40;
     if (!isBare) this.ask(exchange, this.corrections.current(message.text, turn), solved !== undefined);
 
-    if (!applied) return;
+    if (!applied) return void this.done.push(...editLines(exchange).done);
     const [fulfilled] = this.finish(this.latest.filter((each) => each.isTakenUp));
     this.done.push(`Applied to ${item(applied)}${fulfilled ? `: ${item(fulfilled.text, DONE_LENGTH)}` : ''}`);
   }

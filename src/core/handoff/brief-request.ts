@@ -2,6 +2,7 @@
 import { describeMilestone } from '../advice/milestones/milestone-wording';
 import type { Conversation } from '../conversation/conversation';
 import { isInContext } from '../conversation/exchange';
+import { recentEditLines } from '../edits/report';
 import { excerpt } from '../text';
 import { HEADINGS } from './brief-format';
 
@@ -20,7 +21,9 @@ const MILESTONE_LENGTH = 120;
 const PLACE_LENGTH = 50;
 
 /** `purpose` is what the user says that the next conversation is for. It may be empty. */
-export function briefRequest({ milestones, exchanges }: Conversation, purpose: string): string {
+export function briefRequest(conversation: Conversation, purpose: string): string {
+  const { milestones, exchanges } = conversation;
+  const edits = recentEditLines(conversation).flatMap(({ done, open }) => [...done, ...open]);
   const events = milestones.slice(-MOST_MILESTONES).map(({ entry, afterTurn }) => {
     const before = exchanges.slice(0, afterTurn).findLast(isInContext)?.message.text;
     const place = before ? ` (after my message "${excerpt(before, PLACE_LENGTH)}")` : '';
@@ -28,6 +31,7 @@ export function briefRequest({ milestones, exchanges }: Conversation, purpose: s
   });
   return [
     events.length > 0 && `The editor recorded these milestones, oldest first:\n${events.join('\n')}`,
+    edits.length > 0 && `Your edits stand as follows. List each with its state:\n- ${edits.join('\n- ')}`,
     purpose &&
       `The next conversation is for this, so keep what it needs and be brief about the rest: ${purpose}`,
     INSTRUCTION,

@@ -13,6 +13,7 @@ import { showInfo } from '../notifications';
 import type { Webviews } from '../views/webviews';
 import { attachSelection, attachUris } from './attach';
 import { clearHistory, undoClear } from './clear';
+import { writeCommitMessage } from './commit-message';
 import { connect, disconnect, selectModel, setWindow } from './connect';
 import { chosenIn, exportHistory } from './export';
 import { showHistory } from './history';
@@ -92,6 +93,7 @@ export function commandsFor(
       vscode.window.setStatusBarMessage('Cairn: copied as a prompt', 3000);
     }),
 
+    commitMessage: inSession((_, session, [clicked]) => writeCommitMessage(session, workspace, clicked)),
     addTerminal: attaching(async (maxBytes) => [await workspace.attachTerminal('command', maxBytes)]),
     // Only a `when` clause can tell whether the terminal has a selection.
     addTerminalSelection: attaching(async (maxBytes) => [

@@ -4,12 +4,8 @@
  */
 import * as vscode from 'vscode';
 import type { EditorEvent } from '../../core/advice/milestones/events';
+import { type GitApi, gitApi } from '../git-extension';
 import { RepositoryWatcher } from './repository-watcher';
-
-/** The part of the git extension's API that is used here. */
-interface GitApi {
-  readonly repositories: readonly { readonly rootUri: vscode.Uri }[];
-}
 
 export function watchGit(listener: (event: EditorEvent) => void): vscode.Disposable {
   let git: GitApi | undefined;
@@ -36,14 +32,4 @@ export function watchGit(listener: (event: EditorEvent) => void): vscode.Disposa
 
   void gitApi().then((api) => (git = api));
   return vscode.Disposable.from(repositories, reflogs);
-}
-
-/** Undefined if the extension is missing or turned off, as it is in an untrusted workspace. */
-async function gitApi(): Promise<GitApi | undefined> {
-  try {
-    const extension = vscode.extensions.getExtension<{ getAPI(version: 1): GitApi }>('vscode.git');
-    return (await extension?.activate())?.getAPI(1);
-  } catch {
-    return undefined;
-  }
 }

@@ -78,6 +78,17 @@ describe('proposed edits', () => {
     );
   });
 
+  it('lists each state in a handoff, whoever writes the brief', async () => {
+    const window = await proposing(...['a.js', 'b.js', 'c.js'].map((name) => call(name, '', 'x')));
+    await press(window, 'apply', rows(window).slice(0, 1));
+    await press(window, 'discard', rows(window).slice(1, 2));
+    scene.api.script({ status: 400, message: 'No brief today.' });
+    await window.session.handoff.write();
+    for (const text of [lastTurn(), window.session.handoff.text])
+      for (const line of [/Edits applied to a\.js/, /discarded for b\.js/, /not applied to c\.js/])
+        assert.match(text, line);
+  });
+
   it('tells the model at once what is wrong with a call', async () => {
     write('a.js', 'let x = 1;\nlet y = 1;\n');
     const window = await proposing(

@@ -51,6 +51,12 @@ const PLACED = [
     ['  if (a) {\n    go();\n', '  if (a) {\n    if (b) {\n      go();\n    }\n'],
   ],
   [
+    "turns a diff's unit into the file's when no line of context is indented",
+    'f() {\n  a();\n}\n// end\n',
+    'f() {\n  a();\n}\n// end\ng() {\n  b();\n}\n',
+    { path: 'a.js', oldText: '// end\n', newText: '// end\ng() {\n    b();\n}\n', wholeLines: true },
+  ],
+  [
     'indents what follows a line with too little',
     'if a:\n    go()\n',
     'if a:\n    go()\n    on()\n',
@@ -86,6 +92,12 @@ const REFUSED = [
     'if a:\n  b\nc\n',
     'indentation',
     ['if a:\n  b\n  c', 'if a:\n  b\n  d'],
+  ],
+  [
+    'a continued line that the file indents in two ways, with no indented context',
+    '- a\n    b\n- c\n    d\n- e\n  f\n# End\n',
+    'indentation',
+    { path: 'a.md', oldText: '# End\n', newText: '- g\n    h\n# End\n', wholeLines: true },
   ],
   ['lines that would fall out of their block', 'if a:\n    go()\n', 'indentation', ['go()', 'go()\non()']],
   ['an edit that leaves out code', SUM, 'omits-code', ['  return a - b;', '  // ... existing code ...']],

@@ -1,6 +1,7 @@
 /** `npm run bench`: the installed .vsix in a real editor, taking turns with the floor. */
 import { parseArgs } from 'node:util';
 import { main } from '../../../scripts/lib/main.mjs';
+import { browseAndSearch, fewAndMany } from './browse.mjs';
 import { withProfiles } from './profiles.mjs';
 import { median, printFigures } from './report.mjs';
 import { cairnWith, FLOOR, startRig } from './rig.mjs';
@@ -9,7 +10,7 @@ import { openCold, streamLongReply, takeShortTurns, warmUp } from './trials.mjs'
 import { Visit } from './visit.mjs';
 
 const USAGE =
-  'Usage: npm run bench -- [--rounds N] [--exchanges 0,10000] [--only open,reply,turn] [--profile]';
+  'Usage: npm run bench -- [--rounds N] [--exchanges 0,10000] [--only open,reply,turn,browse] [--profile]';
 
 /** A small budget, since the cost of a large request would hide that of a long history. */
 const EQUAL_REQUESTS = { exchanges: [10, 10_000], budget: 10_000, tolerance: 0.01 };
@@ -19,6 +20,7 @@ const TRIALS = {
   open: { rounds: 7, subjects: floorAndCairn, revisits: true, measure: openCold },
   reply: { rounds: 5, subjects: floorAndCairn, measure: streamLongReply },
   turn: { rounds: 2, subjects: shortAndLong, measure: takeShortTurns, check: checkEqualRequests },
+  browse: { rounds: 5, subjects: fewAndMany, revisits: true, measure: browseAndSearch },
 };
 
 const histories = new Map();

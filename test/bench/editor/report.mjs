@@ -39,6 +39,13 @@ const FIGURES = {
     ['pageHeap', 'Page heap added by the panel, after the reply', megabytes, HEAP_GOAL],
     ['hostMemory', 'Extension host memory added, after the reply', megabytes],
   ],
+  browse: [
+    ['usable', 'Browse History: command to rows, by conversations', ms, times(1.5, 'that at 10')],
+    ['firstSearch', 'The first search, to its last hit', ms],
+    ['keystroke', 'A keystroke to its hits, once warm: the median', ms, atMost(100, ms)],
+    ['slowestKeystroke', 'The same: the slowest', ms],
+    ['hostMemory', 'Extension host memory added while searching', megabytes],
+  ],
   turn: [
     ['request', 'A short turn: the request', bytes],
     ['toRequest', 'A short turn: Enter to request', ms, times(1.5, 'that at 10')],

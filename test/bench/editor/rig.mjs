@@ -9,7 +9,7 @@ import { ROOT, VSIX } from '../../../scripts/lib/paths.mjs';
 import { run } from '../../../scripts/lib/programs.mjs';
 import { launchEditor } from '../../support/editor/editor.mjs';
 import { startStandIn } from '../../support/stand-in/index.mjs';
-import { NEWEST_WORD, storeHistory } from './seed.mjs';
+import { NEWEST_WORD, storeConversations, storeHistory } from './seed.mjs';
 
 const WITHOUT_CARDS = {
   'cairn.restart.exchanges': 0,
@@ -56,9 +56,10 @@ export async function startRig() {
     vsixBytes: { floor: fs.statSync(floor).size, cairn: fs.statSync(VSIX).size },
     /** When the last request had arrived whole, before the stand-in spent any time on it. */
     requestAt: undefined,
-    async makeWorkspace({ history, settings }) {
+    async makeWorkspace({ history, conversations, settings }) {
       const folder = editor.makeFolder(settings && { '.vscode/settings.json': JSON.stringify(settings) });
       if (history) await storeHistory(history, editor.globalStorage, folder);
+      if (conversations) await storeConversations(conversations(), editor.globalStorage, folder);
       return folder;
     },
     close: () => Promise.all([editor.close(), api.close()]),

@@ -51,10 +51,13 @@ export function equalHistories(shortCount, longCount, budget) {
 
 /** Makes `history` the one conversation of the workspace in `folder`. */
 export async function storeHistory({ entries }, root, folder) {
-  if (entries.length === 0) return;
+  if (entries.length > 0) await storeConversations([{ id: 'seeded', entries: [...entries] }], root, folder);
+}
+
+export async function storeConversations(records, root, folder) {
   const workspace = { uri: pathToFileURL(folder).href, name: path.basename(folder), path: folder };
   const store = createStore({ root, workspace, memento: new FakeMemento() });
-  await store.adopt({ id: 'seeded', entries: [...entries] }, { persist: true });
+  for (const record of records) await store.adopt(record, { persist: true });
   await store.flush();
 }
 

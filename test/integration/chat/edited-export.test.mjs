@@ -49,7 +49,8 @@ describe('an export that was edited by hand', () => {
       ['first 1', 'first 2', 'second 1', 'second 2'],
     );
     assert.match(changes.join(' '), /tool call id was replaced.*tool name was replaced/);
-    assert.deepEqual(importFile(exportOf(records[0].entries)), { ok: true, records, changes: [] });
+    const again = importFile(exportOf(records[0].entries));
+    assert.deepEqual([again.records, again.changes], [records, []]);
   });
 
   it('sends only images that are images, as the type that they have', async () => {

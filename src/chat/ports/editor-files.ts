@@ -62,8 +62,8 @@ export interface EditorFiles {
   activeEditor(): ActiveEditor | undefined;
   /** The files that have a tab, the active one first. */
   openPaths(): string[];
-  /** What the language servers find, by default at short notice. */
-  symbols(query: string, options?: { isPatient: boolean }): Promise<CodeSymbol[]>;
+  /** What the language servers find in that time. */
+  symbols(query: string, patienceMs: number): Promise<CodeSymbol[]>;
   /** The first and last line of the whole definition, as far as they are known. */
   extentOf(symbol: CodeSymbol): Promise<[number, number] | undefined>;
   terminalText(source: TerminalSource): Promise<TerminalText | undefined>;

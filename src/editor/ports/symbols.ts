@@ -3,16 +3,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { CodeSymbol } from '../../chat/ports/editor-files';
 
-/** The list of files must not wait for a server that is still starting. */
-const PATIENCE_MS = 150;
-const LONG_PATIENCE_MS = 3000;
+const OUTLINE_PATIENCE_MS = 3000;
 
-export async function findSymbols(query: string, { isPatient = false } = {}): Promise<CodeSymbol[]> {
-  const found = await ask<vscode.SymbolInformation>(
-    isPatient ? LONG_PATIENCE_MS : PATIENCE_MS,
-    'vscode.executeWorkspaceSymbolProvider',
-    query,
-  );
+/** An answer that came too late for its own key still serves the next ones. */
+let latest: { query: string; found: vscode.SymbolInformation[] } | undefined;
+
+export async function findSymbols(query: string, patienceMs: number): Promise<CodeSymbol[]> {
+  const asked = ask<vscode.SymbolInformation>('vscode.executeWorkspaceSymbolProvider', query);
+  void asked.then((found) => (latest = { query, found }));
+  const inTime = await Promise.race([asked, sleep(patienceMs, undefined)]);
+  const found = inTime ?? (latest && query.startsWith(latest.query) ? latest.found : []);
   return found
     .filter(({ location }) => location.uri.scheme === 'file')
     .map(({ name, kind, location }) => ({
@@ -26,11 +26,8 @@ export async function findSymbols(query: string, { isPatient = false } = {}): Pr
 /** A workspace symbol often covers only its name. The document's outline has the whole of it. */
 export async function extentOf({ name, path, line }: CodeSymbol): Promise<[number, number] | undefined> {
   const { uri } = await vscode.workspace.openTextDocument(vscode.Uri.file(path));
-  const outline = await ask<vscode.DocumentSymbol>(
-    LONG_PATIENCE_MS,
-    'vscode.executeDocumentSymbolProvider',
-    uri,
-  );
+  const asked = ask<vscode.DocumentSymbol>('vscode.executeDocumentSymbolProvider', uri);
+  const outline = await Promise.race([asked, sleep(OUTLINE_PATIENCE_MS, [])]);
   const withChildren = (symbol: vscode.DocumentSymbol): vscode.DocumentSymbol[] => [
     symbol,
     ...symbol.children.flatMap(withChildren),
@@ -42,9 +39,10 @@ export async function extentOf({ name, path, line }: CodeSymbol): Promise<[numbe
   return extents.findLast(([first, last]) => first <= line && line <= last);
 }
 
-async function ask<Item>(patienceMs: number, command: string, argument: unknown): Promise<Item[]> {
-  const answer = vscode.commands
-    .executeCommand<Item[] | undefined>(command, argument)
-    .then(undefined, () => undefined);
-  return (await Promise.race([answer, sleep(patienceMs, undefined)])) ?? [];
+async function ask<Item>(command: string, argument: unknown): Promise<Item[]> {
+  return (
+    (await vscode.commands
+      .executeCommand<Item[] | undefined>(command, argument)
+      .then(undefined, () => undefined)) ?? []
+  );
 }

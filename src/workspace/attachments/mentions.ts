@@ -16,6 +16,8 @@ import { terminalAttachment } from './terminal';
 
 const SYMBOL_QUERY = /^[\p{L}_$][\p{L}\p{N}_$]{2,}$/u;
 const MOST_SYMBOLS = 6;
+/** How long a language server may take. A list of files must not wait for one that is still starting. */
+const PATIENCE_MS = { besideFiles: 150, alone: 800, chosen: 5000 };
 /** For a definition whose end no language server tells. */
 const GUESSED_LINES = 40;
 const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
@@ -26,15 +28,16 @@ export async function completeMention(
   query: string,
   listing: Promise<IndexedName[]>,
 ): Promise<Mention[]> {
-  const [scope, files, found] = await Promise.all([
-    openScope(editor),
-    listing,
-    SYMBOL_QUERY.test(query) ? editor.symbols(query) : [],
-  ]);
+  const [scope, files] = await Promise.all([openScope(editor), listing]);
+  const lower = query.toLowerCase();
+  const patienceMs = files.some(({ plain }) => plain.includes(lower))
+    ? PATIENCE_MS.besideFiles
+    : PATIENCE_MS.alone;
+  const found = SYMBOL_QUERY.test(query) ? await editor.symbols(query, patienceMs) : [];
   const hasGit = editor.isTrusted() && scope.folders.length > 0;
   const listed = new Set(found.length > 0 ? files.map(({ name }) => name) : []);
   const symbols = found
-    .filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()) && !/[\s#]/.test(name))
+    .filter(({ name }) => name.toLowerCase().includes(lower) && !/[\s#]/.test(name))
     .sort((one, other) => one.name.length - other.name.length)
     .flatMap(({ name, kind, path }) => {
       const file = nameIn(scope, path);
@@ -102,7 +105,7 @@ async function attachSymbol(scope: Scope, path: string, name: string, maxBytes: 
   const file = await admit(scope, path);
   const isIt = (symbol: CodeSymbol): boolean =>
     symbol.name === name && nameIn(scope, symbol.path) === file.name;
-  const symbol = (await scope.editor.symbols(name, { isPatient: true })).find(isIt);
+  const symbol = (await scope.editor.symbols(name, PATIENCE_MS.chosen)).find(isIt);
   if (!symbol) throw new Refusal(`The editor no longer finds ${name} in ${path}.`);
   const [first, end] = (await scope.editor.extentOf(symbol)) ?? [
     symbol.line,

@@ -14,6 +14,14 @@ describe('project instructions', () => {
     assert.deepEqual(await instructionsOf(here), { name: 'AGENTS.md', text: 'First', cut: false });
   });
 
+  it("come from Copilot's file only when there is no other", async () => {
+    const name = '.github/copilot-instructions.md';
+    const here = project({ [name]: 'Third' });
+    assert.deepEqual(await instructionsOf(here), { name, text: 'Third', cut: false });
+    here.write({ 'CLAUDE.md': 'Second' });
+    assert.equal((await instructionsOf(here)).text, 'Second');
+  });
+
   it('are the same with a BOM and CRLF', async () => {
     const clean = await instructionsOf(project({ 'AGENTS.md': '# Rules\nUse tabs.\n' }));
     assert.equal(clean.text, '# Rules\nUse tabs.');

@@ -16,6 +16,15 @@ describe('what a click may open', () => {
     assert.deepEqual(pathInCode('package.json'), { path: 'package.json' });
   });
 
+  it('takes a name without an ending for a file only with a line or a folder', () => {
+    assert.deepEqual(['Makefile:2', 'ci/Dockerfile', 'Makefile', 'port:80'].map(pathInCode), [
+      { path: 'Makefile', line: 2 },
+      { path: 'ci/Dockerfile' },
+      undefined,
+      undefined,
+    ]);
+  });
+
   it('does not take ordinary code for a file', () => {
     const code = [
       'user.name',

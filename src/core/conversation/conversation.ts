@@ -380,6 +380,7 @@ export class Conversation {
 }
 
 function keepCutShort(exchange: Exchange, ended: Round): void {
+  if (!exchange.cutShort && !hasFailed(ended)) return;
   const { length } = receivedText([ended]);
   if (!hasFailed(ended)) {
     if (length > 0 || isFinished(exchange)) exchange.cutShort = undefined;

@@ -10,9 +10,12 @@ const MAX_PASSED_OVER = 4;
 
 /** A conversation's entries, sorted once each as they arrive. */
 interface Grouping {
+  /** Of the entries that are chosen one by one. */
   positions: Map<string, number>;
-  /** Each message or carried pin, with the entries that name it. */
-  groups: Map<string, Entry[]>;
+  /** For each message or carried pin, the position of the last entry that names it. */
+  lastInGroup: Map<string, number>;
+  /** For each entry, the position of the one before it in its group, or -1. Lists would take far more memory. */
+  previousInGroup: number[];
   /** Entries that belong to no exchange. */
   ungrouped: Entry[];
   title?: Entry;
@@ -31,8 +34,9 @@ export function excerptOf(
   room: ByteBudget,
   spare: number,
 ): { entries: Entry[]; partial: boolean } {
-  const { positions, groups, ungrouped, title, star } = groupingOf(conversation);
-  const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? 0;
+  const { positions, lastInGroup, previousInGroup, ungrouped, title, star } = groupingOf(conversation);
+  const positionsInGroups = new Map<string, number>();
+  const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? positionsInGroups.get(id) ?? 0;
   const taken = new Set(unsaved.map(({ id }) => id));
   const chosen: Entry[] = [];
   let partial = false;
@@ -46,7 +50,15 @@ export function excerptOf(
     }
     return fitted !== undefined;
   };
-  const groupOf = ({ id }: { id: string }): Entry[] => groups.get(id) ?? [];
+  const groupOf = ({ id }: { id: string }): Entry[] => {
+    const group: Entry[] = [];
+    let at = lastInGroup.get(id) ?? -1;
+    for (let entry; at >= 0 && (entry = conversation.entries[at]); at = previousInGroup[at] ?? -1) {
+      positionsInGroups.set(entry.id, at);
+      group.push(entry);
+    }
+    return withoutSpentFragments(group.reverse());
+  };
 
   const { essential, setup, project, handoff, trim, model, carried, queue, pinned, exchanges } = conversation;
   for (const entry of [essential, setup, title, star, conversation.imported, project, handoff, trim, model])
@@ -68,9 +80,10 @@ export function excerptOf(
   let passedOver = 0;
   let next = exchanges.length - 1;
   for (let exchange = exchanges[next]; exchange; exchange = exchanges[--next]) {
-    chooseUngroupedFrom(positionOf(groupOf(exchange)[0] ?? exchange));
-    if (choose(groupOf(exchange))) continue;
-    if (totalBytes(groupOf(exchange)) < HUGE_EXCHANGE || ++passedOver > MAX_PASSED_OVER) break;
+    const group = groupOf(exchange);
+    chooseUngroupedFrom(positionOf(group[0] ?? exchange));
+    if (choose(group)) continue;
+    if (totalBytes(group) < HUGE_EXCHANGE || ++passedOver > MAX_PASSED_OVER) break;
   }
   if (next < 0) chooseUngroupedFrom(0);
   return { entries: chosen.sort((a, b) => positionOf(a) - positionOf(b)), partial };
@@ -79,23 +92,21 @@ export function excerptOf(
 function groupingOf(conversation: Conversation): Grouping {
   const grouping: Grouping = groupings.get(conversation) ?? {
     positions: new Map(),
-    groups: new Map(),
+    lastInGroup: new Map(),
+    previousInGroup: [],
     ungrouped: [],
   };
-  const { positions, groups, ungrouped } = grouping;
+  const { positions, lastInGroup, previousInGroup, ungrouped } = grouping;
   groupings.set(conversation, grouping);
-  for (const entry of conversation.entries.slice(positions.size)) {
-    positions.set(entry.id, positions.size);
+  for (const entry of conversation.entries.slice(previousInGroup.length)) {
+    const position = previousInGroup.length;
     if (entry.type === 'title') grouping.title = entry;
     if (entry.type === 'star') grouping.star = entry;
     const owner = ownerOf(entry);
-    if (owner === undefined) {
-      ungrouped.push(entry);
-      continue;
-    }
-    const group = groups.get(owner) ?? [];
-    group.push(entry);
-    groups.set(owner, entry.type === 'reply-end' ? withoutSpentFragments(group) : group);
+    if (owner === undefined || entry === conversation.essential) positions.set(entry.id, position);
+    previousInGroup.push(owner === undefined ? -1 : (lastInGroup.get(owner) ?? -1));
+    if (owner === undefined) ungrouped.push(entry);
+    else lastInGroup.set(owner, position);
   }
   return grouping;
 }

@@ -4,25 +4,16 @@ import http from 'node:http';
 import path from 'node:path';
 import esbuild from 'esbuild';
 import { PANEL_BUNDLES } from '../../../scripts/lib/bundles.mjs';
+import { pageHtml } from '../../../src/editor/views/first-page.ts';
 import { THEME_CSS } from './themes.mjs';
 
-const POLICY =
-  "default-src 'none'; script-src 'nonce-panel' 'strict-dynamic'; style-src 'self'; img-src data:";
-
-const PAGE = `<!doctype html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8" />
-    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
-    <title>Cairn</title>
-    <link rel="stylesheet" href="/themes.css" />
-    <link rel="stylesheet" href="/panel.css" />
-  </head>
-  <body class="vscode-dark">
-    <div id="root"></div>
-    <script type="module" nonce="panel" src="/main.js"></script>
-  </body>
-</html>`;
+const PAGE = pageHtml({
+  nonce: 'panel',
+  styleSource: "'self'",
+  styleAddress: '/panel.css',
+  scriptAddress: '/main.js',
+  bodyAttributes: 'class="vscode-dark"',
+}).replace('</title>', '</title><link rel="stylesheet" href="/themes.css">');
 
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript' };
 

@@ -30,7 +30,8 @@ export class EditorWindow extends Prompts {
   /** Runs Open Chat, and resolves to the panel once its message box shows. */
   async openChat() {
     await this.command('Cairn: Open Chat');
-    await this.panel.getByRole('textbox', { name: 'Message', exact: true }).waitFor();
+    // Within `main`, since the page has a box before the panel is drawn.
+    await this.panel.getByRole('main').getByRole('textbox', { name: 'Message', exact: true }).waitFor();
     return this.panel;
   }
 

@@ -6,14 +6,23 @@ import { withProfiles } from './profiles.mjs';
 import { median, printFigures } from './report.mjs';
 import { cairnWith, FLOOR, startRig } from './rig.mjs';
 import { equalHistories, seededHistory } from './seed.mjs';
-import { openCold, streamLongReply, takeShortTurns, warmUp } from './trials.mjs';
+import {
+  openCold,
+  sendOnOpening,
+  streamLongReply,
+  takeShortTurns,
+  takeTurnsBesideOthers,
+  warmUp,
+} from './trials.mjs';
 import { Visit } from './visit.mjs';
 
 const USAGE =
-  'Usage: npm run bench -- [--rounds N] [--exchanges 0,10000] [--only open,reply,turn,browse] [--profile]';
+  'Usage: npm run bench -- [--rounds N] [--exchanges 0,10000] [--only open:3,reply,turn,first,beside,browse] [--profile]';
 
 /** A small budget, since the cost of a large request would hide that of a long history. */
 const EQUAL_REQUESTS = { exchanges: [10, 10_000], budget: 10_000, tolerance: 0.01 };
+
+const OTHER_CONVERSATIONS = 5;
 
 /** Opening changes no conversation, so its rounds share a workspace that has been visited before. */
 const TRIALS = {
@@ -21,6 +30,8 @@ const TRIALS = {
   reply: { rounds: 5, subjects: floorAndCairn, measure: streamLongReply },
   turn: { rounds: 2, subjects: shortAndLong, measure: takeShortTurns, check: checkEqualRequests },
   browse: { rounds: 5, subjects: fewAndMany, revisits: true, measure: browseAndSearch },
+  first: { rounds: 3, subjects: hundredAndLong, revisits: true, measure: sendOnOpening },
+  beside: { rounds: 2, subjects: quietAndStreaming, measure: takeTurnsBesideOthers },
 };
 
 const histories = new Map();
@@ -30,16 +41,19 @@ await main(async (args) => {
   const rig = await startRig();
   const { floor, cairn } = rig.vsixBytes;
   const sizes = Object.entries({ floor: [{ vsix: floor }], Cairn: [{ vsix: cairn }] });
-  const results = new Map([['package', new Map(sizes)]]);
+  console.log('\nEach row: stored exchanges, median, least to most, samples, ratio to the first row.');
+  if (options.profile) console.log('The profiler is running, so the times are too high.');
+  const missed = printFigures('package', new Map(sizes));
   try {
-    for (const name of options.only) results.set(name, await runTrial(name, rig, options));
+    for (const [name, rounds] of options.only) {
+      const begunAt = Date.now();
+      missed.push(...printFigures(name, await runTrial(name, rig, { ...options, rounds })));
+      console.log(`\n${name}: took ${Math.round((Date.now() - begunAt) / 1000)} s`);
+    }
   } finally {
     await rig.close();
   }
 
-  console.log('\nEach row: stored exchanges, median, least to most, samples, ratio to the first row.');
-  if (options.profile) console.log('The profiler was running, so the times are too high.');
-  const missed = [...results].flatMap(([name, samples]) => printFigures(name, samples));
   console.log(
     missed.length > 0 ? `\nMissed:\n  ${missed.join('\n  ')}` : '\nEvery goal that was measured is met.',
   );
@@ -54,22 +68,37 @@ function readOptions(args) {
     profile: { type: 'boolean' },
   };
   const { rounds, exchanges, only, profile } = parseArgs({ args, options }).values;
+  const chosen = only
+    .split(',')
+    .map((each) => each.split(':'))
+    .map(([name, own = rounds]) => [name, own]);
   const isValid =
-    /^[1-9]\d*$/.test(rounds ?? '1') &&
     /^\d+(,\d+)*$/.test(exchanges) &&
-    only.split(',').every((name) => Object.hasOwn(TRIALS, name));
+    chosen.every(([name, count = '1']) => Object.hasOwn(TRIALS, name) && /^[1-9]\d*$/.test(count));
   if (!isValid) throw new Error(USAGE);
   return {
-    rounds: rounds && Number(rounds),
     exchanges: exchanges.split(',').map(Number),
-    only: only.split(','),
+    only: chosen.map(([name, count]) => [name, count && Number(count)]),
     profile,
   };
 }
 
+function cairnAt(exchanges) {
+  if (!histories.has(exchanges)) histories.set(exchanges, seededHistory(exchanges));
+  return cairnWith(histories.get(exchanges));
+}
+
 function floorAndCairn({ exchanges }) {
-  for (const count of exchanges) if (!histories.has(count)) histories.set(count, seededHistory(count));
-  return [FLOOR, ...exchanges.map((count) => cairnWith(histories.get(count)))];
+  return [FLOOR, ...exchanges.map(cairnAt)];
+}
+
+function hundredAndLong() {
+  return [100, 10_000].map(cairnAt);
+}
+
+function quietAndStreaming() {
+  const others = OTHER_CONVERSATIONS;
+  return [0, others].map((streams) => ({ ...cairnAt(0), name: `${streams} of ${others}`, others, streams }));
 }
 
 function shortAndLong() {

@@ -1,9 +1,13 @@
 /** What is done in one visit, and the samples that it gives. `profiled` runs the part that is timed. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { LONG_REPLY, LONG_REPLY_END } from './workload.mjs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../../support/editor/until.mjs';
+import { ENDLESS_REPLY, LONG_REPLY, LONG_REPLY_END } from './workload.mjs';
 
 const TURNS_A_VISIT = 6;
+/** An editor in which replies stream never rests, so this stands in for waiting until it does. */
+const PAUSE_MS = 600;
 
 /** An earlier visit, which fills workspaceState and the browser's caches. */
 export async function warmUp(visit) {
@@ -109,6 +113,60 @@ async function shortTurn(visit, rig, number) {
     request: rig.api.requests.at(-1).bytes,
     ...(await visit.takeTraffic()),
   };
+}
+
+/** The message is typed as soon as the panel is drawn, while the journal may still be unread. */
+export async function sendOnOpening(visit, rig, profiled) {
+  // The next round looks for the same last word.
+  rig.api.script({ text: visit.subject.newestWord, thinking: false });
+  return profiled(async () => {
+    const { usableAt, usable } = await visit.openPanel();
+    await send(visit, rig, 'hello');
+    const toRequest = rig.requestAt - (usableAt - usable);
+    await visit.settle();
+    await visit.hidePanel();
+    return [{ toRequest }];
+  });
+}
+
+/** Five conversations are begun either way. `subject.streams` of their replies go on during the turns. */
+export async function takeTurnsBesideOthers(visit, rig, profiled) {
+  const { others, streams } = visit.subject;
+  let ended = 0;
+  await visit.openPanel();
+  for (let other = 0; other < others; other++) {
+    await answered(visit, rig, `Other${other}`, other < streams ? ENDLESS_REPLY : {});
+    void rig.api.requests.at(-1).closed.then(() => ended++);
+    await visit.startConversation();
+    await sleep(PAUSE_MS);
+  }
+  return profiled(async () => {
+    const samples = [];
+    for (let turn = 1; turn <= TURNS_A_VISIT * 2; turn++) {
+      await answered(visit, rig, `Answer${turn}`);
+      samples.push({ toRequest: rig.requestAt - (await visit.enterAt()) });
+      await sleep(PAUSE_MS);
+    }
+    if (others - ended !== streams) throw new Error(`${others - ended} replies ran, and not ${streams}.`);
+    return samples;
+  });
+}
+
+/** Resolves when the reply's first word is on the screen. */
+async function answered(visit, rig, word, reply = {}) {
+  rig.api.script({ ...reply, text: `${word} ${reply.text ?? 'is short.'}`, thinking: false });
+  await visit.expect(word);
+  await send(visit, rig, 'Go on', PAUSE_MS);
+  await visit.shownAt();
+}
+
+/** Resolves when the request has arrived. */
+async function send(visit, { api }, text, pauseMs = 0) {
+  const { length } = api.requests;
+  await visit.write(text);
+  await sleep(pauseMs);
+  await visit.page.keyboard.press('Enter');
+  await until('the request', () => api.requests.length > length);
 }
 
 function releasedAt(gate) {

@@ -43,17 +43,22 @@ export class Visit {
     await this.expect(this.subject.newestWord);
     await this.page.keyboard.press(this.subject.key);
     const usableAt = await this.shownAt();
-    const [keyAt, pageAt, scriptAt] = await this.page.evaluate(() => {
-      const { workbenchKeyAt, pageBegunAt, scriptRunAt } = top.watch;
-      return [workbenchKeyAt, pageBegunAt, scriptRunAt];
+    const [keyAt, pageAt, scriptAt, boxAt] = await this.page.evaluate(async () => {
+      const { workbenchKeyAt, pageBegunAt, scriptRunAt, boxShown } = top.watch;
+      return [workbenchKeyAt, pageBegunAt, scriptRunAt, await boxShown];
     });
     const steps = { toPage: pageAt - keyAt, toScript: scriptAt - pageAt, toPaint: usableAt - scriptAt };
-    return { usableAt, usable: usableAt - keyAt, ...steps };
+    return { usableAt, box: boxAt - keyAt, usable: usableAt - keyAt, ...steps };
   }
 
   async write(text) {
     await this.page.evaluate(() => top.watch.panel.document.querySelector('textarea').focus());
     await this.page.keyboard.insertText(text);
+  }
+
+  /** New Conversation, in the side bar. */
+  startConversation() {
+    return this.#ask('/new-conversation');
   }
 
   expect(text) {
@@ -123,7 +128,7 @@ export class Visit {
         .filter(isIn)
         .map(({ name }) => name);
     }, time);
-    const files = urls.map((url) => decodeURIComponent(new URL(url).pathname));
+    const files = [...new Set(urls)].map((url) => decodeURIComponent(new URL(url).pathname));
     return files
       .filter((file) => file.endsWith('.js'))
       .reduce((sum, file) => sum + fs.statSync(file).size, 0);

@@ -4,6 +4,8 @@
  */
 (() => {
   const BOX = 'textarea[aria-label="Message"]';
+  /** Cairn's box in the page's first HTML, which the drawn panel replaces. */
+  const FIRST_BOX = '#first-box';
 
   function watchWorkbench() {
     const watch = (window.watch = { posted: [], stored: [] });
@@ -28,12 +30,16 @@
     watch.panel = window;
     watch.pageBegunAt = Date.now();
     document.addEventListener('DOMContentLoaded', () => (watch.scriptRunAt = Date.now()));
+    const onLoad = ({ target }) => target.localName === 'script' && (watch.scriptRunAt = Date.now());
+    document.addEventListener('load', onLoad, true);
+    watch.boxShown = new Promise((resolve) => whenPainted(hasUsableBox, resolve));
 
     new MutationObserver((records) => {
       const { expected } = watch;
       if (!expected || !records.some((record) => brings(record, expected.text))) return;
       watch.expected = undefined;
-      whenPainted(expected);
+      const isDrawn = () => hasUsableBox() && !document.querySelector(FIRST_BOX);
+      whenPainted(() => isDrawn() && (!expected.text || isInView(expected.text)), expected.resolve);
     }).observe(document, { subtree: true, childList: true, characterData: true });
   }
 
@@ -43,22 +49,21 @@
     return changed.some((node) => node.textContent?.includes(text));
   }
 
-  function whenPainted(expected) {
+  function whenPainted(isShown, resolve) {
     requestAnimationFrame(() => {
       // A message posted from an animation frame arrives once that frame has been painted.
       const { port1, port2 } = new MessageChannel();
       const wasActive = frameElement.id === 'active-frame';
       port1.onmessage = () => {
         const paintedAt = Date.now();
-        if (wasActive && isUsable() && (!expected.text || isInView(expected.text)))
-          expected.resolve(paintedAt);
-        else whenPainted(expected);
+        if (wasActive && isShown()) resolve(paintedAt);
+        else whenPainted(isShown, resolve);
       };
       port2.postMessage(null);
     });
   }
 
-  function isUsable() {
+  function hasUsableBox() {
     const box = document.querySelector(BOX);
     return box?.checkVisibility() && !box.disabled && !box.readOnly && document.readyState === 'complete';
   }

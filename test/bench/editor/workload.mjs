@@ -68,3 +68,6 @@ export const LONG_REPLY = {
 };
 
 export const LONG_REPLY_END = LAST_WORD;
+
+/** Three minutes of 50 deltas a second. */
+export const ENDLESS_REPLY = { text: LONG_REPLY.text.repeat(4), chunk: 8, delayMs: 20 };

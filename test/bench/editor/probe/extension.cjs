@@ -23,6 +23,7 @@ const ANSWERS = {
     return heapUsed + external;
   },
   '/active': () => vscode.extensions.all.filter(({ isActive }) => isActive).map(({ id }) => id),
+  '/new-conversation': () => vscode.commands.executeCommand('cairn.new'),
   '/marks': () => globalThis.MonacoPerformanceMarks.getMarks(),
   async '/start-profile'() {
     inspector.connect();

@@ -20,6 +20,8 @@ export class Reach {
   readonly attached = new Map<string, EntryOf<'reach'>>();
   /** The messages that it quotes, by conversation, and when it first did. */
   readonly quoted = new Map<string, { since: number; messages: Set<string> }>();
+  /** When each quote of another conversation was stored. */
+  readonly quotedAt = new WeakMap<Quote, number>();
 
   addOrigin({ from, lookup, earlier = [] }: EntryOf<'handoff' | 'forked-from'>): void {
     this.trail = lookup ? [from, ...earlier] : [];
@@ -33,8 +35,11 @@ export class Reach {
   }
 
   addQuotes(quotes: readonly Quote[], at: number): void {
-    for (const { conversation, message } of quotes)
-      if (conversation) this.quotedFrom(conversation, at).messages.add(message);
+    for (const quote of quotes) {
+      if (!quote.conversation) continue;
+      this.quotedFrom(quote.conversation, at).messages.add(quote.message);
+      this.quotedAt.set(quote, at);
+    }
   }
 
   isWholeWorkspace(scope: Settings['memory.scope']): boolean {

@@ -1,7 +1,7 @@
 /** The text of what was looked up. Stored results are resent, so a layout never changes: add another. */
 import type { Conversation } from '../conversation/conversation';
 import type { Quote, ToolResult } from '../conversation/entries';
-import { type Exchange, isInContext } from '../conversation/exchange';
+import { type Exchange, isInContext, partsOf, standingRounds } from '../conversation/exchange';
 import type { Source } from '../conversation/reach';
 import { labelOf, quotedParts, quotesByExchange } from '../trim/quoting';
 
@@ -61,7 +61,11 @@ export function quotedExchanges(
   const groups = [...new Set(quotes.map((quote) => quote.conversation))].flatMap((id) => {
     const source = id === undefined ? undefined : sources.get(id);
     if (id !== undefined && !source) return [];
-    const own = quotes.filter((quote) => quote.conversation === id);
+    const own = quotes.filter(
+      (quote) =>
+        quote.conversation === id &&
+        !isReplaced(quote, source?.exchange(quote.message), conversation.reach.quotedAt.get(quote)),
+    );
     let latest = 0;
     return [...quotesByExchange(source ?? conversation, own)]
       .filter(([exchange]) => !isHiddenHere(exchange))
@@ -74,6 +78,13 @@ export function quotedExchanges(
       });
   });
   return groups.sort((one, other) => one.at - other.at);
+}
+
+/** After Try again at the source, a quote's offsets would cut a passage out of a reply that was never quoted. */
+function isReplaced(quote: Quote, exchange: Exchange | undefined, quotedAt = Infinity): boolean {
+  if (!exchange?.setAside || (standingRounds(exchange)[0]?.start.at ?? 0) <= quotedAt) return false;
+  const source = partsOf(exchange)[quote.part]?.source;
+  return source !== 'user' && source !== 'attachment';
 }
 
 /** The layout of a result that names none: best first, without dates. */

@@ -1,12 +1,14 @@
 /** Finds and erases the copies that Recover History or an import has left in other workspaces' histories. */
 import type { OldCopy } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
+import type { Note } from '../../core/notes';
 import { holdsAll, idAfter } from '../adopt';
 import { removeOrReport } from '../file-operations';
 import { DraftFile } from '../drafts/draft-file';
 import { ConversationIndex, unclearedJournals } from '../index/conversation-index';
 import { eraseWithCopies, find } from './erase-across-handoffs';
 import { nameOf } from '../layout';
+import { notesIn } from '../notes-file';
 import { Replicas } from '../journal/replicas';
 import { folderOfKey, otherWorkspaces, type WorkspaceIdentity } from '../workspaces';
 
@@ -47,7 +49,7 @@ export class OldCopies {
     const folder = folderOfKey(this.root, key);
     const replicas = replicasIn(folder);
     const erasing = messageIds
-      ? eraseWithCopies(replicas, id, messageIds)
+      ? eraseWithCopies(replicas, id, messageIds).finally(() => removeNotesOf(folder, messageIds))
       : replicas.use(id, async (replica) => {
           const { leftovers } = await replica.clear();
           const draft = new DraftFile(folder, replica.journal.name);
@@ -75,6 +77,12 @@ export class OldCopies {
     }
     return false;
   }
+}
+
+async function removeNotesOf(folder: string, messageIds: string[]): Promise<void> {
+  const store = notesIn(folder);
+  const stays = ({ message = '' }: Note): boolean => !messageIds.includes(message);
+  if (!(await store.read()).every(stays)) await store.change((notes) => notes.filter(stays));
 }
 
 function replicasIn(folder: string): Replicas {

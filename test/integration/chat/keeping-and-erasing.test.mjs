@@ -374,7 +374,9 @@ describe('keeping and erasing', () => {
     });
 
     it('Clear and Delete say where it stays, and can erase it, also after an Undo', async () => {
-      const { window } = await recovered();
+      const { window, key } = await recovered();
+      const note = { id: 'n', at: 1, text: 'heron', message: window.exchanges[0].id };
+      await window.store.notesOf(key).change(() => [note]);
       assert.match(await clear(window, 'current'), /A copy stays in the history of .*old\./);
       await undo(window);
       window.answers.delete = 'everywhere';

@@ -185,6 +185,24 @@ describe('memory across conversations', () => {
       });
     }
 
+    it('is not cut out of another reply after Try again at its source', async () => {
+      const window = await scene.open();
+      scene.api.script('The nightly job is called heron-sweep.');
+      await window.say('Name the nightly job.');
+      const { id } = window.session;
+      await restart(window);
+      assert.match(await recall(window), /heron/);
+      const other = await scene.open();
+      other.clock.offset = 60_000;
+      await other.do({ type: 'open-conversation', id });
+      scene.api.script('A quite different answer, of about that length.');
+      await other.do({ type: 'try-again' });
+      await other.session.queue.idle();
+      await window.say('Next.');
+      assert.match(scene.sentText, /\[1 user\] Name the nightly job/);
+      assert.doesNotMatch(scene.sentText, /different/);
+    });
+
     it('comes back with Undo Clear', async () => {
       const { window, source } = await twoBack();
       await recall(window);

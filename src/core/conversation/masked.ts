@@ -54,7 +54,10 @@ export function mapTexts(entry: Spoken, change: Change): Spoken {
     case 'message':
       return {
         ...changed(entry),
-        attachments: entry.attachments.map((each) => (each.kind === 'text' ? changed(each) : each)),
+        // An image counts too, since a text takes its place if its file is lost.
+        attachments: entry.attachments.map((each) =>
+          each.kind === 'text' ? changed(each) : (change(''), each),
+        ),
       };
     case 'reply-end':
       return {

@@ -61,21 +61,18 @@ export function fitIndentation(
   });
 }
 
-/** For lines whose context shows no indentation. A file that has none cannot speak against them. */
+/** For lines whose context shows no indentation. */
 function isInFilesUnit(editSteps: Step[], fileSteps: Step[]): boolean {
-  if (editSteps.length === 0 || fileSteps.length === 0) return true;
+  if (editSteps.length === 0) return true;
+  // The first block of a file sets its unit.
+  if (fileSteps.length === 0) return editSteps.some(({ after }) => after === 'block');
   const [own, usual] = [usualStep(editSteps, 'block'), usualStep(fileSteps, 'block')];
   if (own !== undefined && usual !== undefined) return own === usual;
   // Lists and continued lines are indented less evenly than blocks, so the usual step is not enough.
   return editSteps.every(({ after, indent }) => {
     const alike = fileSteps.filter((step) => step.after === after);
-    return (
-      indent ===
-      settledStep(
-        alike.length > 0 ? alike : fileSteps,
-        alike.length > 0 && after !== 'other' ? 1 : MANY_STEPS,
-      )
-    );
+    const leastCount = alike.length > 0 && after !== 'other' ? 1 : MANY_STEPS;
+    return indent === settledStep(alike.length > 0 ? alike : fileSteps, leastCount);
   });
 }
 

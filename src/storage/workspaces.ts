@@ -101,7 +101,8 @@ export async function countedWorkspaces(
     const rows = await new ConversationIndex(folder).rows().catch(() => []);
     const conversations = files.length - rows.filter(({ unlisted }) => unlisted).length;
     const drafts = (await draftsIn(folder)).size;
-    if (conversations + drafts > 0) counted.push({ ...found, conversations, drafts });
+    const hasNotes = await statOf(join(folder, NOTES_FILE)).catch(() => undefined);
+    if (conversations + drafts > 0 || hasNotes) counted.push({ ...found, conversations, drafts });
   }
   return counted;
 }

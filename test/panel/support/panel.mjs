@@ -24,7 +24,8 @@ class Panel {
       window.intents = [];
       window.acquireVsCodeApi = () => ({
         postMessage: (message) =>
-          message.intent.type !== 'focused' && window.intents.push(structuredClone(message)),
+          !['focused', 'history-recent'].includes(message.intent.type) &&
+          window.intents.push(structuredClone(message)),
         setState: (state) => (window.savedState = state),
       });
       window.addEventListener('securitypolicyviolation', (event) =>

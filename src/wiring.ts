@@ -1,8 +1,8 @@
 /** Wires the adapters to the chat. Nothing is read, and no server is asked, until the panel or a command needs it. */
 import { join } from 'node:path';
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { createChat } from './chat/chat';
-import { Connection } from './chat/models/connection';
+import { Connections } from './chat/models/connections';
 import { Webviews } from './editor/views/webviews';
 import { commandsFor } from './editor/commands/commands';
 import { Configuration } from './editor/ports/configuration';
@@ -15,6 +15,7 @@ import { followEditor } from './editor/watchers/follow-editor';
 import type { CommandName } from './editor/ids';
 import { Snapshots } from './editor/views/snapshots';
 import { createKeys, createSystem, workspaceIdentity } from './editor/ports/system-port';
+import { loadServer } from './providers/load';
 import { createStore } from './storage/store';
 import { createWorkspace } from './workspace/workspace';
 
@@ -31,10 +32,11 @@ export function wire(context: vscode.ExtensionContext): Cairn {
   const snapshots = new Snapshots();
   const terminals = new Terminals();
   const documents = createDocuments(snapshots, terminals, subscriptions);
-  const connection = new Connection({
+  const connections = new Connections({
     keys: createKeys(secrets),
-    createServer: async (access) => (await import('./providers/anthropic/server')).createServer(access),
-    settings: () => configuration.get(),
+    state: context.globalState,
+    createServer: (access) => loadServer(access, vscode),
+    now: Date.now,
   });
   const ports = {
     store: createStore({
@@ -45,7 +47,7 @@ export function wire(context: vscode.ExtensionContext): Cairn {
     workspace: createWorkspace(createEditorFiles(terminals)),
     editor: createEditor(configuration, snapshots, documents, context.globalState),
     system: createSystem(subscriptions),
-    connection,
+    connections,
   };
   const chat = createChat(ports, (envelope) => webviews.postToSideBar(envelope));
   const webviews = new Webviews(chat, context.extensionUri);

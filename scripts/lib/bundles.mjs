@@ -1,10 +1,21 @@
 // What goes into dist/, as esbuild's options.
 import { ROOT } from './paths.mjs';
 
+/** Each provider's bundle, by its entry under src/providers. */
+const PROVIDERS = {
+  'anthropic/server': 'claude',
+  'anthropic/clouds/bedrock': 'bedrock',
+  'anthropic/clouds/vertex': 'vertex',
+  'anthropic/clouds/foundry': 'foundry',
+  'openai/server': 'openai',
+  'vscode-lm/server': 'vscode-lm',
+};
+const eachProvider = (toEntry) => Object.fromEntries(Object.entries(PROVIDERS).map(toEntry));
+
 /** Dynamic imports that stay files of their own, and are read on first use. */
 const APART = {
   './wiring': './wiring.js',
-  './providers/anthropic/server': './claude.js',
+  ...eachProvider(([entry, name]) => [`./${entry}`, `./${name}.js`]),
   './workspace/other-tools/importer': './importer.js',
   './history': './history.js',
   './highlight': './highlight.js',
@@ -17,6 +28,18 @@ const keepApart = {
   setup(build) {
     build.onResolve({ filter: /^\.\// }, ({ path, kind }) =>
       kind === 'dynamic-import' && APART[path] ? { path: APART[path], external: true } : undefined,
+    );
+  },
+};
+
+/** Whatever imports the base SDK gets it from sdk.js. */
+const shareSdk = {
+  name: 'share-sdk',
+  setup(build) {
+    build.onResolve({ filter: /^@anthropic-ai\/sdk(\/|$)/ }, ({ importer }) =>
+      /anthropic[\\/]sdk\.ts$|@anthropic-ai[\\/]sdk[\\/]/.test(importer)
+        ? undefined
+        : { path: './sdk.js', external: true },
     );
   },
 };
@@ -36,8 +59,12 @@ export const HOST_BUNDLE = {
     extension: 'src/extension.ts',
     wiring: 'src/wiring.ts',
     importer: 'src/workspace/other-tools/importer.ts',
-    claude: 'src/providers/anthropic/server.ts',
+    sdk: 'src/providers/anthropic/sdk.ts',
+    ...eachProvider(([entry, name]) => [name, `src/providers/${entry}.ts`]),
   },
+  plugins: [keepApart, shareSdk],
+  // The AWS packages shed their unused clients only in this form.
+  mainFields: ['module', 'main'],
   outdir: 'dist',
   platform: 'node',
   target: 'node20',

@@ -4,7 +4,7 @@ import { Erasure } from './history/erasure';
 import { HistorySearch } from './history/search';
 import { Indexes } from './memory/indexes';
 import { Notes } from './memory/notes';
-import type { Connection } from './models/connection';
+import type { Connections } from './models/connections';
 import type { Editor } from './ports/editor';
 import type { Store } from './ports/store';
 import type { System } from './ports/system';
@@ -18,7 +18,7 @@ export interface Ports {
   workspace: Workspace;
   editor: Editor;
   system: System;
-  connection: Connection;
+  connections: Connections;
 }
 
 export interface Chat extends Ports {
@@ -35,7 +35,7 @@ export interface Chat extends Ports {
 }
 
 export function createChat(ports: Ports, postToSideBar: (envelope: Envelope) => void): Chat {
-  const { store, editor, system, connection } = ports;
+  const { store, editor, system, connections } = ports;
   const report = (error: unknown): void => {
     const known = error instanceof Error ? error : new Error(String(error));
     // The log gets the stack without the message, which may quote the user.
@@ -49,7 +49,7 @@ export function createChat(ports: Ports, postToSideBar: (envelope: Envelope) => 
   );
   const sessions: Sessions = new Sessions({ ...ports, indexes, notes, report });
   const views = new Views(
-    { sessions, store, editor, connection, notes, report, newId: () => system.newId() },
+    { sessions, store, editor, connections, notes, report, newId: () => system.newId() },
     postToSideBar,
   );
   return {

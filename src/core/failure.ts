@@ -28,6 +28,7 @@ export const failureSchema = v.object({
     'image',
     'cache-refused',
     'tools-refused',
+    'effort-refused',
   ]),
   /** The server's or the system's own words. Shown to the user, never logged: it may quote a message. */
   detail: v.string(),
@@ -35,6 +36,8 @@ export const failureSchema = v.object({
   retryAfterMs: v.optional(v.number()),
   /** When the server names it: the most tokens (`too-long`) or images (`image`) that it takes. */
   limit: v.optional(v.number()),
+  /** For `too-long`: the request asked for too long a reply, and one of this many tokens should be taken. */
+  maxOutput: v.optional(v.number()),
   /** For `image`: the request holds more images than the server takes. */
   tooMany: v.optional(v.boolean()),
   /** For `image`: this model takes no images at all. */
@@ -45,6 +48,8 @@ export const failureSchema = v.object({
   intercepted: v.optional(v.boolean()),
   /** The key works only with a workspace's id, and the request had none or a wrong one. */
   needsWorkspace: v.optional(v.boolean()),
+  /** Absent for a Messages server. */
+  provider: v.optional(v.string()),
 });
 
 export type Failure = v.InferOutput<typeof failureSchema>;

@@ -1,7 +1,12 @@
 /** Server addresses as people type them. */
+import type { Provider } from './endpoint';
 
-/** The address without a final `/`, `/v1` or `/v1/messages`; undefined if it is no plain http(s) address. */
-export function normaliseAddress(typed: string): string | undefined {
+const MESSAGES_ROUTE = /(\/v1(\/messages)?)?\/*$/;
+/** What a provider adds to an address itself. */
+const ROUTES: Partial<Record<Provider, RegExp>> = { openai: /(\/chat\/completions)?\/*$/, vertex: /\/*$/ };
+
+/** The address without a final `/` or the provider's route; undefined if it is no plain http(s) address. */
+export function normaliseAddress(typed: string, provider: Provider = 'anthropic'): string | undefined {
   const text = typed.trim();
   const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
   const isLocal = !hasScheme && isLoopback(`http://${text}`);
@@ -11,7 +16,7 @@ export function normaliseAddress(typed: string): string | undefined {
   if (/\s/.test(text) || !URL.canParse(candidate)) return undefined;
   const url = new URL(candidate);
   if (!/^https?:$/.test(url.protocol) || url.username || url.password || url.search) return undefined;
-  return url.origin + url.pathname.replace(/(\/v1(\/messages)?)?\/*$/, '');
+  return url.origin + url.pathname.replace(ROUTES[provider] ?? MESSAGES_ROUTE, '');
 }
 
 export function isLoopback(address: string): boolean {

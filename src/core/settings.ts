@@ -1,9 +1,8 @@
 /** Cairn's settings: their defaults, and the check that stands between the user's file and the rest. */
 import * as v from 'valibot';
+import { ANTHROPIC_ADDRESS, PROJECT, PROVIDERS, REGION } from './endpoint';
 import { EFFORTS } from './prompt/api';
 import { normaliseAddress } from './server-address';
-
-export const ANTHROPIC_ADDRESS = 'https://api.anthropic.com';
 
 interface Rule<Value> {
   schema: v.GenericSchema<unknown, Value>;
@@ -38,15 +37,19 @@ const on = v.optional(v.boolean(), true);
 const signals = v.strictObject({ commit: on, tests: on, branch: on, confirmed: on, stuck: on, topic: on });
 const address = v.pipe(
   v.string(),
-  v.transform((text) => (text.trim() ? normaliseAddress(text) : ANTHROPIC_ADDRESS)),
-  v.string(),
+  v.transform((text) => text.trim() || ANTHROPIC_ADDRESS),
+  v.check((text) => normaliseAddress(text) !== undefined),
 );
 
 /** From the narrowest to the widest. */
 const SCOPES = ['conversation', 'trail', 'workspace'] as const;
 
 const RULES = {
+  provider: choice('anthropic', [...PROVIDERS]),
   baseUrl: rule(address, ANTHROPIC_ADDRESS, 'an http or https address'),
+  'cloud.region': rule(v.pipe(v.string(), v.regex(REGION)), '', 'a region such as "us-east-1"'),
+  'cloud.project': rule(v.pipe(v.string(), v.regex(PROJECT)), '', "a Google Cloud project's ID"),
+  'cloud.profile': rule(v.string(), '', "an AWS profile's name"),
   model: rule(v.pipe(v.string(), v.trim(), v.nonEmpty()), 'claude-sonnet-5-6', "a model's id"),
   effort: choice('default', ['default', ...EFFORTS]),
   maxOutputTokens: wholeNumber(32_000, 1),
@@ -98,6 +101,8 @@ export function checkSettings(read: (name: keyof Settings) => unknown): CheckedS
     if (result?.success === false)
       problems.push(`cairn.${name} must be ${expected}, so its default is used.`);
   }
+  const { baseUrl, provider } = settings as Settings;
+  settings.baseUrl = normaliseAddress(baseUrl, provider);
   return { settings: settings as Settings, problems };
 }
 

@@ -30,6 +30,7 @@ export const IDLE_STATUS: Status = {
   alert: null,
   notices: [],
   meter: { tokens: 0, budget: 0, tokensPerByte: 0, estimated: true },
+  monthCost: null,
   card: null,
   handoff: null,
   attachments: [],

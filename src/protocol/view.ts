@@ -117,9 +117,13 @@ export const actionSchema = v.picklist([
   'updateProject',
   'setWindow',
   'forgetRefusals',
+  'countMonth',
 ]);
 
 const buttonsSchema = v.array(v.object({ action: actionSchema, label: v.string() }));
+
+/** Estimated US dollars, and the tokens whose price is not known. */
+const costSchema = v.object({ dollars: v.optional(v.number()), tokens: v.number() });
 
 export const statusSchema = v.object({
   connection: v.object({ connected: v.boolean(), model: v.string(), server: v.string() }),
@@ -150,9 +154,10 @@ export const statusSchema = v.object({
     estimated: v.boolean(),
     /** Of the last request's input, from 0 to 1. */
     cacheShare: v.optional(v.number()),
-    /** The conversation's estimated cost in US dollars. */
-    cost: v.optional(v.number()),
+    costs: v.optional(v.object({ reply: costSchema, conversation: costSchema })),
   }),
+  /** Of the whole workspace. Null until `countMonth` has asked for it. */
+  monthCost: v.nullable(costSchema),
   card: v.nullable(
     v.object({ reason: v.string(), saving: v.string(), turnOffLabel: v.optional(v.string()) }),
   ),

@@ -24,15 +24,17 @@ const MODEL_ADVICE = 'Check the network, or name a mirror in HF_ENDPOINT.';
 
 /** Resolves to `{ url, model, stop, ended }` once the server answers. */
 export async function startLocalModel({ window = WINDOW, port, temperature = 0, report = console.log } = {}) {
-  const programs = await findLlamaCpp(report);
-  const file =
-    MODELS.map(modelFile).find((candidate) => fs.existsSync(candidate)) ??
-    (await firstThatWorks(
-      'a model from Hugging Face',
-      Object.fromEntries(MODELS.map((name) => [name, () => fetchModel(name, programs, report)])),
-      MODEL_ADVICE,
-    ));
+  const [programs, file] = [await findLlamaCpp(report), await findModelFile(report)];
   return serve(programs, file, { window, port: port ?? (await freePort()), temperature });
+}
+
+/** The model as a GGUF file, fetched and converted if need be. */
+export async function findModelFile(report) {
+  const cached = MODELS.map(modelFile).find((candidate) => fs.existsSync(candidate));
+  if (cached) return cached;
+  const programs = await findLlamaCpp(report);
+  const sources = Object.fromEntries(MODELS.map((name) => [name, () => fetchModel(name, programs, report)]));
+  return firstThatWorks('a model from Hugging Face', sources, MODEL_ADVICE);
 }
 
 /** The folder that holds llama.cpp's programs. */
@@ -131,7 +133,7 @@ async function isHealthy(url) {
   return response?.ok;
 }
 
-async function freePort() {
+export async function freePort() {
   const probe = net.createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address();

@@ -37,7 +37,7 @@ describe('The package', () => {
     for (const name of [
       'extension.js',
       'wiring.js',
-      'claude.js',
+      ...['sdk', 'claude', 'bedrock', 'vertex', 'foundry', 'openai', 'vscode-lm'].map((name) => `${name}.js`),
       'webview/main.js',
       'webview/diagram.js',
       'webview/formula.js',

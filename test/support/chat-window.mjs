@@ -2,13 +2,13 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createChat } from '../../src/chat/chat.ts';
-import { Connection } from '../../src/chat/models/connection.ts';
+import { Connections } from '../../src/chat/models/connections.ts';
 import { checkSettings } from '../../src/core/settings.ts';
-import { createServer } from '../../src/providers/anthropic/server.ts';
 import { createStore } from '../../src/storage/store.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
 import { ChatPage } from './chat-page.mjs';
 import { fakeEditorFiles, writeChanges } from './editor-files.mjs';
+import { loadServer } from './load-server.mjs';
 import { FakeMemento } from './memento.mjs';
 
 /**
@@ -31,27 +31,29 @@ class ChatWindow extends ChatPage {
   constructor(options) {
     super();
     const { root, folder, trusted = true, key, idleTimeoutMs, memento = new FakeMemento() } = options;
-    this.options = { ...options, memento };
+    const { userState = new FakeMemento() } = options;
+    const keys = options.keys ?? new Map(key ? [[new URL(options.settings.baseUrl).origin, key]] : []);
+    this.options = { ...options, memento, userState, keys };
     this.settings = { ...options.settings };
     this.clock = { offset: 0, today: '2026-03-09', ...options.clock };
     this.files = fakeEditorFiles({ folders: folder ? [folder] : [], trusted });
-    const keys = new Map(key ? [[new URL(this.settings.baseUrl).origin, key]] : []);
     const editor = this.#editor();
-    const connection = new Connection({
+    const connections = new Connections({
       keys: {
         get: async (origin) => keys.get(origin),
         set: async (origin, value) => void keys.set(origin, value),
         forget: async (origin) => void keys.delete(origin),
       },
-      createServer: async (access) => createServer(access, { idleTimeoutMs }),
-      settings: editor.settings,
+      state: userState,
+      createServer: (access) => loadServer(access, options.editorApi, { idleTimeoutMs }),
+      now: () => Date.now() + this.clock.offset,
     });
     const identity = folder
       ? { uri: `file://${folder}`, name: folder.split(/[\\/]/).at(-1), path: folder }
       : { uri: '', name: 'No folder' };
     this.store = createStore({ root, workspace: identity, memento });
     const workspace = createWorkspace(this.files);
-    const ports = { store: this.store, workspace, editor, system: this.#system(), connection };
+    const ports = { store: this.store, workspace, editor, system: this.#system(), connections };
     const chat = createChat(ports, (envelope) => this.receive(envelope));
     this.attach(chat, chat.views.sideBar, options.patienceMs);
   }

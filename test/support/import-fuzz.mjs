@@ -12,6 +12,7 @@ import { readImport } from '../../src/core/import/read-import.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { jsonExport } from '../../src/core/export/json-export.ts';
 import { markdownExport } from '../../src/core/export/markdown-export.ts';
+import { encodeMessages } from '../../src/providers/anthropic/encode.ts';
 import { checkMessages } from './stand-in/rules.mjs';
 
 export const IMPORT_OPTIONS = {
@@ -47,8 +48,9 @@ export function nextRequest(conversation) {
     mayUseProject: false,
     today,
   });
-  checkMessages(request, {});
-  return request;
+  const body = encodeMessages(request);
+  checkMessages(body, {});
+  return body;
 }
 
 const MESSAGES = [

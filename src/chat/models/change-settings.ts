@@ -10,10 +10,11 @@ export async function changeSettings(
   wanted: Partial<Settings>,
 ): Promise<string | undefined> {
   const before = editor.settings();
-  const names = (Object.keys(wanted) as (keyof Settings)[]).filter((name) => wanted[name] !== before[name]);
   const written: (keyof Settings)[] = [];
   let problem: string | undefined;
-  for (const name of names) {
+  for (const name of Object.keys(wanted) as (keyof Settings)[]) {
+    // Read anew, since one setting can change how the next is read.
+    if (editor.settings()[name] === wanted[name]) continue;
     try {
       await editor.updateSettings({ [name]: wanted[name] });
     } catch (error) {

@@ -40,9 +40,9 @@ export async function sendTestMessage(
   const { outcome } = await server.stream(
     {
       model,
-      max_tokens: TEST_REPLY_TOKENS,
-      stream: true,
-      system: [{ type: 'text', text: 'This is a connection test.' }],
+      maxOutput: TEST_REPLY_TOKENS,
+      system: 'This is a connection test.',
+      tools: [],
       messages: [{ role: 'user', content: [{ type: 'text', text: 'Say OK.' }] }],
     },
     () => undefined,
@@ -58,7 +58,7 @@ export async function sendTestMessage(
 export function isAboutModel(failure: Failure, model: string): boolean {
   const { kind, detail } = failure;
   if (isAboutAccess(failure) || kind === 'not-messages-api' || UNREACHABLE.includes(kind)) return false;
-  return detail.includes(model) || (kind !== 'auth' && /\bmodel/i.test(detail));
+  return detail.includes(model) || (kind !== 'auth' && /\b(model|deployment)/i.test(detail));
 }
 
 /** Whether every model would fail the same way. */

@@ -1,34 +1,65 @@
 /** Connect: nothing is saved until the address, the key and the model have answered a message together. */
+import { type Endpoint, isCloud, serverName } from '../../core/endpoint';
 import type { Failure } from '../../core/failure';
+import type { ModelInfo } from '../../core/prompt/api';
 import { isLoopback } from '../../core/server-address';
-import type { Connection } from './connection';
-import { causeAndDetail, describeFailure } from './failure-wording';
 import type { ConnectDialogs } from '../ports/connect-dialogs';
 import type { ServerAccess } from '../ports/model-server';
-import { changeSettings, messageOf, type SettingsAccess } from './change-settings';
+import { messageOf } from './change-settings';
 import { checkServer, isAboutAccess, isAboutModel, sendTestMessage } from './check-server';
+import { type Connections, worksWithoutKey } from './connections';
+import { causeAndDetail, describeFailure } from './failure-wording';
+import type { ModelOwner } from './own-model';
 
 interface Choice {
   access: ServerAccess;
   model: string;
 }
 
+const EDITOR: Endpoint = { provider: 'vscode', baseUrl: '' };
+/** The editor starts other extensions to list their models, and Connect does not wait long for those. */
+const EDITOR_PATIENCE_MS = 3000;
+
 export async function connect(
-  connection: Connection,
-  editor: SettingsAccess,
+  connections: Connections,
+  owner: ModelOwner,
   dialogs: ConnectDialogs,
 ): Promise<void> {
-  const baseUrl = await dialogs.askForServer(editor.settings().baseUrl);
-  if (!baseUrl) return;
-  // A local server is asked for a key only if it turns out to want one.
-  const key = isLoopback(baseUrl) ? '' : await dialogs.askForKey(baseUrl);
-  if (key === undefined) return;
-
-  const choice = await findWorkingChoice(connection, dialogs, { baseUrl, key }, editor.settings().model);
+  const current = owner.current();
+  const editorModel = await findEditorModel(connections);
+  const endpoint = await dialogs.askForServer(current.endpoint, editorModel);
+  if (!endpoint) return;
+  // The editor asks for consent at the first message, and a test message would count against the user's quota.
+  const choice =
+    endpoint.provider === 'vscode' && editorModel
+      ? { access: EDITOR, model: editorModel.id }
+      : await signIn(connections, dialogs, endpoint, current.model);
   if (!choice) return;
-  const problem = await save(connection, editor, choice);
+  const problem = await save(connections, owner, choice);
   if (problem) dialogs.showError(`Not connected. ${problem}`);
-  else dialogs.showInfo(`Connected to ${new URL(baseUrl).host}.`);
+  else dialogs.showInfo(`Connected to ${serverName(choice.access)}.`);
+}
+
+/** The one that the user last chose, else the first that can call tools. */
+async function findEditorModel(connections: Connections): Promise<ModelInfo | undefined> {
+  const listing = await (await connections.trial(EDITOR)).listModels(AbortSignal.timeout(EDITOR_PATIENCE_MS));
+  const models = listing.ok ? listing.value : [];
+  const last = connections.remembered.connections().find(({ endpoint }) => endpoint.provider === 'vscode');
+  return (
+    models.find(({ id }) => id === last?.model) ?? models.find(({ tools }) => tools !== false) ?? models[0]
+  );
+}
+
+async function signIn(
+  connections: Connections,
+  dialogs: ConnectDialogs,
+  endpoint: Endpoint,
+  model: string,
+): Promise<Choice | undefined> {
+  // These are asked for a key only if they turn out to want one.
+  const triesWithout = isCloud(endpoint.provider) ? !!endpoint.profile : isLoopback(endpoint.baseUrl);
+  const key = triesWithout ? '' : await dialogs.askForKey(endpoint);
+  return key === undefined ? undefined : findWorkingChoice(connections, dialogs, { ...endpoint, key }, model);
 }
 
 /**
@@ -36,18 +67,24 @@ export async function connect(
  * the refusal is free, makes no local server load a model, and still shows a wrong key or a missing route.
  */
 async function findWorkingChoice(
-  connection: Connection,
+  connections: Connections,
   dialogs: ConnectDialogs,
   firstAccess: ServerAccess,
   currentModel: string,
 ): Promise<Choice | undefined> {
-  const title = `Checking ${new URL(firstAccess.baseUrl).host}`;
+  const title = `Checking ${serverName(firstAccess)}`;
   let access: ServerAccess | undefined = firstAccess;
   let model = currentModel;
   let isChosen = false;
 
   while (access) {
-    const server = await connection.trial(access);
+    if (isCloud(access.provider) && !access.key && !worksWithoutKey(access)) {
+      dialogs.showError(
+        `Not connected. ${serverName(access)} is not the cloud's own address, so it needs a key.`,
+      );
+      return undefined;
+    }
+    const server = await connections.trial(access);
     const check = await dialogs.waitFor(title, (signal) => checkServer(server, model, signal));
     if (!check) return undefined;
     const { models } = check;
@@ -63,7 +100,7 @@ async function findWorkingChoice(
     while (needsAnotherModel()) {
       const wasOffered = isChosen || models.some(({ id }) => id === model);
       const problem = failure && wasOffered ? causeAndDetail(failure) : undefined;
-      const chosen = await dialogs.askForModel(models, model, problem);
+      const chosen = await dialogs.askForModel({ endpoint: access, models }, model, problem);
       if (!chosen) return undefined;
       model = chosen;
       isChosen = true;
@@ -89,15 +126,21 @@ async function mendAccess(
   access: ServerAccess,
   failure: Failure,
 ): Promise<ServerAccess | undefined> {
-  const { baseUrl } = access;
+  const { baseUrl, provider } = access;
+  // People give the address that their server printed, which lacks this.
+  if (provider === 'openai' && failure.kind === 'not-messages-api' && !baseUrl.endsWith('/v1'))
+    return { ...access, baseUrl: `${baseUrl}/v1` };
   if (failure.needsWorkspace) {
     const workspaceId = await dialogs.askForWorkspaceId(causeAndDetail(failure));
     return workspaceId ? { ...access, workspaceId } : undefined;
   }
   // A proxy that checks keys answers 401 with a page of its own.
-  if (failure.kind === 'auth' || (failure.kind === 'permission' && !failure.intercepted)) {
-    const key = await dialogs.askForKey(baseUrl, causeAndDetail(failure));
-    return key === undefined ? undefined : { baseUrl, key };
+  if (
+    !access.profile &&
+    (failure.kind === 'auth' || (failure.kind === 'permission' && !failure.intercepted))
+  ) {
+    const key = await dialogs.askForKey(access, causeAndDetail(failure));
+    return key === undefined ? undefined : { ...access, key, workspaceId: undefined };
   }
   dialogs.showError(`Not connected. ${describeFailure(failure)}`);
   return undefined;
@@ -105,22 +148,22 @@ async function mendAccess(
 
 /** Saves all of the choice or none of it. Gives the reason if it is none. */
 async function save(
-  connection: Connection,
-  editor: SettingsAccess,
+  connections: Connections,
+  owner: ModelOwner,
   { access, model }: Choice,
 ): Promise<string | undefined> {
-  const { baseUrl } = access;
-  const earlier = await connection.savedAccess(baseUrl).catch(() => undefined);
+  const { key, workspaceId, ...endpoint } = access;
+  const earlier = await connections.savedAccess(endpoint).catch(() => undefined);
   try {
-    await connection.saveAccess(access);
+    await connections.saveAccess(access);
   } catch (error) {
-    const needsNoKeyring = isLoopback(baseUrl) && !access.key && !access.workspaceId && !earlier?.key;
+    const needsNoKeyring = worksWithoutKey(endpoint) && !key && !workspaceId && !earlier?.key;
     if (!needsNoKeyring) return `The editor's secret storage could not keep the key: ${messageOf(error)}`;
   }
-  const problem = await changeSettings(editor, { baseUrl, model });
+  const problem = await owner.choose({ endpoint, model });
   if (problem) {
     // The settings' problem is the one to report, also if the keyring fails too.
-    await (earlier ? connection.saveAccess(earlier) : connection.forgetAccess(baseUrl)).catch(
+    await (earlier ? connections.saveAccess(earlier) : connections.forgetAccess(endpoint)).catch(
       () => undefined,
     );
   }

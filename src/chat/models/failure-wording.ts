@@ -1,4 +1,5 @@
 /** The one place that words a failure: its cause, and the way out. */
+import { isCloud } from '../../core/endpoint';
 import type { Failure } from '../../core/failure';
 import type { Alert } from '../../protocol/view';
 
@@ -102,7 +103,43 @@ const WORDING: Record<Failure['kind'], Wording> = {
     wayOut: 'Choose another model.',
     buttons: [SELECT_MODEL, RETRY],
   },
+  'effort-refused': {
+    cause: 'The server refused the level of effort',
+    wayOut: 'Set cairn.effort to "default".',
+    buttons: [SETTINGS, RETRY],
+  },
 };
+
+/** Where a provider's cause or way out is not that of a Messages server. */
+const WORDING_BY_PROVIDER = new Map<string, Partial<Wording>>([
+  ['openai not-messages-api', { cause: 'The server has no chat completions at this address' }],
+  [
+    'vscode auth',
+    {
+      cause: 'The editor did not let Cairn use this model',
+      wayOut: 'Retry and allow it, or look under Accounts, Manage Language Model Access.',
+      buttons: [SELECT_MODEL, RETRY],
+    },
+  ],
+  [
+    'vscode not-found',
+    { cause: 'The model was not found', wayOut: 'Sign in to its extension, or choose another model.' },
+  ],
+  [
+    'vscode spend-limit',
+    {
+      cause: "The model's quota is used up, or the request was blocked",
+      wayOut: 'Choose another model, or retry later.',
+      buttons: [SELECT_MODEL, RETRY],
+    },
+  ],
+]);
+
+const SIGN_IN = new Map([
+  ['bedrock', 'Sign in with "aws sso login" or "aws configure", or connect with a Bedrock API key.'],
+  ['vertex', 'Sign in with "gcloud auth application-default login".'],
+  ['foundry', "Retry and sign in to Microsoft, or connect with the resource's API key."],
+]);
 
 const INTERCEPTED: Wording = {
   cause: 'A proxy or a firewall in front of the server blocked the request',
@@ -161,6 +198,15 @@ export function alertFor(failure: Failure): Alert {
 function wordingOf(failure: Failure): Wording {
   if (failure.intercepted) return INTERCEPTED;
   if (failure.needsWorkspace) return NEEDS_WORKSPACE;
+  const { provider = '', kind } = failure;
+  const own = WORDING_BY_PROVIDER.get(`${provider} ${kind}`);
+  if (own) return { ...WORDING[kind], ...own };
+  if (failure.keyless && isCloud(provider))
+    return {
+      cause: "The cloud's login is missing or was not accepted",
+      wayOut: SIGN_IN.get(provider),
+      buttons: [CONNECT, RETRY],
+    };
   if (failure.keyless) return KEYLESS;
   if (failure.tooMany) return TOO_MANY_IMAGES;
   if (failure.unsupported) return NO_IMAGES;

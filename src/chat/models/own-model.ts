@@ -1,16 +1,31 @@
-/** A conversation's own model. Without one, it follows `cairn.model`. */
+/** A conversation's own server and model. Without them, it follows the settings. */
 import type { Conversation } from '../../core/conversation/conversation';
 import type { EntryOf, Unstamped } from '../../core/conversation/entries';
-import { fingerprint } from '../../core/prompt/fingerprint';
+import { endpointOf, serverId, settingsFor, type Target, targetOf } from '../../core/endpoint';
 import type { Settings } from '../../core/settings';
 import type { Session } from '../session/session';
-import type { SettingsAccess } from './change-settings';
+import { changeSettings, type SettingsAccess } from './change-settings';
+import type { Connections } from './connections';
+import type { Remembered } from './remembered';
 
 type Choice = Unstamped<EntryOf<'model'>>;
 
-export function withOwnModel(settings: Settings, conversation: Conversation): Settings {
-  const model = ownModel(conversation, settings);
-  return model ? { ...settings, model } : settings;
+/** Whose model a command chooses. */
+export interface ModelOwner {
+  current(): Target;
+  /** Gives the reason if nothing was changed. */
+  choose(target: Target): Promise<string | undefined>;
+}
+
+const FOLLOW_SETTINGS: Choice = { type: 'model', model: '', server: '' };
+
+export function withOwnModel(
+  settings: Settings,
+  conversation: Conversation,
+  remembered: Remembered,
+): Settings {
+  const own = ownTarget(conversation, settings, remembered);
+  return own ? { ...settings, ...settingsFor(own.endpoint), model: own.model } : settings;
 }
 
 /** What a conversation that begins from this one needs, to go on with the same model. */
@@ -18,37 +33,69 @@ export function inheritedModel({ model: choice }: Conversation): Choice[] {
   return choice?.model ? [{ type: 'model', model: choice.model, server: choice.server }] : [];
 }
 
-/**
- * The settings as Select Model sees and changes them for one session. With `isDefault`, the choice also goes
- * into `cairn.model`, and the `others` that are open keep the model that they have.
- */
-export function modelSettingsOf(
-  session: Session,
-  others: () => Session[],
-  editor: SettingsAccess,
-  isDefault: boolean,
-): SettingsAccess {
+/** The model of new conversations. The server that is left stays in the picker. */
+export function defaultOwner(editor: SettingsAccess, connections: Connections): ModelOwner {
   return {
-    settings: session.inputs.settings,
-    updateSettings: async ({ model = '' }) => {
-      const settings = editor.settings();
-      if (!isDefault) return session.recorder.record(choiceOf(model, settings));
-      for (const other of others()) {
-        if (other !== session && !ownModel(other.conversation, settings))
-          await other.recorder.record(choiceOf(settings.model, settings));
-      }
-      await editor.updateSettings({ model });
-      if (ownModel(session.conversation, settings)) await session.recorder.record(choiceOf('', settings));
+    current: () => targetOf(editor.settings()),
+    async choose(target) {
+      const earlier = targetOf(editor.settings());
+      const isSameServer = serverId(earlier.endpoint) === serverId(target.endpoint);
+      if (!isSameServer && (await connections.server(earlier.endpoint)))
+        await connections.remembered.remember(earlier);
+      const problem = await changeSettings(editor, {
+        ...(!isSameServer && settingsFor(target.endpoint)),
+        model: target.model,
+      });
+      if (!problem) await connections.remembered.remember(target);
+      return problem;
     },
   };
 }
 
-/** A model's id means nothing to another server. */
-function ownModel({ model: choice }: Conversation, { baseUrl }: Settings): string {
-  return choice?.server === fingerprint(baseUrl) ? choice.model : '';
+/** With `isDefault`, the choice also goes into the settings, and the `others` that are open keep what they have. */
+export function sessionOwner(
+  session: Session,
+  others: () => Session[],
+  { editor, connections }: { editor: SettingsAccess; connections: Connections },
+  isDefault: boolean,
+): ModelOwner {
+  const hasOwn = ({ conversation }: Session): boolean =>
+    !!ownTarget(conversation, editor.settings(), connections.remembered);
+  return {
+    current: () => session.inputs.target,
+    async choose(target) {
+      if (isDefault) {
+        const earlier = targetOf(editor.settings());
+        // The settings change one by one, and a reply that is running must not see them halfway.
+        const keepers = others().filter((each) => (each !== session || each.isWorking) && !hasOwn(each));
+        if (await connections.server(earlier.endpoint))
+          for (const { recorder } of keepers) await recorder.record(choiceOf(earlier));
+        const problem = await defaultOwner(editor, connections).choose(target);
+        if (problem) return problem;
+        if (session.conversation.model?.model) await session.recorder.record(FOLLOW_SETTINGS);
+      } else {
+        await connections.remembered.remember(target);
+        await session.recorder.record(choiceOf(target));
+      }
+      await session.refreshModelAndProject();
+      return undefined;
+    },
+  };
 }
 
-/** The address itself would go into exports. */
-function choiceOf(model: string, { baseUrl }: Settings): Choice {
-  return { type: 'model', model, server: fingerprint(baseUrl) };
+/** Undefined also if the server has been forgotten, or is another machine's: a model's id means nothing elsewhere. */
+function ownTarget(
+  { model: choice }: Conversation,
+  settings: Settings,
+  remembered: Remembered,
+): Target | undefined {
+  if (!choice?.model) return undefined;
+  const endpoint = [endpointOf(settings), ...remembered.connections().map((each) => each.endpoint)].find(
+    (each) => serverId(each) === choice.server,
+  );
+  return endpoint && { endpoint, model: choice.model };
+}
+
+function choiceOf({ endpoint, model }: Target): Choice {
+  return { type: 'model', model, server: serverId(endpoint) };
 }

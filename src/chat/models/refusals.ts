@@ -4,19 +4,23 @@
  */
 import type { ModelInfo } from '../../core/prompt/api';
 
-export type Refusable = 'cache' | 'tools' | 'images';
+export type Refusable = 'cache' | 'tools' | 'images' | 'effort';
 
 export class Refusals {
   readonly features = new Set<Refusable>();
   /** The messages and carried pins whose images were refused. */
   readonly images = new Set<string>();
   maxImages: number | undefined;
+  maxOutput: number | undefined;
 
   /** The model as its refusals have shown it to be. */
   limit(model: ModelInfo): ModelInfo {
     return {
       ...model,
       ...(this.features.has('images') && { images: false }),
+      ...(this.features.has('tools') && { tools: false }),
+      ...(this.features.has('effort') && { efforts: [] }),
+      ...(this.maxOutput !== undefined && { maxOutput: this.maxOutput }),
       ...(this.images.size > 0 && { refusedImages: [...this.images] }),
       ...(this.maxImages !== undefined && { maxImages: this.maxImages }),
     };
@@ -25,6 +29,6 @@ export class Refusals {
   forget(): void {
     this.features.clear();
     this.images.clear();
-    this.maxImages = undefined;
+    this.maxImages = this.maxOutput = undefined;
   }
 }

@@ -1,5 +1,6 @@
 /** Gathers what shapes one conversation's requests besides its entries: settings, model, tools, project, notes, date. */
-import type { ModelInfo } from '../../core/prompt/api';
+import { serverId, type Target, targetId, targetOf } from '../../core/endpoint';
+import type { ModelInfo, Prompt } from '../../core/prompt/api';
 import type { RequestInputs } from '../../core/prompt/plan';
 import type { Project } from '../../core/prompt/preamble';
 import { limitsFor } from '../../core/prompt/tokens/limits';
@@ -11,7 +12,7 @@ import type { Notes } from '../memory/notes';
 import type { QuotedSources } from '../memory/quoted-sources';
 import type { ModelServer } from '../ports/model-server';
 import type { Workspace } from '../ports/workspace';
-import type { Connection } from './connection';
+import type { Connections } from './connections';
 import type { Refusals } from './refusals';
 
 const PROJECT_MAX_BYTES = 16_000;
@@ -25,7 +26,7 @@ export class RequestInputsReader {
   hasReadProject = false;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connections: Connections,
     private readonly workspace: Pick<Workspace, 'tools' | 'projectInstructions'>,
     /** With the conversation's own model, if it has one. */
     readonly settings: () => Settings,
@@ -34,16 +35,15 @@ export class RequestInputsReader {
   ) {}
 
   get description(): ModelInfo | undefined {
-    return this.connection.descriptionOf(this.settings().model);
+    return this.connections.descriptionOf(this.target);
   }
 
   get refusals(): Refusals {
-    return this.connection.refusalsOf(this.settings().model);
+    return this.connections.refusalsOf(this.target);
   }
 
-  /** The server and the model together. */
-  get target(): string {
-    return this.connection.targetOf(this.settings().model);
+  get target(): Target {
+    return targetOf(this.settings());
   }
 
   get attachmentMaxBytes(): number {
@@ -52,20 +52,34 @@ export class RequestInputsReader {
 
   /** Undefined until the user connects. */
   server(): Promise<ModelServer | undefined> {
-    return this.connection.server();
+    return this.connections.server(this.target.endpoint);
+  }
+
+  /** The body that the provider would send. */
+  async encode(prompt: Prompt): Promise<object> {
+    return ((await this.server()) ?? (await this.connections.trial(this.target.endpoint))).encode(prompt);
   }
 
   /** As last seen, without waiting for the server or the disk. */
   current(): RequestInputs {
-    const { description, refusals } = this;
+    const { description, refusals, target } = this;
+    const windows = [description?.window, this.connections.remembered.windowOf(target)].filter(
+      (size) => size !== undefined,
+    );
+    const model = refusals.limit({
+      id: target.model,
+      ...description,
+      server: serverId(target.endpoint),
+      ...(windows.length > 0 && { window: Math.min(...windows) }),
+    });
     const settings = this.settings();
     const reading = this.workspace.tools();
     const workspaceTools = reading.length > 0 ? [...reading, PROPOSE_EDIT_TOOL] : [];
     return {
       settings: refusals.features.has('cache') ? { ...settings, cache: 'off' } : settings,
-      model: refusals.limit(description ?? { id: settings.model }),
-      modelIsDescribed: description !== undefined,
-      tools: refusals.features.has('tools') ? [] : [...workspaceTools, ...MEMORY_TOOLS],
+      model,
+      modelIsDescribed: !!description && (!description.loadsOnDemand || !!model.window),
+      tools: model.tools === false ? [] : [...workspaceTools, ...MEMORY_TOOLS],
       project: this.project,
       mayUseProject: workspaceTools.length > 0,
       notes: this.memory.notes.all,
@@ -73,11 +87,13 @@ export class RequestInputsReader {
     };
   }
 
+  /** `signal` is that of a request which is about to leave. */
   async refresh(signal?: AbortSignal): Promise<RequestInputs> {
-    await this.connection.describeModel(this.settings().model, signal);
+    const { target } = this;
+    await (signal ? this.connections.prepare(target, signal) : this.connections.describe(target));
     const { notes, sources } = this.memory;
     await Promise.all([this.readProject(), notes.refresh(), sources.refresh()]);
-    return this.current();
+    return targetId(this.target) === targetId(target) ? this.current() : this.refresh(signal);
   }
 
   async readProject(): Promise<void> {

@@ -1,66 +1,109 @@
-/** Select Model, Set Window and Disconnect, for the server in force. Each checks its effect before it speaks. */
+/** Select Model, Set Window and Disconnect. Each checks its effect before it speaks. */
+import { type Endpoint, serverId, serverName, type Target } from '../../core/endpoint';
 import type { Failure } from '../../core/failure';
-import { isLoopback } from '../../core/server-address';
-import type { Connection } from './connection';
-import { describeFailure } from './failure-wording';
-import type { ConnectDialogs } from '../ports/connect-dialogs';
-import { changeSettings, messageOf, type SettingsAccess } from './change-settings';
+import type { ConnectDialogs, ServerModels } from '../ports/connect-dialogs';
+import { messageOf } from './change-settings';
 import { connect } from './connect';
+import { type Connections, worksWithoutKey } from './connections';
+import { causeOf, describeFailure } from './failure-wording';
+import type { ModelOwner } from './own-model';
 
 /** How a server says that it has no list of models, though it may take messages. */
 const NO_LIST: Failure['kind'][] = ['not-found', 'not-messages-api', 'permission', 'invalid'];
+/** One server that hangs does not keep the user from the others for long. */
+const PATIENCE_AMONG_SEVERAL_MS = 3000;
 
+interface Listing extends ServerModels {
+  failure?: Failure;
+}
+
+/** Offers the models of every remembered connection, and of the one that the settings name. */
 export async function selectModel(
-  connection: Connection,
-  editor: SettingsAccess,
+  connections: Connections,
+  owner: ModelOwner,
   dialogs: ConnectDialogs,
-  /** Whose model is chosen. */
-  owner: SettingsAccess = editor,
+  byDefault: Target,
 ): Promise<void> {
-  const { baseUrl, model: current } = owner.settings();
-  const server = await connection.server();
-  if (!server) return connect(connection, editor, dialogs);
-  const listing = await dialogs.waitFor('Asking for the models', (signal) => server.listModels(signal));
-  if (!listing) return;
-  if (!listing.ok) {
-    const { kind, intercepted, needsWorkspace } = listing.failure;
-    if (!NO_LIST.includes(kind) || intercepted || needsWorkspace)
-      return dialogs.showError(`The models could not be listed. ${describeFailure(listing.failure)}`);
-  }
-  const model = await dialogs.askForModel(listing.ok ? listing.value : [], current);
-  if (!model) return;
+  const current = owner.current();
+  const known = [current, byDefault, ...connections.remembered.connections()].filter(
+    (each, index, all) =>
+      index === all.findIndex(({ endpoint }) => serverId(endpoint) === serverId(each.endpoint)),
+  );
+  const listings = await dialogs.waitFor('Asking for the models', async (cancelled) => {
+    const signal =
+      known.length > 1
+        ? AbortSignal.any([cancelled, AbortSignal.timeout(PATIENCE_AMONG_SEVERAL_MS)])
+        : cancelled;
+    return (await Promise.all(known.map((each) => list(connections, each, signal)))).flat();
+  });
+  if (!listings) return;
+  const [first] = listings;
+  if (!first) return connect(connections, owner, dialogs);
+  if (first.failure && listings.length === 1)
+    return dialogs.showError(`The models could not be listed. ${describeFailure(first.failure)}`);
+
+  const chosen = await dialogs.pickModel(listings, current);
+  if (!chosen) return;
   const problem =
-    editor.settings().baseUrl === baseUrl
-      ? await changeSettings(owner, { model })
+    serverId(owner.current().endpoint) === serverId(current.endpoint)
+      ? await owner.choose(chosen)
       : 'The server has changed since it listed its models. Run Select Model again.';
   if (problem) dialogs.showError(`The model was not changed. ${problem}`);
 }
 
-export async function setWindow(editor: SettingsAccess, dialogs: ConnectDialogs): Promise<void> {
-  const window = await dialogs.askForWindow(editor.settings().model);
+/** Nothing for a server whose key is gone. */
+async function list(
+  connections: Connections,
+  { endpoint, model }: Target,
+  signal: AbortSignal,
+): Promise<Listing[]> {
+  const answer = await (await connections.server(endpoint))?.listModels(signal);
+  if (!answer) return [];
+  if (answer.ok) return [{ endpoint, models: answer.value, lastModel: model }];
+  const { failure } = answer;
+  const hasNoList = NO_LIST.includes(failure.kind) && !failure.intercepted && !failure.needsWorkspace;
+  return [
+    { endpoint, models: [], lastModel: model, ...(!hasNoList && { failure, problem: causeOf(failure) }) },
+  ];
+}
+
+export async function setWindow(
+  connections: Connections,
+  target: Target,
+  dialogs: ConnectDialogs,
+): Promise<void> {
+  const window = await dialogs.askForWindow(target.model);
   if (window === undefined) return;
-  const problem = await changeSettings(editor, { 'context.window': window });
-  if (problem) dialogs.showError(`The context window was not changed. ${problem}`);
+  await connections.remembered.setWindow(target, window);
+  const stated = connections.descriptionOf(target)?.window ?? Infinity;
+  if (stated < window)
+    dialogs.showInfo(`The server gives ${target.model} only ${stated} tokens, so Cairn keeps to that.`);
 }
 
 export async function disconnect(
-  connection: Connection,
-  baseUrl: string,
+  connections: Connections,
+  endpoint: Endpoint,
+  byDefault: Endpoint,
   dialogs: ConnectDialogs,
 ): Promise<void> {
-  const { host } = new URL(baseUrl);
+  const name = serverName(endpoint);
   try {
-    const earlier = await connection.savedAccess(baseUrl);
-    await connection.forgetAccess(baseUrl);
-    if (await connection.savedAccess(baseUrl)) throw new Error('It is still there.');
-    const done = earlier?.key ? `Cairn has forgotten the key for ${host}.` : `Cairn had no key for ${host}.`;
-    const caveat = isLoopback(baseUrl)
-      ? ' Messages still go to this local server until you connect to another.'
-      : '';
-    dialogs.showInfo(done + caveat);
+    const earlier = await connections.savedAccess(endpoint);
+    await connections.forgetAccess(endpoint);
+    if (await connections.savedAccess(endpoint)) throw new Error('It is still there.');
+    await connections.remembered.forget(endpoint);
+    const done = earlier?.key ? `Cairn has forgotten the key for ${name}.` : `Cairn had no key for ${name}.`;
+    if (serverId(endpoint) !== serverId(byDefault))
+      dialogs.showInfo(`${done} Its conversations go on with ${serverName(byDefault)}.`);
+    else
+      dialogs.showInfo(
+        worksWithoutKey(endpoint)
+          ? `${done} Messages still go there until you connect to another server.`
+          : done,
+      );
   } catch (error) {
     dialogs.showError(
-      `The key for ${host} could not be removed from the editor's secret storage. ${messageOf(error)}`,
+      `The key for ${name} could not be removed from the editor's secret storage. ${messageOf(error)}`,
     );
   }
 }

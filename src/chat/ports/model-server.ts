@@ -1,5 +1,6 @@
-/** What the chat needs of a server that speaks the Messages API. Nothing here throws or retries. */
-import type { MessagesRequest, ModelInfo } from '../../core/prompt/api';
+/** What the chat needs of a provider. Nothing here throws, or retries after a fault. */
+import type { Endpoint } from '../../core/endpoint';
+import type { ModelInfo, Prompt } from '../../core/prompt/api';
 import type { Block, Outcome, Usage } from '../../core/conversation/entries';
 import type { Failure } from '../../core/failure';
 
@@ -23,20 +24,22 @@ export interface ServerReply {
 export type Answer<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };
 
 export interface ModelServer {
-  /** Ends in exactly one of done, stopped (by `signal`) or failed. Deltas are well-formed Unicode. */
-  stream(
-    request: MessagesRequest,
-    onDelta: (delta: Delta) => void,
-    signal: AbortSignal,
-  ): Promise<ServerReply>;
+  /** The body that `stream` sends for this prompt. */
+  encode(prompt: Prompt): object;
+  /**
+   * Ends in exactly one of done, stopped (by `signal`) or failed. Deltas are well-formed Unicode. It waits for
+   * the first of them without limit, since a local model may take many minutes to read a prompt.
+   */
+  stream(prompt: Prompt, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<ServerReply>;
   listModels(signal?: AbortSignal): Promise<Answer<ModelInfo[]>>;
   /** A server that answers but cannot describe the model gives just `{ id }`. */
   describeModel(id: string, signal?: AbortSignal): Promise<Answer<ModelInfo>>;
+  /** Has the server load a model that `loadsOnDemand`, after which it can tell the window. */
+  loadModel?(id: string, signal: AbortSignal): Promise<void>;
 }
 
-export interface ServerAccess {
-  baseUrl: string;
-  /** Absent or empty for a server that needs none. */
+export interface ServerAccess extends Endpoint {
+  /** Absent or empty for a server that needs none, and for a cloud's usual login. */
   key?: string;
   /** For an Anthropic key that can act in several workspaces. */
   workspaceId?: string;

@@ -17,14 +17,16 @@ export type Remedy =
   | { kind: 'record'; entry: Unstamped }
   | { kind: 'do-without'; feature: Refusable }
   | { kind: 'limit-images'; most: number }
+  | { kind: 'limit-output'; most: number }
   | { kind: 'suspect-images'; owner: string }
   | { kind: 'give-up' };
 
-/** `earlier` are the failures that this same round has met already, and `images` those that it sent. */
+/** `earlier` are the failures that this same round has met already, `images` those that it sent, and `maxOutput` what it asked for. */
 export function remedyFor(
   failure: Failure,
   earlier: readonly Failure[],
   images: readonly RequestImage[],
+  maxOutput: number,
 ): Remedy {
   if (isTransient(failure)) {
     const retry = earlier.filter(isTransient).length + 1;
@@ -32,12 +34,15 @@ export function remedyFor(
     return retry <= MOST_RETRIES && ms <= LONGEST_WAIT_MS ? { kind: 'wait', ms, retry } : { kind: 'give-up' };
   }
   const repeats = earlier.filter(({ kind }) => kind === failure.kind).length;
+  if (failure.maxOutput && failure.maxOutput < maxOutput)
+    return { kind: 'limit-output', most: failure.maxOutput };
   if (failure.kind === 'too-long' && repeats < MOST_TRIMS) return { kind: 'trim', limit: failure.limit };
   if (failure.kind === 'image') return imageRemedy(failure, images);
   if (repeats > 0) return { kind: 'give-up' };
   if (failure.kind === 'signature') return { kind: 'record', entry: { type: 'retire-thinking' } };
   if (failure.kind === 'cache-refused') return { kind: 'do-without', feature: 'cache' };
   if (failure.kind === 'tools-refused') return { kind: 'do-without', feature: 'tools' };
+  if (failure.kind === 'effort-refused') return { kind: 'do-without', feature: 'effort' };
   return { kind: 'give-up' };
 }
 

@@ -1,5 +1,6 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
 import { limitsFor } from '../../core/prompt/tokens/limits';
+import type { ModelInfo } from '../../core/prompt/api';
 import { imagesInRequest } from '../../core/prompt/images';
 import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
 import { DEFAULT_TOKENS_PER_BYTE, ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
@@ -20,10 +21,10 @@ import type { Workspace } from '../ports/workspace';
 import { LiveRound } from './live-round';
 import { MOST_RETRIES, remedyFor } from './remedies';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
+import { Waiting } from './waiting';
 
 const MOST_TOOL_ROUNDS = 12;
 const RECALLED_SHARE_OF_BUDGET = 0.15;
-const COUNTDOWN_TICK_MS = 500;
 /** Kept free of tool results, for the model's next call. */
 const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
 
@@ -40,7 +41,7 @@ export interface ReplyNeeds {
 export class ReplyRun {
   live: LiveRound | undefined;
 
-  private retrying: { cause: string; count: string; dueAt: number } | undefined;
+  private readonly waiting: Waiting;
   /** Images that were left out to find the one that the server refuses. */
   private readonly suspects: { refusals: Refusals; owner: string }[] = [];
   private failures: Failure[] = [];
@@ -56,11 +57,17 @@ export class ReplyRun {
     /** A queued message, or that of the conversation's last exchange. */
     readonly message: string,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.waiting = new Waiting(() => needs.system.now(), needs.changed);
+  }
 
   async run(): Promise<Outcome['kind']> {
     let ending: Outcome['kind'] | undefined;
-    while (!ending) ending = await this.step();
+    try {
+      while (!ending) ending = await this.step();
+    } finally {
+      this.waiting.end();
+    }
     await proposeBlocks(this.message, this.recorder, this.needs.workspace);
     // Only the last suspect is known to be at fault, and only if the request then went through.
     const cleared = ending === 'done' ? this.suspects.slice(0, -1) : this.suspects;
@@ -70,15 +77,13 @@ export class ReplyRun {
 
   /** What is being waited for. */
   get activity(): string | undefined {
-    if (!this.retrying) return undefined;
-    const { cause, count, dueAt } = this.retrying;
-    const seconds = Math.ceil((dueAt - this.needs.system.now()) / 1000);
-    return seconds > 0 ? `${cause} Retrying in ${seconds} s (${count}).` : `Retrying (${count}).`;
+    return this.waiting.text;
   }
 
   /** Gives undefined while there is more to do. */
   private async step(): Promise<Outcome['kind'] | undefined> {
     const { inputs } = this.needs;
+    this.waiting.forModel();
     const requestInputs = await inputs.refresh(this.signal);
     const { refusals } = inputs;
     const server = await inputs.server();
@@ -109,7 +114,7 @@ export class ReplyRun {
       });
     }
 
-    const { outcome } = await this.request(server, exchange, plan);
+    const { outcome } = await this.request(server, exchange, plan, requestInputs.model);
     if (outcome.kind === 'failed') return this.recover(outcome.failure, plan, refusals);
     this.failures = [];
     const newest = this.recorder.conversation.exchange(this.message)?.rounds.at(-1);
@@ -128,21 +133,25 @@ export class ReplyRun {
     return isSent ? [] : [{ type: 'sent', message: exchange.id, ...exchange.sent }];
   }
 
-  private async request(server: ModelServer, exchange: Exchange, plan: Plan): Promise<ServerReply> {
+  private async request(
+    server: ModelServer,
+    exchange: Exchange,
+    plan: Plan,
+    model: ModelInfo,
+  ): Promise<ServerReply> {
     const { system, changed } = this.needs;
     const { recorder, message } = this;
     const { prefix, size } = plan.assembly;
     const reply = system.newId();
     const mustAnswer = this.mustAnswer || this.toolRounds >= MOST_TOOL_ROUNDS;
-    const request =
-      mustAnswer && plan.request.tools
-        ? { ...plan.request, tool_choice: { type: 'none' as const } }
-        : plan.request;
+    const request = { ...plan.request, mustAnswer };
     await recorder.record(...plan.entries, ...this.dispatch(exchange), {
       type: 'reply',
       id: reply,
       message,
-      model: request.model,
+      model: model.id,
+      ...(model.server && { server: model.server }),
+      ...(model.price && { price: model.price }),
       prefix,
       bytes: size.bytes,
       ...(size.dense > 0 && { dense: size.dense }),
@@ -158,7 +167,7 @@ export class ReplyRun {
       request,
       (delta) => {
         firstTextAt ??= system.now();
-        this.retrying = undefined;
+        this.waiting.end();
         live.add(delta);
         changed();
       },
@@ -216,6 +225,7 @@ export class ReplyRun {
   }
 
   private async runTools(exchange: Exchange, round: Round, requestInputs: RequestInputs): Promise<undefined> {
+    this.waiting.end();
     const { conversation } = this.recorder;
     const plan = planRequest(conversation, exchange, requestInputs);
     const reserve = Math.max(RESERVE.leastTokens, plan.budget * RESERVE.shareOfBudget);
@@ -260,7 +270,7 @@ export class ReplyRun {
     const images = imagesInRequest(conversation, conversation.cutOf(plan.cut), exchange).filter(
       ({ image }) => !plan.assembly.withheldImages.has(image),
     );
-    const remedy = remedyFor(failure, this.failures, images);
+    const remedy = remedyFor(failure, this.failures, images, plan.request.maxOutput);
     this.failures.push(failure);
     switch (remedy.kind) {
       case 'give-up':
@@ -274,6 +284,9 @@ export class ReplyRun {
       case 'limit-images':
         refusals.maxImages = remedy.most;
         return;
+      case 'limit-output':
+        refusals.maxOutput = remedy.most;
+        return;
       case 'suspect-images':
         refusals.images.add(remedy.owner);
         this.suspects.push({ refusals, owner: remedy.owner });
@@ -282,20 +295,10 @@ export class ReplyRun {
         this.demand = { cause: 'server', limit: remedy.limit };
         return;
       case 'wait':
-        await this.countDown(causeOf(failure), remedy.retry, remedy.ms);
+        this.waiting.forRetry(causeOf(failure), `${remedy.retry} of ${MOST_RETRIES}`, remedy.ms);
+        await this.needs.system.pause(remedy.ms, this.signal);
         return;
     }
-  }
-
-  private async countDown(cause: string, retry: number, ms: number): Promise<void> {
-    const { system, changed } = this.needs;
-    this.retrying = { cause, count: `${retry} of ${MOST_RETRIES}`, dueAt: system.now() + ms };
-    const ticking = setInterval(changed, COUNTDOWN_TICK_MS);
-    changed();
-    await system.pause(ms, this.signal);
-    clearInterval(ticking);
-    this.retrying.dueAt = 0;
-    changed();
   }
 
   /** Ends the reply with a round for which no request left. */

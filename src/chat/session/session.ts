@@ -10,7 +10,8 @@ import { LookUp } from '../memory/look-up';
 import type { Notes } from '../memory/notes';
 import { QuotedSources } from '../memory/quoted-sources';
 import type { SettingsAccess } from '../models/change-settings';
-import type { Connection } from '../models/connection';
+import type { Connections } from '../models/connections';
+import { MonthCost } from '../models/month-cost';
 import { withOwnModel } from '../models/own-model';
 import { RequestInputsReader } from '../models/request-inputs';
 import type { Documents } from '../ports/documents';
@@ -27,12 +28,12 @@ import type { Outgoing } from './send-checks';
 const CHANGES_GROUNDS = ['reply-end', 'pin', 'leave-out', 'erased', 'trim', 'project'];
 
 export interface SessionNeeds {
-  store: Pick<Store, 'open' | 'draft' | 'setDraft' | 'reader' | 'locate'>;
+  store: Pick<Store, 'open' | 'list' | 'read' | 'draft' | 'setDraft' | 'reader' | 'locate'>;
   indexes: Indexes;
   notes: Notes;
   workspace: Workspace;
   editor: Documents & SettingsAccess;
-  connection: Connection;
+  connections: Connections;
   system: System;
   /** For an exception that nobody awaits. */
   report: (error: unknown) => void;
@@ -52,6 +53,7 @@ export class Session {
   readonly queue: ReplyQueue;
   readonly handoff: Handoff;
   readonly adviser: Adviser;
+  readonly monthCost: MonthCost;
   readonly edits: Edits;
   readonly offers: Offers;
   /** Runs `work` after all that came before it. Never nest it, and open no dialog and read no file under it. */
@@ -72,12 +74,13 @@ export class Session {
 
   private constructor(
     readonly stored: OpenConversation,
-    { store, workspace, editor, connection, system, indexes, notes }: SessionNeeds,
+    { store, workspace, editor, connections, system, indexes, notes }: SessionNeeds,
     private readonly events: SessionEvents,
     private readonly report: (error: unknown) => void,
   ) {
     const changed = (): void => this.changed();
-    const settings = (): Settings => withOwnModel(editor.settings(), stored.conversation);
+    const settings = (): Settings =>
+      withOwnModel(editor.settings(), stored.conversation, connections.remembered);
     const scope = (): Settings['memory.scope'] => editor.settings()['memory.scope'];
     const sources = (this.sources = new QuotedSources(store, () => stored.conversation, scope));
     const onProgress = (text: string | undefined): void => {
@@ -86,7 +89,7 @@ export class Session {
     };
     const lookUp = new LookUp(stored.id, { store, indexes, scope, onProgress });
     const inputs = (this.inputs = new RequestInputsReader(
-      connection,
+      connections,
       workspace,
       settings,
       () => system.today(),
@@ -103,6 +106,7 @@ export class Session {
     this.adviser = new Adviser(editor, this.recorder);
     this.edits = new Edits(this.recorder, workspace, editor);
     this.offers = new Offers(workspace, inputs, () => stored.conversation, changed);
+    this.monthCost = new MonthCost(store);
     this.erasedCount = stored.conversation.erasedIds.size;
   }
 

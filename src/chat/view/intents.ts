@@ -149,12 +149,12 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
     },
     'dismiss-notice': ({ id }) => presenter.notices.dismiss(id),
     'close-preview': () => presenter.setPreviewOpen(false),
-    'open-raw-request': (_, { conversation, outgoing, inputs }) => {
+    'open-raw-request': async (_, { conversation, outgoing, inputs }) => {
       const { request } = planNext(conversation, outgoing, inputs.current());
       return editor.openAttachment({
         kind: 'text',
         name: 'next-request.json',
-        text: JSON.stringify(request, null, 2),
+        text: JSON.stringify(await inputs.encode(request), null, 2),
       });
     },
 
@@ -217,6 +217,10 @@ function act(
     case 'forgetRefusals':
       session.inputs.refusals.forget();
       return sessions.all().forEach((each) => each.changed());
+    case 'countMonth': {
+      const { today, settings } = session.inputs.current();
+      return session.monthCost.count(session, today, settings.cache).then(() => session.changed());
+    }
     case 'save':
       return saveShown(store, session);
     case 'saveOthers':

@@ -4,7 +4,8 @@ import { type RequestInputs, planRequest } from '../../core/prompt/plan';
 import { projectPieces } from '../../core/prompt/preamble';
 import { setupSize } from '../../core/prompt/setup';
 import { textSize, tokensIn, totalSize } from '../../core/prompt/tokens/size';
-import { cacheShare, estimatedCost } from '../../core/prompt/tokens/usage';
+import { costOf } from '../../core/prompt/tokens/cost';
+import { cacheShare } from '../../core/prompt/tokens/usage';
 import type { Conversation } from '../../core/conversation/conversation';
 import { utf8Length } from '../../core/text';
 import type { Status } from '../../protocol/view';
@@ -85,12 +86,19 @@ function measure(conversation: Conversation, draft: Draft, requestInputs: Reques
       tokensPerDenseByte: rates.dense,
       estimated: assembly.uncounted.bytes > 0,
       cacheShare: cacheShare(conversation),
-      cost: estimatedCost(conversation, requestInputs.settings.cache),
+      costs: costsOf(conversation, requestInputs),
     },
     tokensAfterRestart: Math.min(tokens, keptTokens + BRIEF_TOKENS),
     pinCount: pins.length,
     pinTokens,
     willTrim: plan.entries.some(({ type }) => type === 'trim'),
     overflow: last && wasOverBudget ? planRequest(conversation, last, requestInputs).overflow : undefined,
+  };
+}
+
+function costsOf({ billed, exchanges }: Conversation, { settings }: RequestInputs): Status['meter']['costs'] {
+  return {
+    reply: costOf(exchanges.at(-1)?.rounds ?? [], settings.cache),
+    conversation: costOf(billed, settings.cache),
   };
 }

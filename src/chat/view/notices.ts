@@ -1,16 +1,15 @@
 /** The standing notices above the message box: on saving, damage, the window and the project. */
 import { fingerprint } from '../../core/prompt/fingerprint';
 import { hasBegun } from '../../core/prompt/plan';
-import { plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
 import { savingNotices, type SavingStatus } from '../history/saving';
 import type { Notes } from '../memory/notes';
 import { contentsOf } from '../history/transfer';
+import { LASTING, modelNotices } from '../models/model-notices';
 import type { Editor } from '../ports/editor';
 import type { OtherWorkspace, Store } from '../ports/store';
 import type { Session } from '../session/session';
 
-const WINDOW_QUESTION = 'window ';
 const NEWER_FORMAT =
   'A newer version of Cairn wrote this conversation, so it is left untouched. Update Cairn to continue it. A message begins a new one.';
 
@@ -37,8 +36,7 @@ export class Notices {
       ...[...session.stored.problems, this.needs.notes.problem ?? []]
         .flat()
         .map((text) => warning(`problem ${session.id} ${fingerprint(text)}`, text, { dismissible: true })),
-      this.windowNotice(session),
-      this.refusalNotice(session),
+      ...modelNotices(session.conversation, session.inputs).filter(({ id }) => !editor.wasDismissed(id)),
       this.projectNotice(session),
       this.recoveryNotice(session),
     ];
@@ -48,7 +46,7 @@ export class Notices {
   async dismiss(id: string): Promise<void> {
     this.dismissed.add(id);
     this.changed();
-    if (id.startsWith(WINDOW_QUESTION)) await this.needs.editor.dismiss(id);
+    if (id.startsWith(LASTING)) await this.needs.editor.dismiss(id);
   }
 
   /** A workspace without history may be a folder that was renamed, moved, or saved as a workspace. */
@@ -57,33 +55,6 @@ export class Notices {
     const isBare = session.conversation.isEmpty && (await store.list()).length === 0;
     this.lookalike = isBare ? (await store.otherWorkspaces('lookalikes'))[0] : undefined;
     this.changed();
-  }
-
-  private windowNotice({ inputs }: Session): Notice | undefined {
-    const { editor } = this.needs;
-    const { description } = inputs;
-    const id = WINDOW_QUESTION + inputs.target;
-    if (!description || description.window || editor.settings()['context.window'] || editor.wasDismissed(id))
-      return undefined;
-    const text = `How large is the context window of ${description.id}? The server does not say, and may silently cut a longer request.`;
-    return offer(id, text, { action: 'setWindow', label: 'Set Window Size' });
-  }
-
-  private refusalNotice({ conversation, inputs }: Session): Notice | undefined {
-    const { features, images, maxImages } = inputs.refusals;
-    const losses = [
-      features.has('tools') &&
-        'refused the tools, so it cannot read the workspace. Cairn looks up earlier turns for it',
-      features.has('images') && 'refused images, so it is sent none',
-      [...images].some((id) => conversation.entry(id)) && 'refused an image, which is no longer sent to it',
-      maxImages !== undefined && `takes at most ${plural(maxImages, 'image')}, so the oldest are left out`,
-    ].filter((loss) => loss !== false);
-    if (losses.length === 0) return undefined;
-    const text = `${inputs.settings().model} ${losses.join('. It ')}.`;
-    return offer(`refusal ${inputs.target} ${text}`, text, {
-      action: 'forgetRefusals',
-      label: 'Offer Them Again',
-    });
   }
 
   private projectNotice({ conversation, inputs }: Session): Notice | undefined {

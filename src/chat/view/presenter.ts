@@ -5,7 +5,8 @@ import { Conversation } from '../../core/conversation/conversation';
 import { matchesIn } from '../../core/conversation/find';
 import type { Envelope, Update } from '../../protocol/updates';
 import type { Status } from '../../protocol/view';
-import type { Connection } from '../models/connection';
+import type { Connections } from '../models/connections';
+import { withOwnModel } from '../models/own-model';
 import type { Store } from '../ports/store';
 import { planNext } from '../session/context-actions';
 import type { Session } from '../session/session';
@@ -20,7 +21,7 @@ const STREAM_INTERVAL_MS = 50;
 
 export interface PresenterNeeds extends NoticeNeeds {
   store: NoticeNeeds['store'] & Pick<Store, 'draft' | 'cachedTail'>;
-  connection: Pick<Connection, 'isConnected'>;
+  connections: Pick<Connections, 'isConnected' | 'remembered'>;
 }
 
 /** What one page has been sent about one conversation. */
@@ -165,7 +166,7 @@ export class Presenter {
 
   private differences(told: Update[]): Update[] {
     const session = this.session();
-    const { store, editor, connection } = this.needs;
+    const { store, editor, connections } = this.needs;
     const shown = this.shown();
     const { id, conversation } = shown;
     const updates: Update[] = [];
@@ -196,8 +197,8 @@ export class Presenter {
 
     const resting = restingStatus(
       conversation,
-      (session?.inputs ?? editor).settings(),
-      connection.isConnected,
+      session?.inputs.settings() ?? withOwnModel(editor.settings(), conversation, connections.remembered),
+      connections,
     );
     if (!session) return [...updates, ...changedStatus(page, resting), ...told];
 

@@ -1,5 +1,5 @@
 /** Show Context: a planned request, piece by piece, and what it leaves out. */
-import type { RequestBlock } from '../../core/prompt/api';
+import type { PromptBlock } from '../../core/prompt/api';
 import type { WhyWithheld } from '../../core/prompt/images';
 import { notesThatFit } from '../../core/prompt/additions';
 import type { Plan, RequestInputs } from '../../core/prompt/plan';
@@ -74,7 +74,7 @@ function unsentNotes(requestInputs: RequestInputs): Preview['notSent'] {
     }));
 }
 
-function textOf(block: RequestBlock): string {
+function textOf(block: PromptBlock): string {
   switch (block.type) {
     case 'text':
       return block.text;
@@ -85,9 +85,9 @@ function textOf(block: RequestBlock): string {
     case 'tool_use':
       return `[Call] ${block.name} ${JSON.stringify(block.input)}`;
     case 'tool_result':
-      return `[${block.is_error ? 'Error' : 'Result'}] ${block.content}`;
+      return `[${block.isError ? 'Error' : 'Result'}] ${block.text}`;
     case 'image':
-      return `[Image, ${block.source.media_type}]`;
+      return `[Image, ${block.image.mediaType}]`;
   }
 }
 
@@ -117,7 +117,7 @@ function omissions(conversation: Conversation, { cut, assembly }: Plan): Preview
   if (retired.length > 0) {
     list.push({
       label: `Thinking in ${plural(retired.length, 'response')}`,
-      reason: 'It is unsigned, or what came before it has changed.',
+      reason: "It is unsigned or another server's, or what came before it has changed.",
     });
   }
   return list;

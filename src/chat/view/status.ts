@@ -1,9 +1,11 @@
 /** Everything that the panel shows besides the transcript. */
 import type { Conversation } from '../../core/conversation/conversation';
 import { openCard, turnOffLabel } from '../../core/advice/advice';
+import { serverName, targetOf } from '../../core/endpoint';
 import { excerpt, formatCount, plural } from '../../core/text';
 import { IDLE_STATUS } from '../../protocol/screen';
 import type { Alert, Status } from '../../protocol/view';
+import type { Connections } from '../models/connections';
 import { alertFor, INTERRUPTED } from '../models/failure-wording';
 import type { Settings } from '../../core/settings';
 import type { Session } from '../session/session';
@@ -17,12 +19,13 @@ const HEAVY_PINS = 0.3;
 /** What can be told from the entries alone, before the conversation is open. The meter needs all of them. */
 export function restingStatus(
   conversation: Conversation,
-  { model, baseUrl }: Settings,
-  connected: boolean,
+  settings: Settings,
+  connections: Pick<Connections, 'isConnected'>,
 ): Status {
+  const { endpoint, model } = targetOf(settings);
   return {
     ...IDLE_STATUS,
-    connection: { connected, model, server: new URL(baseUrl).host },
+    connection: { connected: connections.isConnected(endpoint), model, server: serverName(endpoint) },
     title: conversation.title,
     trimmedThrough: conversation.cutOf(conversation.trim),
     lastExchange: conversation.exchanges.at(-1)?.id ?? null,
@@ -35,6 +38,7 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
   const waiting = conversation.queue.filter((message) => message !== sending);
   return {
     meter: reading.meter,
+    monthCost: session.monthCost.total ?? null,
     ...(sending && { lastExchange: sending.id }),
     busy: queue.isBusy,
     activity: activityOf(session) ?? null,

@@ -40,7 +40,7 @@ export const attachmentSchema = v.variant('kind', [
   imageSchema,
 ]);
 
-/** A reply's content, exactly as the Messages API gives and takes it. */
+/** A reply's content, in the form that the Messages API gives and takes. */
 const blockSchema = v.variant('type', [
   v.object({ type: v.literal('text'), text: v.string() }),
   v.object({ type: v.literal('thinking'), thinking: v.string(), signature: v.string() }),
@@ -49,6 +49,9 @@ const blockSchema = v.variant('type', [
 ]);
 
 const usageSchema = v.object({ input: count, cacheRead: count, cacheWrite: count, output: count });
+
+/** US dollars per million tokens of each kind. */
+const priceSchema = usageSchema;
 
 const outcomeSchema = v.variant('kind', [
   v.object({ kind: v.literal('done'), stop: v.string(), detail: v.optional(v.string()) }),
@@ -130,7 +133,7 @@ export const entrySchema = v.variant('type', [
   v.object({ type: v.literal('forked-from'), ...base, from: id, ...trail }),
   /** Fork copied this conversation to another, up to the message `before`. */
   v.object({ type: v.literal('forked-to'), ...base, to: id, before: id }),
-  /** The conversation's own model from here on, while the server has this fingerprint. Empty: the setting's. */
+  /** The conversation's own model from here on, on the server with this `serverId`. Empty: the settings'. */
   v.object({ type: v.literal('model'), ...base, model: v.string(), server: v.string() }),
   /** Opens conversation `to` to `recall`, or all of the workspace's if that is empty. `quotes` are its brief. */
   v.object({
@@ -168,6 +171,10 @@ export const entrySchema = v.variant('type', [
     ...base,
     message: id,
     model: v.string(),
+    /** Its `serverId`. Absent in what earlier versions wrote. */
+    server: v.optional(v.string()),
+    /** Present if the server stated it. */
+    price: v.optional(priceSchema),
     prefix: v.string(),
     bytes: count,
     /** How many of `bytes` were dense text, such as base64. */
@@ -257,6 +264,8 @@ export const entrySchema = v.variant('type', [
     maxMessages: count,
     /** After a server's "too long": the most tokens that `model` is sent under this budget. */
     ceiling: v.optional(v.object({ model: v.string(), tokens: count })),
+    /** The server and model whose "too long" forced the cut. For any other it is made again. */
+    refusedBy: v.optional(v.string()),
     tokensBefore: count,
     tokensAfter: count,
     /** Even the newest finished exchange did not fit. */
@@ -312,6 +321,7 @@ export type ImageAttachment = v.InferOutput<typeof imageSchema>;
 export type Block = v.InferOutput<typeof blockSchema>;
 export type ToolCall = Extract<Block, { type: 'tool_use' }>;
 export type Usage = v.InferOutput<typeof usageSchema>;
+export type Price = v.InferOutput<typeof priceSchema>;
 export type Outcome = v.InferOutput<typeof outcomeSchema>;
 export type EditState = v.InferOutput<typeof editStateSchema>;
 export type EditReport = v.InferOutput<typeof editReportSchema>;

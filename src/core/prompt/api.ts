@@ -1,49 +1,50 @@
-/** The part of the Messages API that Cairn speaks, and what it knows of a model. */
-import type { Block, ImageAttachment, ToolDefinition } from '../conversation/entries';
+/** A prompt in no server's format, and what Cairn knows of a model. Each provider encodes the prompt. */
+import type { Block, ImageAttachment, Price, ToolDefinition } from '../conversation/entries';
 
 export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
-export interface Cacheable {
-  cache_control?: { type: 'ephemeral'; ttl?: '1h' };
-}
+export type PromptBlock =
+  | Block
+  | { type: 'image'; image: ImageAttachment }
+  | { type: 'tool_result'; call: string; text: string; isError: boolean };
 
-export type TextBlock = Extract<Block, { type: 'text' }>;
-
-export type RequestBlock = Cacheable &
-  (
-    | Block
-    | { type: 'image'; source: { type: 'base64'; media_type: ImageAttachment['mediaType']; data: string } }
-    | { type: 'tool_result'; tool_use_id: string; content: string; is_error?: true }
-  );
-
-export interface RequestMessage {
+/** The roles take turns, the user first. Tool results open a user's message. */
+export interface PromptMessage {
   role: 'user' | 'assistant';
-  content: RequestBlock[];
+  content: PromptBlock[];
 }
 
-/** The whole body of a request. The client adds nothing to it. */
-export interface MessagesRequest {
+export interface Prompt {
   model: string;
-  max_tokens: number;
-  stream: true;
-  thinking?: { type: 'adaptive'; display: 'summarized' };
-  output_config?: { effort: Effort };
-  system: (TextBlock & Cacheable)[];
-  tools?: ToolDefinition[];
-  tool_choice?: { type: 'none' };
-  messages: RequestMessage[];
+  maxOutput: number;
+  /** Asks for thinking where the model sees a need, and for a summary of it. */
+  adaptiveThinking?: boolean;
+  effort?: Effort;
+  system: string;
+  tools: ToolDefinition[];
+  /** The tools stay on offer, since earlier turns use them, but none may be called. */
+  mustAnswer?: boolean;
+  messages: PromptMessage[];
+  /** For a server that needs telling: cache up to the system prompt, and up to each message at these indexes. */
+  cache?: { lifetime: '5m' | '1h'; after: number[] };
 }
 
 /** A field is absent when the server does not say. */
 export interface ModelInfo {
   id: string;
+  /** The `serverId` of the server that runs it. */
+  server?: string;
   name?: string;
   window?: number;
+  /** The server sets the window when it loads the model, so it is asked before each request. */
+  loadsOnDemand?: boolean;
   maxOutput?: number;
   adaptiveThinking?: boolean;
   efforts?: Effort[];
+  tools?: boolean;
   images?: boolean;
+  price?: Price;
   /** The most images in one request. */
   maxImages?: number;
   /** The messages and carried pins whose images it has refused. */

@@ -5,11 +5,13 @@
  * that same fingerprint, nothing before the round has changed: its thinking is still validly signed,
  * and its reported usage is still the true count up to there. So a leave-out, an erasure, a new
  * setup or a damaged file each retires exactly the thinking that it invalidates, with no special case.
+ * Neither thinking nor usage holds for another server.
  */
 import type { Conversation } from '../conversation/conversation';
 import type { Attachment } from '../conversation/entries';
 import { type Exchange, isInContext } from '../conversation/exchange';
 import type { Addition } from './additions';
+import { providerOf } from '../endpoint';
 import type { ModelInfo } from './api';
 import { fingerprint } from './fingerprint';
 import { type WhyWithheld, withheldImages } from './images';
@@ -18,6 +20,7 @@ import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from
 import { serialiseSetup, type Setup, setupSize } from './setup';
 import { NO_SIZE, type Rates, type Size, tokensIn, totalSize } from './tokens/size';
 import { piecesOf } from './turns';
+import { undercountedRounds } from './tokens/undercount';
 import { inputTokens } from './tokens/usage';
 
 export interface PromptParts {
@@ -67,6 +70,7 @@ export function assemble(promptParts: PromptParts): Assembly {
   }
   const earlier = alone ? [] : conversation.exchanges.slice(conversation.cutOf(cut), exchange.turn - 1);
   const additions = alone ? [] : [...promptParts.additions];
+  const earlyServer = firstServer(conversation, model);
   let toldDate = '';
   for (const each of [...earlier.filter(isInContext), exchange]) {
     const { date } = each.sent;
@@ -77,7 +81,7 @@ export function assemble(promptParts: PromptParts): Assembly {
       add(assembly, next.piece);
       additions.shift();
     }
-    addExchange(assembly, each, promptParts);
+    addExchange(assembly, each, promptParts, earlyServer);
   }
   return assembly;
 }
@@ -91,7 +95,12 @@ export function datePiece(date: string): Piece {
   return piece('user', 'Date', textBlocks(`[Today is ${date}.]`));
 }
 
-function addExchange(assembly: Assembly, exchange: Exchange, promptParts: PromptParts): void {
+function addExchange(
+  assembly: Assembly,
+  exchange: Exchange,
+  promptParts: PromptParts,
+  earlyServer: string | undefined,
+): void {
   const { conversation, thinkingEra, model } = promptParts;
   const attempt = exchange === promptParts.exchange ? exchange.rounds : undefined;
   const { asked, rounds } = piecesOf(conversation, exchange, attempt);
@@ -99,17 +108,32 @@ function addExchange(assembly: Assembly, exchange: Exchange, promptParts: Prompt
   assembly.openRoundUnsigned = false;
   for (const { round, said, thoughtAndSaid, results } of rounds) {
     if (!said) continue;
-    const isUnchanged = round.start.prefix === assembly.prefix && round.thinkingEra === thinkingEra;
+    const isSameServer = (round.start.server ?? earlyServer) === model.server;
+    const isUnchanged =
+      isSameServer && round.start.prefix === assembly.prefix && round.thinkingEra === thinkingEra;
     add(assembly, (isUnchanged && thoughtAndSaid) || said);
-    if (thoughtAndSaid && !isUnchanged && results) assembly.openRoundUnsigned = true;
+    if (results && (!isSameServer || (thoughtAndSaid && !isUnchanged))) assembly.openRoundUnsigned = true;
 
     const usage = round.end?.outcome.kind === 'done' ? round.end.usage : undefined;
-    if (isUnchanged && usage && inputTokens(usage) > 0 && round.start.model === model.id) {
+    if (
+      isUnchanged &&
+      usage &&
+      inputTokens(usage) > 0 &&
+      round.start.model === model.id &&
+      !undercountedRounds(conversation).has(round)
+    ) {
       assembly.countedTokens = inputTokens(usage) + usage.output;
       assembly.uncounted = NO_SIZE;
     }
     if (results) add(assembly, results);
   }
+}
+
+/** Rounds from before servers were recorded are taken for those of the first Messages server that came after. */
+function firstServer(conversation: Conversation, model: ModelInfo): string | undefined {
+  const first = conversation.billed.find(({ start }) => start.server)?.start.server;
+  const server = first ?? model.server;
+  return providerOf(server) === 'anthropic' ? server : undefined;
 }
 
 function add(assembly: Assembly, next: Piece): void {

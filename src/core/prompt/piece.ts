@@ -1,25 +1,22 @@
 /** A piece of a request: some blocks of one role, with their weight and fingerprint. */
 import type { Attachment } from '../conversation/entries';
 import { isBlank, utf8Length } from '../text';
-import type { RequestBlock } from './api';
+import type { PromptBlock } from './api';
 import { fingerprint } from './fingerprint';
-import { attachmentSize, NO_SIZE, type Size, textSize, totalSize } from './tokens/size';
+import { attachmentSize, type Size, textSize, totalSize } from './tokens/size';
 
 export interface Piece extends Size {
   readonly role: 'user' | 'assistant';
   /** What Show Context calls it. */
   readonly label: string;
-  readonly blocks: readonly RequestBlock[];
+  readonly blocks: readonly PromptBlock[];
   readonly hash: string;
 }
-
-/** An image weighs by its pixels, which its block does not tell. */
-const imageOf = new WeakMap<RequestBlock, Attachment>();
 
 /** About what a signature holds besides the thinking. */
 const SEAL_BYTES = 150;
 
-export function piece(role: Piece['role'], label: string, blocks: readonly RequestBlock[]): Piece {
+export function piece(role: Piece['role'], label: string, blocks: readonly PromptBlock[]): Piece {
   const { bytes, dense } = totalSize(blocks.map(blockSize));
   let hash: string | undefined;
   return {
@@ -30,39 +27,42 @@ export function piece(role: Piece['role'], label: string, blocks: readonly Reque
     dense,
     // A trim weighs many pieces that are never sent.
     get hash() {
-      return (hash ??= fingerprint(role + JSON.stringify(blocks)));
+      return (hash ??= fingerprint(role + JSON.stringify(blocks.map(hashedForm))));
     },
   };
 }
 
+/** Stored rounds hold fingerprints of this form. Any change to it retires all their thinking. */
+function hashedForm(block: PromptBlock): object {
+  const { type } = block;
+  if (type === 'image')
+    return { type, source: { type: 'base64', media_type: block.image.mediaType, data: block.image.data } };
+  if (type === 'tool_result')
+    return { type, tool_use_id: block.call, content: block.text, ...(block.isError && { is_error: true }) };
+  return block;
+}
+
 /** No block at all for blank text, which the API refuses. */
-export function textBlocks(text: string): RequestBlock[] {
+export function textBlocks(text: string): PromptBlock[] {
   return isBlank(text) ? [] : [{ type: 'text', text: text.toWellFormed() }];
 }
 
-export function attachmentBlocks(attachment: Attachment): RequestBlock[] {
+export function attachmentBlocks(attachment: Attachment): PromptBlock[] {
   if (attachment.kind === 'text') {
     const cut = attachment.cut ? ' cut="only the start fitted"' : '';
     return textBlocks(
       `<attachment name=${JSON.stringify(attachment.name)}${cut}>\n${attachment.text}\n</attachment>`,
     );
   }
-  const image: RequestBlock = {
-    type: 'image',
-    source: { type: 'base64', media_type: attachment.mediaType, data: attachment.data },
-  };
-  imageOf.set(image, attachment);
-  return [image];
+  return [{ type: 'image', image: attachment }];
 }
 
 export function withoutImages(original: Piece, withheld: ReadonlyMap<Attachment, unknown>): Piece {
   const { role, label, blocks } = original;
-  const standInFor = (block: RequestBlock): RequestBlock[] | undefined => {
-    const image = imageOf.get(block);
-    return image && withheld.has(image)
-      ? textBlocks(`[The image ${image.name} could not be sent.]`)
+  const standInFor = (block: PromptBlock): PromptBlock[] | undefined =>
+    block.type === 'image' && withheld.has(block.image)
+      ? textBlocks(`[The image ${block.image.name} could not be sent.]`)
       : undefined;
-  };
   if (withheld.size === 0 || !blocks.some(standInFor)) return original;
   return piece(
     role,
@@ -71,7 +71,7 @@ export function withoutImages(original: Piece, withheld: ReadonlyMap<Attachment,
   );
 }
 
-function blockSize(block: RequestBlock): Size {
+function blockSize(block: PromptBlock): Size {
   switch (block.type) {
     case 'text':
       return textSize(block.text);
@@ -86,10 +86,8 @@ function blockSize(block: RequestBlock): Size {
     case 'tool_use':
       return textSize(block.name + JSON.stringify(block.input));
     case 'tool_result':
-      return textSize(block.content);
-    case 'image': {
-      const image = imageOf.get(block);
-      return image ? attachmentSize(image) : NO_SIZE;
-    }
+      return textSize(block.text);
+    case 'image':
+      return attachmentSize(block.image);
   }
 }

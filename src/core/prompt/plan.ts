@@ -5,14 +5,14 @@ import { type Exchange, newExchange } from '../conversation/exchange';
 import type { Note } from '../notes';
 import { untoldReports } from '../edits/report';
 import type { Settings } from '../settings';
-import type { MessagesRequest, ModelInfo } from './api';
+import type { ModelInfo, Prompt } from './api';
 import { additionsOf } from './additions';
 import { assemble, type Assembly, type PromptParts, tokensOf } from './assemble';
 import { limitsFor } from './tokens/limits';
 import { explainOverflow } from './overflow';
 import type { Cut, Project } from './preamble';
 import { ratesFor } from './tokens/rates';
-import { requestBody } from './request';
+import { promptFrom } from './request';
 import { serialiseSetup, type Setup, setupFor } from './setup';
 import type { Rates } from './tokens/size';
 import { decideTrim, type TrimDemand } from '../trim/trim';
@@ -36,7 +36,7 @@ export interface RequestInputs {
 export interface Plan {
   /** What must be recorded for the conversation to give this request again: a setup, a trim. */
   entries: Unstamped<EntryOf<'setup' | 'project' | 'trim'>>[];
-  request: MessagesRequest;
+  request: Prompt;
   setup: Setup;
   assembly: Assembly;
   cut: Cut | undefined;
@@ -86,7 +86,7 @@ export function planRequest(
   }
   return {
     entries,
-    request: requestBody(setup, assembly.pieces, settings, model),
+    request: promptFrom(setup, assembly.pieces, settings, model),
     setup,
     assembly,
     cut: promptParts.cut,

@@ -12,7 +12,7 @@ import {
 import { quotesText, recallText } from '../recall/render';
 import { reportText } from '../edits/report';
 import { excerpt, isBlank } from '../text';
-import type { RequestBlock } from './api';
+import type { PromptBlock } from './api';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
 import { BLOCK_OVERHEAD_BYTES, DEFAULT_RATES, totalSize, weightOf } from './tokens/size';
 
@@ -83,7 +83,7 @@ function askedLabel({ turn, message }: Exchange): string {
   return `Turn ${turn}: you${active ? `, with ${active.name} from the editor` : ''}`;
 }
 
-function askedBlocks(conversation: Conversation, exchange: Exchange): RequestBlock[] {
+function askedBlocks(conversation: Conversation, exchange: Exchange): PromptBlock[] {
   const applied = exchange.sent.applied.flatMap(({ message, where }) => {
     const fulfilled = conversation.exchange(message);
     if (!fulfilled?.applied || !isInContext(fulfilled)) return [];
@@ -127,14 +127,13 @@ function isThinking(block: Block): boolean {
   return block.type === 'thinking' || block.type === 'redacted_thinking';
 }
 
-function resultBlock(conversation: Conversation, round: Round, call: ToolCall): RequestBlock {
+function resultBlock(conversation: Conversation, round: Round, call: ToolCall): PromptBlock {
   const result = round.results?.find((each) => each.call === call.id);
   const text = result ? resultText(conversation, result) : UNANSWERED_CALL;
-  const content = isBlank(text) ? '(empty)' : text.toWellFormed();
   return {
     type: 'tool_result',
-    tool_use_id: call.id,
-    content,
-    ...((!result || result.isError) && { is_error: true }),
+    call: call.id,
+    text: isBlank(text) ? '(empty)' : text.toWellFormed(),
+    isError: !result || !!result.isError,
   };
 }

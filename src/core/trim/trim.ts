@@ -48,9 +48,14 @@ export function decideTrim({
 
   const last = conversation.trim;
   const maxMessages = settings['context.maxMessages'];
+  const target = `${model.server} ${model.id}`;
+  const wasRefusedByOther = last?.refusedBy
+    ? last.refusedBy !== target
+    : (last?.ceiling?.model ?? model.id) !== model.id;
   const hasGrown =
-    requestInputs.modelIsDescribed && !!last?.through && limitsHaveGrown(last, budget, maxMessages);
-  const keptCeiling = !hasGrown && last?.ceiling?.model === model.id ? last.ceiling : undefined;
+    !!last?.through &&
+    (wasRefusedByOther || (requestInputs.modelIsDescribed && limitsHaveGrown(last, budget, maxMessages)));
+  const keptCeiling = hasGrown || wasRefusedByOther ? undefined : last?.ceiling;
   const ceiling =
     demand?.cause === 'server' && demand.limit
       ? { model: model.id, tokens: Math.floor(demand.limit * AFTER_REFUSAL) }
@@ -121,6 +126,7 @@ export function decideTrim({
       cause,
       ...sizes,
       ...(ceiling && { ceiling }),
+      ...((ceiling || cause === 'server') && { refusedBy: target }),
       ...(newestCut && { newestCut }),
       ...(missingRules > 0 && { missingRules }),
       ...(crowded && { crowded }),

@@ -1,7 +1,6 @@
 /** The one table of commands, by their ids after `cairn.`. */
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
-import { modelSettingsOf } from '../../chat/models/own-model';
 import type { Attached } from '../../chat/ports/workspace';
 import { trimNow } from '../../chat/session/context-actions';
 import type { Session } from '../../chat/session/session';
@@ -28,7 +27,7 @@ export function commandsFor(
   webviews: Webviews,
   importing: Importing,
 ): Record<CommandName, Command> {
-  const { sessions, views, store, workspace, editor, connection, erasure } = chat;
+  const { sessions, views, store, workspace, erasure } = chat;
   /** The session stays open for the command, even if the view moves on meanwhile. */
   const inSession =
     (work: (view: View, session: Session, args: unknown[]) => unknown): Command =>
@@ -48,16 +47,10 @@ export function commandsFor(
     stop: inSession((_, { queue }) => queue.stop()),
     find: (view) => webviews.focus(view, 'find'),
     settings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:cairn.cairn-chat'),
-    connect: () => connect(connection, editor),
-    disconnect: () => disconnect(connection, editor),
-    selectModel: inSession((view, session) =>
-      selectModel(
-        connection,
-        editor,
-        modelSettingsOf(session, () => sessions.all(), editor, view === views.sideBar),
-      ),
-    ),
-    setWindow: () => setWindow(editor),
+    connect: inSession((_, session) => connect(session, chat)),
+    disconnect: inSession((_, session) => disconnect(session, chat)),
+    selectModel: inSession((view, session) => selectModel(session, chat, view === views.sideBar)),
+    setWindow: inSession((_, session) => setWindow(session, chat)),
 
     new: async (view) => {
       await view.startNew();

@@ -3,7 +3,14 @@ import * as vscode from 'vscode';
 import { checkSettings, narrowerScope, DEFAULT_SETTINGS, type Settings } from '../../core/settings';
 
 /** A workspace must not choose where keys and messages go, or have history erased. */
-const USER_ONLY: readonly string[] = ['baseUrl', 'history.keepDays'];
+const USER_ONLY: readonly string[] = [
+  'provider',
+  'baseUrl',
+  'cloud.region',
+  'cloud.project',
+  'cloud.profile',
+  'history.keepDays',
+];
 
 export class Configuration implements vscode.Disposable {
   private cached: Settings | undefined;
@@ -28,10 +35,10 @@ export class Configuration implements vscode.Disposable {
     for (const [name, value] of Object.entries(changes)) {
       // Writing the user's value would have no effect where the workspace overrides it.
       const isOverridden = workspaceMaySet(name) && section.inspect(name)?.workspaceValue !== undefined;
-      const isDefaultAddress = name === 'baseUrl' && value === DEFAULT_SETTINGS.baseUrl;
+      const isDefault = USER_ONLY.includes(name) && value === DEFAULT_SETTINGS[name as keyof Settings];
       await section.update(
         name,
-        isDefaultAddress ? undefined : value,
+        isDefault ? undefined : value,
         isOverridden ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global,
       );
       this.cached = undefined;

@@ -10,9 +10,9 @@ export function followEditor(
     sessions,
     milestones,
     erasure,
-    connection,
+    connections,
     report,
-  }: Pick<Chat, 'sessions' | 'milestones' | 'erasure' | 'connection' | 'report'>,
+  }: Pick<Chat, 'sessions' | 'milestones' | 'erasure' | 'connections' | 'report'>,
   configuration: Configuration,
   secrets: vscode.SecretStorage,
 ): vscode.Disposable {
@@ -35,7 +35,7 @@ export function followEditor(
     }),
     vscode.workspace.onDidChangeWorkspaceFolders(refreshModelAndProject),
     secrets.onDidChange(() => {
-      connection.keysChanged();
+      connections.keysChanged();
       refreshModelAndProject();
     }),
     instructions,

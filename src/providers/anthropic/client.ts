@@ -1,55 +1,68 @@
-/** An SDK client that talks to one server, with one key, whatever the environment says. */
+/** Sends a Messages request through an SDK client, which talks to one server whatever the environment says. */
 import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
-import type { ServerAccess } from '../../chat/ports/model-server';
-import { connectionFailure, FailureError } from './failures';
+import { APIConnectionError, APIError } from '@anthropic-ai/sdk/core/error';
+import { deepestMessage, FailureError, ServerError } from '../shared/failures';
+import { send } from '../shared/http';
+import { API_VERSION } from './api-version';
 
 /** The SDK's other headers describe the user's machine, which the server has no need to know. */
-const SENT_HEADERS = ['accept', 'anthropic-version', 'content-type', 'user-agent'];
+const SENT_HEADERS = ['accept', 'content-type', 'user-agent'];
+/** The longest that a timer can wait. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+const NO_LOGIN = /^Failed to (resolve AWS|acquire Google OAuth) credentials/;
 
-const HEADER_TEXT = /^[\x20-\x7e]+$/;
+type CommonOptions = Pick<
+  ClientOptions,
+  'maxRetries' | 'timeout' | 'logLevel' | 'openTelemetry' | 'webhookKey' | 'middleware' | 'fetch'
+> & { baseURL: string };
 
-export class AnthropicClient extends BaseAnthropic {
-  /** `timeoutMs` bounds the wait for the headers, and then each silence in a stream. */
-  constructor(access: ServerAccess, timeoutMs: number) {
-    super({
-      baseURL: access.baseUrl,
-      // Without a key of its own the SDK looks for one in variables and profiles. This one is never sent.
-      apiKey: 'unused',
-      webhookKey: null,
-      maxRetries: 0,
-      timeout: timeoutMs,
-      streamIdleTimeout: timeoutMs,
-      logLevel: 'off',
-      openTelemetry: false,
-      fetch: (url, init) => send(url, init, access),
-    });
-    // No option stops the constructor from putting ANTHROPIC_CUSTOM_HEADERS into this private field.
-    delete (this as unknown as { _options: ClientOptions })._options.defaultHeaders;
-  }
+/** The SDK's request keeps no credentials but `ownHeaders`. A cloud's client adds its signature after that. */
+export function clientOptions(
+  baseUrl: string,
+  ownHeaders: (made: Headers) => Record<string, string>,
+): CommonOptions {
+  return {
+    baseURL: baseUrl,
+    webhookKey: null,
+    maxRetries: 0,
+    timeout: NO_TIMEOUT_MS,
+    logLevel: 'off',
+    openTelemetry: false,
+    middleware: [
+      (request, next) => {
+        const made = new Headers(request.headers as Headers);
+        const kept = Object.fromEntries([...made].filter(([name]) => SENT_HEADERS.includes(name)));
+        const headers = new Headers({
+          ...kept,
+          'anthropic-version': API_VERSION,
+          ...ownHeaders(made),
+        });
+        return next({ ...request, headers });
+      },
+    ],
+    fetch: (url, init = {}) => send(url instanceof Request ? url.url : url.toString(), init),
+  };
 }
 
-async function send(
-  url: string | URL | Request,
-  init: RequestInit = {},
-  access: ServerAccess,
+export function directClient(baseUrl: string, headers: () => Record<string, string>): BaseAnthropic {
+  // Without a key of its own the SDK looks for one in variables and profiles. This one is never sent.
+  return new BaseAnthropic({ ...clientOptions(baseUrl, headers), apiKey: 'unused' });
+}
+
+export async function postMessages(
+  client: BaseAnthropic,
+  body: object,
+  signal: AbortSignal,
 ): Promise<Response> {
-  const { key, workspaceId } = access;
-  const headers = Object.fromEntries(
-    [...new Headers(init.headers)].filter(([name]) => SENT_HEADERS.includes(name)),
-  );
-  if (key) {
-    if (!HEADER_TEXT.test(key)) {
-      throw new FailureError({ kind: 'auth', detail: 'The key holds a character that no key can have.' });
-    }
-    headers.authorization = `Bearer ${key}`;
-  }
-  if (workspaceId) headers['anthropic-workspace-id'] = workspaceId;
+  // No option stops the constructor from putting ANTHROPIC_CUSTOM_HEADERS into this private field.
+  delete (client as unknown as { _options: ClientOptions })._options.defaultHeaders;
   try {
-    // Looked up on each call: VS Code replaces the global to apply its proxy and certificate settings.
-    return await globalThis.fetch(url, { ...init, headers, redirect: 'manual' });
+    return await client.post('/v1/messages', { body, stream: true, signal }).asResponse();
   } catch (error) {
-    if (init.signal?.aborted) throw error;
-    // Classified here because the SDK reports a host that cannot be reached as a slow reply.
-    throw new FailureError(connectionFailure(error, new URL(url instanceof Request ? url.url : url)));
+    if (error instanceof APIConnectionError && NO_LOGIN.test(error.message))
+      throw new FailureError({ kind: 'auth', detail: deepestMessage(error) });
+    if (!(error instanceof APIError) || error.status === undefined) throw error;
+    const { status, headers, error: answer, message } = error as APIError;
+    throw new ServerError({ status, headers, body: answer, message });
   }
 }

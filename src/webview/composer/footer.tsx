@@ -1,6 +1,7 @@
 /** The line under the box: the model, and the size of the next request. */
-import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { Fragment, type VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Cost } from '../../core/prompt/tokens/cost';
 import { textSize, tokensIn } from '../../core/prompt/tokens/size';
 import { formatCount } from '../../core/text';
 import type { Status } from '../../protocol/view';
@@ -29,7 +30,11 @@ export function Footer(): VNode {
         <button
           type="button"
           class="model clipped"
-          title={connection.connected ? `Select a model of ${connection.server}` : 'Choose a server'}
+          title={
+            connection.connected
+              ? `${connection.model} on ${connection.server}. Select another model`
+              : 'Choose a server'
+          }
           onClick={() => post({ type: 'action', action: connection.connected ? 'selectModel' : 'connect' })}
         >
           {connection.connected ? connection.model : 'No server'}
@@ -65,7 +70,16 @@ export function Footer(): VNode {
 }
 
 function UsageDetails({ size, meter }: { size: string; meter: Status['meter'] }): VNode {
-  const { cacheShare, cost } = meter;
+  const { cacheShare, costs } = meter;
+  const { busy, monthCost } = status.value;
+  useEffect(() => {
+    if (!busy) post({ type: 'action', action: 'countMonth' });
+  }, [busy, JSON.stringify(costs)]);
+  const rows = [
+    ['This reply', describeCost(costs?.reply)],
+    ['This conversation', describeCost(costs?.conversation)],
+    ['This month', describeCost(monthCost ?? undefined)],
+  ].filter(([, text]) => text);
   return (
     <div class="usage">
       <dl>
@@ -77,16 +91,24 @@ function UsageDetails({ size, meter }: { size: string; meter: Status['meter'] })
             <dd>{Math.round(cacheShare * 100)}%</dd>
           </>
         )}
-        {cost !== undefined && (
-          <>
-            <dt>Estimated cost</dt>
-            <dd>{cost > 0 && cost < 0.01 ? 'under $0.01' : `~$${cost.toFixed(2)}`}</dd>
-          </>
-        )}
+        {rows.map(([label, text]) => (
+          <Fragment key={label}>
+            <dt>{label}</dt>
+            <dd>{text}</dd>
+          </Fragment>
+        ))}
       </dl>
+      {rows.some(([, text]) => text?.includes('$')) && <p class="quiet">Estimated cost, at list prices.</p>}
       <Button look="link" label="Show Context" onClick={() => post({ type: 'action', action: 'context' })} />
     </div>
   );
+}
+
+function describeCost({ dollars, tokens }: Cost = { tokens: 0 }): string {
+  const parts = tokens > 0 ? [`${formatCount(tokens)} tokens`] : [];
+  if (dollars !== undefined)
+    parts.unshift(dollars > 0 && dollars < 0.01 ? 'under $0.01' : `~$${dollars.toFixed(2)}`);
+  return parts.join(' + ');
 }
 
 /** "950", "12.3k", "150k", "1M". */

@@ -154,14 +154,14 @@ describe('the budget', () => {
     };
     scene.api.script({ text: 'Yes.', usage });
     await window.say('one');
-    const { tokens, estimated, cacheShare, cost } = window.status.meter;
+    const { tokens, estimated, cacheShare, costs } = window.status.meter;
     assert.deepEqual(
-      [tokens, estimated, cacheShare.toFixed(2), cost.toFixed(3)],
+      [tokens, estimated, cacheShare.toFixed(2), costs.conversation.dollars.toFixed(3)],
       [80_510, false, '0.75', '0.091'],
     );
     await window.change({ model: 'text-only' });
     await window.say('two');
-    assert.equal(window.status.meter.cost, undefined);
+    assert.equal(window.status.meter.costs.reply.dollars, undefined);
   });
 
   it('marks the cache for an hour, for five minutes or not at all', async () => {

@@ -2,17 +2,35 @@
 import assert from 'node:assert/strict';
 import { connect } from '../../../src/chat/models/connect.ts';
 import { disconnect, selectModel, setWindow } from '../../../src/chat/models/server-commands.ts';
-import { Connection } from '../../../src/chat/models/connection.ts';
-import { createServer } from '../../../src/providers/anthropic/server.ts';
+import { Connections } from '../../../src/chat/models/connections.ts';
+import { defaultOwner } from '../../../src/chat/models/own-model.ts';
+import { endpointOf, targetOf } from '../../../src/core/endpoint.ts';
 import { checkSettings } from '../../../src/core/settings.ts';
-import { send, useStandIns } from '../claude/requests.mjs';
+import { loadServer } from '../../support/load-server.mjs';
+import { FakeMemento } from '../../support/memento.mjs';
+import { KEY, prompt, PROVIDERS, useProviders } from '../../support/providers.mjs';
+import { editorWithModels } from '../../support/stand-in/editor-models.mjs';
+import { useStandIns } from '../claude/requests.mjs';
 
 const MODELS = [{ id: 'small' }, { id: 'large' }];
 const PAGE = { raw: '<html>Sign in</html>', headers: { 'content-type': 'text/html' } };
 
 describe('connecting', () => {
   const start = useStandIns();
-  let old, stored, overrides, secrets, keys, editor, connection, problems, shown, before;
+  const startProvider = useProviders();
+  let state,
+    editorApi,
+    offered,
+    old,
+    stored,
+    overrides,
+    secrets,
+    keys,
+    editor,
+    connection,
+    problems,
+    shown,
+    before;
 
   const saved = () => structuredClone({ settings: editor.settings(), secrets });
 
@@ -20,6 +38,8 @@ describe('connecting', () => {
     ({ api: old } = await start({ key: 'old-key' }));
     stored = { baseUrl: old.url };
     overrides = {};
+    state = new FakeMemento();
+    editorApi = editorWithModels();
     secrets = new Map([[old.url, 'old-key']]);
     keys = {
       get: async (origin) => secrets.get(origin),
@@ -35,11 +55,25 @@ describe('connecting', () => {
   });
 
   function openConnection() {
-    return new Connection({
+    return new Connections({
       keys,
-      createServer: async (access) => createServer(access),
-      settings: editor.settings,
+      state,
+      createServer: (access) => loadServer(access, editorApi),
+      now: Date.now,
     });
+  }
+
+  const owner = () => defaultOwner(editor, connection);
+  const select = (answer) =>
+    answering([['pick', answer]], (dialogs) => selectModel(connection, owner(), dialogs, owner().current()));
+
+  async function sendNext() {
+    const { endpoint, model } = targetOf(editor.settings());
+    return (await connection.server(endpoint)).stream(
+      prompt({ model }),
+      () => undefined,
+      new AbortController().signal,
+    );
   }
 
   /** A user who expects exactly these `[question, answer]` pairs, in order. */
@@ -51,10 +85,11 @@ describe('connecting', () => {
       return Promise.resolve(typeof value === 'function' ? value() : value);
     };
     await command({
-      askForServer: () => answer('server'),
+      askForServer: (_current, editorModel) => ((offered = editorModel), answer('server')),
       askForKey: (_address, problem) => answer('key', problem),
       askForWorkspaceId: (problem) => answer('workspace', problem),
       askForModel: (_models, _current, problem) => answer('model', problem),
+      pickModel: (servers) => ((offered = servers), answer('pick')),
       askForWindow: () => answer('window'),
       waitFor: (_title, work) => work(new AbortController().signal),
       showInfo: (text) => shown.push(text),
@@ -63,13 +98,16 @@ describe('connecting', () => {
     assert.deepEqual(pairs, [], `Not asked. ${shown}`);
   }
 
-  const connectTo = (url, ...pairs) =>
-    answering([['server', url], ...pairs], (dialogs) => connect(connection, editor, dialogs));
+  const messagesAt = (baseUrl) => ({ provider: 'anthropic', baseUrl });
+  const connectTo = (place, ...pairs) =>
+    answering([['server', place.provider ? place : messagesAt(place)], ...pairs], (dialogs) =>
+      connect(connection, owner(), dialogs),
+    );
 
   /** Sends a message with what is in force, and gives it as `api` got it. */
   async function nextMessageAt(api) {
     const count = api.requests.length;
-    const { outcome } = await send(await connection.server(), { model: editor.settings().model });
+    const { outcome } = await sendNext();
     assert.deepEqual([outcome.kind, api.requests.length], ['done', count + 1]);
     return api.requests.at(-1);
   }
@@ -211,30 +249,95 @@ describe('connecting', () => {
 
   it('selects a model, unless an override or a change of server defeats that', async () => {
     const { api } = await start({ models: MODELS });
-    const select = (answer) =>
-      answering([['model', answer]], (dialogs) => selectModel(connection, editor, dialogs));
+    const target = (model) => ({ endpoint: messagesAt(api.url), model });
     stored.baseUrl = api.url;
-    await select('large');
+    await select(target('large'));
     assert.equal((await nextMessageAt(api)).body.model, 'large');
     overrides.model = 'large';
-    await select('small');
+    await select(target('small'));
     delete overrides.model;
-    await select(() => ((stored.baseUrl = old.url), 'small'));
+    await select(() => ((stored.baseUrl = old.url), target('small')));
     assert.equal(editor.settings().model, 'large');
     assert.match(shown.join('|'), /^[^|]*overrides cairn.model.*\|.*server has changed/);
   });
 
-  it('sets the window, unless an override defeats that', async () => {
-    const set = (tokens) => answering([['window', tokens]], (dialogs) => setWindow(editor, dialogs));
-    await set(8192);
-    assert.deepEqual([editor.settings()['context.window'], shown], [8192, []]);
-    overrides['context.window'] = 8192;
-    await set(4096);
-    assert.match(shown[0], /not changed.*overrides/);
+  for (const provider of Object.keys(PROVIDERS).filter((name) => !['anthropic', 'vscode'].includes(name))) {
+    it(`connects to ${provider}, and gives neither server the other's key`, async () => {
+      const { api, endpoint } = await startProvider(provider, { models: MODELS });
+      await connectTo(endpoint, ['key', KEY], ['model', 'small']);
+      connection = openConnection();
+      assert.equal((await nextMessageAt(api)).body.model, 'small');
+      await select({ endpoint: messagesAt(old.url), model: 'claude-opus-5-6' });
+      assert.equal((await nextMessageAt(old)).headers.authorization, 'Bearer old-key');
+      assert.doesNotMatch(
+        JSON.stringify([...api.requests, ...api.otherRequests].map(({ headers }) => headers)),
+        /old-key/,
+      );
+    });
+  }
+
+  it("sends a cloud's login to no address but the cloud's own", async () => {
+    secrets.set('https://gateway.example.com', '');
+    for (const provider of ['bedrock', 'vertex', 'foundry']) {
+      stored = { provider, baseUrl: 'https://gateway.example.com' };
+      assert.equal(await connection.server(endpointOf(editor.settings())), undefined);
+    }
+  });
+
+  it('finds the /v1 of an OpenAI-compatible server', async () => {
+    const { api } = await startProvider('openai', { key: undefined });
+    await connectTo({ provider: 'openai', baseUrl: api.url });
+    assert.equal(stored.baseUrl, `${api.url}/v1`);
+    await nextMessageAt(api);
+  });
+
+  it("takes the editor's models with one choice, no key and no test message", async () => {
+    const { api, endpoint, ...started } = await startProvider('vscode', { models: MODELS });
+    ({ editorApi } = started);
+    await connectTo(endpoint);
+    assert.deepEqual([offered.id, api.requests, secrets], ['small', [], before.secrets]);
+    assert.equal((await nextMessageAt(api)).body.model, 'small');
+  });
+
+  it('offers the models of every connection, also while one is down, until it is disconnected', async () => {
+    const [{ api: down }, { api: up }] = [await start(), await start({ models: MODELS })];
+    await connectTo(down.url);
+    await connectTo(up.url, ['model', 'large']);
+    await down.close();
+    connection = openConnection();
+    const listed = async () => (
+      await select(undefined),
+      offered.map(({ endpoint, models, problem }) => [endpoint.baseUrl, models.length, !!problem])
+    );
+    assert.deepEqual(await listed(), [
+      [up.url, 2, false],
+      [down.url, 0, true],
+      [old.url, 6, false],
+    ]);
+    await answering([], (dialogs) =>
+      disconnect(connection, messagesAt(down.url), messagesAt(up.url), dialogs),
+    );
+    assert.deepEqual(await listed(), [
+      [up.url, 2, false],
+      [old.url, 6, false],
+    ]);
+  });
+
+  it('keeps a window for one model of one server', async () => {
+    const target = (baseUrl, model) => ({ endpoint: messagesAt(baseUrl), model });
+    await answering([['window', 8192]], (dialogs) => setWindow(connection, target(old.url, 'a'), dialogs));
+    const { remembered } = openConnection();
+    const targets = [target(old.url, 'a'), target(old.url, 'b'), target('http://127.0.0.1:9', 'a')];
+    assert.deepEqual(
+      targets.map((each) => remembered.windowOf(each)),
+      [8192, undefined, undefined],
+    );
+    assert.deepEqual(saved(), before);
   });
 
   it('says that it has forgotten a key only when it has', async () => {
-    const run = () => answering([], (dialogs) => disconnect(connection, old.url, dialogs));
+    const run = () =>
+      answering([], (dialogs) => disconnect(connection, messagesAt(old.url), messagesAt(old.url), dialogs));
     const { forget } = keys;
     keys.forget = async () => undefined;
     await run();
@@ -242,7 +345,7 @@ describe('connecting', () => {
     await run();
     await run();
     assert.match(shown.join('|'), /could not be removed.*\|Cairn has forgotten.*\|Cairn had no key/);
-    await send(await connection.server());
+    await sendNext();
     assert.equal(old.requests.at(-1).headers.authorization, undefined);
   });
 });

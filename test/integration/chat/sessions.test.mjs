@@ -3,7 +3,7 @@ import { mock } from 'node:test';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 import { importRecords } from '../../../src/chat/history/transfer.ts';
-import { modelSettingsOf } from '../../../src/chat/models/own-model.ts';
+import { sessionOwner } from '../../../src/chat/models/own-model.ts';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
 
@@ -196,12 +196,10 @@ describe('several conversations at once', () => {
     it('has its own draft and model, over a reload', async () => {
       const window = await scene.open();
       const choose = (page, model) =>
-        modelSettingsOf(
-          page.session,
-          () => window.chat.sessions.all(),
-          window.chat.editor,
-          page === window,
-        ).updateSettings({ model });
+        sessionOwner(page.session, () => window.chat.sessions.all(), window.chat, page === window).choose({
+          ...page.session.inputs.target,
+          model,
+        });
       const [chosen, untouched] = [await window.openTab(), await window.openTab()];
       for (const tab of [chosen, untouched]) await tab.do(NEW);
       await choose(chosen, 'claude-opus-5-6');

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { LLMock } from '@copilotkit/aimock';
-import { createServer } from '../../../src/providers/anthropic/server.ts';
-import { RECALL, send, text, THINKING, user } from './requests.mjs';
+import { createServer, RECALL, send, text, THINKING, user } from './requests.mjs';
 
 describe('the client, against a mock that others wrote', () => {
   const mock = new LLMock({ host: '127.0.0.1', port: 0 });

@@ -2,11 +2,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { createServer } from '../../../src/providers/anthropic/server.ts';
-import { send, useStandIns } from './requests.mjs';
+import { createServer, send, useStandIns } from './requests.mjs';
 
 describe('the connection', () => {
   const start = useStandIns();
+  /** Only a plain loopback address does without `fetch`. */
+  const overTls = createServer({ baseUrl: 'https://127.0.0.1:8443' });
   const { env } = process;
   const { fetch } = globalThis;
   afterEach(() => {
@@ -69,21 +70,20 @@ describe('the connection', () => {
   }
 
   it('uses the global fetch of the moment', async () => {
-    const { api, ask } = await start();
+    const { api } = await start();
     const seen = [];
     globalThis.fetch = (url, init) => {
       seen.push(url);
-      return fetch(url, init);
+      return fetch(`${api.url}/v1/messages`, init);
     };
-    assert.equal((await ask()).outcome.kind, 'done');
-    assert.deepEqual(seen, [`${api.url}/v1/messages`]);
+    assert.equal((await send(overTls)).outcome.kind, 'done');
+    assert.deepEqual(seen, ['https://127.0.0.1:8443/v1/messages']);
   });
 
   it('takes a host that cannot be reached in time for a network failure, not for silence', async () => {
-    const { ask } = await start();
     const cause = new AggregateError([Object.assign(new Error('connect timed out'), { code: 'ETIMEDOUT' })]);
     globalThis.fetch = () => Promise.reject(new TypeError('fetch failed', { cause }));
-    const { kind, detail } = (await ask()).outcome.failure;
+    const { kind, detail } = (await send(overTls)).outcome.failure;
     assert.equal(kind, 'network');
     assert.match(detail, /^Connecting to 127.* timed out/);
   });
@@ -95,10 +95,9 @@ describe('the connection', () => {
     [{ message: 'Proxy response (403) !== 200 when HTTP Tunneling' }, /^The proxy opened no connection/],
   ]) {
     it(`puts ${fields.code ?? 'a refused tunnel'} in plain words`, async () => {
-      const { ask } = await start();
       const cause = Object.assign(new Error('raw'), fields);
       globalThis.fetch = () => Promise.reject(new TypeError('fetch failed', { cause }));
-      assert.match((await ask()).outcome.failure.detail, expected);
+      assert.match((await send(overTls)).outcome.failure.detail, expected);
     });
   }
 });

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { createServer } from '../../../src/providers/anthropic/server.ts';
 import { untrustedCertificate } from '../../support/stand-in/index.mjs';
-import { assistant, png, RECALL, send, text, user, useStandIns } from './requests.mjs';
+import { assistant, createServer, png, RECALL, send, text, user, useStandIns } from './requests.mjs';
 
 const HTML = { 'content-type': 'text/html' };
 const EVENTS = { 'content-type': 'text/event-stream' };

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import http from 'node:http';
-import { createServer } from '../../../src/providers/anthropic/server.ts';
-import { useStandIns } from './requests.mjs';
+import { createServer, useStandIns } from './requests.mjs';
 
 describe("a server's models", () => {
   const start = useStandIns();

@@ -1,6 +1,10 @@
 /** Requests and servers for the tests of the client and of the stand-in. */
-import { createServer } from '../../../src/providers/anthropic/server.ts';
+import { createServer as createProvider } from '../../../src/providers/anthropic/server.ts';
 import { startStandIn } from '../../support/stand-in/index.mjs';
+
+/** A client that takes a Messages body in place of a prompt. */
+export const createServer = (access, options) =>
+  createProvider({ provider: 'anthropic', ...access }, options, (body) => body);
 
 export const THINKING = { type: 'adaptive', display: 'summarized' };
 export const RECALL = {

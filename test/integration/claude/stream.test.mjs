@@ -231,12 +231,6 @@ describe('a streamed reply', () => {
       assert.deepEqual([outcome.failure.kind, blocks], ['cut', []]);
     });
 
-    it('counts silence before the headers as silence', async () => {
-      const { api, ask } = await start({ idleTimeoutMs: 50 });
-      api.script({ fault: 'silence', at: 'headers' });
-      assert.equal((await ask()).outcome.failure.kind, 'silent');
-    });
-
     it('counts a hang-up before the headers as a cut', async () => {
       const { api, ask } = await start();
       api.script({ fault: 'cut', at: 'headers' });

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { carriedLine, readEntry } from '../../../src/core/conversation/read-entry.ts';
 import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
+import { encodeMessages } from '../../../src/providers/anthropic/encode.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { parseJson } from '../../../src/storage/file-operations.ts';
 import { checkMessages } from '../../support/stand-in/rules.mjs';
@@ -52,7 +53,7 @@ function assertNextRequestValid(conversation) {
   const { tools = [] } = conversation.setup ?? {};
   const next = nextExchange(conversation, { text: 'Go on.', attachments: [] }, today);
   const requestInputs = { settings: DEFAULT_SETTINGS, model, tools, mayUseProject: true, today };
-  checkMessages(planRequest(conversation, next, requestInputs).request, model);
+  checkMessages(encodeMessages(planRequest(conversation, next, requestInputs).request), model);
 }
 
 /** Every untouched line opens, the next request is valid, the bytes stay, and a later write can be read. */

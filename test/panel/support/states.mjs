@@ -153,7 +153,14 @@ export const STATES = {
         ),
       ],
       trimmedThrough: 3,
-      meter: { ...METER, tokens: 118000, estimated: true, cacheShare: 0.94, cost: 1.27 },
+      meter: {
+        ...METER,
+        tokens: 118000,
+        estimated: true,
+        cacheShare: 0.94,
+        costs: { reply: { dollars: 0.04, tokens: 0 }, conversation: { dollars: 1.27, tokens: 0 } },
+      },
+      monthCost: { dollars: 18.4, tokens: 52_000 },
     });
     await panel.button('Usage details').click();
   },

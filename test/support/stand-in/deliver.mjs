@@ -19,9 +19,9 @@ export function sendJson(response, status, body, headers = {}) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
 
-export function sendError(response, error, dialect) {
+export function sendError(response, error, dialect, wire) {
   if (error.raw !== undefined) response.writeHead(error.status ?? 200, error.headers).end(error.raw);
-  else sendJson(response, error.status, errorBody(error, dialect), error.headers);
+  else sendJson(response, error.status, errorBody(error, wire?.errorBody ? wire : dialect), error.headers);
 }
 
 function errorBody({ status, type, message, code, fields }, dialect) {
@@ -33,42 +33,40 @@ function errorBody({ status, type, message, code, fields }, dialect) {
   );
 }
 
-export async function deliver(response, { reply, message, isStreamed }, dialect) {
+export async function deliver(response, { reply, message, isStreamed }, dialect, wire) {
+  const frame = wire.framer();
+  const errorFrame = () => frame({ type: 'error', ...errorBody({ ...reply, status: 529 }, dialect) });
   const fault = reply.fault && { fault: reply.fault, at: reply.at ?? 'text', after: reply.after };
   const pauses = [reply.gate, fault].filter(Boolean);
   const hasPlaces = message && isStreamed && !reply.events;
   const early = pauses.filter(({ at }) => at === 'headers' || !hasPlaces);
   for (const pause of early) {
-    if (!(await survives(pause, response, reply, dialect))) return;
+    if (!(await survives(pause, response, errorFrame))) return;
   }
   if (reply.redirect) return void response.writeHead(reply.status ?? 307, { location: reply.redirect }).end();
-  if (!message) return sendError(response, reply, dialect);
+  if (!message) return sendError(response, reply, dialect, wire);
   if (!isStreamed) return sendJson(response, 200, message, reply.headers);
 
-  response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
+  response.writeHead(200, { 'content-type': wire.contentType ?? 'text/event-stream', ...reply.headers });
   const later = pauses.filter((pause) => !early.includes(pause));
-  let unsent = '';
-  const flush = async () => {
-    const frames = unsent;
-    unsent = '';
-    await write(response, frames);
-  };
+  const unsent = [];
+  const flush = () => write(response, Buffer.concat(unsent.splice(0)));
   for (const step of reply.events ?? stepsOf(message, reply, dialect, later)) {
     if (response.destroyed) return;
     if (step.pause) {
       await flush();
-      if (!(await survives(step.pause, response, reply, dialect))) return;
+      if (!(await survives(step.pause, response, errorFrame))) return;
       continue;
     }
-    unsent += frame(step.type, step);
+    unsent.push(Buffer.from(frame(step)));
     if (reply.delayMs && step.type === 'content_block_delta')
       await Promise.all([flush(), sleep(reply.delayMs)]);
   }
-  response.end(unsent);
+  response.end(Buffer.concat(unsent));
 }
 
 /** Waits at a gate, or carries out a fault. False when nothing more is to be sent. */
-async function survives(pause, response, reply, dialect) {
+async function survives(pause, response, errorFrame) {
   switch (pause.fault) {
     case undefined:
       pause.reach();
@@ -82,17 +80,13 @@ async function survives(pause, response, reply, dialect) {
       response.end();
       return false;
     case 'error':
-      response.end(frame('error', errorBody({ ...reply, status: 529 }, dialect)));
+      response.end(errorFrame());
       return false;
     case 'silence':
       return false;
     default:
       throw new Error(`No such fault: ${pause.fault}`);
   }
-}
-
-function frame(name, data) {
-  return `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`;
 }
 
 /** Resolves when the text has left, or the client has. */

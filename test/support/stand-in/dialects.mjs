@@ -1,5 +1,5 @@
 /**
- * How Anthropic, llama.cpp and Ollama differ. The local dialects keep the strict checks on a request,
+ * How Anthropic, llama.cpp, Ollama and vLLM differ. The local dialects keep the strict checks on a request,
  * though the real servers let more through: a conversation can move to Anthropic at any time.
  */
 import { LastPromptCache, PromptCache } from './cache.mjs';
@@ -81,7 +81,7 @@ const llamaCpp = {
   signatureDeltas: () => [{ type: 'signature_delta', signature: '' }],
 };
 
-/** From Ollama's documentation. */
+/** As 0.24 behaves. Without the option `loadsModels` it stands behind a gateway that passes on only `/v1`. */
 const ollama = {
   createCache: () => ({
     use: ({ prompt, model }) => ({ input_tokens: Math.min(prompt.tokens, model.window) }),
@@ -92,7 +92,18 @@ const ollama = {
     if (!model) throw new Refusal(`model '${id}' not found`, 404);
     return model;
   },
-  get({ pathname }, { models }) {
+  post({ pathname }, { model: id }, { models, loadsModels, loaded }) {
+    if (!loadsModels) return undefined;
+    const model = ollama.findModel(models, id);
+    if (pathname === '/api/generate') return loaded.add(model) && { done: true, done_reason: 'load' };
+    const capabilities = ['completion', model.tools && 'tools', model.images && 'vision'].filter(Boolean);
+    return pathname === '/api/show'
+      ? { capabilities, model_info: { 'llama.context_length': 131_072 } }
+      : undefined;
+  },
+  get({ pathname }, { models, loadsModels, loaded }) {
+    if (loadsModels && pathname === '/api/ps')
+      return { models: [...loaded].map(({ id, window }) => ({ name: id, context_length: window })) };
     const data = models.map(({ id }) => ({ id, object: 'model', owned_by: 'library' }));
     if (pathname === '/v1/models') return { object: 'list', data };
     return data.find(({ id }) => decodeURIComponent(pathname) === `/v1/models/${id}`);
@@ -106,4 +117,31 @@ const ollama = {
   signatureDeltas: () => [],
 };
 
-export const DIALECTS = { anthropic, 'llama.cpp': llamaCpp, ollama };
+/** From vLLM's source. The reply must fit into the window too. */
+const vllm = {
+  ...ollama,
+  createCache: () => ({ use: ({ prompt }) => ({ input_tokens: prompt.tokens }) }),
+  post: undefined,
+  get({ pathname }, { models }) {
+    const data = models.map(({ id, window, described }) => ({
+      id,
+      owned_by: 'vllm',
+      max_model_len: described ? window : null,
+    }));
+    return pathname === '/v1/models' ? { object: 'list', data } : undefined;
+  },
+  checkSupport(body, { tokens }, { tools, window }) {
+    if (body.tools?.length > 0 && !tools)
+      throw new Refusal(
+        '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set',
+      );
+    if (tokens + body.max_tokens > window) {
+      const parts = `${tokens} in the messages, ${body.max_tokens} in the completion`;
+      throw new Refusal(
+        `This model's maximum context length is ${window} tokens. However, you requested ${tokens + body.max_tokens} tokens (${parts}).`,
+      );
+    }
+  },
+};
+
+export const DIALECTS = { anthropic, 'llama.cpp': llamaCpp, ollama, vllm };

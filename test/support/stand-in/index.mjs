@@ -19,8 +19,8 @@
  *
  * Replies are described in reply.mjs, models in models.mjs and dialects in dialects.mjs. A refused
  * request takes no reply from the script. Further options: `now` (the cache's clock), `pageSize` (of
- * /v1/models), `listsModels: false`, `refusesCache`, `workspaceId`, `port`, and
- * `tls: untrustedCertificate()`.
+ * /v1/models), `listsModels: false`, `modelsStatus`, `refusesCache`, `workspaceId`, `port`, and
+ * `tls: untrustedCertificate()`. With `wire` it speaks another provider's protocol: see wires/index.mjs.
  */
 import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
@@ -31,14 +31,24 @@ import { createGate } from './gate.mjs';
 import { MessagesEndpoint } from './messages.mjs';
 import { withDefaults } from './models.mjs';
 import { Refusal } from './refusal.mjs';
+import { WIRES } from './wires/index.mjs';
 
 export { untrustedCertificate } from './certificate.mjs';
 
 export async function startStandIn(options = {}) {
   const dialect = DIALECTS[options.dialect ?? 'anthropic'];
   if (!dialect) throw new Error(`The dialects are ${Object.keys(DIALECTS).join(', ')}.`);
+  const wire = WIRES[options.wire ?? 'messages'];
   const models = (options.models ?? dialect.models).map(withDefaults);
-  const settings = { tokensPerByte: 0.25, now: Date.now, listsModels: true, ...options, dialect, models };
+  const settings = {
+    tokensPerByte: 0.25,
+    now: Date.now,
+    listsModels: true,
+    ...options,
+    dialect,
+    models,
+    loaded: new Set(),
+  };
 
   const requests = [];
   const otherRequests = [];
@@ -52,6 +62,7 @@ export async function startStandIn(options = {}) {
     const request = {
       number: requests.length + 1,
       body: undefined,
+      path: incoming.url,
       headers: incoming.headers,
       bytes: bytes.length,
       /** Resolves when the reply has ended or the client has hung up. */
@@ -61,8 +72,10 @@ export async function startStandIn(options = {}) {
     // Waiters wake only after this function has first yielded, and so see the body.
     arrivals.emit('request');
     try {
-      request.body = parseBody(bytes);
-      checkHeaders(incoming.headers);
+      request.wireBody = request.body = parseBody(bytes);
+      wire.checkAccess?.(incoming, bytes, settings);
+      if (!wire.checkAccess) checkHeaders(incoming.headers);
+      request.body = wire.toMessages(request.wireBody, incoming);
       const accepted = endpoint.accept(request.body, bytes.length);
       request.inputTokens = accepted.prompt.tokens;
       const next = script.shift() ?? responder ?? `Reply ${request.number}.`;
@@ -71,7 +84,7 @@ export async function startStandIn(options = {}) {
       const answer = endpoint.answer(accepted, typeof reply === 'string' ? { text: reply } : reply);
       Object.assign(request, { status: answer.reply.status ?? 200, usage: answer.message?.usage });
       response.setHeader('request-id', `req_${request.number}`);
-      await deliver(response, answer, dialect);
+      await deliver(response, answer, dialect, wire);
     } catch (error) {
       request.status = refuse(response, error, request.body);
     }
@@ -81,10 +94,14 @@ export async function startStandIn(options = {}) {
     otherRequests.push({ method: incoming.method, path: incoming.url, headers: incoming.headers });
     try {
       if (url.pathname !== dialect.pathWithoutKey) checkHeaders(incoming.headers);
+      if (settings.modelsStatus) return sendError(response, { status: settings.modelsStatus }, dialect);
       if (incoming.method === 'POST' && url.pathname === '/v1/messages/count_tokens') {
         return sendJson(response, 200, { input_tokens: endpoint.count(parseBody(bytes), bytes.length) });
       }
-      const found = incoming.method === 'GET' && settings.listsModels && dialect.get(url, settings);
+      const found =
+        incoming.method === 'GET'
+          ? settings.listsModels && dialect.get(url, settings)
+          : dialect.post?.(url, parseBody(bytes), settings);
       if (found) sendJson(response, 200, found);
       else sendError(response, { status: 404, ...dialect.noRoute }, dialect);
     } catch (error) {
@@ -109,9 +126,9 @@ export async function startStandIn(options = {}) {
   /** A fault in the stand-in or in a test's responder is listed too, so that it cannot pass unseen. */
   function refuse(response, error, body) {
     const { status, message, fields } = error instanceof Refusal ? error : new Refusal(error.stack, 500);
-    if (status !== 401 && status !== 404) refusals.push({ status, message, body });
+    if (![401, 403, 404].includes(status)) refusals.push({ status, message, body });
     if (response.headersSent) response.destroy();
-    else sendError(response, { status, message, fields }, dialect);
+    else sendError(response, { status, message, fields }, dialect, wire);
     return status;
   }
 
@@ -120,7 +137,7 @@ export async function startStandIn(options = {}) {
     incoming.on('data', (chunk) => chunks.push(chunk));
     incoming.on('end', () => {
       const url = new URL(incoming.url, 'http://127.0.0.1');
-      const isMessage = incoming.method === 'POST' && url.pathname === '/v1/messages';
+      const isMessage = incoming.method === 'POST' && wire.route.test(url.pathname);
       (isMessage ? answerMessage : answerOther)(incoming, response, Buffer.concat(chunks), url);
     });
   }

@@ -56,7 +56,14 @@ describe('the manifest', () => {
 
   it('lets no workspace set the server or keepDays, and an untrusted one nothing', () => {
     const userOnly = settings.filter(([, { scope }]) => scope === 'application').map(([id]) => id);
-    assert.deepEqual(userOnly, ['cairn.baseUrl', 'cairn.history.keepDays']);
+    assert.deepEqual(userOnly, [
+      'cairn.provider',
+      'cairn.baseUrl',
+      'cairn.cloud.region',
+      'cairn.cloud.project',
+      'cairn.cloud.profile',
+      'cairn.history.keepDays',
+    ]);
     assert.deepEqual(
       capabilities.untrustedWorkspaces.restrictedConfigurations,
       settings.map(([id]) => id),

@@ -3,6 +3,7 @@ import type { Conversation } from '../../conversation/conversation';
 import type { Round } from '../../conversation/exchange';
 import { utf8Length } from '../../text';
 import { DEFAULT_RATES, type Rates } from './size';
+import { undercountedRounds } from './undercount';
 import { inputTokens } from './usage';
 
 /** What was assumed counts as this many bytes of evidence, so that a tiny request teaches little. */
@@ -12,10 +13,11 @@ const LOWEST_RATE = 0.15;
 const HIGHEST_RATE = 1.1;
 
 /** Learned from the newest requests that `model` answered in this conversation, the larger ones counting more. */
-export function ratesFor({ billed }: Conversation, model: string): Rates {
-  const measured = billed
+export function ratesFor(conversation: Conversation, model: string): Rates {
+  const undercounted = undercountedRounds(conversation);
+  const measured = conversation.billed
     .slice(-ROUNDS_LEARNED_FROM)
-    .filter((round) => round.start.bytes > 0 && tokensSent(round) > 0);
+    .filter((round) => round.start.bytes > 0 && tokensSent(round) > 0 && !undercounted.has(round));
   const own = measured.filter(({ start }) => start.model === model);
   if (own.length === measured.length) return fit(own, firstGuess(own));
   // Text that was dense for one model is likely to be dense for the next.

@@ -1,9 +1,10 @@
-/** Turns whatever the SDK throws into a failure that names its cause. */
-import { APIConnectionError, APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk/core/error';
+/** Turns whatever a request throws into a failure that names its cause. */
+import type { ServerAccess } from '../../chat/ports/model-server';
 import type { Failure } from '../../core/failure';
+import { isCloud } from '../../core/endpoint';
 import { excerpt } from '../../core/text';
 import { countAt, textAt, valueAt, withoutUndefined } from './json';
-import { serverFailure } from './server-errors';
+import { type ErrorAnswer, serverFailure } from './server-errors';
 
 const MAX_DETAIL_LENGTH = 300;
 const MAX_CAUSES = 8;
@@ -12,29 +13,38 @@ const CERTIFICATE_CODE = /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER|INVALID_CA|
 /** The server was there and hung up, as it does on a kept-alive connection that has gone stale. */
 const HUNG_UP_CODES = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'];
 
-/** Carries a failure that is already classified through the SDK. */
+/** Carries a failure that is already classified through a client's code. */
 export class FailureError extends Error {
   constructor(readonly failure: Failure) {
     super(failure.kind);
   }
 }
 
-export function toFailure(error: unknown, key: string | undefined): Failure {
+/** The server answered, with an error. */
+export class ServerError extends FailureError {
+  constructor(readonly answer: ErrorAnswer) {
+    super(serverFailure(answer));
+  }
+}
+
+export function toFailure(error: unknown, { key, provider }: ServerAccess): Failure {
   const failure = classify(error);
   // Before it is shortened, so that no part of an echoed key is left at the cut.
   const detail = key ? failure.detail.replaceAll(key, '[key]') : failure.detail;
-  const keyless = (!key && (failure.kind === 'auth' || failure.kind === 'permission')) || undefined;
-  return withoutUndefined({ ...failure, keyless, detail: excerpt(detail, MAX_DETAIL_LENGTH).toWellFormed() });
+  const signsIn = provider === 'vscode' || isCloud(provider);
+  const keyless =
+    (!key && (failure.kind === 'auth' || (failure.kind === 'permission' && !signsIn))) || undefined;
+  return withoutUndefined({
+    ...failure,
+    keyless,
+    provider: provider === 'anthropic' ? undefined : provider,
+    detail: excerpt(detail, MAX_DETAIL_LENGTH).toWellFormed(),
+  });
 }
 
 function classify(error: unknown): Failure {
   const known = causesOf(error).find((cause) => cause instanceof FailureError);
   if (known) return known.failure;
-  if (error instanceof APIConnectionTimeoutError) {
-    return { kind: 'silent', detail: 'The server sent nothing for too long.' };
-  }
-  if (error instanceof APIConnectionError) return { kind: 'cut', detail: deepestMessage(error) };
-  if (error instanceof APIError) return serverFailure(error as APIError);
   if (error instanceof SyntaxError) {
     return { kind: 'not-messages-api', detail: 'The server sent something that is not JSON.' };
   }
@@ -99,7 +109,7 @@ function causesOf(error: unknown): unknown[] {
   return causes;
 }
 
-function deepestMessage(error: unknown): string {
+export function deepestMessage(error: unknown): string {
   const messages = causesOf(error).map((cause) => textAt(cause, 'message'));
   return messages.findLast(Boolean) ?? 'The connection failed.';
 }

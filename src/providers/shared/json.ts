@@ -13,6 +13,11 @@ export function textAt(value: unknown, ...path: string[]): string | undefined {
   return typeof found === 'string' ? found : undefined;
 }
 
+export function listAt(value: unknown, ...path: string[]): unknown[] {
+  const found = valueAt(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
 export function flagAt(value: unknown, ...path: string[]): boolean | undefined {
   const found = valueAt(value, ...path);
   return typeof found === 'boolean' ? found : undefined;
@@ -26,6 +31,14 @@ export function countAt(value: unknown, ...path: string[]): number | undefined {
 /** Servers write an unknown limit as null or as 0. */
 export function limitAt(value: unknown, ...path: string[]): number | undefined {
   return countAt(value, ...path) || undefined;
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 export function withoutUndefined<Value extends object>(value: Value): Value {

@@ -1,10 +1,19 @@
 /** What a server means by an HTTP error or by an `error` event. Many causes show only in the wording. */
-import type { APIError } from '@anthropic-ai/sdk/core/error';
 import type { Failure } from '../../core/failure';
 import { imageRefusal } from './image-refusals';
 import { isObject, limitAt, textAt } from './json';
 
 type Kind = Failure['kind'];
+
+export interface ErrorAnswer {
+  /** Absent for an error within a stream. */
+  status?: number;
+  headers?: Headers;
+  /** Parsed, if it is JSON. */
+  body?: unknown;
+  /** The answer as text, for when the body names no message. */
+  message: string;
+}
 
 /** Causes are named at the start; what follows may quote the request. */
 const EXAMINED_LENGTH = 1000;
@@ -20,6 +29,10 @@ const STATUS_OF_TYPE = new Map([
   ['request_too_large', 413],
   ['rate_limit_error', 429],
   ['overloaded_error', 529],
+  // Bedrock's.
+  ['validationException', 400],
+  ['throttlingException', 429],
+  ['serviceUnavailableException', 503],
 ]);
 
 const KIND_OF_STATUS = new Map<number, Kind>([
@@ -37,9 +50,15 @@ const KIND_OF_STATUS = new Map<number, Kind>([
 ]);
 
 const TOO_LONG =
-  /(prompt|input) is too long|exceeds? (the )?(available |maximum )?context|maximum context length/i;
+  /(prompt|input) (is )?too long|(exceeds?|longer than) (the )?(available |maximum |max )?(context|model length)|maximum context length|context_length_exceeded|greater than (the context length|max_model_len)|exceeds (the )?token limit|prompt token count.{0,30}exceeds/i;
 const NO_TOOLS =
-  /(not|n't) support (tool|function)|\btools?( use| calling| calls)? (is |are )?(not supported|unsupported)|requires? --jinja/i;
+  /(not|n't) support (tool|function)|\btools?( use| calling| calls)? (is |are )?(not supported|unsupported)|requires? --(jinja|enable-auto-tool-choice|tool-call-parser)|no endpoints found that support tool/i;
+const NO_EFFORT =
+  /\b(output_config|reasoning[_. ]effort|effort (level|parameter)|invalid reasoning value)|not support (thinking|reasoning|effort)/i;
+const NO_CREDIT = /credit balance|insufficient[_ ](quota|credits|balance)|exceeded your current quota/i;
+/** AWS refuses a bad key or login with 403. */
+const BAD_CREDENTIALS =
+  /security token.{0,40}(invalid|expired)|signature we calculated|api key.{0,30}(valid|format|expired)|bearer token has expired/i;
 const WORKSPACE = /anthropic-workspace-id|\bworkspace\b.{0,60}not found|access to (the |this )?workspace/i;
 const SPEND_LIMIT = /spend(ing)? limit|API usage limits?/i;
 
@@ -47,7 +66,8 @@ const SPEND_LIMIT = /spend(ing)? limit|API usage limits?/i;
 const REFUSED_REQUEST: [RegExp, Kind][] = [
   [TOO_LONG, 'too-long'],
   [SPEND_LIMIT, 'spend-limit'],
-  [/credit balance/i, 'billing'],
+  [NO_CREDIT, 'billing'],
+  [/model identifier is invalid|not a valid model|invalid model/i, 'not-found'],
   [
     /bound to a different conversation|\bsignature\b|thinking`? blocks?\b.{0,80}cannot be modified/i,
     'signature',
@@ -55,6 +75,7 @@ const REFUSED_REQUEST: [RegExp, Kind][] = [
   [/invalid `?data`? in `?redacted_thinking/i, 'signature'],
   [/cache_control|prompt caching/i, 'cache-refused'],
   [NO_TOOLS, 'tools-refused'],
+  [NO_EFFORT, 'effort-refused'],
   [
     /^(tools|tool_choice): extra inputs|(unknown|unsupported) (field|param\w*):? \W?tool(s|_choice)\b/i,
     'tools-refused',
@@ -72,16 +93,34 @@ const NAMED_LIMITS = [
   /context size \((\d{1,9}) tokens\)/,
   /maximum context length is (\d{1,9})/,
   /context limit: \d{1,9} \+ \d{1,9} > (\d{1,9})/,
+  /(?:context length|model length|max_model_len|limit of)[a-z_ =(:]{0,30}(\d{3,9})/i,
 ];
 
-export function serverFailure(error: APIError): Failure {
+const SPEAKS_OF_OUTPUT =
+  /max_(completion_|output_)?tokens|in the (completion|output)|(output|completion) tokens|for the completion/i;
+const NAMED_OUTPUT_LIMITS = [
+  /max_tokens: \d{1,9} > (\d{1,9})/,
+  /at most (\d{1,9}) (?:completion|output) tokens/,
+  /range of max_tokens (?:is|should be) \[1, ?(\d{1,9})\]/i,
+  /max_(?:completion_)?tokens.{0,40}less than or equal to \W?(\d{1,9})/,
+];
+/** What is asked for of a window that the reply must share with the request. A trim leaves this much. */
+const OUTPUT_SHARE = 0.2;
+
+export function serverFailure(error: ErrorAnswer): Failure {
   const { status, headers } = error;
   if (status !== undefined && status >= 300 && status < 400) {
     return { kind: 'redirect', status, detail: redirectDetail(headers) };
   }
   const detail = wordsOf(error);
   const words = detail.slice(0, EXAMINED_LENGTH);
+  const maxOutput = firstNumber(NAMED_OUTPUT_LIMITS, words);
+  if (maxOutput) return { kind: 'too-long', detail, status, maxOutput };
   const kind = kindOf(error, words);
+  const limit =
+    kind === 'too-long'
+      ? (limitAt(error.body, 'error', 'n_ctx') ?? firstNumber(NAMED_LIMITS, words))
+      : undefined;
   // Local servers and gateways refuse images with a 404, a 413 or a 500 too.
   const mayBeImages = status === 413 || ['invalid', 'server', 'not-found', 'not-messages-api'].includes(kind);
   const mayBeWorkspace = ['invalid', 'permission', 'not-found'].includes(kind);
@@ -90,7 +129,8 @@ export function serverFailure(error: APIError): Failure {
     detail,
     status,
     retryAfterMs: retryAfterMs(headers),
-    limit: kind === 'too-long' ? namedLimit(error.error, words) : undefined,
+    limit,
+    maxOutput: limit && SPEAKS_OF_OUTPUT.test(words) ? Math.ceil(limit * OUTPUT_SHARE) : undefined,
     intercepted: isIntercepted(error, words) || undefined,
     needsWorkspace: (mayBeWorkspace && WORKSPACE.test(words)) || undefined,
     ...(mayBeImages && imageRefusal(words)),
@@ -98,33 +138,40 @@ export function serverFailure(error: APIError): Failure {
 }
 
 /** An API refuses in JSON, or at least speaks of the key. */
-function isIntercepted(error: APIError, words: string): boolean {
+function isIntercepted(error: ErrorAnswer, words: string): boolean {
   if (error.status === 407) return true;
   if (error.status !== 401 && error.status !== 403) return false;
   if (isWebPage(error)) return true;
   if (error.status === 401)
     return /^(basic|negotiate|ntlm)\b/i.test(error.headers?.get('www-authenticate') ?? '');
-  return !isObject(error.error) && !/\b(key|token|auth\w*)\b/i.test(words);
+  return typeof error.body !== 'object' && !/\b(key|token|auth\w*)\b/i.test(words);
 }
 
-function isWebPage({ status, headers, error: body, message }: APIError): boolean {
+function isWebPage({ status, headers, body, message }: ErrorAnswer): boolean {
   if (status === undefined || isObject(body)) return false;
   return (headers?.get('content-type') ?? '').includes('html') || /<(!doctype|html)\b/i.test(message);
 }
 
 /** True of Anthropic's error body, and not of the one that OpenAI-style routes give. */
-export function hasMessagesApiBody(error: APIError): boolean {
-  return textAt(error.error, 'type') === 'error';
+export function hasMessagesApiBody(error: ErrorAnswer): boolean {
+  return textAt(error.body, 'type') === 'error';
 }
 
-function kindOf(error: APIError, words: string): Kind {
-  const type = textAt(error.error, 'error', 'type') ?? textAt(error.error, 'type') ?? '';
-  const status = error.status ?? STATUS_OF_TYPE.get(type) ?? 500;
-  if (error.errorCode?.includes('spend_limit')) return 'spend-limit';
+function kindOf(error: ErrorAnswer, words: string): Kind {
+  const type = textAt(error.body, 'error', 'type') ?? textAt(error.body, 'type') ?? '';
+  const status = error.status ?? statusInBody(error.body) ?? STATUS_OF_TYPE.get(type) ?? 500;
+  const code = textAt(error.body, 'error', 'details', 'error_code') ?? textAt(error.body, 'error', 'code');
+  if (code?.includes('spend_limit')) return 'spend-limit';
+  if (code === 'insufficient_quota') return 'billing';
+  if (code === 'context_length_exceeded') return 'too-long';
+  if (status === 403 && BAD_CREDENTIALS.test(words)) return 'auth';
   if (type === 'exceed_context_size_error') return 'too-long';
   if (status === 429) return 'rate-limit';
   if (status === 404) {
-    return hasMessagesApiBody(error) || /\bmodel\b/i.test(words) ? 'not-found' : 'not-messages-api';
+    if (NO_TOOLS.test(words)) return 'tools-refused';
+    return hasMessagesApiBody(error) || /\b(model|deployment)\b/i.test(words)
+      ? 'not-found'
+      : 'not-messages-api';
   }
   const kind = KIND_OF_STATUS.get(status);
   if (kind) return kind;
@@ -132,24 +179,31 @@ function kindOf(error: APIError, words: string): Kind {
   return firstMatch(REFUSED_REQUEST, words) ?? 'invalid';
 }
 
+/** OpenRouter and llama.cpp put one into an error event. Others have codes of their own there. */
+function statusInBody(body: unknown): number | undefined {
+  const code = limitAt(body, 'error', 'code');
+  return code && code >= 400 && code < 600 ? code : undefined;
+}
+
 function firstMatch(rules: [RegExp, Kind][], words: string): Kind | undefined {
   return rules.find(([pattern]) => pattern.test(words))?.[1];
 }
 
-function wordsOf(error: APIError): string {
-  const body: unknown = error.error;
+function wordsOf(error: ErrorAnswer): string {
+  // Google wraps its error in a list.
+  const body: unknown = Array.isArray(error.body) ? error.body[0] : error.body;
   const words =
     textAt(body, 'error', 'message') ??
     textAt(body, 'error') ??
     textAt(body, 'message') ??
+    textAt(body, 'Message') ??
     textAt(body, 'detail');
   if (words) return words;
   return isWebPage(error) ? 'The answer was a web page.' : error.message;
 }
 
-function namedLimit(body: unknown, words: string): number | undefined {
-  const digits = NAMED_LIMITS.map((pattern) => pattern.exec(words)?.[1]).find(Boolean);
-  return limitAt(body, 'error', 'n_ctx') ?? (Number(digits) || undefined);
+function firstNumber(patterns: RegExp[], words: string): number | undefined {
+  return Number(patterns.map((pattern) => pattern.exec(words)?.[1]).find(Boolean)) || undefined;
 }
 
 function redirectDetail(headers: Headers | undefined): string {

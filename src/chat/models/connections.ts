@@ -1,0 +1,154 @@
+/** The servers in use: their keys, what they say of their models, and what those have refused. */
+import { type Endpoint, isCloud, isCloudsOwn, serverId, type Target, targetId } from '../../core/endpoint';
+import type { ModelInfo } from '../../core/prompt/api';
+import { isLoopback } from '../../core/server-address';
+import type { ModelServer, ServerAccess } from '../ports/model-server';
+import type { Keys } from '../ports/system';
+import { Refusals } from './refusals';
+import { Remembered, type UserState } from './remembered';
+
+interface Needs {
+  keys: Keys;
+  state: UserState;
+  createServer: (access: ServerAccess) => Promise<ModelServer>;
+  now: () => number;
+}
+
+/** How long a server that failed to describe a model is left in peace. */
+const FAILURE_MEMORY_MS = 60_000;
+
+export class Connections {
+  readonly remembered: Remembered;
+
+  private readonly servers = new Map<string, Promise<ModelServer | undefined>>();
+  private readonly unconnected = new Set<string>();
+  private readonly descriptions = new Map<string, ModelInfo>();
+  private readonly failedAt = new Map<string, number>();
+  private readonly refusals = new Map<string, Refusals>();
+
+  constructor(private readonly needs: Needs) {
+    this.remembered = new Remembered(needs.state);
+  }
+
+  /** As of the last look. Assumed at first, so that the panel does not flash its welcome. */
+  isConnected(endpoint: Endpoint): boolean {
+    return !this.unconnected.has(serverId(endpoint));
+  }
+
+  /** Undefined until the user connects. */
+  async server(endpoint: Endpoint): Promise<ModelServer | undefined> {
+    const id = serverId(endpoint);
+    const opening = this.servers.get(id) ?? this.openServer(endpoint);
+    this.servers.set(id, opening);
+    const server = await opening;
+    if (server) {
+      this.unconnected.delete(id);
+    } else {
+      this.servers.delete(id);
+      this.unconnected.add(id);
+    }
+    return server;
+  }
+
+  /** A client for an address and a key that are not saved. */
+  trial(access: ServerAccess): Promise<ModelServer> {
+    return this.needs.createServer(access);
+  }
+
+  /** Undefined until the server has described this model. */
+  descriptionOf(target: Target): ModelInfo | undefined {
+    return this.descriptions.get(targetId(target));
+  }
+
+  async describe(target: Target): Promise<void> {
+    const server = await this.server(target.endpoint);
+    if (server && !this.descriptionOf(target)) await this.askAbout(target, server);
+  }
+
+  /** Before a request. A model that loads on demand is loaded now, and may have another window than last time. */
+  async prepare(target: Target, signal: AbortSignal): Promise<void> {
+    const server = await this.server(target.endpoint);
+    const known = this.descriptionOf(target);
+    if (!server || (known && !known.loadsOnDemand)) return;
+    const description = await this.askAbout(target, server, signal);
+    if (!description?.loadsOnDemand || description.window) return;
+    await server.loadModel?.(target.model, signal);
+    await this.askAbout(target, server, signal);
+  }
+
+  refusalsOf(target: Target): Refusals {
+    const id = targetId(target);
+    const refusals = this.refusals.get(id) ?? new Refusals();
+    this.refusals.set(id, refusals);
+    return refusals;
+  }
+
+  /** Undefined if Connect has saved nothing for this address's origin. */
+  async savedAccess(endpoint: Endpoint): Promise<ServerAccess | undefined> {
+    const saved = takesKey(endpoint) ? await this.needs.keys.get(originOf(endpoint)) : undefined;
+    if (saved === undefined) return undefined;
+    const [key, workspaceId] = saved.split('\n');
+    return { ...endpoint, key, workspaceId };
+  }
+
+  async saveAccess(access: ServerAccess): Promise<void> {
+    const { key = '', workspaceId } = access;
+    if (takesKey(access))
+      await this.needs.keys.set(originOf(access), workspaceId ? `${key}\n${workspaceId}` : key);
+    this.keysChanged();
+  }
+
+  async forgetAccess(endpoint: Endpoint): Promise<void> {
+    if (takesKey(endpoint)) await this.needs.keys.forget(originOf(endpoint));
+    this.keysChanged();
+  }
+
+  keysChanged(): void {
+    this.servers.clear();
+    this.descriptions.clear();
+    this.failedAt.clear();
+  }
+
+  /** A failure is left for the request itself to meet and to report. */
+  private async askAbout(
+    target: Target,
+    server: ModelServer,
+    signal?: AbortSignal,
+  ): Promise<ModelInfo | undefined> {
+    const id = targetId(target);
+    if (this.needs.now() - (this.failedAt.get(id) ?? -Infinity) < FAILURE_MEMORY_MS) return undefined;
+    const answer = await server.describeModel(target.model, signal);
+    if (answer.ok) {
+      // A model that has been unloaded is likely to come back with the window that it had.
+      const window = answer.value.window ?? this.descriptions.get(id)?.window;
+      this.descriptions.set(id, { ...answer.value, id: target.model, ...(window && { window }) });
+      return answer.value;
+    }
+    // A server that is down is often started right away, and the editor's models appear some time after it opens.
+    const isPassing =
+      signal?.aborted || answer.failure.kind === 'network' || target.endpoint.provider === 'vscode';
+    if (!isPassing) this.failedAt.set(id, this.needs.now());
+    return undefined;
+  }
+
+  private async openServer(endpoint: Endpoint): Promise<ModelServer | undefined> {
+    // A locked or missing keyring must not stand in the way of a server that needs no key.
+    const access = await this.savedAccess(endpoint).catch(() => undefined);
+    // A cloud's login goes to that cloud alone.
+    const isSaved = isCloud(endpoint.provider) ? !!access?.key : !!access;
+    return isSaved || worksWithoutKey(endpoint) ? this.needs.createServer(access ?? endpoint) : undefined;
+  }
+}
+
+export function worksWithoutKey(endpoint: Endpoint): boolean {
+  return endpoint.provider === 'vscode' || isLoopback(endpoint.baseUrl) || isCloudsOwn(endpoint);
+}
+
+/** An AWS profile shares its address with the region's API key, and must not take or replace that. */
+function takesKey({ baseUrl, profile }: Endpoint): boolean {
+  return baseUrl !== '' && !profile;
+}
+
+function originOf({ baseUrl }: Endpoint): string {
+  return new URL(baseUrl).origin;
+}

@@ -1,0 +1,164 @@
+/** Puts a reply together from its pieces, whichever provider they come from. */
+import { randomUUID } from 'node:crypto';
+import type { Delta, ServerReply } from '../../chat/ports/model-server';
+import type { Block, Outcome, ToolCall, Usage } from '../../core/conversation/entries';
+import type { Failure } from '../../core/failure';
+import { isObject } from './json';
+
+/** What a server tells of a block before its text. */
+interface Head {
+  type: string | undefined;
+  /** Of thinking; for redacted thinking, its data. */
+  signature?: string;
+  /** These three are a tool call's. */
+  id?: string;
+  name?: string;
+  input?: unknown;
+}
+
+interface Draft extends Head {
+  /** Text, thinking or a tool's JSON. */
+  text: string;
+  /** The first half of a surrogate pair whose second half may be in the next delta. */
+  heldBack: string;
+  closed: boolean;
+}
+
+const ENDS_IN_HIGH_SURROGATE = /[\ud800-\udbff]/;
+const TOOL_CALL_ID = /^[\w-]+$/;
+
+export class ReplyBuilder {
+  /** The model has begun to write. */
+  hasContent = false;
+  isComplete = false;
+  /** Why the reply ended, once the server has said so. */
+  stop: string | undefined;
+  stopDetail = '';
+  readonly usage: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+
+  private readonly drafts: Draft[] = [];
+  /** By the provider's key for a block, because several can be open at once. */
+  private readonly open = new Map<unknown, Draft>();
+
+  constructor(private readonly onDelta: (delta: Delta) => void) {}
+
+  get hasCalls(): boolean {
+    return this.drafts.some(({ type }) => type === 'tool_use');
+  }
+
+  start(key: unknown, head: Head): Draft {
+    this.close(key);
+    const draft = { ...head, text: '', heldBack: '', closed: false };
+    this.drafts.push(draft);
+    this.open.set(key, draft);
+    return draft;
+  }
+
+  /** The open block, or a new one if the server never announced it. */
+  blockAt(key: unknown, type: Delta['kind'] | 'tool_use'): Head {
+    return this.draftAt(key, type);
+  }
+
+  addText(key: unknown, kind: Delta['kind'], piece: string | undefined): void {
+    if (!piece) return;
+    const draft = this.draftAt(key, kind);
+    const text = draft.heldBack + piece;
+    const last = text.slice(-1);
+    draft.heldBack = ENDS_IN_HIGH_SURROGATE.test(last) ? last : '';
+    this.emit(draft, text.slice(0, text.length - draft.heldBack.length));
+  }
+
+  addToolInput(key: unknown, json = ''): void {
+    const draft = this.open.get(key);
+    if (draft?.type === 'tool_use') draft.text += json;
+    this.hasContent = true;
+  }
+
+  close(key: unknown): void {
+    const draft = this.open.get(key);
+    if (!draft) return;
+    this.open.delete(key);
+    this.emit(draft, draft.heldBack);
+    draft.closed = true;
+  }
+
+  finish(): void {
+    for (const key of [...this.open.keys()]) this.close(key);
+    this.isComplete = true;
+  }
+
+  /** Without a `failure`, and unless `signal` has stopped it, the reply must be complete. */
+  result(failure: Failure | undefined, signal: AbortSignal): ServerReply {
+    const stop = this.stop?.toWellFormed() || (this.hasCalls ? 'tool_use' : 'end_turn');
+    const detail = this.stopDetail.toWellFormed();
+    let outcome: Outcome = { kind: 'done', stop, ...(detail && { detail }) };
+    if (!this.isComplete)
+      outcome = failure && !signal.aborted ? { kind: 'failed', failure } : { kind: 'stopped' };
+    const { input, cacheRead, cacheWrite } = this.usage;
+    return {
+      outcome,
+      // The calls of a reply that ended in any other way may be cut short, and must not be run.
+      blocks: this.blocks(this.isComplete && stop === 'tool_use'),
+      // No request is empty, so a server that reports no input has not counted.
+      ...(input + cacheRead + cacheWrite > 0 && { usage: { ...this.usage } }),
+    };
+  }
+
+  private blocks(withCalls: boolean): Block[] {
+    const callIds = new Set<string>();
+    return this.drafts.flatMap((draft): Block[] => {
+      const signature = (draft.signature ?? '').toWellFormed();
+      switch (draft.type) {
+        case 'text':
+          return draft.text ? [{ type: 'text', text: draft.text }] : [];
+        case 'thinking':
+          return [{ type: 'thinking', thinking: draft.text, signature: draft.closed ? signature : '' }];
+        case 'redacted_thinking':
+          return [{ type: 'redacted_thinking', data: signature }];
+        case 'tool_use':
+          return withCalls ? [toolCall(draft, callIds)] : [];
+        default:
+          return [];
+      }
+    });
+  }
+
+  private draftAt(key: unknown, type: string): Draft {
+    const draft = this.open.get(key);
+    return draft?.type === type ? draft : this.start(key, { type });
+  }
+
+  private emit(draft: Draft, piece: string): void {
+    const kind = draft.type;
+    if (!piece || (kind !== 'text' && kind !== 'thinking')) return;
+    const text = piece.toWellFormed();
+    draft.text += text;
+    this.hasContent = true;
+    this.onDelta({ kind, text });
+  }
+}
+
+function toolCall(draft: Draft, usedIds: Set<string>): ToolCall {
+  const given = draft.id ?? '';
+  const isUsable = TOOL_CALL_ID.test(given) && !usedIds.has(given);
+  const id = isUsable ? given : `toolu_${randomUUID().replaceAll('-', '')}`;
+  usedIds.add(id);
+  return { type: 'tool_use', id, name: draft.name?.toWellFormed() || 'unnamed', input: toolInput(draft) };
+}
+
+/** Input that is not a JSON object becomes an empty one, which the tool answers with an error. */
+function toolInput(draft: Draft): Record<string, unknown> {
+  try {
+    const json = draft.text || JSON.stringify(draft.input ?? {});
+    const input: unknown = JSON.parse(json, (_key, value: unknown) => wellFormed(value));
+    return isObject(input) ? input : {};
+  } catch {
+    return {};
+  }
+}
+
+function wellFormed(value: unknown): unknown {
+  if (typeof value === 'string') return value.toWellFormed();
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.toWellFormed(), field]));
+}

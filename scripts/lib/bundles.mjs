@@ -78,6 +78,7 @@ export const PANEL_BUNDLES = [
     ...browser,
     entryPoints: { main: 'src/webview/main.tsx', panel: 'media/styles/panel.css' },
     loader: { '.svg': 'dataurl' },
+    alias: { entities: './src/webview/markdown/entities.ts' },
   },
   { ...browser, entryPoints: { highlight: 'src/webview/markdown/highlight.ts' }, splitting: true },
   {

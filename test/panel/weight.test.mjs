@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import MarkdownIt from 'markdown-it';
 import { usePanel } from './support/panel.mjs';
 import { delta, exchange, snapshot, streaming } from './support/views.mjs';
 
@@ -11,6 +12,15 @@ describe('the weight of the panel', () => {
     const bytes = scripts.map((url) => Buffer.byteLength(panel.site.files.get(new URL(url).pathname)));
     assert.equal(bytes.length, 1, 'A second file would be a second wait.');
     assert.ok(bytes[0] < 200_000);
+  });
+
+  it('decodes named entities as markdown-it does with its own table', async () => {
+    const text =
+      '&copy; &lt;b&gt; &amp;amp; &quot; &NotEqualTilde; &Afr; &frac12; &notable; &ampx; &copy &nope; &#65;';
+    await panel.open({ list: [exchange(1, 'Hello', text)] });
+    const expected = new MarkdownIt().parseInline(text, {})[0].children.map(({ content }) => content);
+    assert.match(expected.join(''), /^© <b> &amp; " /);
+    assert.equal(await panel.replies.locator('.markdown').textContent(), expected.join(''));
   });
 
   const PARAGRAPH = `Some **bold** words and \`code\`. ${'More words follow. '.repeat(24)}§\n\n`;

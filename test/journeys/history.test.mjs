@@ -66,7 +66,8 @@ describe('History in the editor', () => {
     fs.writeFileSync(path.join(sessions, 's.jsonl'), lines.join('\n'));
 
     await user.button('Import from other tools').click();
-    await window.row('How large may the café cache be?').filter({ hasText: 'Claude Code' }).waitFor();
+    const title = 'How large may the café cache be?';
+    assert.deepEqual(await window.choices(title), [title]);
     await window.page.keyboard.press('Enter');
     await window.notification('Imported 1 conversation.');
     await user.log.getByText('Sat 1 Mar 2025').waitFor();

@@ -47,7 +47,7 @@ export function Row(props: Props): VNode {
               {row.starred && <Icon name="starred" />}
               <Marked pieces={row.title} />
             </span>
-            {row.excerpt && (
+            {row.excerpt && row.excerpt.join('') !== title && (
               <span class="history-excerpt" dir="auto">
                 <Marked pieces={row.excerpt} />
               </span>

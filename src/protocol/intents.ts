@@ -66,9 +66,14 @@ const intentSchema = v.variant('type', [
   /** The welcome screen asks for the latest conversations. */
   v.object({ type: v.literal('history-recent') }),
 
-  v.object({ type: v.literal('card'), answer: v.picklist(['handoff', 'empty', 'not-now', 'turn-off']) }),
+  v.object({
+    type: v.literal('card'),
+    answer: v.picklist(['handoff', 'empty', 'move', 'not-now', 'turn-off']),
+  }),
   v.object({ type: v.literal('handoff-edit'), text: v.string() }),
   v.object({ type: v.literal('handoff-start'), text: v.string(), lookup: v.optional(v.boolean(), true) }),
+  v.object({ type: v.literal('handoff-purpose'), text: v.string() }),
+  v.object({ type: v.literal('handoff-rewrite') }),
   v.object({ type: v.literal('handoff-cancel') }),
 
   v.object({ type: v.literal('complete'), query: v.string() }),

@@ -159,10 +159,31 @@ export const statusSchema = v.object({
   /** Of the whole workspace. Null until `countMonth` has asked for it. */
   monthCost: v.nullable(costSchema),
   card: v.nullable(
-    v.object({ reason: v.string(), saving: v.string(), turnOffLabel: v.optional(v.string()) }),
+    v.object({
+      reason: v.string(),
+      /** Absent where a restart would gain nothing. */
+      saving: v.optional(v.string()),
+      canMove: v.optional(v.boolean()),
+      recap: v.optional(
+        v.object({
+          goal: v.array(v.string()),
+          done: v.array(v.string()),
+          open: v.array(v.string()),
+          cost: v.string(),
+        }),
+      ),
+      turnOffLabel: v.optional(v.string()),
+    }),
   ),
   /** While it is being written, its text arrives in `handoff-text` updates. */
-  handoff: v.nullable(v.object({ writing: v.boolean(), remarks: v.array(v.string()) })),
+  handoff: v.nullable(
+    v.object({
+      writing: v.boolean(),
+      remarks: v.array(v.string()),
+      purpose: v.optional(v.string()),
+      warning: v.optional(v.string()),
+    }),
+  ),
   /** Attached to the draft. */
   attachments: v.array(chipSchema),
   /** The active file or selection, which goes with the next message. */

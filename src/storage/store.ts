@@ -117,7 +117,7 @@ class JournalStore implements Store {
     this.state.writer.writeSoon();
   }
 
-  cachedTail(): ConversationRecord | undefined {
+  cachedTail(): ReturnType<Store['cachedTail']> {
     return cachedTailOf(this.readState().state);
   }
 

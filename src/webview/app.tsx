@@ -11,6 +11,7 @@ import { requestFocus } from './state/focus';
 import { closeHistory, historyOpenings, openHistory } from './state/history';
 import { announcement, closePreview } from './state/reading';
 import { preview } from './state/screen';
+import { Title } from './title';
 import { FindBar } from './transcript/find-bar';
 import { Transcript } from './transcript/transcript';
 
@@ -26,6 +27,7 @@ export function App(): VNode {
       <main class="panel" inert={isBrowsing}>
         <div class="stage">
           <div class="reading" inert={preview.value !== null}>
+            <Title />
             {isFinding.value && <FindBar />}
             <Transcript />
           </div>

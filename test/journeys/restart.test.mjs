@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { jsonExport } from '../../src/core/export/json-export.ts';
 import { until } from '../support/editor/until.mjs';
+import { History } from '../support/history.mjs';
 import { allText, journey, spoken } from '../support/journey.mjs';
 
 const FILES = {
@@ -28,7 +30,7 @@ describe('Restarting in the editor', () => {
     const { succeeded } = await window.runInTerminal('git commit --allow-empty -m "Add CSV import"');
     assert.ok(succeeded);
     await cardSaying('Committed: Add CSV import');
-    assert.match(await user.card.innerText(), /tokens now, about [\d,]+ after/);
+    assert.doesNotMatch(await user.card.innerText(), /tokens/, 'So short a chat gains nothing.');
     assert.deepEqual(await window.notifications(), []);
 
     await user.button('Not now').click();
@@ -70,6 +72,66 @@ describe('Restarting in the editor', () => {
 
     await user.button('Open the previous conversation').click();
     await user.question('An old question').waitFor();
+  });
+
+  it('names a German chat, says what is done, and moves a new topic', async () => {
+    const { user } = scene;
+    const heading = (name) => user.panel.getByRole('heading', { name, exact: true }).waitFor();
+    await user.say(
+      'Mein Parser trennt Felder falsch.',
+      'Nimm einen Automaten.\n<cairn>title: CSV-Parser</cairn>',
+    );
+    await heading('CSV-Parser');
+    await user.say('Jetzt klappt es, danke!', 'Schön.\n<cairn>done: Felder stimmen</cairn>');
+    await cardSaying('Done: Felder stimmen');
+    assert.doesNotMatch(await user.log.innerText(), /cairn|stimmen/);
+
+    for (const step of [1, 2, 3]) await user.say(`Und Fall ${step}?`);
+    await user.say('Wie baue ich ein Release?', 'Mit einem Skript.\n<cairn>topic: Release-Skript</cairn>');
+    await user.button('Move to new conversation').click();
+    await heading('Release-Skript');
+    const request = await user.say('Zeig es mir.');
+    assert.deepEqual(
+      spoken(request).map((text) => text.split('\n')[0]),
+      ['Wie baue ich ein Release?', 'Mit einem Skript.', 'Zeig es mir.'],
+    );
+  });
+
+  it("keeps the handoff's buttons in view in a low window", async () => {
+    const { user, window } = scene;
+    const size = window.page.viewportSize();
+    await user.say('A question');
+    await window.page.setViewportSize({ width: 900, height: 500 });
+    try {
+      scene.api.script({ status: 400 });
+      await window.command('Cairn: Restart with Handoff');
+      await user.panel.getByText('Cairn wrote this brief itself').waitFor();
+      const isOnTop = (button) => {
+        const { left, top, bottom } = button.getBoundingClientRect();
+        return [top + 2, bottom - 2].every((y) => button.contains(document.elementFromPoint(left + 8, y)));
+      };
+      for (const name of ['Start new conversation', 'Cancel'])
+        assert.ok(await user.button(name).evaluate(isOnTop), name);
+      await user.button('Cancel').click();
+    } finally {
+      await window.page.setViewportSize(size);
+    }
+  });
+
+  it('shows a recap after an idle day', async () => {
+    const { user, window, api } = scene;
+    const history = new History({ startAt: Date.now() - 30 * 3_600_000 });
+    history.exchange('Write a CSV importer.', 'Here it is.');
+    history.add({ type: 'milestone', kind: 'commit', label: 'Add the CSV importer' });
+    history.exchange('Add a progress bar.', 'Here is one.');
+    history.add({ type: 'title', text: 'Yesterday' });
+    const file = path.join(window.folder, 'yesterday.json');
+    fs.writeFileSync(file, [...jsonExport([{ id: 'yesterday', entries: history.entries }])].join(''));
+    await user.importFrom(file);
+    await user.panel.getByRole('heading', { name: 'Yesterday' }).waitFor();
+    await window.reload();
+    await cardSaying(/Goal.*CSV importer.*Done.*Committed.*Open.*progress bar.*cache is cold/);
+    assert.equal(api.requests.length, 0);
   });
 
   it('marks a milestone by name', async () => {

@@ -1,7 +1,11 @@
-/** Begins a conversation with exactly a brief and the pins. Waiting messages and the draft go along. */
+/** Begins a conversation with the pins, and either a brief or the exchange that changed the topic. Waiting messages and the draft go along. */
+import { openCard, taggedCause } from '../../core/advice/advice';
 import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
+import { withPurpose } from '../../core/handoff/draft';
+import { movedEntries } from '../../core/handoff/move';
 import { pinsOf } from '../../core/prompt/pins';
+import { isBlank } from '../../core/text';
 import { inheritedModel } from '../models/own-model';
 import type { Editor } from '../ports/editor';
 import type { Store } from '../ports/store';
@@ -10,7 +14,7 @@ import { type NewEntry, stamp } from '../session/recorder';
 import { askAboutSecrets, whyNotSendable } from '../session/send-checks';
 import type { Session } from '../session/session';
 
-interface Needs {
+export interface StartNeeds {
   store: Pick<Store, 'adopt'>;
   editor: Pick<Editor, 'askAboutSecrets'>;
   system: System;
@@ -24,49 +28,67 @@ const NOTHING = { text: '', attachments: [] };
 export async function startFromHandoff(
   old: Session,
   { text: typed, lookup }: { text: string; lookup: boolean },
-  needs: Needs,
+  needs: StartNeeds,
 ): Promise<Session | undefined> {
   const isDrafted = (): boolean => old.handoff.isOpen && !old.handoff.isWriting;
   if (!isDrafted()) return undefined;
   const brief = await askAboutSecrets(
-    { ...NOTHING, text: typed.toWellFormed() },
+    { ...NOTHING, text: withPurpose(typed, old.handoff.purpose).toWellFormed() },
     needs.editor,
     'the handoff',
   );
   if (!brief) return undefined;
 
+  const text = isBlank(brief.text) ? '' : brief.text;
+  return old.exclusively(async () =>
+    isDrafted() ? begin(old, { text, lookup, moved: [] }, needs) : undefined,
+  );
+}
+
+/** Gives the new conversation's session, if the card for a new topic is still open. */
+export function moveToNewConversation(old: Session, needs: StartNeeds): Promise<Session | undefined> {
   return old.exclusively(async () => {
-    if (!isDrafted()) return undefined;
-    const pins = pinsOf(old.conversation).map(({ origin, speaker, text, attachments }): NewEntry => ({
+    await old.stored.refresh();
+    const { conversation } = old;
+    const card = openCard(conversation);
+    const first = card?.signal === 'topic' && old.isAtRest && taggedCause(conversation, card)?.exchange;
+    if (!first) return undefined;
+    return begin(old, { text: '', lookup: true, moved: movedEntries(conversation, first, old.id) }, needs);
+  });
+}
+
+async function begin(
+  old: Session,
+  { text, lookup, moved }: { text: string; lookup: boolean; moved: Entry[] },
+  needs: StartNeeds,
+): Promise<Session | undefined> {
+  const { conversation } = old;
+  const pins = pinsOf(conversation)
+    .filter(({ origin }) => !moved.some(({ id }) => id === origin))
+    .map(({ origin, speaker, text, attachments }): NewEntry => ({
       type: 'carried',
       origin,
       speaker,
       text,
       attachments,
     }));
-    const handoff: NewEntry = {
-      type: 'handoff',
-      text: brief.text,
-      from: old.id,
-      ...(lookup && old.conversation.reach.onward),
-    };
-    const opening = [handoff, ...pins, ...inheritedModel(old.conversation)].map((entry) =>
-      stamp(entry, needs.system),
-    );
-    old.showAlert(whyNotSendable(NOTHING, new Conversation(opening), old.inputs.current()));
-    if (old.alertText) return undefined;
+  const handoff: NewEntry = { type: 'handoff', text, from: old.id, ...(lookup && conversation.reach.onward) };
+  const own = [handoff, ...pins, ...inheritedModel(conversation)].map((entry) => stamp(entry, needs.system));
+  const opening = [...own, ...moved];
+  old.showAlert(whyNotSendable(NOTHING, new Conversation(opening), old.inputs.current()));
+  if (old.alertText) return undefined;
 
-    const { isPaused } = old.queue;
-    const fresh = await needs.show(await handOver(old, opening, needs));
-    fresh.composer.append(old.composer);
-    old.composer.update({ ...NOTHING, handoff: undefined });
-    if (!isPaused) fresh.queue.resume();
-    return fresh;
-  });
+  const { isPaused } = old.queue;
+  const fresh = await needs.show(await handOver(old, opening, needs));
+  fresh.composer.append(old.composer);
+  old.composer.update(NOTHING);
+  if (old.handoff.isOpen) old.composer.update({ handoff: undefined, handoffState: undefined });
+  if (!isPaused) fresh.queue.resume();
+  return fresh;
 }
 
 /** Under the reply lock, so that no other window sends a waiting message while it moves. Gives the new id. */
-async function handOver(old: Session, opening: Entry[], { store, system }: Needs): Promise<string> {
+async function handOver(old: Session, opening: Entry[], { store, system }: StartNeeds): Promise<string> {
   const release = await old.stored.lockForReply();
   try {
     await old.stored.refresh();

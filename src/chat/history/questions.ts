@@ -140,8 +140,12 @@ async function keptByRelatives(store: Store, id: string, along: string[] = []): 
     for (const copy of copies) own.add(copy.id);
     const { handoff, title } = new Conversation(relative.entries);
     const kept = [
-      ...(handoff && direct.has(relative.id) ? ['the brief of its handoff'] : []),
-      ...(copies.length > 0 ? [`a copy of ${plural(copies.length, 'pinned or queued message')}`] : []),
+      ...(handoff?.text && direct.has(relative.id) ? ['the brief of its handoff'] : []),
+      ...(copies.length > 0
+        ? [
+            `a copy of ${plural(copies.length, handoff?.text ? 'pinned or queued message' : 'pinned or moved message')}`,
+          ]
+        : []),
     ];
     return kept.length > 0 && !along.includes(relative.id)
       ? `The conversation ${quotedTitle(title)} keeps ${kept.join(' and ')}.`

@@ -1,6 +1,7 @@
 /** What the chat needs of storage: one workspace's conversations, shared safely between windows. */
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Attachment, Entry } from '../../core/conversation/entries';
+import type { HandoffState } from '../../core/handoff/draft';
 import type { ConversationReader, NoteStore } from './memory';
 
 /** A whole conversation, as it is exported, imported, recovered or kept for Undo. */
@@ -35,6 +36,7 @@ export interface Draft {
   attachments: Attachment[];
   /** The brief of a handoff that has been drafted and not yet started. */
   handoff?: string;
+  handoffState?: HandoffState;
 }
 
 export type Saving =
@@ -167,7 +169,7 @@ export interface Store {
   /** Makes it the one that workspaceState holds, and that `currentId` gives at the next start. */
   setCurrent(id: string): void;
   /** The newest part of that conversation, from workspaceState alone, for the first paint. */
-  cachedTail(): ConversationRecord | undefined;
+  cachedTail(): (ConversationRecord & { title?: string }) | undefined;
   /**
    * An unknown id gives an empty conversation, which
    * is stored from its first entry on. Nothing is stored while `persist()` is false. Never rejects.

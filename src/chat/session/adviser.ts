@@ -1,17 +1,26 @@
 /** Records milestones and restart cards. When a card is due is decided in the core. */
 import type { EntryOf } from '../../core/conversation/entries';
-import { nextSuggestion, openCard, settingsToTurnOff } from '../../core/advice/advice';
+import { isIdle, nextSuggestion, openCard, settingsToTurnOff } from '../../core/advice/advice';
 import { type EditorEvent, entryForEvent } from '../../core/advice/milestones/events';
 import type { Recorder } from './recorder';
 import type { SettingsAccess } from '../models/change-settings';
 
 export class Adviser {
   private isRecordingCard = false;
+  private shownAt: number | undefined;
 
   constructor(
     private readonly editor: SettingsAccess,
     private readonly recorder: Recorder,
   ) {}
+
+  /** When the panel was last shown, if that was after a long break and nothing has been sent since. */
+  get backFromBreakAt(): number | undefined {
+    const { shownAt } = this;
+    return shownAt !== undefined && isIdle(this.recorder.conversation, this.editor.settings(), shownAt)
+      ? shownAt
+      : undefined;
+  }
 
   async notice(event: EditorEvent): Promise<void> {
     const { conversation } = this.recorder;
@@ -27,6 +36,7 @@ export class Adviser {
   /** Call it only when nothing streams or waits. `shownAt` is given when the panel has just been shown. */
   async suggest(shownAt?: number): Promise<void> {
     const { conversation } = this.recorder;
+    this.shownAt = shownAt ?? this.shownAt;
     const last = conversation.entries.at(-1);
     if (!last || this.isRecordingCard) return;
     const suggestion = nextSuggestion(conversation, this.editor.settings(), shownAt);

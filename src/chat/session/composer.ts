@@ -34,6 +34,10 @@ export class Composer {
     return this.draft.handoff;
   }
 
+  get handoffState(): Draft['handoffState'] {
+    return this.draft.handoffState;
+  }
+
   update(changes: Partial<Draft>, author?: object): void {
     if (changes.text !== undefined) this.textAuthor = author;
     this.draft = { ...this.draft, ...changes };
@@ -72,8 +76,11 @@ export class Composer {
   }
 
   private holdsSecret(): boolean {
-    const { text, handoff = '', attachments } = this.draft;
-    return hasSecret(text) || hasSecret(handoff) || attachments.some((each) => this.isSecret(each));
+    const { text, handoff = '', handoffState, attachments } = this.draft;
+    return (
+      [text, handoff, handoffState?.purpose ?? ''].some(hasSecret) ||
+      attachments.some((each) => this.isSecret(each))
+    );
   }
 
   private isSecret(attachment: Attachment): boolean {

@@ -123,6 +123,7 @@ export class Session {
     });
     opened.session = new Session(stored, needs, events, needs.report);
     await Promise.all([opened.session.checkReplyLock(), opened.session.refreshSources()]);
+    opened.session.handoff.finishInterrupted();
     return opened.session;
   }
 
@@ -232,10 +233,10 @@ export class Session {
   /** A drafted brief may quote what was erased, here or in another window. */
   private dropBriefAfterErasure(): void {
     const { size } = this.conversation.erasedIds;
-    if (size > this.erasedCount && this.handoff.isOpen) {
+    if (size > this.erasedCount) {
       // What waits was meant for the new conversation.
-      void this.queue.stop();
-      this.handoff.cancel();
+      if (this.handoff.isOpen) void this.queue.stop();
+      this.handoff.discard();
     }
     this.erasedCount = size;
   }

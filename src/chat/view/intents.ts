@@ -2,7 +2,7 @@
 import { earlierMessage } from '../../core/conversation/earlier-message';
 import type { Intent, PageMessage } from '../../protocol/intents';
 import type { Action } from '../../protocol/view';
-import { startFromHandoff } from '../handoff/start-from-handoff';
+import { handoffHandlers } from '../handoff/handoff-intents';
 import type { Erasure } from '../history/erasure';
 import { historyHandlers } from '../history/history-intents';
 import type { HistorySearch } from '../history/search';
@@ -23,7 +23,7 @@ import type { Session } from '../session/session';
 import type { Sessions } from '../session/sessions';
 import { codeHandlers, type HandlersOf } from './code-intents';
 import type { View } from './view';
-import { attach, restart, send, showContext } from './view-actions';
+import { attach, send, showContext } from './view-actions';
 import type { Views } from './views';
 
 export interface IntentNeeds {
@@ -93,6 +93,7 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
   return {
     ...historyHandlers(view, needs),
     ...memoryHandlers(view, needs.notes),
+    ...handoffHandlers(view, milestones, { store, editor, system, show }),
 
     send: async ({ text, token }, session) => {
       const sending: Sending = { text, author: presenter, state: 'waiting' };
@@ -157,21 +158,6 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
         text: JSON.stringify(await inputs.encode(request), null, 2),
       });
     },
-
-    card: ({ answer }, session) => {
-      if (answer === 'handoff') return restart(view, session);
-      if (answer === 'empty') return view.startNew();
-      return session.adviser.answer(answer === 'turn-off' ? 'turned-off' : answer);
-    },
-    'handoff-edit': ({ text }, { handoff }) => {
-      presenter.handoffEdited(text);
-      handoff.edit(text);
-    },
-    'handoff-start': async (brief, session) => {
-      const fresh = await startFromHandoff(session, brief, { store, editor, system, show });
-      if (fresh) await milestones.wroteIn(fresh);
-    },
-    'handoff-cancel': (_, session) => session.exclusively(() => Promise.resolve(session.handoff.cancel())),
 
     complete: async ({ query }) =>
       presenter.tell({

@@ -40,7 +40,7 @@ export class Presenter {
 
   private isReady = false;
   private page: Page | undefined;
-  private cachedTail: { id: string; conversation: Conversation } | undefined;
+  private cachedTail: { id: string; conversation: Conversation; title?: string } | undefined;
   private number = 0;
   private outbox: Update[] = [];
   private isFlushDue = false;
@@ -200,6 +200,8 @@ export class Presenter {
       session?.inputs.settings() ?? withOwnModel(editor.settings(), conversation, connections.remembered),
       connections,
     );
+    // The end of a conversation does not tell its title.
+    resting.title = this.cachedTail?.title ?? resting.title;
     if (!session) return [...updates, ...changedStatus(page, resting), ...told];
 
     const { outgoing, queue, handoff } = session;
@@ -220,7 +222,11 @@ export class Presenter {
     if (!session) {
       const record =
         this.cachedTail || !this.options.usesCachedTail ? undefined : this.needs.store.cachedTail();
-      return (this.cachedTail ??= { id: record?.id ?? '', conversation: new Conversation(record?.entries) });
+      return (this.cachedTail ??= {
+        id: record?.id ?? '',
+        conversation: new Conversation(record?.entries),
+        title: record?.title,
+      });
     }
     this.cachedTail = undefined;
     const { id, conversation, queue } = session;

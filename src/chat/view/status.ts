@@ -1,14 +1,14 @@
 /** Everything that the panel shows besides the transcript. */
 import type { Conversation } from '../../core/conversation/conversation';
-import { openCard, turnOffLabel } from '../../core/advice/advice';
 import { serverName, targetOf } from '../../core/endpoint';
-import { excerpt, formatCount, plural } from '../../core/text';
+import { excerpt, plural } from '../../core/text';
 import { IDLE_STATUS } from '../../protocol/screen';
 import type { Alert, Status } from '../../protocol/view';
 import type { Connections } from '../models/connections';
 import { alertFor, INTERRUPTED } from '../models/failure-wording';
 import type { Settings } from '../../core/settings';
 import type { Session } from '../session/session';
+import { cardOf, roughly } from './card';
 import { chipFor } from './items';
 import type { MeterReading } from './meter';
 
@@ -49,10 +49,8 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
     })),
     paused: waiting.length > 0 && queue.isPaused && !session.isRunningElsewhere,
     alert: alertOf(session, reading) ?? null,
-    card: handoff.isOpen ? null : cardOf(conversation, reading),
-    handoff: handoff.isOpen
-      ? { writing: handoff.isWriting, remarks: handoffRemarks(session, reading) }
-      : null,
+    card: handoff.isOpen ? null : cardOf(session, reading),
+    handoff: handoff.isOpen ? handoffOf(session, reading) : null,
     attachments: composer.attachments.map((attachment) => chipFor(attachment)),
     activeFile: activeFileChip(session),
     failedCommand: session.offers.failedCommand ?? null,
@@ -89,11 +87,17 @@ function failureAlert(session: Session, { overflow }: MeterReading): Alert | und
   return session.isInterrupted ? INTERRUPTED : undefined;
 }
 
-function cardOf(conversation: Conversation, { meter, tokensAfterRestart }: MeterReading): Status['card'] {
-  const card = openCard(conversation);
-  if (!card) return null;
-  const saving = `${roughly(meter.tokens)} tokens now, about ${roughly(tokensAfterRestart)} after`;
-  return { reason: card.reason, saving, turnOffLabel: turnOffLabel(card.signal) };
+function handoffOf(session: Session, reading: MeterReading): Status['handoff'] {
+  const { isWriting, purpose, turnsLeftOutSince: turns } = session.handoff;
+  const leftOut = `${turns.length === 1 ? 'turn' : 'turns'} ${turns.join(', ')}`;
+  return {
+    writing: isWriting,
+    remarks: handoffRemarks(session, reading),
+    purpose,
+    ...(turns.length > 0 && {
+      warning: `You left out ${leftOut} after this brief was written, so it may still hold that text. Choose Rewrite, or edit it.`,
+    }),
+  };
 }
 
 function handoffRemarks({ handoff }: Session, { pinCount, pinTokens, meter }: MeterReading): string[] {
@@ -110,8 +114,4 @@ function handoffRemarks({ handoff }: Session, { pinCount, pinTokens, meter }: Me
     ...remarks,
     `${plural(pinCount, 'pin')} will go along word for word: about ${roughly(pinTokens)} tokens.${weight}`,
   ];
-}
-
-function roughly(tokens: number): string {
-  return formatCount(Number(tokens.toPrecision(2)));
 }

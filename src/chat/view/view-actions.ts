@@ -46,7 +46,7 @@ export async function restart({ presenter }: View, session: Session): Promise<vo
   const { exchanges, handoff } = session.conversation;
   if (exchanges.length === 0 && !handoff) return session.showAlert('There is nothing to hand off yet.');
   session.showAlert(undefined);
-  const writing = session.handoff.write();
+  const writing = session.handoff.open();
   presenter.tell({ type: 'focus', target: 'handoff' });
   await writing;
 }

@@ -287,7 +287,14 @@ export const entrySchema = v.variant('type', [
     tagged: v.optional(id),
   }),
   /** The model was asked for a handoff's brief. That belongs to no exchange, and was billed all the same. */
-  v.object({ type: v.literal('brief-request'), ...base, model: v.string(), usage: usageSchema }),
+  v.object({
+    type: v.literal('brief-request'),
+    ...base,
+    model: v.string(),
+    server: v.optional(v.string()),
+    price: v.optional(priceSchema),
+    usage: usageSchema,
+  }),
   v.object({
     type: v.literal('answer'),
     ...base,

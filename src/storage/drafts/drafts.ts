@@ -73,7 +73,7 @@ export class Drafts {
     const attachments = [...draft.attachments, ...(since?.attachments ?? [])];
     this.set(
       id,
-      { text, attachments, handoff: since?.handoff ?? draft.handoff },
+      { ...(since?.handoff === undefined ? draft : since), text, attachments },
       memoryOnly || this.isMemoryOnly(id),
     );
   }
@@ -178,6 +178,10 @@ export class Drafts {
   }
 }
 
-function contentOf({ text, attachments, handoff }: Draft): Draft {
-  return { text, attachments: [...attachments], ...(handoff !== undefined && { handoff }) };
+function contentOf({ text, attachments, handoff, handoffState }: Draft): Draft {
+  return {
+    text,
+    attachments: [...attachments],
+    ...(handoff !== undefined && { handoff, ...(handoffState && { handoffState }) }),
+  };
 }

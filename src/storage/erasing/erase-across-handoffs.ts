@@ -82,7 +82,9 @@ async function laterCopies(replicas: Replicas, source: Conversation, messageIds:
     }
     const { entries, handoff } = found.conversation;
     for (const next of successorsIn(entries)) later.add(next);
-    const copies = entries.filter(isCopy).map((copy) => copy.id);
+    // Move to new conversation copies a message with its id.
+    const isMoved = ({ type, id }: Entry): boolean => type === 'message' && erased.has(id);
+    const copies = entries.filter((entry) => isCopy(entry) || isMoved(entry)).map((copy) => copy.id);
     for (const copy of copies) erased.add(copy);
     linked.push(found.conversation);
     const brief = handoff && withoutTraces(handoff.text, traces);

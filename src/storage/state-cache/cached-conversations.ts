@@ -1,5 +1,5 @@
 /** The conversations that workspaceState holds at start-up. */
-import type { ConversationRecord } from '../../chat/ports/store';
+import type { Store } from '../../chat/ports/store';
 import type { CachedConversation } from '../journal/replica';
 import { entriesFromState } from './state-entries';
 import type { State } from './state-format';
@@ -17,14 +17,15 @@ export function cachedConversationsIn({ current, unsaved }: State): Map<string, 
 }
 
 /** The end of the current conversation. What lies before it is not even checked. */
-export function cachedTailOf({ current, unsaved }: State): ConversationRecord | undefined {
+export function cachedTailOf({ current, unsaved, titles }: State): ReturnType<Store['cachedTail']> {
   if (!current) return undefined;
   const all = [...current.entries, ...(unsaved.find(({ id }) => id === current.id)?.entries ?? [])];
   const starts = all.flatMap((entry, index) => (looksLikeMessage(entry) ? index : []));
   const entries = entriesFromState(
     all.slice(starts.length > MESSAGES_IN_CACHED_TAIL ? starts.at(-MESSAGES_IN_CACHED_TAIL) : 0),
   );
-  return entries.length > 0 ? { id: current.id, entries } : undefined;
+  const title = titles.find(({ id }) => id === current.id)?.title;
+  return entries.length > 0 ? { id: current.id, entries, title } : undefined;
 }
 
 function looksLikeMessage(value: unknown): boolean {

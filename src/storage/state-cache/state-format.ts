@@ -1,6 +1,7 @@
 /** The value in workspaceState, and a reader that keeps each part that is sound. See docs/formats.md. */
 import * as v from 'valibot';
 import { attachmentSchema } from '../../core/conversation/entries';
+import { handoffStateSchema } from '../../core/handoff/draft';
 import { rowSchema } from '../index/conversation-index';
 
 export const STATE_KEY = 'cairn.history';
@@ -22,6 +23,7 @@ export const draftSchema = v.object({
   text: v.string(),
   attachments: listOf(attachmentSchema),
   handoff: v.optional(v.string()),
+  handoffState: v.fallback(v.optional(handoffStateSchema), undefined),
   /** When the handoff was drafted. A later erasure in its conversation drops it. */
   handoffAt: v.optional(v.number()),
   /** When it last changed. */

@@ -1,12 +1,13 @@
 /** What stands between the transcript and the box: notices, the alert, the card, the handoff, the queue. */
 import type { VNode } from 'preact';
-import type { Alert, Notice, Status } from '../../protocol/view';
+import type { Alert, Notice } from '../../protocol/view';
 import { Button, Icon, IconButton } from '../controls/buttons';
 import { post } from '../host';
 import { postAndFocusBox } from '../state/focus';
-import { fault, status } from '../state/screen';
+import { conversation, fault, status } from '../state/screen';
 import { HandoffEditor } from './handoff-editor';
 import { Queue } from './queue';
+import { RestartCard } from './restart-card';
 
 export function Dock(): VNode {
   const { notices, alert, card, handoff, activity } = status.value;
@@ -29,7 +30,7 @@ export function Dock(): VNode {
       </div>
       {alert && <AlertBanner alert={alert} />}
       {card && <RestartCard card={card} />}
-      {handoff && <HandoffEditor handoff={handoff} />}
+      {handoff && <HandoffEditor key={conversation.value} handoff={handoff} />}
       <Queue />
     </div>
   );
@@ -82,25 +83,5 @@ function BannerBody({ text, buttons }: Alert): VNode {
         </div>
       )}
     </div>
-  );
-}
-
-function RestartCard({ card }: { card: NonNullable<Status['card']> }): VNode {
-  const answer = (answer: 'handoff' | 'empty' | 'not-now' | 'turn-off') => () =>
-    postAndFocusBox({ type: 'card', answer });
-
-  return (
-    <section class="card" aria-label="Restart suggestion">
-      <div>
-        <p class="card-title">{card.reason}</p>
-        <p class="quiet">{card.saving}</p>
-      </div>
-      <div class="buttons">
-        <Button look="primary" label="Restart with handoff" onClick={answer('handoff')} />
-        <Button label="Start empty" onClick={answer('empty')} />
-        <Button label="Not now" onClick={answer('not-now')} />
-        {card.turnOffLabel && <Button look="link" label={card.turnOffLabel} onClick={answer('turn-off')} />}
-      </div>
-    </section>
   );
 }

@@ -2,14 +2,16 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Status } from '../../protocol/view';
-import { Button } from '../controls/buttons';
+import { Button, Icon } from '../controls/buttons';
 import { post } from '../host';
 import { postAndFocusBox, useFocusTarget } from '../state/focus';
 import { handoffText, show } from '../state/screen';
 
 export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handoff']> }): VNode {
-  const { writing, remarks } = handoff;
+  const { writing, remarks, warning } = handoff;
   const text = handoffText.value;
+  // The host's copy lags behind the keys.
+  const [purpose, setPurpose] = useState(handoff.purpose ?? '');
   const [lookup, setLookup] = useState(true);
   const box = useRef<HTMLTextAreaElement>(null);
   useFocusTarget('handoff', box);
@@ -24,6 +26,11 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
     show({ type: 'handoff-text', text: edited, append: false });
     post({ type: 'handoff-edit', text: edited });
   };
+  const editPurpose = (typed: string): void => {
+    setPurpose(typed);
+    post({ type: 'handoff-purpose', text: typed });
+  };
+  const rewrite = (): void => post({ type: 'handoff-rewrite' });
 
   return (
     <div class="card handoff">
@@ -38,6 +45,23 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
           <p class="quiet">{remark}</p>
         ))}
       </div>
+      {warning && (
+        <p class="handoff-warning" role="alert">
+          <Icon name="warning" />
+          {warning}
+        </p>
+      )}
+      <div class="purpose">
+        <input
+          class="field"
+          aria-label="What the next conversation is for"
+          placeholder="What is next? (optional)"
+          value={purpose}
+          onInput={(event) => editPurpose(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && rewrite()}
+        />
+        <Button label="Rewrite" onClick={rewrite} />
+      </div>
       <textarea
         ref={box}
         id="handoff"
@@ -48,11 +72,11 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
         value={text}
         onInput={(event) => edit(event.currentTarget.value)}
       />
-      <label class="check">
-        <input type="checkbox" checked={lookup} onChange={() => setLookup(!lookup)} />
-        Let the model look up this conversation
-      </label>
       <div class="buttons">
+        <label class="check">
+          <input type="checkbox" checked={lookup} onChange={() => setLookup(!lookup)} />
+          Let the model look up this conversation
+        </label>
         <Button
           look="primary"
           label="Start new conversation"

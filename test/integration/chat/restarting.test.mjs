@@ -23,13 +23,47 @@ describe('restart advice', () => {
     await chat(window, 9);
     assert.equal(window.status.card, null);
     await chat(window, 1);
-    assert.match(window.status.card.saving, /^[\d,]+ tokens now, about [\d,]+ after$/);
+    assert.match(window.status.card.reason, /10/);
     await window.do({ type: 'card', answer: 'not-now' });
     window = await scene.reload(window);
     await chat(window, 9);
     assert.equal(window.status.card, null);
     await chat(window, 1);
     assert.match(window.status.card.reason, /20/);
+  });
+
+  it('states a gain only where there is one', async () => {
+    const window = await scene.open();
+    await chat(window, 2);
+    await commit(window, 'Small');
+    assert.deepEqual([window.status.card.reason, window.status.card.saving], ['Committed: Small', undefined]);
+    for (let turn = 0; turn < 4; turn++) await window.say(filler(5000, turn));
+    await commit(window, 'Large');
+    const [now, after] = window.status.card.saving.replaceAll(',', '').match(/\d+/g).map(Number);
+    assert.ok(now > 2 * after, window.status.card.saving);
+  });
+
+  it('marks the pass of tests that failed before a handoff', async () => {
+    const window = await scene.open();
+    await chat(window, 1);
+    await happen(window, { kind: 'tests', tests: 'npm test', passed: false });
+    await window.do({ type: 'card', answer: 'handoff' });
+    await window.do({ type: 'handoff-start', text: 'The brief.' });
+    await happen(window, { kind: 'tests', tests: 'npm test', passed: true });
+    assert.deepEqual(
+      window.screen.items.map(({ icon }) => icon),
+      ['handoff', 'tests'],
+    );
+  });
+
+  it('adds a recap to a card that was left open for a day', async () => {
+    const window = await scene.open();
+    await chat(window, 2);
+    await commit(window, 'Last night');
+    assert.equal(window.status.card.recap, undefined);
+    window.clock.offset = 25 * 3_600_000;
+    await window.do({ type: 'ready' });
+    assert.deepEqual(window.status.card.recap.done, ['Committed: Last night']);
   });
 
   it('marks a commit at once, and holds its card until the reply and the queue have ended', async () => {
@@ -78,14 +112,26 @@ describe('restart advice', () => {
     assert.deepEqual([window.status.card, window.settings['restart.signals'].commit], [null, false]);
   });
 
-  it('comes when the panel is shown after a day without a message', async () => {
+  it('is a recap when the panel is shown after a day without a message', async () => {
     const window = await scene.open();
-    await chat(window, 2);
+    await window.say('Write a CSV importer.');
+    await commit(window, 'Add the CSV importer');
+    await window.say('Add a progress bar.');
     window.clock.offset = 25 * 3_600_000;
     await window.change({});
     assert.equal(window.status.card, null);
     await window.do({ type: 'ready' });
-    assert.ok(window.status.card);
+    const { goal, done, open, cost } = window.status.card.recap;
+    assert.deepEqual(
+      [goal, done, open, scene.api.requests.length],
+      [
+        ['Write a CSV importer.'],
+        ['Committed: Add the CSV importer'],
+        ['Answered, not confirmed: Add a progress bar.'],
+        2,
+      ],
+    );
+    assert.match(cost, /cache is cold.*[\d,]+ tokens.*\$0\.0\d/);
   });
 
   it('starts empty, and keeps the old conversation', async () => {
@@ -262,12 +308,15 @@ describe('the handoff', () => {
     assert.equal((await window.store.list()).length, 1);
   });
 
-  it('changes nothing when it is cancelled', async () => {
+  it('changes nothing but the cost when it is cancelled', async () => {
     const window = await scene.open();
     await window.say('one');
     const before = [...window.conversation.entries];
     await restart(window);
     await window.do({ type: 'handoff-cancel' });
-    assert.deepEqual([window.conversation.entries, window.status.handoff], [before, null]);
+    assert.deepEqual(
+      [window.conversation.entries.filter(({ type }) => type !== 'brief-request'), window.status.handoff],
+      [before, null],
+    );
   });
 });

@@ -1,0 +1,37 @@
+/** What the buttons of the restart card and of the handoff do. */
+import type { Milestones } from '../session/milestones';
+import { askAboutSecrets } from '../session/send-checks';
+import type { Session } from '../session/session';
+import type { Handlers } from '../view/intents';
+import type { View } from '../view/view';
+import { restart } from '../view/view-actions';
+import { moveToNewConversation, startFromHandoff, type StartNeeds } from './start-from-handoff';
+
+type HandoffHandlers = Pick<Handlers, 'card' | Extract<keyof Handlers, `handoff-${string}`>>;
+
+export function handoffHandlers(view: View, milestones: Milestones, needs: StartNeeds): HandoffHandlers {
+  const goOnIn = async (fresh: Session | undefined): Promise<void> => fresh && milestones.wroteIn(fresh);
+  return {
+    card: ({ answer }, session) => {
+      if (answer === 'handoff') return restart(view, session);
+      if (answer === 'empty') return view.startNew();
+      if (answer === 'move') return moveToNewConversation(session, needs).then(goOnIn);
+      return session.adviser.answer(answer === 'turn-off' ? 'turned-off' : answer);
+    },
+    'handoff-edit': ({ text }, { handoff }) => {
+      view.presenter.handoffEdited(text);
+      handoff.edit(text);
+    },
+    'handoff-purpose': ({ text }, { handoff }) => handoff.setPurpose(text),
+    'handoff-rewrite': async (_, { handoff }) => {
+      const purpose = await askAboutSecrets(
+        { text: handoff.purpose, attachments: [] },
+        needs.editor,
+        'the purpose',
+      );
+      if (purpose && handoff.isOpen) await handoff.write(purpose.text.trim());
+    },
+    'handoff-start': (brief, session) => startFromHandoff(session, brief, needs).then(goOnIn),
+    'handoff-cancel': (_, session) => session.exclusively(() => Promise.resolve(session.handoff.cancel())),
+  };
+}

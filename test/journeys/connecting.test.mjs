@@ -61,7 +61,7 @@ describe('Connecting in the editor', () => {
   });
 
   it('says how to begin on the first run', async () => {
-    await user.panel.getByText('To begin, add an Anthropic API key').waitFor();
+    await user.panel.getByText('To begin, connect').waitFor();
     await user.button('No server').waitFor();
     assert.deepEqual(await window.notifications(), []);
     assert.deepEqual(decoy.lines, []);

@@ -178,7 +178,7 @@ describe('History in the editor', () => {
     await moveTo(scene, scene.editor.makeFolder({}, 'elsewhere'));
 
     const { user, window } = scene;
-    await user.panel.getByRole('heading', { name: 'Chat with Claude' }).waitFor();
+    await user.panel.getByRole('heading', { name: 'Chat beside your code' }).waitFor();
     await user.importFrom(file);
     await window.notification('Imported 1 conversation.');
     await user.question('Packed').waitFor();

@@ -20,24 +20,26 @@ const EDITOR: Endpoint = { provider: 'vscode', baseUrl: '' };
 /** The editor starts other extensions to list their models, and Connect does not wait long for those. */
 const EDITOR_PATIENCE_MS = 3000;
 
+/** Gives whether a connection was saved. */
 export async function connect(
   connections: Connections,
   owner: ModelOwner,
   dialogs: ConnectDialogs,
-): Promise<void> {
+): Promise<boolean> {
   const current = owner.current();
   const editorModel = await findEditorModel(connections);
   const endpoint = await dialogs.askForServer(current.endpoint, editorModel);
-  if (!endpoint) return;
+  if (!endpoint) return false;
   // The editor asks for consent at the first message, and a test message would count against the user's quota.
   const choice =
     endpoint.provider === 'vscode' && editorModel
       ? { access: EDITOR, model: editorModel.id }
       : await signIn(connections, dialogs, endpoint, current.model);
-  if (!choice) return;
+  if (!choice) return false;
   const problem = await save(connections, owner, choice);
   if (problem) dialogs.showError(`Not connected. ${problem}`);
   else dialogs.showInfo(`Connected to ${serverName(choice.access)}.`);
+  return !problem;
 }
 
 /** The one that the user last chose, else the first that can call tools. */

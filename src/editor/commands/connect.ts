@@ -17,12 +17,14 @@ const SMALLEST_WINDOW = 2000;
 
 let newestCommand = new AbortController();
 
-export function connect(session: Session, needs: Needs): Promise<void> {
-  return runConnect(
+export async function connect(session: Session, needs: Needs): Promise<void> {
+  const isSaved = await runConnect(
     needs.connections,
     sessionOwner(session, () => needs.sessions.all(), needs, true),
     openDialogs(),
   );
+  // The walkthrough ticks its first step by this.
+  if (isSaved) await vscode.commands.executeCommand('setContext', 'cairn.hasConnected', true);
 }
 
 export async function disconnect(

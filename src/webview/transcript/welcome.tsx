@@ -18,14 +18,14 @@ export function Welcome(): VNode {
   return (
     <div class="welcome">
       <span class="logo" />
-      <h2>Chat with Claude</h2>
+      <h2>Chat beside your code</h2>
       {status.value.connection.connected ? (
         <p class="quiet">
           Ask below, and type <kbd>@</kbd> to attach a file. Conversations stay with this workspace.
         </p>
       ) : (
         <>
-          <p class="quiet">To begin, add an Anthropic API key or the address of another server.</p>
+          <p class="quiet">To begin, connect to Claude, the editor's models or a local one.</p>
           <Button
             look="primary"
             label="Connect"

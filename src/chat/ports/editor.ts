@@ -10,6 +10,7 @@ export type PanelCommand =
   | 'restart'
   | 'clear'
   | 'history'
+  | 'browse'
   | 'connect'
   | 'selectModel'
   | 'settings'

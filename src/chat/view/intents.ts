@@ -47,7 +47,7 @@ const SLASH_COMMANDS = {
   restart: 'restart',
   clear: 'clear',
   export: 'export',
-  history: 'history',
+  history: 'browse',
   model: 'selectModel',
 } as const;
 const CONTINUE = 'Continue from where you were cut off.';

@@ -38,7 +38,7 @@ const PHRASES: Record<keyof typeof Cue, string> = {
   rule: `must, mustn't, never, always, shall, forbidden, prohibited, banned, mandatory, required, requirement,
     requirements, constraint, constraints, rule, rules, policy, convention, non-negotiable, off-limits,
     off limits, not allowed, isn't allowed, aren't allowed, not permitted, unacceptable, not acceptable,
-    no requestInputs, no account, all times, all costs, no exceptions, from now, going forward, here on, in future, henceforth, ^ leave, has to, have to,
+    no circumstances, no account, all times, all costs, no exceptions, from now, going forward, here on, in future, henceforth, ^ leave, has to, have to,
     needs to, ^ don't, ^ do, ^ no, ^ avoid, ^ keep, ^ only, ^ stick, ^ stop, ^ use, ^ nothing, ^ every,
     ^ whenever, please don't, please do, please avoid, please keep, please use, make sure, be sure, prefer,
     prefers, preference, i'd rather, would rather, insist, insists, don't want, not want, can't use, cannot use,

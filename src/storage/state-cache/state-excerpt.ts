@@ -5,7 +5,9 @@ import { withoutSpentFragments } from '../../core/conversation/erase';
 import { type ByteBudget, totalBytes } from './byte-budget';
 
 /** An exchange of this size is passed over, so that it does not keep out all the earlier ones. */
-const HUGE_EXCHANGE = 64 * 1024;
+const HUGE_EXCHANGE = 48 * 1024;
+/** A long conversation's trim points at exchanges that the state lacks, so a large one is not worth its room. */
+const LARGE_TRIM = 16 * 1024;
 const MAX_PASSED_OVER = 4;
 
 /** A conversation's entries, sorted once each as they arrive. */
@@ -61,6 +63,10 @@ export function excerptOf(
   };
 
   const { essential, setup, project, handoff, trim, model, carried, queue, pinned, exchanges } = conversation;
+  if (trim && spare > 0 && totalBytes([trim]) > LARGE_TRIM) {
+    taken.add(trim.id);
+    partial = true;
+  }
   for (const entry of [essential, setup, title, star, conversation.imported, project, handoff, trim, model])
     if (entry) choose([entry]);
   for (const entry of conversation.reach.attached.values()) choose([entry]);

@@ -44,7 +44,11 @@ describe('workspaceState and the index', () => {
   });
 
   it('takes at most 200 KB for a turn of a long conversation, however many tool rounds it has', async () => {
-    const state = await disk.write('a', many(300, 500));
+    const past = many(300, 500);
+    const quotes = past.map(({ id }) => ({ message: id, part: 0, start: 0, end: 2 }));
+    const sizes = { budget: 9000, maxMessages: 0, tokensBefore: 9000, tokensAfter: 5000 };
+    const trim = stamped({ type: 'trim', through: past[1000].id, quotes, cause: 'budget', ...sizes });
+    const state = await disk.write('a', [...past, trim]);
     const { store, memento, open } = disk.window({ state });
     const shown = await open('a');
     await store.flush();

@@ -247,9 +247,10 @@ describe('several conversations at once', () => {
       assert.equal(window.screen.draft, 'three');
       await window.say('three, edited');
       assert.deepEqual(
-        [spoken(), window.status.title],
-        [['a heron', 'Reply 1.', 'three, edited'], 'three, edited'],
+        [spoken().slice(1), window.status.title],
+        [['Reply 1.', 'three, edited'], 'three, edited'],
       );
+      assert.match(spoken()[0], /^\[Use recall.*\na heron$/);
       const fork = window.session.id;
       const linked = () => window.screen.items.find(({ link }) => link).link.conversation;
       await window.do({ type: 'open-conversation', id: linked() });

@@ -38,7 +38,7 @@ export async function selectModel(
   });
   if (!listings) return;
   const [first] = listings;
-  if (!first) return connect(connections, owner, dialogs);
+  if (!first) return void (await connect(connections, owner, dialogs));
   if (first.failure && listings.length === 1)
     return dialogs.showError(`The models could not be listed. ${describeFailure(first.failure)}`);
 

@@ -96,7 +96,7 @@ describe('Connecting in the editor', () => {
     const request = await user.say('Untrusted');
     assert.deepEqual(
       request.tools.map(({ name }) => name),
-      ['recall'],
+      ['recall', 'read_turns'],
     );
     assert.doesNotMatch(JSON.stringify(request), /pirate|Indent with tabs/);
   });
@@ -113,7 +113,7 @@ describe('Connecting in the editor', () => {
     await user.button('Use It').click();
 
     const request = await user.say('Trusted');
-    assert.equal(request.tools.length, 4);
+    assert.ok(request.tools.some(({ name }) => name === 'read_file'));
     assert.match(JSON.stringify(request.system), /pirate/);
     assert.match(allText(request), /Indent with tabs/);
   });

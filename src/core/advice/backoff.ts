@@ -1,5 +1,6 @@
 /** What a conversation's past cards, and the answers to them, allow now. */
-import type { Conversation, AdviceEvent, Progress } from '../conversation/conversation';
+import type { AdviceEvent, Conversation } from '../conversation/conversation';
+import type { Progress } from '../conversation/progress';
 import type { EntryOf } from '../conversation/entries';
 
 const FIRST_GAP = 2;

@@ -3,25 +3,23 @@
  * at any length. Any list of entries is accepted: what refers to a lost entry is kept where it can be.
  */
 import { addEditEntry } from '../edits/proposals';
-import { excerpt } from '../text';
 import type { Entry, EntryOf, KnownEntry } from './entries';
 import {
   awaitsTools,
   type Exchange,
   hasEnded,
-  hasFailed,
-  isFinished,
-  isInContext,
   newExchange,
-  receivedText,
   replyText,
   type Round,
   standingRounds,
   tagsOf,
 } from './exchange';
 import { masked } from './masked';
+import { type Progress, ProgressCounter } from './progress';
 import { forbidsWriting, isPartlyRead } from './read-entry';
 import { Reach, type Source } from './reach';
+import { keepCutShort, roundOf, roundOfBriefRequest, startRound } from './rounds';
+import { automaticTitle } from './title';
 
 export type TimelineItem =
   | Exchange
@@ -38,21 +36,12 @@ export type TimelineItem =
       | 'note'
     >;
 
-/** How far the conversation had come. A handoff and its carried pins do not count. */
-export interface Progress {
-  /** Finished exchanges, without those asked alone. */
-  readonly exchanges: number;
-  /** Characters of those exchanges' messages, attached text and replies. */
-  readonly characters: number;
-}
-
 /** An entry that restart advice depends on, with the progress just before it. */
 export interface AdviceEvent extends Progress {
   readonly entry: EntryOf<'message' | 'trim' | 'milestone' | 'tests-failed' | 'suggestion' | 'answer'>;
 }
 
 const LOST_MESSAGE = '[This message could not be read.]';
-const TITLE_LENGTH = 60;
 /** How far two clocks may differ before one of them counts as wrong. */
 export const CLOCK_SLACK_MS = 600_000;
 
@@ -101,7 +90,7 @@ export class Conversation {
 
   private readonly entriesById = new Map<string, Entry>();
   private readonly exchangesById = new Map<string, Exchange>();
-  private readonly counted = new Map<Exchange, number>();
+  private readonly counter = new ProgressCounter();
   private readonly cancelled = new Set<string>();
   private chosenTitle = '';
 
@@ -111,24 +100,7 @@ export class Conversation {
 
   /** The user's name for it, else the model's, else the start of its own first message. It may be empty. */
   get title(): string {
-    const own = this.exchanges[this.forkedFrom?.exchanges ?? 0];
-    const first = own?.message ?? this.queue[0] ?? this.exchanges[0]?.message;
-    const opening =
-      first?.text.trim() || first?.attachments[0]?.name || withoutHeadings(this.handoff?.text ?? '');
-    return this.chosenTitle || excerpt(this.modelsTitle ?? opening, TITLE_LENGTH);
-  }
-
-  /** The first one stands. A conversation that was moved here begins with the tag of its topic. */
-  private get modelsTitle(): string | undefined {
-    const copied = this.forkedFrom?.exchanges ?? 0;
-    for (const exchange of this.tagged) {
-      if (exchange.turn <= copied || !isInContext(exchange)) continue;
-      const tags = tagsOf(exchange);
-      const topic = exchange.turn === 1 ? tags.find(({ kind }) => kind === 'topic') : undefined;
-      const tag = tags.find(({ kind }) => kind === 'title') ?? topic;
-      if (tag) return tag.words;
-    }
-    return undefined;
+    return this.chosenTitle || automaticTitle(this);
   }
 
   /** It has nothing to show. A draft or a choice of model does not count. */
@@ -265,17 +237,17 @@ export class Conversation {
       case 'drop-images':
         break;
       case 'reply':
-        this.startRound(exchange, entry);
+        startRound(exchange, entry, this.thinkingEra);
         break;
       case 'fragment': {
-        const { partial, end } = this.roundOf(exchange, entry);
+        const { partial, end } = roundOf(exchange, entry, this.thinkingEra);
         const last = partial.at(-1);
         if (last?.kind === entry.kind) last.text += entry.text;
         else if (!end) partial.push({ kind: entry.kind, text: entry.text });
         break;
       }
       case 'reply-end': {
-        const round = this.roundOf(exchange, entry);
+        const round = roundOf(exchange, entry, this.thinkingEra);
         round.end = masked(entry);
         round.partial = [];
         if (entry.usage) this.billed.push(round);
@@ -284,7 +256,7 @@ export class Conversation {
         break;
       }
       case 'tool-results':
-        this.roundOf(exchange, entry).results = masked(entry).results;
+        roundOf(exchange, entry, this.thinkingEra).results = masked(entry).results;
         for (const { quotes = [] } of entry.results) this.reach.addQuotes(quotes, entry.at);
         break;
       case 'recalled':
@@ -344,68 +316,9 @@ export class Conversation {
     if (index >= 0) this.queue.splice(index, 1);
   }
 
-  /** A retry takes the place of the round that failed, so that the history holds the answer once. */
-  private startRound(exchange: Exchange, start: EntryOf<'reply'>): Round {
-    const round: Round = { start, partial: [], thinkingEra: this.thinkingEra };
-    if (hasFailed(exchange.rounds.at(-1))) exchange.rounds.pop();
-    exchange.rounds.push(round);
-    return round;
-  }
-
-  private roundOf(exchange: Exchange, { reply, at }: { reply: string; at: number }): Round {
-    return (
-      exchange.rounds.findLast((round) => round.start.id === reply) ??
-      this.startRound(exchange, {
-        type: 'reply',
-        id: reply,
-        at,
-        message: exchange.id,
-        model: '',
-        prefix: '',
-        bytes: 0,
-      })
-    );
-  }
-
   private recount(exchange: Exchange): void {
     if (tagsOf(exchange).length > 0) this.tagged.add(exchange);
     else this.tagged.delete(exchange);
-    const before = this.counted.get(exchange);
-    const now = isFinished(exchange) && !exchange.message.alone ? charactersOf(exchange) : undefined;
-    if (now === undefined) this.counted.delete(exchange);
-    else this.counted.set(exchange, now);
-    const characters = this.progress.characters - (before ?? 0) + (now ?? 0);
-    this.progress = { exchanges: this.counted.size, characters };
+    this.progress = this.counter.recount(exchange);
   }
-}
-
-function keepCutShort(exchange: Exchange, ended: Round): void {
-  if (!exchange.cutShort && !hasFailed(ended)) return;
-  const { length } = receivedText([ended]);
-  if (!hasFailed(ended)) {
-    if (length > 0 || isFinished(exchange)) exchange.cutShort = undefined;
-  } else if (length > receivedText(exchange.cutShort ? [exchange.cutShort] : []).length) {
-    exchange.cutShort = ended;
-  }
-}
-
-function roundOfBriefRequest({ usage, ...request }: EntryOf<'brief-request'>): Round {
-  const { id, at } = request;
-  const outcome = { kind: 'done', stop: 'end_turn' } as const;
-  return {
-    start: { ...request, type: 'reply', message: id, prefix: '', bytes: 0 },
-    end: { type: 'reply-end', id, at, message: id, reply: id, outcome, blocks: [], usage },
-    partial: [],
-    thinkingEra: 0,
-  };
-}
-
-function withoutHeadings(brief: string): string {
-  return brief.replace(/^(?:#.*|[-*] )/gm, '');
-}
-
-function charactersOf(exchange: Exchange): number {
-  const { text, attachments } = exchange.message;
-  const attached = attachments.reduce((sum, each) => sum + (each.kind === 'text' ? each.text.length : 0), 0);
-  return text.length + attached + replyText(exchange).length;
 }

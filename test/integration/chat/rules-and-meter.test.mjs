@@ -190,7 +190,7 @@ for (const [seed, tokensPerByte] of [0.2, 0.3, 0.45, 0.7, 1].entries()) {
           }
         }
         assert.ok(trims(window).length > 0);
-      }).timeout(20_000);
+      });
     }
   });
 }

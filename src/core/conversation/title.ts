@@ -1,0 +1,32 @@
+/** The title of a conversation that the user has not named. */
+import { excerpt } from '../text';
+import type { Conversation } from './conversation';
+import { isInContext, tagsOf } from './exchange';
+
+const TITLE_LENGTH = 60;
+
+export function automaticTitle(conversation: Conversation): string {
+  return excerpt(modelsTitle(conversation) ?? opening(conversation), TITLE_LENGTH);
+}
+
+/** The first one stands. A conversation that was moved here begins with the tag of its topic. */
+function modelsTitle({ tagged, forkedFrom }: Conversation): string | undefined {
+  const copied = forkedFrom?.exchanges ?? 0;
+  for (const exchange of tagged) {
+    if (exchange.turn <= copied || !isInContext(exchange)) continue;
+    const tags = tagsOf(exchange);
+    const topic = exchange.turn === 1 ? tags.find(({ kind }) => kind === 'topic') : undefined;
+    const tag = tags.find(({ kind }) => kind === 'title') ?? topic;
+    if (tag) return tag.words;
+  }
+  return undefined;
+}
+
+function opening({ exchanges, forkedFrom, queue, handoff }: Conversation): string {
+  const first = exchanges[forkedFrom?.exchanges ?? 0]?.message ?? queue[0] ?? exchanges[0]?.message;
+  return first?.text.trim() || first?.attachments[0]?.name || withoutHeadings(handoff?.text ?? '');
+}
+
+function withoutHeadings(brief: string): string {
+  return brief.replace(/^(?:#.*|[-*] )/gm, '');
+}

@@ -1,9 +1,9 @@
 /** What the user does with one conversation's edits: review, apply, discard, and undo in the editor. */
 import type { EditState } from '../../core/conversation/entries';
 import { replyText, standingRounds } from '../../core/conversation/exchange';
-import { readBlock } from '../../core/edits/block';
-import { blockKey } from '../../core/edits/block-key';
-import { fencesIn } from '../../core/edits/fences';
+import { readBlock } from '../../core/edits/blocks/block';
+import { blockKey } from '../../core/edits/blocks/block-key';
+import { fencesIn } from '../../core/edits/blocks/fences';
 import { diffLines } from '../../core/edits/line-diff';
 import { splitLines } from '../../core/edits/lines';
 import { placeEdits } from '../../core/edits/place';

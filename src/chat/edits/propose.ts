@@ -1,11 +1,11 @@
 /** Turns a reply's `propose_edit` calls and fenced blocks into `edit` entries. Nothing here writes a file. */
 import type { EntryOf, ToolCall, ToolResult, Unstamped } from '../../core/conversation/entries';
 import { type Exchange, hasFailed, receivedText } from '../../core/conversation/exchange';
-import { type Block, readBlock } from '../../core/edits/block';
+import { type Block, readBlock } from '../../core/edits/blocks/block';
 import type { Edit } from '../../core/edits/edit';
-import { blockKey } from '../../core/edits/block-key';
-import { fencesIn } from '../../core/edits/fences';
-import { editForFileBlock } from '../../core/edits/file-block';
+import { blockKey } from '../../core/edits/blocks/block-key';
+import { fencesIn } from '../../core/edits/blocks/fences';
+import { editForFileBlock } from '../../core/edits/blocks/file-block';
 import { placeEdits } from '../../core/edits/place';
 import { type Proposal, standingProposals } from '../../core/edits/proposals';
 import type { Refusal } from '../../core/edits/refusal';

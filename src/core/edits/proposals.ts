@@ -1,9 +1,9 @@
 /** A reply's edits with what has become of each, as the entries make them. */
 import type { EditState, EntryOf } from '../conversation/entries';
 import { type Exchange, replyText, standingRounds } from '../conversation/exchange';
-import { readBlock } from './block';
-import { blockKey } from './block-key';
-import { fencesIn } from './fences';
+import { readBlock } from './blocks/block';
+import { blockKey } from './blocks/block-key';
+import { fencesIn } from './blocks/fences';
 
 export interface Proposal {
   readonly entry: EntryOf<'edit'>;

@@ -1,7 +1,7 @@
 /** A plain message's content, in the few forms that Cairn stores. What has no such form becomes text. */
 import type { Attachment, Block, ToolCall } from '../conversation/entries';
 import { formatCount, isBlank } from '../text';
-import { readImage } from './image';
+import { readImage } from './files/image';
 import { isList, isObject, type JsonObject, MAX_DEPTH, stringOf } from './json-values';
 import { quoted, type Repair, type Report } from './report';
 

@@ -1,6 +1,6 @@
 /** The parts of a message in the form of Anthropic's or OpenAI's API, which most tools store. */
 import type { Attachment } from '../conversation/entries';
-import { readImage } from './image';
+import { readImage } from './files/image';
 import { isObject, type JsonObject, listOf, objectOf, stringAt, stringOf } from './json-values';
 import type { Report } from './report';
 import type { Transcript } from './transcript';

@@ -1,19 +1,19 @@
 /** Reading a file of conversations, whose format is known by its content. */
 import type { TransferRecord } from '../export/record';
 import type { Note } from '../notes';
-import { chunksOf, decode, decodeStart, forEachLine, refuseBinary } from './decode';
-import { forEachRecord, parseValues, sampleRecords } from './json-parser';
+import { chunksOf, decode, decodeStart, forEachLine, refuseBinary } from './files/decode';
+import { forEachRecord, parseValues, sampleRecords } from './files/json-parser';
 import { MAX_IMPORT_BYTES, TOO_LARGE } from './limits';
-import { markSecrets } from './mark-secrets';
+import { markSecrets } from './entries/mark-secrets';
 import { type ImportOptions, quoted, Report, type Steps, Unreadable, type Work } from './report';
 import type { Sample, Source } from './source';
 import { isExport, isMarkdownExport, readExport, readNotes } from './sources/cairn-export';
 import { SOURCES } from './sources/list';
 import { isPlainList, readPlainLists } from './sources/plain-lists';
 import { type ImportSummary, summarise } from './summary';
-import { transcriptRecord } from './transcript-entries';
+import { transcriptRecord } from './entries/transcript-entries';
 import { withPlainNames } from './turns';
-import { isZip, type ZipMember, zipMembers } from './zip';
+import { isZip, type ZipMember, zipMembers } from './files/zip';
 
 /** `changes` and `problem` are whole sentences for the user. `conversations` describes `records`, in order. */
 export type ImportResult =

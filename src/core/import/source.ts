@@ -1,5 +1,5 @@
 /** What Cairn has to know of another tool: how its files look, how to read them, and where they are. */
-import type { RecordOptions } from './json-parser';
+import type { RecordOptions } from './files/json-parser';
 import type { JsonObject } from './json-values';
 import type { Report, Steps } from './report';
 import type { Transcript } from './transcript';

@@ -1,7 +1,7 @@
 /** A conversation's row in the checklist of an import. */
 import { excerpt } from '../text';
 import type { TransferRecord } from '../export/record';
-import { OPENING_MESSAGE } from './entry-writer';
+import { OPENING_MESSAGE } from './entries/entry-writer';
 import type { Steps } from './report';
 
 export interface ImportSummary {

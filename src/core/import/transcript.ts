@@ -2,10 +2,10 @@
 import type { Attachment, Block, ToolCall } from '../conversation/entries';
 import { isBlank } from '../text';
 import { toolCall } from './content';
-import { OPENING_MESSAGE } from './entry-writer';
+import { OPENING_MESSAGE } from './entries/entry-writer';
 import { stringOf } from './json-values';
 import type { Report } from './report';
-import { validToolName } from './tool-calls';
+import { validToolName } from './entries/tool-calls';
 import { parseArguments } from './turns';
 
 export interface TranscriptRound {

@@ -2,7 +2,7 @@
 import { useComputed } from '@preact/signals';
 import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { blockKey } from '../../core/edits/block-key';
+import { blockKey } from '../../core/edits/blocks/block-key';
 import { shellFamilyOf } from '../../core/terminal/shells';
 import { Toolbar, type IconAction } from '../controls/buttons';
 import { useCopyAction } from '../controls/copy-action';

@@ -2,7 +2,7 @@
 import { open, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { ChatFile, SearchRoots } from '../../chat/ports/importer';
-import { chunksOf, decodeStart } from '../../core/import/decode';
+import { chunksOf, decodeStart } from '../../core/import/files/decode';
 import { parsed } from '../../core/import/json-values';
 import type { Place, Tie } from '../../core/import/source';
 import { SOURCES } from '../../core/import/sources/list';

@@ -1,5 +1,5 @@
 /** The ways in which a model might write a commit's change. Each gives the file, the edits and the right result. */
-import { readBlock } from '../../../src/core/edits/block.ts';
+import { readBlock } from '../../../src/core/edits/blocks/block.ts';
 
 const crlf = (text) => text.replaceAll('\n', '\r\n');
 const indentOf = (line) => /^[ \t]*/.exec(line)[0];

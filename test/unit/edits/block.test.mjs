@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { readBlock } from '../../../src/core/edits/block.ts';
-import { editForFileBlock } from '../../../src/core/edits/file-block.ts';
+import { readBlock } from '../../../src/core/edits/blocks/block.ts';
+import { editForFileBlock } from '../../../src/core/edits/blocks/file-block.ts';
 import { place } from './placing.mjs';
 
 /** The files after the block is applied, or the reason for refusing it. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { readBlock } from '../../../src/core/edits/block.ts';
+import { readBlock } from '../../../src/core/edits/blocks/block.ts';
 import { diffLines } from '../../../src/core/edits/line-diff.ts';
 import { stateOfChange, traceChange } from '../../../src/core/edits/trace.ts';
 import { place } from './placing.mjs';

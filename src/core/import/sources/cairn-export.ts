@@ -6,7 +6,7 @@ import { verbatimLines } from '../../export/verbatim-lines';
 import { type Note, noteSchema } from '../../notes';
 import { excerpt } from '../../text';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../../export/record';
-import { EntryRepairs } from '../entry-repairs';
+import { EntryRepairs } from '../entries/entry-repairs';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
 import { type ImportOptions, quoted, type Report, Unreadable, type Work } from '../report';
 

@@ -3,7 +3,7 @@ import { formatCount } from '../../text';
 import type { TransferRecord } from '../../export/record';
 import { otherFields, readContent } from '../content';
 import { drained } from '../drained';
-import { EntryWriter } from '../entry-writer';
+import { EntryWriter } from '../entries/entry-writer';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
 import { type ImportOptions, Report, Unreadable, type Work } from '../report';
 import { readTurn, type Turn, withPlainNames } from '../turns';

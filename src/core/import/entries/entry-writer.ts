@@ -7,11 +7,11 @@ import type {
   ToolCall,
   ToolResult,
   Unstamped,
-} from '../conversation/entries';
-import { attachmentsOf, type Piece, type ResultPiece, textOf } from './content';
-import type { Report } from './report';
+} from '../../conversation/entries';
+import { attachmentsOf, type Piece, type ResultPiece, textOf } from '../content';
+import type { Report } from '../report';
 import { ToolCalls, WaitingCalls } from './tool-calls';
-import type { Turn } from './turns';
+import type { Turn } from '../turns';
 
 /** A reply that later turns may still add to or answer. */
 interface OpenRound {

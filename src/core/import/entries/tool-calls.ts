@@ -1,6 +1,6 @@
 /** Gives the tool calls of one conversation the ids and names that the API takes. */
-import type { ToolCall } from '../conversation/entries';
-import { quoted, type Report } from './report';
+import type { ToolCall } from '../../conversation/entries';
+import { quoted, type Report } from '../report';
 
 const VALID_ID = /^[\w-]{1,64}$/;
 

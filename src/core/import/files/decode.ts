@@ -1,5 +1,5 @@
 /** From a file's bytes to its text, a chunk at a time, so that the whole text is never in memory. */
-import { type Steps, Unreadable } from './report';
+import { type Steps, Unreadable } from '../report';
 
 type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 

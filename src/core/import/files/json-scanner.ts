@@ -1,6 +1,6 @@
 /** The tokens of JSON, read through a small window that moves over the text. */
 import { describePlace, Position } from './decode';
-import { type Repair, type Report, type Steps, Unreadable } from './report';
+import { type Repair, type Report, type Steps, Unreadable } from '../report';
 
 /** No token but a string is longer. */
 const LOOKAHEAD = 1 << 14;

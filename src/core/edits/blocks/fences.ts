@@ -1,5 +1,5 @@
 /** The fenced blocks of a reply, also inside lists and quotes. One that was cut off before its end is no block. */
-import { splitLines } from './lines';
+import { splitLines } from '../lines';
 
 export interface Fence {
   /** What follows the opening fence. */

@@ -1,9 +1,9 @@
 /** Telling what a reply's fenced block is: a diff, the code of a file that it names, shell commands or other code. */
-import { shellFamilyOf } from '../terminal/shells';
-import type { Edit } from './edit';
-import { filledLines, splitLines, withoutBlankEdges } from './lines';
-import { findOmission } from './omission';
-import { type Refusal, refuse } from './refusal';
+import { shellFamilyOf } from '../../terminal/shells';
+import type { Edit } from '../edit';
+import { filledLines, splitLines, withoutBlankEdges } from '../lines';
+import { findOmission } from '../omission';
+import { type Refusal, refuse } from '../refusal';
 import { looksLikeDiff, readDiff } from './unified-diff';
 
 export type Block =

@@ -2,13 +2,13 @@
  * A transcript as entries whose ids stay the same when the tool's file grows. The id of a reply's end, and of
  * its results, includes their size: a reply that has grown gets a new end, which takes the place of the old.
  */
-import type { Block, Entry, ToolResult, Unstamped } from '../conversation/entries';
-import { excerpt } from '../text';
-import type { TransferRecord } from '../export/record';
-import { drained } from './drained';
+import type { Block, Entry, ToolResult, Unstamped } from '../../conversation/entries';
+import { excerpt } from '../../text';
+import type { TransferRecord } from '../../export/record';
+import { drained } from '../drained';
 import { joined, NO_RESULT, OPENING_MESSAGE, outcomeAfter, stamped } from './entry-writer';
-import type { ImportOptions, Steps } from './report';
-import type { Transcript, TranscriptRound } from './transcript';
+import type { ImportOptions, Steps } from '../report';
+import type { Transcript, TranscriptRound } from '../transcript';
 
 const MAX_TITLE_LENGTH = 200;
 /** Enough of a message to tell it from others. Those that start alike are numbered. */

@@ -1,9 +1,9 @@
 /** Mends what the schema allows and the API would refuse, in an export that was edited or damaged. */
-import type { Attachment, Entry, EntryOf } from '../conversation/entries';
-import { isBlank } from '../text';
-import { notImported } from './content';
-import { readImage } from './image';
-import type { Report } from './report';
+import type { Attachment, Entry, EntryOf } from '../../conversation/entries';
+import { isBlank } from '../../text';
+import { notImported } from '../content';
+import { readImage } from '../files/image';
+import type { Report } from '../report';
 import { ToolCalls, WaitingCalls } from './tool-calls';
 
 const EMPTY_MESSAGE = '[This message is empty.]';

@@ -4,7 +4,7 @@
  */
 import { Inflate } from 'fflate';
 import { chunksOf } from './decode';
-import { quoted, type Steps, Unreadable } from './report';
+import { quoted, type Steps, Unreadable } from '../report';
 
 export interface ZipMember {
   name: string;

@@ -1,8 +1,8 @@
 /** Reading a unified diff as edits. Its line numbers and counts are often wrong, so only its lines are believed. */
-import { isBlank } from '../text';
-import type { Edit } from './edit';
-import { withoutByteOrderMark } from './lines';
-import { type Refusal, refuse } from './refusal';
+import { isBlank } from '../../text';
+import type { Edit } from '../edit';
+import { withoutByteOrderMark } from '../lines';
+import { type Refusal, refuse } from '../refusal';
 
 interface Section {
   /** `undefined` where the diff names none. */

@@ -1,8 +1,8 @@
 /** Nobody has checked imported text for secrets. This notes in each entry where they are. */
-import type { Entry } from '../conversation/entries';
-import { mapTexts, type SecretPlace, type Spoken } from '../conversation/masked';
-import { findSecrets, maskSecrets } from '../secrets/secrets';
-import type { Steps } from './report';
+import type { Entry } from '../../conversation/entries';
+import { mapTexts, type SecretPlace, type Spoken } from '../../conversation/masked';
+import { findSecrets, maskSecrets } from '../../secrets/secrets';
+import type { Steps } from '../report';
 
 /** A long text is read a window at a time. The overlap holds the longest private key. */
 const WINDOW = 64_000;

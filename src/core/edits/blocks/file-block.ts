@@ -2,12 +2,12 @@
  * Turning a block that names its file into an edit. A block does not say what it replaces, so both of its ends
  * must be found in the file, and every line between them must be kept or rewritten.
  */
-import { isBlank } from '../text';
-import { draftOf } from './draft';
-import type { Edit } from './edit';
-import { diffLines } from './line-diff';
-import { filledLines, indentOf, splitLines } from './lines';
-import { type Problem, type Refusal, refuse } from './refusal';
+import { isBlank } from '../../text';
+import { draftOf } from '../draft';
+import type { Edit } from '../edit';
+import { diffLines } from '../line-diff';
+import { filledLines, indentOf, splitLines } from '../lines';
+import { type Problem, type Refusal, refuse } from '../refusal';
 
 /** A line that goes on with what an earlier line of the same depth began. */
 const CONTINUES = /^\s*(?:[)\]}{]|<\/|(?:end|fi|done|esac|else|elif|except|finally)\b)/;

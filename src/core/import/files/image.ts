@@ -1,5 +1,5 @@
 /** An imported image's real type and size, from its own header. */
-import type { ImageAttachment } from '../conversation/entries';
+import type { ImageAttachment } from '../../conversation/entries';
 
 type Header = Pick<ImageAttachment, 'mediaType' | 'width' | 'height'>;
 

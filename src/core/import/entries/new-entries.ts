@@ -1,8 +1,8 @@
 /** What importing a conversation again adds to the one that is stored. */
-import type { Conversation } from '../conversation/conversation';
-import type { Entry } from '../conversation/entries';
-import type { TransferRecord } from '../export/record';
-import type { Steps } from './report';
+import type { Conversation } from '../../conversation/conversation';
+import type { Entry } from '../../conversation/entries';
+import type { TransferRecord } from '../../export/record';
+import type { Steps } from '../report';
 import { sizeOfBlocks, sizeOfResults } from './transcript-entries';
 
 const ENTRIES_PER_STEP = 4000;

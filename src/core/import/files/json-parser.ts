@@ -2,11 +2,11 @@
  * Reads JSON and JSON Lines alike, as a run of values. `JSON.parse` will not do for a whole file: it cannot
  * pause, limit depth, name a line in every runtime, or notice a repeated key, which would lose text.
  */
-import { formatCount } from '../text';
+import { formatCount } from '../../text';
 import { describePlace } from './decode';
 import { InvalidJson, Scanner } from './json-scanner';
-import { isList, isObject, type JsonObject, MAX_DEPTH, objectOf, type TopValue } from './json-values';
-import { quoted, Report, type Steps, Unreadable } from './report';
+import { isList, isObject, type JsonObject, MAX_DEPTH, objectOf, type TopValue } from '../json-values';
+import { quoted, Report, type Steps, Unreadable } from '../report';
 
 interface Rules {
   maxDepth: number;

@@ -72,7 +72,7 @@ describe('History in the editor', () => {
     await window.notification('Imported 1 conversation.');
     await user.log.getByText('Sat 1 Mar 2025').waitFor();
     await user.importFrom(fixture('copilot-export.json'));
-    await user.question('café').waitFor({ state: 'detached' });
+    await user.question('Cap the cache at 750.').waitFor();
 
     await window.command('Cairn: Browse History');
     const rows = user.panel.getByRole('list', { name: 'Conversations' }).getByRole('listitem');

@@ -182,7 +182,7 @@ export class Conversation {
         this.timeline.push(entry);
         break;
       case 'message':
-        this.queue.push(entry);
+        this.receive(entry);
         // A time far ahead of a later message came from a wrong clock.
         if (entry.at > this.activeAt || this.activeAt - entry.at > CLOCK_SLACK_MS) this.activeAt = entry.at;
         this.adviceEvents.push({ entry, ...this.progress });
@@ -290,6 +290,19 @@ export class Conversation {
         else this.untoldApplied.delete(exchange.id);
         break;
     }
+  }
+
+  /**
+   * A second import can bring a message after its reply or its cancel. In the queue, nothing would ever take
+   * it out again, and it would be sent without end.
+   */
+  private receive(message: EntryOf<'message'>): void {
+    const begun = this.exchange(message.id);
+    if (begun) {
+      begun.message = message;
+      begun.revision++;
+      this.recount(begun);
+    } else if (!this.cancelled.has(message.id)) this.queue.push(message);
   }
 
   /** Begins the exchange that `entry` belongs to, even if its `sent` or its message was lost. */

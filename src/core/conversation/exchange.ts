@@ -21,7 +21,7 @@ export interface Exchange {
   readonly id: string;
   /** Its place among the conversation's exchanges, from 1. */
   readonly turn: number;
-  readonly message: EntryOf<'message'>;
+  message: EntryOf<'message'>;
   readonly sent: Pick<EntryOf<'sent'>, 'date' | 'applied' | 'edits'>;
   rounds: Round[];
   /** What Cairn looked up for it, for a model without tools. */

@@ -106,6 +106,20 @@ describe('an export that was edited by hand', () => {
     assert.equal(window.conversation.exchanges.length, 0);
   });
 
+  it('does not queue a message that stands after its reply or its cancel', async () => {
+    const history = new History();
+    history.exchange('Answered', 'Yes');
+    history.add({ type: 'cancel', message: history.add({ type: 'message', text: 'No', attachments: [] }) });
+    const messagesLast = history.entries.toSorted((a, b) => (a.type === 'message') - (b.type === 'message'));
+    const window = await scene.open();
+    await importAndSend(window, messagesLast);
+    assert.equal(scene.api.requests.length, 1);
+    assert.deepEqual(
+      window.conversation.exchanges.map(({ message }) => message.text),
+      ['Answered', 'Go on'],
+    );
+  });
+
   it('is refused or gives a valid request, whatever was changed or removed', async () => {
     const window = await scene.open();
     const untrimmed = SOUND.filter(({ type }) => type !== 'drop-images' && type !== 'trim');

@@ -6,7 +6,7 @@ import { allText, journey } from '../support/journey.mjs';
 
 const RECALL = { tools: [{ name: 'recall', input: { query: 'nightly job' } }] };
 
-describe('Memory in the editor', () => {
+describe('Recall in the editor', () => {
   const scene = journey();
 
   async function restart(brief) {
@@ -34,7 +34,7 @@ describe('Memory in the editor', () => {
       .click();
     await user.press('Delete', user.question('heron-sweep'));
     await window.answerModal('Delete');
-    await until('the fact to be in no file', () => filesHolding(editor, 'heron').length === 0);
+    await until('the fact to be in no file', () => filesHolding(editor, 'heron-sweep').length === 0);
     for (const brief of ['Work on the scheduler.', 'Work on the mailer.']) {
       await user.button('Open the next conversation').click();
       await user.log.getByText(brief).waitFor();

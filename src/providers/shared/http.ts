@@ -1,11 +1,12 @@
 /** Sends requests to one server, and never follows it elsewhere. */
 import type { Answer, ServerAccess } from '../../chat/ports/model-server';
 import type { Failure } from '../../core/failure';
-import { isLoopback } from '../../core/server-address';
 import { connectionFailure, FailureError, ServerError, toFailure } from './failures';
 import { parseJson } from './json';
 import { patientFetch } from './patient-fetch';
 
+/** Only here can a request do without the editor's `fetch`, which applies the user's proxy. */
+const NEVER_PROXIED = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?\//;
 const HEADER_TEXT = /^[\x20-\x7e]+$/;
 const QUESTION_TIMEOUT_MS = 10_000;
 
@@ -24,8 +25,7 @@ export function checkedKey(key: string): string {
 
 export async function send(address: string, init: RequestInit): Promise<Response> {
   try {
-    if (init.method === 'POST' && address.startsWith('http:') && isLoopback(address))
-      return await patientFetch(address, init);
+    if (init.method === 'POST' && NEVER_PROXIED.test(address)) return await patientFetch(address, init);
     // Looked up on each call: VS Code replaces the global to apply its proxy and certificate settings.
     return await globalThis.fetch(address, { ...init, redirect: 'manual' });
   } catch (error) {

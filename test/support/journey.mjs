@@ -108,7 +108,8 @@ export class PanelUser {
   async startAfresh() {
     // A key takes the focus out of the box, as a click does not. Its return shows that the command has run.
     await this.window.sideBar.getByRole('button', { name: 'New Conversation' }).press('Enter');
-    await this.panel.getByRole('heading', { name: 'Chat beside your code' }).waitFor();
+    // The second is the first release's.
+    await this.panel.getByRole('heading', { name: /^Chat (beside your code|with Claude)$/ }).waitFor();
     await this.boxHasFocus();
   }
 }

@@ -30,6 +30,8 @@ interface TrimInputs {
 const RULE_SHARE = 0.2;
 /** The share of a refused request, or of the limit that the server named, that is tried next. */
 const AFTER_REFUSAL = 0.8;
+/** The same share, where the first would leave the user's rules no room. */
+const AFTER_REFUSAL_FOR_RULES = 0.98;
 /** Trim Context Now is asked for to make a difference. */
 const ON_DEMAND = 0.5;
 
@@ -104,6 +106,8 @@ export function decideTrim({
   const impossible = { kind: fits ? 'none' : 'impossible' } as const;
   if (room(budget) < 0) return impossible;
   let cut = hasGrown && !demand && fitsWhole() ? NO_CUT : cutWithin(limit);
+  if (cut.kind === 'cut' && cut.crowded && limit < budget)
+    cut = cutWithin(Math.min(budget, (limit / AFTER_REFUSAL) * AFTER_REFUSAL_FOR_RULES));
   // A ceiling is a guess. It never stands between the user and a request that is within the budget.
   if (cut.kind === 'pins-too-large' && limit < budget) cut = cutWithin(budget);
   if (cut.kind === 'pins-too-large') return impossible;

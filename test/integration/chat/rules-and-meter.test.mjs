@@ -7,6 +7,8 @@ import { codeBlock, randomSource } from '../../bench/memory/planted.mjs';
 import { chatScene, filler } from '../../support/chat-scene.mjs';
 
 const RULES = ['Never add a dependency to the importer.', 'All dates must be day-first.'];
+/** The system prompt, the tools, and a trim's note with both rules. Less room than this cannot hold the rules. */
+const SETUP_AND_NOTE_BYTES = 3900;
 const budgetOf = (tokens) => ({
   'context.maxTokens': tokens,
   'restart.exchanges': 0,
@@ -154,7 +156,7 @@ for (const [seed, tokensPerByte] of [0.2, 0.3, 0.45, 0.7, 1].entries()) {
   describe(`uneven exchanges at ${tokensPerByte} tokens a byte`, () => {
     const scene = chatScene({ tokensPerByte });
 
-    const smallest = tokensPerByte > 0.5 ? 3000 : 2000;
+    const smallest = Math.max(2000, Math.round((SETUP_AND_NOTE_BYTES + 400) * tokensPerByte));
     for (const [budget, hasBase64] of [
       [smallest, false],
       [20_000, false],
@@ -176,7 +178,7 @@ for (const [seed, tokensPerByte] of [0.2, 0.3, 0.45, 0.7, 1].entries()) {
           const isRefused = turn > 3 && random.below(8) === 0;
           if (isRefused) scene.api.script({ status: 400, message: 'prompt is too long' });
           scene.api.script(text(budget / tokensPerByte));
-          const message = text((budget / tokensPerByte - 2600) * 0.7);
+          const message = text((budget / tokensPerByte - SETUP_AND_NOTE_BYTES) * 0.7);
           const shown = await type(window, message);
           const before = scene.api.requests.length;
           await window.say(message);

@@ -106,11 +106,11 @@ describe('the chat in a workspace', () => {
   it('takes in the instructions when the first message could not leave', async () => {
     write('AGENTS.md', 'Use tabs.');
     const window = await scene.open();
-    const { connection } = window.chat;
-    mock.method(connection, 'server', async () => undefined);
+    const { inputs } = window.session;
+    mock.method(inputs, 'server', async () => undefined);
     await window.say('one');
     assert.match(window.status.alert.text, /not connected/);
-    connection.server.mock.restore();
+    inputs.server.mock.restore();
     await window.say('two');
     assert.match(turnsOf(scene.sent)[0][1], /Use tabs.*one\ntwo$/s);
   });

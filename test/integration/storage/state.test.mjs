@@ -24,7 +24,7 @@ describe('workspaceState and the index', () => {
     first.store.setDraft('b', { text: 'other', attachments: [image('x')] }, { memoryOnly: false });
     await until(() => first.memento.json.includes('half a'));
     const { store } = disk.window({ state: first.memento.json });
-    assert.deepEqual(store.cachedTail(), { id: 'a', entries });
+    assert.deepEqual(store.cachedTail(), { id: 'a', title: 'hello', entries });
     assert.equal(await store.currentId(), 'a');
     assert.deepEqual(store.draft('a'), { text: 'half a', attachments: [], handoff: 'brief' });
     assert.deepEqual(store.draft('b'), { text: 'other', attachments: [image('x')] });

@@ -79,7 +79,8 @@ export const STATES = {
 
   async 'thinking and tools'(panel) {
     await panel.open({ list: [exchange(1, 'Find the importer.', streaming(TOOLS))], busy: true });
-    await panel.page.getByText('Thinking').click();
+    await panel.page.locator('.steps summary').first().click();
+    await panel.page.getByText('Thinking', { exact: true }).click();
     await panel.page.getByText('search_workspace').click();
   },
 
@@ -170,6 +171,76 @@ export const STATES = {
       list: [...chat, { kind: 'marker', id: 'm1', icon: 'commit', text: 'Add CSV import' }],
       card: CARD,
     }),
+
+  recap: (panel) =>
+    panel.open({
+      list: chat,
+      card: {
+        reason: 'You were away for 3 days',
+        recap: {
+          goal: ['A CSV importer'],
+          done: ['Quoted fields'],
+          open: ['Empty fields'],
+          cost: 'About $0.12',
+        },
+      },
+    }),
+
+  async 'sources, proposed changes and offers'(panel) {
+    const sources = [
+      { from: 'c0', title: 'Plan the importer for the bank', date: '2026-03-09', turn: 3, id: 'x' },
+    ];
+    const recall = {
+      kind: 'tool',
+      name: 'recall',
+      subject: 'delimiter',
+      result: 'A semicolon.',
+      isError: false,
+      sources,
+    };
+    const changes = ['proposed', 'applied', 'discarded', 'undone'].map((state) => ({
+      edits: [state],
+      path: `src/importers/csv/${state}-header.ts`,
+      state,
+      added: 12,
+      removed: 3,
+      isNew: false,
+    }));
+    changes.push({ ...changes[0], edits: ['refused'], refusal: 'The old text is in the file twice.' });
+    const answer = reply('', { parts: [recall, { kind: 'text', text: 'It splits on semicolons now.' }] });
+    await panel.open({
+      list: [exchange(1, 'Use the delimiter that we chose.', answer, { changes })],
+      activeFile: CHIPS[0],
+      failedCommand: 'npm test -- --grep "quoted fields"',
+    });
+    await panel.box.fill('/');
+  },
+
+  async history(panel) {
+    const row = {
+      title: ['Plan the ', 'importer', ' for the bank'],
+      facts: '12 messages · aider',
+      starred: false,
+    };
+    const rows = [
+      { ...row, id: 'a', day: 'Today', starred: true, milestones: 'Add CSV import' },
+      {
+        ...row,
+        id: 'b',
+        day: 'Today',
+        continuesTrail: true,
+        excerpt: ['The ', 'importer', ' splits on commas.'],
+      },
+    ];
+    const outcome = { text: 'Deleted 1 conversation.', canUndo: true };
+    await panel.open({ list: chat });
+    await panel.tell({ type: 'focus', target: 'history' });
+    await panel.tell({
+      type: 'history',
+      history: { query: '', rows, hasMore: true, summary: '2 conversations', busy: false, outcome },
+    });
+    await panel.page.getByRole('checkbox').last().check({ force: true });
+  },
 
   async handoff(panel) {
     await panel.open({

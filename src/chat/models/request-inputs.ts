@@ -80,6 +80,7 @@ export class RequestInputsReader {
       model,
       modelIsDescribed: !!description && (!description.loadsOnDemand || !!model.window),
       tools: model.tools === false ? [] : [...workspaceTools, ...MEMORY_TOOLS],
+      withoutTags: refusals.features.has('tags'),
       project: this.project,
       mayUseProject: workspaceTools.length > 0,
       notes: this.memory.notes.all,

@@ -22,7 +22,7 @@ export function whyNotSendable(
   conversation: Conversation,
   requestInputs: RequestInputs,
 ): string | undefined {
-  const { settings, model, tools, today } = requestInputs;
+  const { settings, model, today } = requestInputs;
   const images = message.attachments.filter(({ kind }) => kind === 'image').length;
   if (images > 0 && model.images === false) {
     return `${model.name ?? model.id} cannot read images. Remove the image, or choose another model.`;
@@ -34,7 +34,7 @@ export function whyNotSendable(
     conversation,
     exchange: nextExchange(conversation, message, today),
     additions: additionsOf(conversation, requestInputs),
-    setup: setupFor(settings.instructions, tools),
+    setup: setupFor(requestInputs),
     project:
       conversation.project ??
       (requestInputs.project && hasBegun(conversation) ? undefined : requestInputs.project),

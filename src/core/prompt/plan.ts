@@ -24,6 +24,8 @@ export interface RequestInputs {
   /** The server has been asked about the model, so a larger budget is real and not just ignorance. */
   modelIsDescribed: boolean;
   tools: ToolDefinition[];
+  /** The model has given tags in place of an answer, so it is not asked for any. */
+  withoutTags?: boolean;
   /** The workspace's instructions as they are now. */
   project: Project | undefined;
   /** False in an untrusted or folderless window, where stored instructions are withdrawn. */
@@ -55,7 +57,7 @@ export function planRequest(
 ): Plan {
   const { settings, model } = requestInputs;
   const entries: Plan['entries'] = [];
-  const setup = setupFor(settings.instructions, requestInputs.tools);
+  const setup = setupFor(requestInputs);
   if (!conversation.setup || serialiseSetup(conversation.setup) !== serialiseSetup(setup)) {
     entries.push({ type: 'setup', ...setup });
   }

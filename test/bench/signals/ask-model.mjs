@@ -39,7 +39,8 @@ export async function askModel(chats, { url, model, key, minutes, maxOutputToken
 async function answer(window, text, recordedReply) {
   const isTaken = await window.say(text.trim() || '(empty)');
   // A failed request is no missed tag, so it must not be counted as one.
-  if (!isTaken || window.status.alert) throw new Error(window.status.alert?.text ?? 'A message was not taken.');
+  if (!isTaken || window.status.alert)
+    throw new Error(window.status.alert?.text ?? 'A message was not taken.');
   const exchange = window.conversation.exchanges.at(-1);
   const tags = tagsOf(exchange);
   const isCutOff = exchange.rounds.at(-1).end.outcome.stop === 'max_tokens';

@@ -68,15 +68,20 @@ function printTags(chats) {
   const turns = chats.flatMap((chat) => chat.turns.filter(({ tags }) => tags));
   const titled = chats.filter((chat) => chat.turns[0]?.tags.some(({ kind }) => kind === 'title'));
   console.log(`First replies with a title: ${share(titled.length, chats.length)}`);
-  console.log(`Replies with any tag: ${share(turns.filter(({ tags }) => tags.length > 0).length, turns.length)}`);
+  console.log(
+    `Replies with any tag: ${share(turns.filter(({ tags }) => tags.length > 0).length, turns.length)}`,
+  );
   console.log(`Replies cut off at the output limit: ${turns.filter(({ isCutOff }) => isCutOff).length}`);
 }
 
 function readOptions(args) {
-  const options = Object.fromEntries(['url', 'model', 'minutes', 'max-output'].map((name) => [name, { type: 'string' }]));
+  const options = Object.fromEntries(
+    ['url', 'model', 'minutes', 'max-output'].map((name) => [name, { type: 'string' }]),
+  );
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const [file, extra] = positionals;
-  if (extra !== undefined || (values.url === undefined && Object.keys(values).length > 0)) throw new Error(USAGE);
+  if (extra !== undefined || (values.url === undefined && Object.keys(values).length > 0))
+    throw new Error(USAGE);
   if (values.url === undefined) return { file };
   // As a setting, a bad address would give way to the default one.
   const url = normaliseAddress(values.url);

@@ -6,7 +6,8 @@ import {
   describeArrival,
   removableCopies,
   removeOldCopies,
-  importRecords, recordsToExport,
+  importRecords,
+  recordsToExport,
 } from '../../../src/chat/history/transfer.ts';
 import { createStore } from '../../../src/storage/store.ts';
 import { folderOf } from '../../../src/storage/workspaces.ts';

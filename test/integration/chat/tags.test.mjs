@@ -84,9 +84,20 @@ describe("a reply's tags", () => {
     );
   });
 
+  it('are no longer asked of a model that gives one in place of an answer', async () => {
+    const window = await scene.open();
+    scene.api.script('<cairn>title: greeting</cairn>', 'Hello, Biscuit.');
+    await window.say('Greet my dog.');
+    await window.say('Again.');
+    const asksForTags = scene.api.requests.map(({ body }) => JSON.stringify(body).includes('<cairn>'));
+    assert.deepEqual(asksForTags, [true, false, false]);
+    assert.equal(turnsOf(scene.sent)[1][1], 'Hello, Biscuit.');
+  });
+
   it('leave an empty reply, and no card, when there is nothing else', async () => {
     const window = await scene.open();
     await window.say('one');
+    scene.api.script(tagged('', 'done: all'));
     await say(window, 'two', '', 'done: all');
     const { parts, remark } = window.exchanges[1].reply;
     assert.deepEqual(

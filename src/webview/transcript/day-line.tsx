@@ -14,7 +14,8 @@ export function DayLine({ id }: { id: string }): VNode | null {
       const before = items.get(ids[index] ?? '');
       if (before?.kind === 'exchange') return isSameDay(before.at, item.at) ? '' : dateOf(item.at);
     }
-    return isSameDay(Date.now(), item.at) ? '' : dateOf(item.at);
+    // Older messages may be of the same day, and a line that went when they loaded would make the text jump.
+    return stretch?.hasOlder || isSameDay(Date.now(), item.at) ? '' : dateOf(item.at);
   }).value;
   return date ? <div class="day-line">{date}</div> : null;
 }

@@ -30,7 +30,7 @@ export function clientOptions(
     openTelemetry: false,
     middleware: [
       (request, next) => {
-        const made = new Headers(request.headers as Headers);
+        const made = new Headers(request.headers);
         const kept = Object.fromEntries([...made].filter(([name]) => SENT_HEADERS.includes(name)));
         const headers = new Headers({
           ...kept,

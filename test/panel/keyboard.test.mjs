@@ -72,7 +72,7 @@ describe('the keyboard and the folds', () => {
     ];
     await panel.open({ list: [exchange(1, 'Why?', reply([...steps, { kind: 'text', text: 'Because.' }]))] });
     assert.deepEqual(await panel.replies.locator('summary').filter({ visible: true }).allInnerTexts(), [
-      'Read 2 files, searched twice, looked up earlier turns, 1 call failed',
+      'Read 2 files, searched twice, looked up earlier turns, 1 other call failed',
     ]);
     assert.deepEqual(await panel.press('Earlier, 2026-01-02, turn 3'), [
       { type: 'open-source', from: 'c0', id: 'm3' },

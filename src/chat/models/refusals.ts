@@ -4,7 +4,7 @@
  */
 import type { ModelInfo } from '../../core/prompt/api';
 
-export type Refusable = 'cache' | 'tools' | 'images' | 'effort' | 'tags';
+export type Refusable = 'cache' | 'tools' | 'images' | 'effort';
 
 export class Refusals {
   readonly features = new Set<Refusable>();

@@ -20,6 +20,9 @@ const PROJECT_SHARE_OF_BUDGET = 0.15;
 /** One attachment never pushes the conversation out. */
 const ATTACHMENT_SHARE_OF_BUDGET = 0.25;
 
+/** A model with no tools and no larger window tends to answer the instruction about tags, and not the user. */
+const SMALL_MODEL_WINDOW = 8192;
+
 export class RequestInputsReader {
   /** The workspace's instructions, as last read. */
   project: Project | undefined;
@@ -80,7 +83,7 @@ export class RequestInputsReader {
       model,
       modelIsDescribed: !!description && (!description.loadsOnDemand || !!model.window),
       tools: model.tools === false ? [] : [...workspaceTools, ...MEMORY_TOOLS],
-      withoutTags: refusals.features.has('tags'),
+      withoutTags: model.tools === false && (model.window ?? Infinity) <= SMALL_MODEL_WINDOW,
       project: this.project,
       mayUseProject: workspaceTools.length > 0,
       notes: this.memory.notes.all,

@@ -6,7 +6,7 @@ import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../
 import { DEFAULT_TOKENS_PER_BYTE, ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { Outcome } from '../../core/conversation/entries';
-import { awaitsTools, type Exchange, hasOnlyTags, type Round } from '../../core/conversation/exchange';
+import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Failure } from '../../core/failure';
 import { answerProposal, type Files, proposeBlocks } from '../edits/propose';
 import { causeOf } from '../models/failure-wording';
@@ -118,15 +118,7 @@ export class ReplyRun {
     if (outcome.kind === 'failed') return this.recover(outcome.failure, plan, refusals);
     this.failures = [];
     const newest = this.recorder.conversation.exchange(this.message)?.rounds.at(-1);
-    if (newest && awaitsTools(newest)) return undefined;
-    // A small model may take the instruction about tags for its whole task.
-    const answered = this.recorder.conversation.exchange(this.message);
-    const isTagsAlone =
-      outcome.kind === 'done' && newest && answered?.rounds.length === 1 && hasOnlyTags(newest);
-    if (!isTagsAlone || requestInputs.withoutTags) return outcome.kind;
-    refusals.features.add('tags');
-    await this.recorder.record({ type: 'again', message: this.message });
-    return undefined;
+    return newest && awaitsTools(newest) ? undefined : outcome.kind;
   }
 
   /** Undefined if the message has been cancelled or erased meanwhile. */

@@ -119,10 +119,6 @@ export function tagsOf(exchange: Exchange): Tag[] {
   return tags.length > 0 && textOf(rounds) === '' ? [] : tags;
 }
 
-export function hasOnlyTags(round: Round): boolean {
-  return readRound(round).tags.length > 0 && receivedText([round]) === '';
-}
-
 function readRound(round: Round): { blocks: Block[]; tags: Tag[] } {
   const received = receivedBlocks(round);
   const asReceived = { blocks: received, tags: [] };

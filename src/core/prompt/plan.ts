@@ -24,7 +24,7 @@ export interface RequestInputs {
   /** The server has been asked about the model, so a larger budget is real and not just ignorance. */
   modelIsDescribed: boolean;
   tools: ToolDefinition[];
-  /** The model has given tags in place of an answer, so it is not asked for any. */
+  /** The model is not asked to end its replies with tags. */
   withoutTags?: boolean;
   /** The workspace's instructions as they are now. */
   project: Project | undefined;

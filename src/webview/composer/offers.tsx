@@ -37,8 +37,8 @@ export function Offers(): VNode | null {
             title={`${command} failed. Attach its output from the terminal`}
             onClick={() => postAndFocusBox({ type: 'offer', how: 'attach-command' })}
           >
-            <Icon name="terminal" />
-            <span class="clipped">Attach output of {command}</span> <span class="quiet">failed</span>
+            <Icon name="warning" />
+            <span class="clipped">Attach output of {command}</span>
           </button>
           <IconButton
             icon="close"

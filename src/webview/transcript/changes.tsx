@@ -31,6 +31,7 @@ export function Changes({ id, rows }: { id: string; rows: ChangeRow[] }): VNode 
         <div class={`change ${row.state}`} role="group" aria-label={row.path || 'Diff'}>
           <FileLine row={row} />
           {isOpen(row) && row.refusal && <p class="quiet">{row.refusal}</p>}
+          {row.state === 'applied' && <p class="quiet">Undo in the file takes this back.</p>}
           {isOpen(row) && (
             <div class="buttons">
               {row.refusal

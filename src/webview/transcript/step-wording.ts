@@ -27,7 +27,7 @@ export function describeSteps(calls: Call[]): string {
     (name) => WORDING.get(name)?.(done.filter((call) => call.name === name)) ?? [],
   );
   if (others.length > 0) phrases.push(`made ${plural(others.length, 'tool call')}`);
-  if (failed > 0) phrases.push(`${plural(failed, 'call')} failed`);
+  if (failed > 0) phrases.push(`${plural(failed, done.length > 0 ? 'other call' : 'call')} failed`);
   const text = [...new Set(phrases)].join(', ') || 'thinking';
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

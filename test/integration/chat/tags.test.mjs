@@ -84,20 +84,22 @@ describe("a reply's tags", () => {
     );
   });
 
-  it('are no longer asked of a model that gives one in place of an answer', async () => {
+  it('are not asked of a small model that has no tools', async () => {
     const window = await scene.open();
-    scene.api.script('<cairn>title: greeting</cairn>', 'Hello, Biscuit.');
-    await window.say('Greet my dog.');
-    await window.say('Again.');
-    const asksForTags = scene.api.requests.map(({ body }) => JSON.stringify(body).includes('<cairn>'));
-    assert.deepEqual(asksForTags, [true, false, false]);
-    assert.equal(turnsOf(scene.sent)[1][1], 'Hello, Biscuit.');
+    const isAsked = async (size) => {
+      window.session.inputs.description.window = size;
+      await window.say('Hello');
+      return JSON.stringify(scene.sent.system).includes('<cairn>');
+    };
+    await window.say('Hello');
+    const withTools = await isAsked(8192);
+    window.session.inputs.refusals.features.add('tools');
+    assert.deepEqual([withTools, await isAsked(32_768), await isAsked(8192)], [true, true, false]);
   });
 
   it('leave an empty reply, and no card, when there is nothing else', async () => {
     const window = await scene.open();
     await window.say('one');
-    scene.api.script(tagged('', 'done: all'));
     await say(window, 'two', '', 'done: all');
     const { parts, remark } = window.exchanges[1].reply;
     assert.deepEqual(

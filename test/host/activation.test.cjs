@@ -22,7 +22,9 @@ describe('The extension', () => {
   it('registers exactly the commands of its manifest, the published ones among them', async () => {
     await extension.activate();
     // The editor adds commands of its own for the view, under the view's id.
-    const registered = (await vscode.commands.getCommands()).filter((id) => /^cairn\.\w+$/.test(id));
+    const registered = (await vscode.commands.getCommands()).filter((id) =>
+      /^cairn\.(sideBar\.)?\w+$/.test(id),
+    );
     assert.deepEqual(registered.sort(), commands.map(({ command }) => command).sort());
     assert.deepEqual(
       PUBLISHED.filter((name) => !registered.includes(`cairn.${name}`)),
@@ -30,17 +32,21 @@ describe('The extension', () => {
     );
   });
 
-  it('binds no key that the editor binds', async () => {
+  it('binds no key that the editor binds, except while the chat has the focus', async () => {
     const uri = vscode.Uri.parse('vscode://defaultsettings/keybindings.json');
     const text = (await vscode.workspace.openTextDocument(uri)).getText();
     const bindings = [...text.matchAll(/"key": "(.+?)",\s+"command": "(.+?)"/g)];
     const isOurs = ([, , command]) => command.startsWith('cairn.');
-    const ours = bindings.filter(isOurs).map(([, key]) => key);
-    assert.equal(ours.length, keybindings.length);
+    const all = bindings.filter(isOurs).map(([, key]) => key);
+    assert.equal(all.length, keybindings.length);
+    const inChat = keybindings.flatMap(({ when, key, mac }) =>
+      when === 'cairn.chatFocus' ? [key, mac] : [],
+    );
+    const ours = all.filter((key) => !inChat.includes(key));
 
     const others = bindings.filter((binding) => !isOurs(binding));
     assert.ok(others.length > 500);
-    const collisions = others.filter(([, key]) => ours.includes(key.split(' ')[0]));
+    const collisions = others.filter(([, key]) => ours.includes(key) || ours.includes(key.split(' ')[0]));
     assert.deepEqual(
       collisions.map(([, key, command]) => `${key}: ${command}`),
       [],

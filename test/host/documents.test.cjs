@@ -1,10 +1,19 @@
 // Selections, inserted code and snapshots, on the editor's real documents.
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
 const vscode = require('vscode');
 const { loadSource } = require('./source.cjs');
 
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-documents-'));
+let shown = 0;
+
+/** A new file each time: an untitled document can get the name, and the text, of one that is still closing. */
 async function show(content, ...selections) {
-  const editor = await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
+  const file = path.join(folder, `file-${++shown}.txt`);
+  fs.writeFileSync(file, content);
+  const editor = await vscode.window.showTextDocument(vscode.Uri.file(file));
   editor.selections = selections.map((ends) => new vscode.Selection(...ends));
   return editor.document;
 }
@@ -16,12 +25,15 @@ describe('Documents', () => {
   const snapshots = new Snapshots();
 
   afterEach(() => vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));
-  after(() => snapshots.dispose());
+  after(() => {
+    snapshots.dispose();
+    fs.rmSync(folder, { recursive: true });
+  });
 
   it('attaches several selections in the order of the file, with plain line ends', async () => {
     await show('one\r\ntwo\r\nthree\r\nfour\r\n', [2, 0, 4, 0], [0, 0, 0, 3]);
     const { name, text } = attachSelection(1000).attachment;
-    assert.match(name, /^Untitled-\d+:1-4$/);
+    assert.match(name, /file-\d+\.txt:1-4$/);
     assert.equal(text, 'one\n…\nthree\nfour');
   });
 

@@ -7,7 +7,7 @@ import { allText, journey } from '../support/journey.mjs';
 const RECALL = { tools: [{ name: 'recall', input: { query: 'nightly job' } }] };
 
 describe('Recall in the editor', () => {
-  const scene = journey();
+  const scene = journey({ files: { 'open.txt': '' } });
 
   async function restart(brief) {
     const { user, window, api } = scene;
@@ -49,10 +49,16 @@ describe('Recall in the editor', () => {
     await window.answerInput('remember', 'Use the walrus runner.');
     await window.quickInput.waitFor({ state: 'hidden' });
     await user.startAfresh();
+    await window.page.keyboard.press('Control+P');
+    await window.page.keyboard.type('open.txt');
+    await window.pick('open.txt');
+    await user.panel.getByRole('group', { name: 'Active file' }).waitFor();
+    await user.box.click();
     await user.box.pressSequentially('@chat');
     await user.panel.getByRole('option', { name: /^chat/ }).click();
     await window.pick('Deploys must never run on Fridays.');
     await user.button('Stop looking it up').waitFor();
+    await user.boxHasFocus();
     assert.match(allText(await user.say('When can I deploy?')), /walrus runner[^]*never run on Fridays/);
 
     await user.button('Stop looking it up').click();

@@ -21,14 +21,15 @@ export function memoryHandlers(
   notes: Notes,
 ): Pick<Handlers, 'remember' | 'take-back-reach' | 'open-source'> {
   return {
-    remember: ({ id, speaker, selection }, session) => {
+    remember: async ({ id, speaker, selection }, session) => {
       const exchange = session.conversation.exchange(id);
-      if (!exchange) return undefined;
+      if (!exchange) return;
       const text = selection || (speaker === 'user' ? exchange.message.text : replyText(exchange));
-      return notes.edit(
+      await notes.edit(
         { text: excerpt(text, NOTE_START_LENGTH), conversation: session.id, message: id },
         budgetOf(session),
       );
+      view.presenter.tell({ type: 'focus', target: 'message' });
     },
     'take-back-reach': ({ to }, session) => takeBackReach(session, to),
     'open-source': ({ from, id }, session) => view.open(from ?? session.id, id),

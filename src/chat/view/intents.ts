@@ -85,6 +85,8 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
   const { erasure, milestones, store, workspace, editor, system } = needs;
   const { presenter } = view;
   const show = (id: string): Promise<Session> => view.show(id);
+  /** A picker gives the focus to the open file when it closes, and what the user types next would go there. */
+  const focusBox = (): void => presenter.tell({ type: 'focus', target: 'message' });
   const unanswered = new Map<number, Sending>();
   const answerSend = (token: number, accepted: boolean): void => {
     if (unanswered.delete(token)) presenter.tell({ type: 'send-result', token, accepted });
@@ -136,17 +138,22 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
       const text = await takeBack(session);
       if (text && view.session === session) presenter.tell({ type: 'restore-text', text });
       else if (text) session.composer.append({ text, attachments: [] });
-      presenter.tell({ type: 'focus', target: 'message' });
+      focusBox();
     },
 
     page: ({ to }) => presenter.turnPage(to),
     find: ({ query, step }) => presenter.find(query, step),
     'open-conversation': ({ id }) => view.open(id),
-    action: ({ action }, session) => act(action, view, session, needs),
+    action: async ({ action }, session) => {
+      await act(action, view, session, needs);
+      if (action === 'selectModel') focusBox();
+    },
     slash: async ({ command, text }, session) => {
-      if (command !== 'remember') return editor.run(SLASH_COMMANDS[command]);
+      if (command === 'history' || command === 'restart') return editor.run(SLASH_COMMANDS[command]);
+      if (command !== 'remember') return editor.run(SLASH_COMMANDS[command]).finally(focusBox);
       const isSaved = await needs.notes.edit({ text, conversation: session.id }, budgetOf(session));
       if (!isSaved && text) session.composer.append({ text: `/remember ${text}`, attachments: [] });
+      focusBox();
     },
     'dismiss-notice': ({ id }) => presenter.notices.dismiss(id),
     'close-preview': () => presenter.setPreviewOpen(false),
@@ -167,7 +174,7 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
       }),
     'attach-mention': ({ value }, session) =>
       isMemoryMention(value)
-        ? attachMemoryMention(session, value, store, editor)
+        ? attachMemoryMention(session, value, store, editor).finally(focusBox)
         : attach(view, session, async (maxBytes) => [await workspace.attachMention(value, maxBytes)]),
     'attach-image': ({ image }, session) =>
       attach(view, session, () => [{ kind: 'attachment', attachment: image }]),

@@ -83,7 +83,7 @@ describe('proposed edits', () => {
     await press(window, 'apply', rows(window).slice(0, 1));
     await press(window, 'discard', rows(window).slice(1, 2));
     scene.api.script({ status: 400, message: 'No brief today.' });
-    await window.session.handoff.write();
+    await window.do({ type: 'card', answer: 'handoff' });
     for (const text of [lastTurn(), window.session.handoff.text])
       for (const line of [/Edits applied to a\.js/, /discarded for b\.js/, /not applied to c\.js/])
         assert.match(text, line);

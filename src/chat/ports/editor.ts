@@ -9,7 +9,6 @@ export type PanelCommand =
   | 'new'
   | 'restart'
   | 'clear'
-  | 'history'
   | 'browse'
   | 'connect'
   | 'selectModel'

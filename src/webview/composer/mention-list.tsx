@@ -2,6 +2,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { activeMention, chooseMention, completions } from '../state/mentions';
+import { SuggestionList } from './suggestion-list';
 
 export const MENTION_LIST_ID = 'mentions';
 
@@ -22,14 +23,7 @@ export function MentionList(): VNode | null {
 
   if (!mentions) return null;
   return (
-    <ul
-      id={MENTION_LIST_ID}
-      class="mentions"
-      role="listbox"
-      aria-label="Files and more"
-      tabIndex={0}
-      onMouseDown={(event) => event.preventDefault()}
-    >
+    <SuggestionList id={MENTION_LIST_ID} label="Files and more">
       {mentions.map(({ value, detail }, index) => (
         <li
           id={mentionId(index)}
@@ -44,6 +38,6 @@ export function MentionList(): VNode | null {
           </span>
         </li>
       ))}
-    </ul>
+    </SuggestionList>
   );
 }

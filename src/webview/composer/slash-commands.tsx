@@ -4,6 +4,7 @@ import type { VNode } from 'preact';
 import type { SlashCommand } from '../../protocol/intents';
 import { post } from '../host';
 import { draft, setDraft } from '../state/draft';
+import { SuggestionList } from './suggestion-list';
 
 export const SLASH_LIST_ID = 'slash-commands';
 
@@ -57,14 +58,7 @@ function run(command: SlashCommand, text = ''): true {
 export function SlashList(): VNode | null {
   if (!active.value) return null;
   return (
-    <ul
-      id={SLASH_LIST_ID}
-      class="mentions"
-      role="listbox"
-      aria-label="Commands"
-      tabIndex={0}
-      onMouseDown={(event) => event.preventDefault()}
-    >
+    <SuggestionList id={SLASH_LIST_ID} label="Commands">
       {offered.value.map(([name, detail]) => (
         <li
           id={`slash-${name}`}
@@ -75,6 +69,6 @@ export function SlashList(): VNode | null {
           <span>/{name}</span> <span class="clipped detail">{detail}</span>
         </li>
       ))}
-    </ul>
+    </SuggestionList>
   );
 }

@@ -9,7 +9,14 @@ interface SuggestionListProps {
 
 export function SuggestionList({ id, label, children }: SuggestionListProps): VNode {
   return (
-    <ul id={id} class="mentions" role="listbox" aria-label={label} tabIndex={0} onMouseDown={(event) => event.preventDefault()}>
+    <ul
+      id={id}
+      class="mentions"
+      role="listbox"
+      aria-label={label}
+      tabIndex={0}
+      onMouseDown={(event) => event.preventDefault()}
+    >
       {children}
     </ul>
   );

@@ -1,25 +1,20 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import type { ModelInfo } from '../../core/prompt/api';
-import { imagesInRequest } from '../../core/prompt/images';
 import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
 import { DEFAULT_TOKENS_PER_BYTE, ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
-import type { TrimDemand } from '../../core/trim/trim';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
-import type { Failure } from '../../core/failure';
 import { answerProposal, type Files, proposeBlocks } from '../edits/propose';
-import { causeOf } from '../models/failure-wording';
 import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../session/recorder';
-import type { Refusals } from '../models/refusals';
 import type { LookUp } from '../memory/look-up';
 import type { QuotedSources } from '../memory/quoted-sources';
 import type { RequestInputsReader } from '../models/request-inputs';
 import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
 import { LiveRound } from './live-round';
-import { MOST_RETRIES, remedyFor } from './remedies';
+import { Recovery } from './recovery';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
 import { Waiting } from './waiting';
 
@@ -42,10 +37,7 @@ export class ReplyRun {
   live: LiveRound | undefined;
 
   private readonly waiting: Waiting;
-  /** Images that were left out to find the one that the server refuses. */
-  private readonly suspects: { refusals: Refusals; owner: string }[] = [];
-  private failures: Failure[] = [];
-  private demand: TrimDemand | undefined;
+  private readonly recovery: Recovery;
   private toolRounds = 0;
   private mustAnswer = false;
   private hasLookedUp = false;
@@ -59,6 +51,7 @@ export class ReplyRun {
     private readonly signal: AbortSignal,
   ) {
     this.waiting = new Waiting(() => needs.system.now(), needs.changed);
+    this.recovery = new Recovery(recorder, this.waiting, (ms) => needs.system.pause(ms, signal));
   }
 
   async run(): Promise<Outcome['kind']> {
@@ -69,9 +62,7 @@ export class ReplyRun {
       this.waiting.end();
     }
     await proposeBlocks(this.message, this.recorder, this.needs.workspace);
-    // Only the last suspect is known to be at fault, and only if the request then went through.
-    const cleared = ending === 'done' ? this.suspects.slice(0, -1) : this.suspects;
-    for (const { refusals, owner } of cleared) refusals.images.delete(owner);
+    this.recovery.replyEnded(ending === 'done');
     return ending;
   }
 
@@ -101,10 +92,9 @@ export class ReplyRun {
 
     if (requestInputs.tools.length === 0 && !this.hasLookedUp) return this.lookUpFor(exchange, requestInputs);
 
-    const plan = planRequest(this.recorder.conversation, exchange, requestInputs, this.demand);
-    const couldNotTrim = this.demand && !plan.entries.some(({ type }) => type === 'trim');
-    this.demand = undefined;
-    if (couldNotTrim) return 'failed';
+    const demand = this.recovery.takeTrimDemand();
+    const plan = planRequest(this.recorder.conversation, exchange, requestInputs, demand);
+    if (demand && !plan.entries.some(({ type }) => type === 'trim')) return 'failed';
     if (exchange.rounds.some(awaitsTools) && (plan.overflow || plan.assembly.openRoundUnsigned))
       return this.startOver(plan);
     if (plan.overflow) {
@@ -115,9 +105,11 @@ export class ReplyRun {
     }
 
     const { outcome } = await this.request(server, exchange, plan, requestInputs.model);
-    if (outcome.kind === 'failed') return this.recover(outcome.failure, plan, refusals);
-    this.failures = [];
-    const newest = this.recorder.conversation.exchange(this.message)?.rounds.at(-1);
+    const sent = this.recorder.conversation.exchange(this.message);
+    if (outcome.kind === 'failed')
+      return sent && (await this.recovery.mend(outcome.failure, sent, plan, refusals)) ? undefined : 'failed';
+    this.recovery.roundEnded();
+    const newest = sent?.rounds.at(-1);
     return newest && awaitsTools(newest) ? undefined : outcome.kind;
   }
 
@@ -261,44 +253,6 @@ export class ReplyRun {
     this.mustAnswer = this.hasStartedOver || plan.overflow !== undefined;
     this.hasStartedOver = true;
     await this.recorder.record(...plan.entries, { type: 'again', message: this.message });
-  }
-
-  private async recover(failure: Failure, plan: Plan, refusals: Refusals): Promise<'failed' | undefined> {
-    const { conversation } = this.recorder;
-    const exchange = conversation.exchange(this.message);
-    if (!exchange) return 'failed';
-    const images = imagesInRequest(conversation, conversation.cutOf(plan.cut), exchange).filter(
-      ({ image }) => !plan.assembly.withheldImages.has(image),
-    );
-    const remedy = remedyFor(failure, this.failures, images, plan.request.maxOutput);
-    this.failures.push(failure);
-    switch (remedy.kind) {
-      case 'give-up':
-        return 'failed';
-      case 'record':
-        await this.recorder.record(remedy.entry);
-        return;
-      case 'do-without':
-        refusals.features.add(remedy.feature);
-        return;
-      case 'limit-images':
-        refusals.maxImages = remedy.most;
-        return;
-      case 'limit-output':
-        refusals.maxOutput = remedy.most;
-        return;
-      case 'suspect-images':
-        refusals.images.add(remedy.owner);
-        this.suspects.push({ refusals, owner: remedy.owner });
-        return;
-      case 'trim':
-        this.demand = { cause: 'server', limit: remedy.limit };
-        return;
-      case 'wait':
-        this.waiting.forRetry(causeOf(failure), `${remedy.retry} of ${MOST_RETRIES}`, remedy.ms);
-        await this.needs.system.pause(remedy.ms, this.signal);
-        return;
-    }
   }
 
   /** Ends the reply with a round for which no request left. */

@@ -1,5 +1,5 @@
 /** Reads the chunks of one chat completion. */
-import { countAt, isObject, listAt, textAt, valueAt } from '../shared/json';
+import { countAt, isObject, listAt, parseJson, textAt, valueAt } from '../shared/json';
 import type { ReplyBuilder } from '../shared/reply-builder';
 
 const STOP_REASONS = new Map([
@@ -18,6 +18,7 @@ export class ChunkReader {
     reply.addText('thinking', 'thinking', textAt(delta, 'reasoning_content') || textAt(delta, 'reasoning'));
     for (const detail of listAt(delta, 'reasoning_details')) this.keepDetail(detail, reply);
     reply.addText('text', 'text', textAt(delta, 'content') || textAt(delta, 'refusal'));
+    for (const part of listAt(delta, 'content')) readPart(part, reply);
     listAt(delta, 'tool_calls').forEach((call) => readCall(call, reply));
     readUsage(valueAt(chunk, 'usage'), reply);
 
@@ -47,16 +48,24 @@ export class ChunkReader {
   }
 }
 
-/** The pieces of a call share its index. Some servers give all calls one index, and tell them apart by id. */
+/** Some servers give the content as a list of parts, as requests have it. */
+function readPart(part: unknown, reply: ReplyBuilder): void {
+  for (const thought of listAt(part, 'thinking'))
+    reply.addText('thinking', 'thinking', textAt(thought, 'text'));
+  reply.addText('text', 'text', textAt(part, 'text'));
+}
+
+/** The pieces of a call share its index. Some servers give all calls one index, with or without ids. */
 function readCall(piece: unknown, reply: ReplyBuilder): void {
   const key = countAt(piece, 'index') ?? 0;
   const id = textAt(piece, 'id');
   let call = reply.blockAt(key, 'tool_use');
-  if (id && call.id && id !== call.id && textAt(piece, 'function', 'name'))
-    call = reply.start(key, { type: 'tool_use' });
+  const input = valueAt(piece, 'function', 'arguments');
+  const isAnother = (): boolean =>
+    id && call.id ? id !== call.id : !!input && isObject(parseJson(call.text));
+  if (textAt(piece, 'function', 'name') && isAnother()) call = reply.start(key, { type: 'tool_use' });
   call.id ||= id;
   call.name ||= textAt(piece, 'function', 'name');
-  const input = valueAt(piece, 'function', 'arguments');
   reply.addToolInput(key, isObject(input) ? JSON.stringify(input) : textAt(piece, 'function', 'arguments'));
 }
 

@@ -1,6 +1,5 @@
 /** A prompt as the body of a chat completions request. */
 import type { Prompt, PromptBlock, PromptMessage } from '../../core/prompt/api';
-import { shortCallId } from '../shared/call-ids';
 import { parseJson } from '../shared/json';
 
 /** Where servers disagree. */
@@ -8,9 +7,11 @@ export interface Dialect {
   /** OpenAI's reasoning models refuse the first, and Ollama ignores the second. */
   outputField: 'max_tokens' | 'max_completion_tokens';
   asksForUsage: boolean;
+  /** Mistral's models take only ids of nine letters and digits. */
+  callId: (id: string) => string;
 }
 
-export function encodeCompletion(prompt: Prompt, { outputField, asksForUsage }: Dialect): object {
+export function encodeCompletion(prompt: Prompt, { outputField, asksForUsage, callId }: Dialect): object {
   const tools = prompt.tools.map(({ name, description, input_schema: parameters }) => ({
     type: 'function',
     function: { name, description, parameters },
@@ -22,21 +23,24 @@ export function encodeCompletion(prompt: Prompt, { outputField, asksForUsage }: 
     ...(asksForUsage && { stream_options: { include_usage: true } }),
     ...(prompt.effort && { reasoning_effort: prompt.effort }),
     ...(tools.length > 0 && { tools, ...(prompt.mustAnswer && { tool_choice: 'none' }) }),
-    messages: [{ role: 'system', content: prompt.system }, ...prompt.messages.flatMap(encodeMessage)],
+    messages: [
+      { role: 'system', content: prompt.system },
+      ...prompt.messages.flatMap((message) => encodeMessage(message, callId)),
+    ],
   };
 }
 
-function encodeMessage({ role, content }: PromptMessage): object[] {
+function encodeMessage({ role, content }: PromptMessage, callId: Dialect['callId']): object[] {
   return role === 'user'
-    ? [...content.flatMap(toolMessage), ...userMessage(content)]
-    : [assistantMessage(content)];
+    ? [...content.flatMap((block) => toolMessage(block, callId)), ...userMessage(content)]
+    : [assistantMessage(content, callId)];
 }
 
 /** The format has no mark for a failed call. */
-function toolMessage(block: PromptBlock): object[] {
+function toolMessage(block: PromptBlock, callId: Dialect['callId']): object[] {
   if (block.type !== 'tool_result') return [];
   const content = block.isError ? `Error: ${block.text}` : block.text;
-  return [{ role: 'tool', tool_call_id: shortCallId(block.call), content }];
+  return [{ role: 'tool', tool_call_id: callId(block.call), content }];
 }
 
 /** Text alone goes as one string, which is all that some servers and chat templates take. */
@@ -53,11 +57,11 @@ function userMessage(blocks: PromptBlock[]): object[] {
   return [{ role: 'user', content }];
 }
 
-function assistantMessage(blocks: PromptBlock[]): object {
+function assistantMessage(blocks: PromptBlock[], callId: Dialect['callId']): object {
   const calls = blocks
     .filter((block) => block.type === 'tool_use')
     .map(({ id, name, input }) => ({
-      id: shortCallId(id),
+      id: callId(id),
       type: 'function',
       function: { name, arguments: JSON.stringify(input) },
     }));

@@ -2,6 +2,7 @@
 import type { ModelServer, ServerAccess } from '../../chat/ports/model-server';
 import { OPENAI_ADDRESS } from '../../core/endpoint';
 import type { Prompt } from '../../core/prompt/api';
+import { nineCharacterCallId, shortCallId } from '../shared/call-ids';
 import { ServerError } from '../shared/failures';
 import { bearer, request } from '../shared/http';
 import { modelCatalogue } from '../shared/model-catalogue';
@@ -15,6 +16,7 @@ export function createServer(access: ServerAccess, options: ServerOptions = {}):
   let dialect: Dialect = {
     outputField: baseUrl === OPENAI_ADDRESS ? 'max_completion_tokens' : 'max_tokens',
     asksForUsage: true,
+    callId: shortCallId,
   };
 
   async function open(prompt: Prompt, signal: AbortSignal): Promise<Response> {
@@ -49,6 +51,8 @@ function dialectWantedBy(error: unknown, tried: Dialect): Dialect | undefined {
   const { detail } = error.failure;
   if (tried.outputField === 'max_tokens' && /use \W?max_completion_tokens/i.test(detail))
     return { ...tried, outputField: 'max_completion_tokens' };
+  if (tried.callId === shortCallId && /tool call id.{0,200}length of 9\b/i.test(detail))
+    return { ...tried, callId: nineCharacterCallId };
   return tried.asksForUsage && detail.includes('stream_options')
     ? { ...tried, asksForUsage: false }
     : undefined;

@@ -7,3 +7,7 @@ const LONGEST_ID = 40;
 export function shortCallId(id: string): string {
   return id.length <= LONGEST_ID ? id : `call_${fingerprint(id)}`;
 }
+
+export function nineCharacterCallId(id: string): string {
+  return /^[a-z\d]{9}$/i.test(id) ? id : fingerprint(id).padStart(9, '0').slice(-9);
+}

@@ -55,7 +55,7 @@ export class ReplyBuilder {
   }
 
   /** The open block, or a new one if the server never announced it. */
-  blockAt(key: unknown, type: Delta['kind'] | 'tool_use'): Head {
+  blockAt(key: unknown, type: Delta['kind'] | 'tool_use'): Head & { readonly text: string } {
     return this.draftAt(key, type);
   }
 

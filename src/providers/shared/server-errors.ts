@@ -50,7 +50,7 @@ const KIND_OF_STATUS = new Map<number, Kind>([
 ]);
 
 const TOO_LONG =
-  /(prompt|input) (is )?too long|(exceeds?|longer than) (the )?(available |maximum |max )?(context|model length)|maximum context length|context_length_exceeded|greater than (the context length|max_model_len)|exceeds (the )?token limit|prompt token count.{0,30}exceeds/i;
+  /(prompt|input) (is )?too long|(exceeds?|longer than) (the )?(available |maximum |max )?(context|model length)|maximum context length|context_length_exceeded|greater than (the context length|max_model_len)|exceeds (the )?token limit|(prompt|input) token count.{0,30}exceeds|maximum prompt length|loaded with (a )?context length of only/i;
 const NO_TOOLS =
   /(not|n't) support (tool|function)|\btools?( use| calling| calls)? (is |are )?(not supported|unsupported)|requires? --(jinja|enable-auto-tool-choice|tool-call-parser)|no endpoints found that support tool/i;
 const NO_EFFORT =
@@ -60,11 +60,15 @@ const NO_CREDIT = /credit balance|insufficient[_ ](quota|credits|balance)|exceed
 const BAD_CREDENTIALS =
   /security token.{0,40}(invalid|expired)|signature we calculated|api key.{0,30}(valid|format|expired)|bearer token has expired/i;
 const WORKSPACE = /anthropic-workspace-id|\bworkspace\b.{0,60}not found|access to (the |this )?workspace/i;
-const SPEND_LIMIT = /spend(ing)? limit|API usage limits?/i;
+const SPEND_LIMIT = /spend(ing)? limit|API usage limits?|budget has been exceeded/i;
+/** Some services refuse a bad key with 400. */
+const BAD_KEY =
+  /\b(invalid|incorrect|pass a valid) api[ _-]?key|api[ _-]?key (is )?(not valid|invalid|expired)/i;
 
 /** The first match wins. */
 const REFUSED_REQUEST: [RegExp, Kind][] = [
   [TOO_LONG, 'too-long'],
+  [BAD_KEY, 'auth'],
   [SPEND_LIMIT, 'spend-limit'],
   [NO_CREDIT, 'billing'],
   [/model identifier is invalid|not a valid model|invalid model/i, 'not-found'],
@@ -91,7 +95,9 @@ const DISGUISED_AS_SERVER_FAULT: [RegExp, Kind][] = [
 const NAMED_LIMITS = [
   /> (\d{1,9}) maximum/,
   /context size \((\d{1,9}) tokens\)/,
-  /maximum context length is (\d{1,9})/,
+  /maximum (?:context|prompt) length is (\d{1,9})/,
+  /(\d{1,9}) maximum context length/,
+  /tokens allowed \((\d{1,9})\)/,
   /context limit: \d{1,9} \+ \d{1,9} > (\d{1,9})/,
   /(?:context length|model length|max_model_len|limit of)[a-z_ =(:]{0,30}(\d{3,9})/i,
 ];
@@ -100,6 +106,7 @@ const SPEAKS_OF_OUTPUT =
   /max_(completion_|output_)?tokens|in the (completion|output)|(output|completion) tokens|for the completion/i;
 const NAMED_OUTPUT_LIMITS = [
   /max_tokens: \d{1,9} > (\d{1,9})/,
+  /maximum tokens you requested exceeds the model limit of (\d{1,9})/,
   /at most (\d{1,9}) (?:completion|output) tokens/,
   /range of max_tokens (?:is|should be) \[1, ?(\d{1,9})\]/i,
   /max_(?:completion_)?tokens.{0,40}less than or equal to \W?(\d{1,9})/,

@@ -56,6 +56,8 @@ export async function streamReply(
     if (!reply.isComplete) throw new FailureError(earlyEnd(isThisApi));
   } catch (error) {
     if (error instanceof ServerError) headers ??= error.answer.headers;
+    // All that can be missing after the reason is the count.
+    else if (reply.stop && !signal.aborted) reply.finish();
     failure = toFailure(silence.signal.aborted ? new FailureError(SILENT) : error, access);
   }
   clearTimeout(timer);

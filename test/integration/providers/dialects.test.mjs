@@ -45,6 +45,8 @@ describe("other servers' dialects", () => {
       'one whole message',
       json({ type: 'message', content: [text('Héllo')], stop_reason: 'end_turn' }, null, 2),
     ],
+    ['openai', 'its content in parts', data([chunk({ content: [text('Hé'), text('llo')] }, 'stop')])],
+    ['openai', 'stray text after its end', `${data([chunk({ content: 'Héllo' }, 'stop')])}data: done\n\n`],
     ['openai', 'no [DONE]', data([chunk({ content: 'Héllo' }, 'stop')])],
     ['openai', 'no finish reason', `${data([{ choices: [] }, chunk({ content: 'Héllo' })])}data: [DONE]\n\n`],
     [
@@ -82,6 +84,29 @@ describe("other servers' dialects", () => {
       'Anthropic takes these ids.',
     );
     assert.deepEqual((await ask(server)).blocks, []);
+  });
+
+  it('tells calls with no index and no id apart, and joins pieces that repeat the name', async () => {
+    const piece = (input) =>
+      chunk({ tool_calls: [{ id: '', function: { name: 'recall', arguments: input } }] });
+    const pieces = ['{"query":', '"a"}', '', '{"query":"b"}'].map(piece);
+    const { blocks } = await ask((await open('openai', data([...pieces, chunk({}, 'stop')]))).server);
+    assert.deepEqual(
+      blocks.map(({ input }) => input),
+      [{ query: 'a' }, { query: 'b' }],
+    );
+  });
+
+  it("gives another provider's calls ids of nine characters where the server wants those", async () => {
+    const id = 'toolu_01A09q90qw90lq917835lq9';
+    const message = `Tool call id was ${id} but must be a-z, A-Z, 0-9, with a length of 9.`;
+    const { api, server } = await open('openai', { status: 400, message });
+    const call = { type: 'tool_use', id, name: 'recall', input: { query: 'a' } };
+    const messages = [user('Hi'), assistant(call), user({ type: 'tool_result', call: id, text: 'none' })];
+    assert.equal((await ask(server, { tools: [RECALL], messages })).outcome.kind, 'done');
+    const [, , calling, result] = api.requests[1].wireBody.messages;
+    assert.match(result.tool_call_id, /^[a-z\d]{9}$/);
+    assert.equal(calling.tool_calls[0].id, result.tool_call_id);
   });
 
   it("gives OpenRouter's reasoning details back with their call", async () => {
@@ -138,6 +163,34 @@ describe("other servers' dialects", () => {
       { kind: 'too-long', maxOutput: 16_384 },
     ],
     [400, 'max_tokens: 32000 > 8192, which is the maximum allowed', { kind: 'too-long', maxOutput: 8192 }],
+    [
+      400,
+      'The input token count (9000) exceeds the maximum number of tokens allowed (8192).',
+      { kind: 'too-long', limit: 8192 },
+    ],
+    [
+      400,
+      "This model's maximum prompt length is 8192 but the request contains 9000 tokens.",
+      { kind: 'too-long', limit: 8192 },
+    ],
+    [
+      400,
+      'Prompt contains 9000 tokens, too large for model with 8192 maximum context length',
+      { kind: 'too-long', limit: 8192 },
+    ],
+    [
+      400,
+      'The model is loaded with context length of only 4096 tokens, which is not enough.',
+      { kind: 'too-long', limit: 4096 },
+    ],
+    [
+      400,
+      'The maximum tokens you requested exceeds the model limit of 8192.',
+      { kind: 'too-long', maxOutput: 8192 },
+    ],
+    [400, 'API key not valid. Please pass a valid API key.', { kind: 'auth' }],
+    [400, 'Incorrect API key provided: ma***ey.', { kind: 'auth' }],
+    [400, 'Budget has been exceeded! Current cost: 10.2, Max budget: 10.0', { kind: 'spend-limit' }],
     [400, '"smol" does not support thinking', { kind: 'effort-refused' }],
     [400, 'Unrecognized request argument supplied: reasoning_effort', { kind: 'effort-refused' }],
     [404, 'No endpoints found that support tool use.', { kind: 'tools-refused' }],

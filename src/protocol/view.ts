@@ -39,6 +39,8 @@ const replySchema = v.object({
   /** Why it is not a plain, finished reply. */
   remark: v.optional(v.string()),
   canContinue: v.boolean(),
+  /** The model that wrote it, where that changes. */
+  model: v.optional(v.string()),
   /** Absent if it has no text that a request could hold. */
   pinned: v.optional(v.boolean()),
 });

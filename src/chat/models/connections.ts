@@ -16,6 +16,9 @@ interface Needs {
 
 /** How long a server that failed to describe a model is left in peace. */
 const FAILURE_MEMORY_MS = 60_000;
+/** A server on this machine is often started again with another model or window, so its word holds only this long. */
+const LOCAL_MEMORY_MS = 60_000;
+const RECHECK_PATIENCE_MS = 2000;
 
 export class Connections {
   readonly remembered: Remembered;
@@ -23,6 +26,7 @@ export class Connections {
   private readonly servers = new Map<string, Promise<ModelServer | undefined>>();
   private readonly unconnected = new Set<string>();
   private readonly descriptions = new Map<string, ModelInfo>();
+  private readonly describedAt = new Map<string, number>();
   private readonly failedAt = new Map<string, number>();
   private readonly refusals = new Map<string, Refusals>();
 
@@ -69,11 +73,21 @@ export class Connections {
   async prepare(target: Target, signal: AbortSignal): Promise<void> {
     const server = await this.server(target.endpoint);
     const known = this.descriptionOf(target);
-    if (!server || (known && !known.loadsOnDemand)) return;
+    const age = this.needs.now() - (this.describedAt.get(targetId(target)) ?? 0);
+    const isStale = isLoopback(target.endpoint.baseUrl) && age > LOCAL_MEMORY_MS;
+    if (!server || (known && !known.loadsOnDemand && !isStale)) return;
     const description = await this.askAbout(target, server, signal);
     if (!description?.loadsOnDemand || description.window) return;
     await server.loadModel?.(target.model, signal);
     await this.askAbout(target, server, signal);
+  }
+
+  /** Before a message is turned down for the model's limits: the user may have raised them since. */
+  async recheck(target: Target): Promise<void> {
+    const server = await this.server(target.endpoint);
+    const now = server && (await this.askAbout(target, server, AbortSignal.timeout(RECHECK_PATIENCE_MS)));
+    // A model that is not loaded has no window yet, and the last one is no ground for a refusal.
+    if (now?.loadsOnDemand) this.descriptions.set(targetId(target), { ...now, id: target.model });
   }
 
   refusalsOf(target: Target): Refusals {
@@ -95,6 +109,8 @@ export class Connections {
     const { key = '', workspaceId } = access;
     if (takesKey(access))
       await this.needs.keys.set(originOf(access), workspaceId ? `${key}\n${workspaceId}` : key);
+    // The server may have been set up anew.
+    for (const [id, refusals] of this.refusals) if (id.startsWith(`${serverId(access)} `)) refusals.forget();
     this.keysChanged();
   }
 
@@ -122,6 +138,7 @@ export class Connections {
       // A model that has been unloaded is likely to come back with the window that it had.
       const window = answer.value.window ?? this.descriptions.get(id)?.window;
       this.descriptions.set(id, { ...answer.value, id: target.model, ...(window && { window }) });
+      this.describedAt.set(id, this.needs.now());
       return answer.value;
     }
     // A server that is down is often started right away, and the editor's models appear some time after it opens.

@@ -84,8 +84,8 @@ const WORDING: Record<Failure['kind'], Wording> = {
   'over-budget': { cause: 'The request was over the budget, and was not sent', buttons: [SETTINGS, RETRY] },
   'too-long': {
     cause: 'The server finds the request too long, and trimming did not help',
-    wayOut: 'Unpin messages, lower cairn.context.maxTokens or start a new conversation.',
-    buttons: [SHOW_CONTEXT, NEW, RETRY],
+    wayOut: 'Send a shorter message, unpin messages, or choose a model with a larger window.',
+    buttons: [SHOW_CONTEXT, SELECT_MODEL, NEW, RETRY],
   },
   signature: { cause: "The server refused the model's earlier thinking", buttons: [RETRY] },
   image: {

@@ -1,6 +1,8 @@
 /** What the panel says of the model: what it lacks, what it has refused, and when its window is in doubt. */
 import type { Conversation } from '../../core/conversation/conversation';
 import { targetId } from '../../core/endpoint';
+import { fitSetup } from '../../core/prompt/fit-setup';
+import { limitsFor } from '../../core/prompt/tokens/limits';
 import { undercountedRounds } from '../../core/prompt/tokens/undercount';
 import { inputTokens } from '../../core/prompt/tokens/usage';
 import { formatCount, plural } from '../../core/text';
@@ -17,6 +19,7 @@ export function modelNotices(conversation: Conversation, inputs: RequestInputsRe
     undercountNotice(conversation, inputs) ?? windowNotice(inputs),
     refusalNotice(conversation, inputs),
     toolsNotice(inputs),
+    smallBudgetNotice(conversation, inputs),
     effortNotice(inputs),
   ].filter((notice) => notice !== undefined);
 }
@@ -65,6 +68,23 @@ function toolsNotice({ description, target }: RequestInputsReader): Notice | und
   if (description?.tools !== false) return undefined;
   const text = `${target.model} has no tools, so it cannot read the workspace or propose edits. Cairn looks up earlier turns for it.`;
   return notice(`${LASTING}tools ${targetId(target)}`, text);
+}
+
+function smallBudgetNotice(conversation: Conversation, inputs: RequestInputsReader): Notice | undefined {
+  const requestInputs = inputs.current();
+  const { dropsTools, dropsTags, isProvisional } = fitSetup(conversation, requestInputs);
+  const losses = [
+    dropsTools && 'read the workspace',
+    dropsTools && 'propose edits',
+    dropsTags && 'suggest titles and restarts',
+  ].filter((loss) => loss !== false);
+  const last = losses.pop();
+  if (!last) return undefined;
+  const { budget, setBudget } = limitsFor(requestInputs.settings, requestInputs.model);
+  const lost = losses.length > 0 ? `${losses.join(', ')} or ${last}` : last;
+  const wayOut = budget < setBudget ? 'A larger window' : 'A larger cairn.context.maxTokens';
+  const text = `With only ${formatCount(budget)} tokens for a request, the model cannot ${lost}${isProvisional ? ' in its first reply' : ''}. ${wayOut} brings that back.`;
+  return notice(`small budget ${text}`, text);
 }
 
 function effortNotice({ description, target, settings }: RequestInputsReader): Notice | undefined {

@@ -100,6 +100,12 @@ export class RequestInputsReader {
     return targetId(this.target) === targetId(target) ? this.current() : this.refresh(signal);
   }
 
+  /** As `current`, after the server has been asked about the model once more. */
+  async recheck(): Promise<RequestInputs> {
+    await this.connections.recheck(this.target);
+    return this.current();
+  }
+
   async readProject(): Promise<void> {
     const maxBytes = Math.min(PROJECT_MAX_BYTES, this.bytesFor(PROJECT_SHARE_OF_BUDGET));
     this.project = await this.workspace.projectInstructions(maxBytes);

@@ -1,10 +1,11 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
 import { limitsFor } from '../../core/prompt/tokens/limits';
-import type { ModelInfo } from '../../core/prompt/api';
 import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
+import { ratesFor } from '../../core/prompt/tokens/rates';
 import { DEFAULT_TOKENS_PER_BYTE, ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
+import { formatCount } from '../../core/text';
 import { answerProposal, type Files, proposeBlocks } from '../edits/propose';
 import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../session/recorder';
@@ -104,7 +105,7 @@ export class ReplyRun {
       });
     }
 
-    const { outcome } = await this.request(server, exchange, plan, requestInputs.model);
+    const { outcome } = await this.request(server, exchange, plan, requestInputs);
     const sent = this.recorder.conversation.exchange(this.message);
     if (outcome.kind === 'failed')
       return sent && (await this.recovery.mend(outcome.failure, sent, plan, refusals)) ? undefined : 'failed';
@@ -129,7 +130,7 @@ export class ReplyRun {
     server: ModelServer,
     exchange: Exchange,
     plan: Plan,
-    model: ModelInfo,
+    { model, settings }: RequestInputs,
   ): Promise<ServerReply> {
     const { system, changed } = this.needs;
     const { recorder, message } = this;
@@ -172,7 +173,8 @@ export class ReplyRun {
       `${summarise(response)}: about ${plan.tokens} tokens, ${firstText}, ${system.now() - startedAt} ms in all`,
     );
 
-    await recorder.record(...this.endingEntries(response, reply, mustAnswer));
+    const outcome = withOutputLimit(response.outcome, request.maxOutput, settings.maxOutputTokens);
+    await recorder.record(...this.endingEntries({ ...response, outcome }, reply, mustAnswer));
     this.live = undefined;
     return response;
   }
@@ -202,13 +204,18 @@ export class ReplyRun {
   }
 
   /** A model without tools cannot ask, so it is given what matches the message well. */
-  private async lookUpFor(exchange: Exchange, { settings, model }: RequestInputs): Promise<undefined> {
+  private async lookUpFor(exchange: Exchange, requestInputs: RequestInputs): Promise<undefined> {
     this.hasLookedUp = true;
     if (exchange.message.alone || exchange.recalled) return;
-    const room = (limitsFor(settings, model).budget * RECALLED_SHARE_OF_BUDGET) / DEFAULT_TOKENS_PER_BYTE;
     const { conversation } = this.recorder;
+    const { settings, model } = requestInputs;
+    const tokens = limitsFor(settings, model).budget * RECALLED_SHARE_OF_BUDGET;
+    const room = tokens / Math.max(DEFAULT_TOKENS_PER_BYTE, ratesFor(conversation, model.id).plain);
     const quotes = await this.needs.lookUp.forMessage(conversation, exchange.message.text, room, this.signal);
-    if (quotes.length > 0)
+    if (quotes.length === 0) return;
+    // The passages must not take the room of the message itself, or of the user's rules.
+    const { overflow, cut } = planRequest(conversation, { ...exchange, recalled: quotes }, requestInputs);
+    if (!overflow && !cut?.crowded)
       await this.recorder.record(...this.dispatch(exchange), {
         type: 'recalled',
         message: exchange.id,
@@ -266,6 +273,12 @@ export class ReplyRun {
     );
     return outcome.kind;
   }
+}
+
+/** A reply that was cut off says so if the limit was not the user's, since raising that would not help. */
+function withOutputLimit(outcome: Outcome, asked: number, setting: number): Outcome {
+  const isCutOff = outcome.kind === 'done' && outcome.stop === 'max_tokens';
+  return isCutOff && asked < setting ? { ...outcome, detail: `${formatCount(asked)} tokens` } : outcome;
 }
 
 function summarise({ outcome, requestId }: ServerReply): string {

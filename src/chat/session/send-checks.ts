@@ -4,7 +4,7 @@ import { additionsOf } from '../../core/prompt/additions';
 import { explainOverflow, fixedSize } from '../../core/prompt/overflow';
 import { type RequestInputs, hasBegun, nextExchange } from '../../core/prompt/plan';
 import { ratesFor } from '../../core/prompt/tokens/rates';
-import { setupFor } from '../../core/prompt/setup';
+import { fitSetup } from '../../core/prompt/fit-setup';
 import { ESTIMATE_MARGIN, tokensIn } from '../../core/prompt/tokens/size';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { EntryOf } from '../../core/conversation/entries';
@@ -34,7 +34,7 @@ export function whyNotSendable(
     conversation,
     exchange: nextExchange(conversation, message, today),
     additions: additionsOf(conversation, requestInputs),
-    setup: setupFor(requestInputs),
+    setup: fitSetup(conversation, requestInputs).setup,
     project:
       conversation.project ??
       (requestInputs.project && hasBegun(conversation) ? undefined : requestInputs.project),

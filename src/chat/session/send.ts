@@ -36,7 +36,10 @@ export function sendMessage(
     const typed = { text: text.toWellFormed(), attachments: all, ...(alone && { alone }) };
     const hasImage = attachments.some(({ kind }) => kind === 'image');
     const requestInputs = hasImage ? await inputs.refresh() : inputs.current();
-    session.showAlert(whyNotSendable(typed, session.conversation, requestInputs));
+    const objection = whyNotSendable(typed, session.conversation, requestInputs);
+    // The user may have started the server again with a larger window or another model.
+    const rechecked = objection ? await inputs.recheck() : undefined;
+    session.showAlert(rechecked && whyNotSendable(typed, session.conversation, rechecked));
     const message = session.alertText ? undefined : await askAboutSecrets(typed, editor);
     if (!message) return undefined;
 

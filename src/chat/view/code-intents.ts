@@ -1,4 +1,6 @@
 /** The intents between the chat and the editor: a reply's edits, blocks and paths, and the chips on offer. */
+import { PROPOSE_EDIT_TOOL } from '../../core/edits/tool';
+import { fitSetup } from '../../core/prompt/fit-setup';
 import { standingProposals } from '../../core/edits/proposals';
 import type { Intent } from '../../protocol/intents';
 import type { Editor } from '../ports/editor';
@@ -56,7 +58,9 @@ function exactEditRequest({ conversation, inputs }: Session, id: string, ids: st
   const exchange = conversation.exchange(id);
   const entry = exchange && standingProposals(exchange).find((each) => ids.includes(each.entry.id))?.entry;
   if (!entry?.refusal) return undefined;
-  const form =
-    inputs.current().tools.length > 0 ? 'with propose_edit' : 'as a unified diff with lines of context';
+  const { tools } = fitSetup(conversation, inputs.current()).setup;
+  const form = tools.includes(PROPOSE_EDIT_TOOL)
+    ? 'with propose_edit'
+    : 'as a unified diff with lines of context';
   return `${entry.refusal} Give that change as an exact edit, ${form}, and leave nothing out.`;
 }

@@ -22,6 +22,7 @@ import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
 import { quotedExchanges, quotesText } from '../../core/recall/render';
 import { excerpt, formatCount, isBlank } from '../../core/text';
 import type { Chip, Item, RecalledSource, ReplyPart, ReplyView } from '../../protocol/view';
+import { changeOfModel } from '../models/change-of-model';
 import { causeOf } from '../models/failure-wording';
 import type { LiveRound } from '../reply/live-round';
 import { changesView } from './changes';
@@ -193,7 +194,13 @@ function replyView(
           : shownRounds(exchange)
         ).flatMap((round) => partsOfRound(conversation, round, streams));
   const canPin = !exchange.message.alone && (streams || replyText(exchange) !== '');
-  const reply = { parts, canContinue: false, ...(canPin && { pinned: exchange.pinned.assistant }) };
+  const model = changeOfModel(conversation, exchange);
+  const reply = {
+    parts,
+    canContinue: false,
+    ...(model && { model }),
+    ...(canPin && { pinned: exchange.pinned.assistant }),
+  };
   if (streams) return { ...reply, state: 'streaming' };
 
   const hasText = parts.some(({ kind }) => kind === 'text');
@@ -231,6 +238,8 @@ function remarkOnStop(stop: string, detail: string | undefined, hasText: boolean
     return 'The model went on asking for tools after its limit, so the reply ended here.';
   if (stop === 'end_turn' || stop === 'stop_sequence')
     return hasText ? undefined : 'The model sent an empty reply.';
+  if (stop === 'max_tokens' && detail)
+    return `Cut off at the output limit of ${excerpt(detail, 60)}, the most that this model and its window allow.`;
   return CUT_OFF.get(stop) ?? `The reply ended for a reason that Cairn does not know: ${excerpt(stop, 60)}.`;
 }
 

@@ -3,6 +3,7 @@ import type { Conversation, TimelineItem } from '../../core/conversation/convers
 import { type Exchange, receivedBlocks } from '../../core/conversation/exchange';
 import { quotedExchanges } from '../../core/recall/render';
 import type { Update } from '../../protocol/updates';
+import { changeOfModel } from '../models/change-of-model';
 import type { LiveRound } from '../reply/live-round';
 import { isStreaming, type ItemInputs, itemFor } from './items';
 
@@ -127,7 +128,10 @@ function versionOf(item: TimelineItem, { conversation, underway, withheldImages 
   const images = item.message.attachments.map((each) => withheldImages?.get(each)).join();
   // The first text of a retry takes the place of what the failed round left.
   const isReplaced = !!item.cutShort && !!underway?.live?.parts.length;
-  return [item.revision, isStreaming(item, underway), saved ?? 0, sources, images, isReplaced].join(' ');
+  const model = changeOfModel(conversation, item);
+  return [item.revision, isStreaming(item, underway), saved ?? 0, sources, images, isReplaced, model].join(
+    ' ',
+  );
 }
 
 /** Where a page that ends at `end` begins. It holds at least one item. */

@@ -15,7 +15,7 @@ import { providerOf } from '../endpoint';
 import type { ModelInfo } from './api';
 import { fingerprint } from './fingerprint';
 import { type WhyWithheld, withheldImages } from './images';
-import { type Piece, piece, textBlocks, withoutImages } from './piece';
+import { type Piece, piece, textBlocks, withCallsAsText, withoutImages } from './piece';
 import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from './preamble';
 import { serialiseSetup, type Setup, setupSize } from './setup';
 import { NO_SIZE, type Rates, type Size, tokensIn, totalSize } from './tokens/size';
@@ -101,14 +101,21 @@ function addExchange(
   promptParts: PromptParts,
   earlyServer: string | undefined,
 ): void {
-  const { conversation, thinkingEra, model } = promptParts;
+  const { conversation, thinkingEra, model, setup } = promptParts;
   const attempt = exchange === promptParts.exchange ? exchange.rounds : undefined;
   const { asked, rounds } = piecesOf(conversation, exchange, attempt);
   add(assembly, withoutImages(asked, assembly.withheldImages));
   assembly.openRoundUnsigned = false;
   for (const { round, said, thoughtAndSaid, results } of rounds) {
     if (!said) continue;
-    const isSameServer = (round.start.server ?? earlyServer) === model.server;
+    if (results && setup.tools.length === 0) {
+      for (const each of [said, results]) add(assembly, withCallsAsText(each));
+      continue;
+    }
+    // Behind one OpenAI-compatible gateway, each model may be another maker's.
+    const isSameServer =
+      (round.start.server ?? earlyServer) === model.server &&
+      (providerOf(model.server) !== 'openai' || round.start.model === model.id);
     const isUnchanged =
       isSameServer && round.start.prefix === assembly.prefix && round.thinkingEra === thinkingEra;
     add(assembly, (isUnchanged && thoughtAndSaid) || said);

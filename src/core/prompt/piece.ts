@@ -71,6 +71,20 @@ export function withoutImages(original: Piece, withheld: ReadonlyMap<Attachment,
   );
 }
 
+/** Servers and chat templates that have no tools refuse earlier calls and results too, or drop them silently. */
+export function withCallsAsText({ role, label, blocks }: Piece): Piece {
+  return piece(
+    role,
+    label,
+    blocks.flatMap((block) => {
+      if (block.type === 'tool_use')
+        return textBlocks(`[Called ${block.name} ${JSON.stringify(block.input)}]`);
+      if (block.type !== 'tool_result') return block;
+      return textBlocks(`[${block.isError ? 'Error' : 'Result'}] ${block.text}`);
+    }),
+  );
+}
+
 function blockSize(block: PromptBlock): Size {
   switch (block.type) {
     case 'text':

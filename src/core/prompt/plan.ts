@@ -1,19 +1,20 @@
 /** The one function that builds a request. Sending, the meter and Show Context all call it. */
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, ToolDefinition, Unstamped } from '../conversation/entries';
-import { type Exchange, newExchange } from '../conversation/exchange';
+import { awaitsTools, type Exchange, newExchange } from '../conversation/exchange';
 import type { Note } from '../notes';
 import { untoldReports } from '../edits/report';
 import type { Settings } from '../settings';
 import type { ModelInfo, Prompt } from './api';
 import { additionsOf } from './additions';
 import { assemble, type Assembly, type PromptParts, tokensOf } from './assemble';
+import { fitSetup } from './fit-setup';
 import { limitsFor } from './tokens/limits';
 import { explainOverflow } from './overflow';
 import type { Cut, Project } from './preamble';
 import { ratesFor } from './tokens/rates';
 import { promptFrom } from './request';
-import { serialiseSetup, type Setup, setupFor } from './setup';
+import { serialiseSetup, type Setup } from './setup';
 import type { Rates } from './tokens/size';
 import { decideTrim, type TrimDemand } from '../trim/trim';
 
@@ -57,7 +58,7 @@ export function planRequest(
 ): Plan {
   const { settings, model } = requestInputs;
   const entries: Plan['entries'] = [];
-  const setup = setupFor(requestInputs);
+  const { setup } = fitSetup(conversation, requestInputs, exchange.rounds.some(awaitsTools));
   if (!conversation.setup || serialiseSetup(conversation.setup) !== serialiseSetup(setup)) {
     entries.push({ type: 'setup', ...setup });
   }

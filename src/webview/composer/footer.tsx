@@ -98,7 +98,12 @@ function UsageDetails({ size, meter }: { size: string; meter: Status['meter'] })
           </Fragment>
         ))}
       </dl>
-      {rows.some(([, text]) => text?.includes('$')) && <p class="quiet">Estimated cost, at list prices.</p>}
+      {rows.length > 0 && (
+        <p class="quiet">
+          {rows.some(([, text]) => text?.includes('$')) && 'Estimated cost, at list prices. '}
+          Deleted replies, briefs and commit messages are not counted.
+        </p>
+      )}
       <Button look="link" label="Show Context" onClick={() => post({ type: 'action', action: 'context' })} />
     </div>
   );

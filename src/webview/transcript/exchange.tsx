@@ -162,6 +162,11 @@ function ReplyFoot({ exchange, reply, canRedo }: ReplyProps): VNode {
 
   return (
     <div class="message-foot">
+      {reply.model && (
+        <span class="badge" title={`Written by ${reply.model}`}>
+          <span class="clipped">{reply.model}</span>
+        </span>
+      )}
       {reply.pinned && !exchange.leftOut && <Badge icon="pin" label="Pinned" />}
       {applied && (
         <span class="badge">

@@ -37,6 +37,12 @@ describe('other servers', () => {
     return { api, window, endpoint };
   }
 
+  /** Also waits until no kept-alive connection leads to it. */
+  async function shutDown(api) {
+    await api.close();
+    while ((await fetch(api.url).catch((error) => error.cause.code)) !== 'ECONNREFUSED');
+  }
+
   async function chatAtLength(window, api, exchanges) {
     api.respondWith((_, { number }) => filler(700, number));
     await window.say(RULE);
@@ -214,6 +220,124 @@ describe('other servers', () => {
       [400, 200, 200],
     );
     assert.match(notices(window), /refused the tools/);
+  });
+
+  it('tells a model without tools of earlier calls in plain text, and keeps them calls for the next', async () => {
+    const plain = await start('openai', { models: [{ id: MODEL, tools: false }] });
+    fs.writeFileSync(path.join(scene.folder, 'a.txt'), 'The port is 4100.');
+    const window = await scene.open();
+    scene.api.script({ tools: [{ name: 'read_file', input: { path: 'a.txt' } }] }, 'Read.');
+    await window.say('Which port?');
+    await choose(window, plain);
+    await window.say('Sure?');
+    const sent = JSON.stringify(plain.api.requests.at(-1).wireBody);
+    assert.match(sent, /Called read_file.*The port is 4100/);
+    assert.doesNotMatch(sent, /tool_call/);
+    await choose(window, home());
+    await window.say('Thanks');
+    assert.equal(blocksOf(scene.sent, 'tool_result').length, 1);
+  });
+
+  it('adds no passages for a model without tools where they would push out the message or a rule', async () => {
+    const options = { dialect: 'ollama', loadsModels: true };
+    const { api, window } = await openOn('anthropic', { window: 4096, tools: false }, options);
+    await window.say('The heron valve leaks at night. '.repeat(40));
+    await chatAtLength(window, api, 16);
+    const question = 'heron valve leaks ';
+    await window.say(question);
+    assert.match(JSON.stringify(api.requests.at(-1).body.messages.at(-1)), /<recalled>/);
+    const { budget, tokensPerByte } = window.status.meter;
+    await window.say(question.repeat((budget * 0.85) / tokensPerByte / question.length));
+    assert.equal(window.status.alert, null);
+    assert.ok(JSON.stringify(api.requests.at(-1).body).includes(RULE));
+  });
+
+  it("gives one model's reasoning to no other behind the same gateway", async () => {
+    const { api, window } = await openOn('openai', {}, { models: [LOCAL, { ...LOCAL, id: 'other' }] });
+    const call = { index: 0, id: 'a', function: { name: 'recall', arguments: '{"query":"x"}' } };
+    const delta = {
+      reasoning_details: [{ type: 'reasoning.encrypted', data: 'sealed' }],
+      tool_calls: [call],
+    };
+    api.script({ raw: JSON.stringify({ choices: [{ delta, finish_reason: 'tool_calls' }] }) });
+    await window.say('one');
+    await window.change({ model: 'other' });
+    await window.say('two');
+    assert.deepEqual(
+      api.requests.map(({ wireBody }) => JSON.stringify(wireBody).includes('sealed')),
+      [false, true, false],
+    );
+  });
+
+  for (const [dialect, options] of [['llama.cpp'], ['ollama', { loadsModels: true }]]) {
+    it(`takes a long message once ${dialect} is started again with a larger window`, async () => {
+      const { api, window } = await openOn('anthropic', { window: 4096 }, { dialect, ...options });
+      await window.say('Hi');
+      await window.say(filler(30_000));
+      assert.match(window.status.alert.text, /window of 4,096/);
+      await shutDown(api);
+      const { port } = new URL(api.url);
+      const larger = await start('anthropic', {
+        key: undefined,
+        dialect,
+        ...options,
+        port,
+        models: [{ ...LOCAL, window: 32_768 }],
+      });
+      await window.say(filler(30_000));
+      assert.deepEqual([window.status.alert, larger.api.requests.length], [null, 1]);
+    });
+  }
+
+  it('asks a server on this machine again after a minute, and undoes the trim that its old window forced', async () => {
+    const { api, window } = await openOn('openai', { window: 4096 });
+    await chatAtLength(window, api, 14);
+    assert.ok(window.status.trimmedThrough > 0);
+    await shutDown(api);
+    await start('openai', {
+      key: undefined,
+      port: new URL(api.url).port,
+      models: [{ ...LOCAL, window: 32_768 }],
+    });
+    window.clock.offset = 61_000;
+    await window.say('And now?');
+    assert.deepEqual([window.status.meter.budget, window.status.trimmedThrough], [24_576, 0]);
+  });
+
+  it('offers the tools again after Connect, also when their notice was dismissed', async () => {
+    const { api, window, endpoint } = await openOn('openai');
+    api.script({ status: 400, message: 'this model does not support tools' });
+    await window.say('one');
+    await choose(window, { endpoint, access: endpoint, model: 'local' });
+    await window.say('two');
+    assert.deepEqual(
+      api.requests.map(({ body }) => !!body.tools?.length),
+      [true, false, true],
+    );
+  });
+
+  it('blames the setting for a reply that is cut off only if that was the limit', async () => {
+    const { api, window } = await openOn('openai', { window: 4096 });
+    api.respondWith(() => ({ text: 'Half', stop: 'max_tokens' }));
+    await window.say('one');
+    await window.change({ maxOutputTokens: 500 });
+    await window.say('two');
+    const [first, second] = window.exchanges.map(({ reply }) => reply.remark);
+    assert.match(first, /1,024 tokens, the most that this model and its window allow/);
+    assert.match(second, /cairn\.maxOutputTokens/);
+  });
+
+  it('names the model of a reply where it changes, and of none while there has been only one', async () => {
+    const window = await scene.open();
+    const models = (page) => page.exchanges.map(({ reply }) => reply?.model);
+    for (const text of ['one', 'two']) await window.say(text);
+    assert.deepEqual(models(window), [undefined, undefined]);
+    await window.change({ model: 'text-only' });
+    scene.api.script({ status: 401 });
+    for (const text of ['fails', 'three', 'four']) await window.say(text);
+    const expected = [MODEL, undefined, undefined, 'text-only', undefined];
+    assert.deepEqual(models(window), expected);
+    assert.deepEqual(models(await scene.reload(window)), expected);
   });
 
   it('offers no tools to a model that is known to have none, and says so', async () => {

@@ -7,8 +7,8 @@ import { codeBlock, randomSource } from '../../bench/memory/planted.mjs';
 import { chatScene, filler } from '../../support/chat-scene.mjs';
 
 const RULES = ['Never add a dependency to the importer.', 'All dates must be day-first.'];
-/** The system prompt, the tools, and a trim's note with both rules. Less room than this cannot hold the rules. */
-const SETUP_AND_NOTE_BYTES = 3900;
+/** What a message may take of the budget and still leave room for the system prompt, the tools and the rules. */
+const MESSAGE_SHARE = { small: 0.15, large: 0.5 };
 const budgetOf = (tokens) => ({
   'context.maxTokens': tokens,
   'restart.exchanges': 0,
@@ -152,13 +152,50 @@ describe('rules and trims', () => {
   });
 });
 
+describe('a small budget', () => {
+  const toolsOf = ({ body }) => body.tools.map(({ name }) => name);
+  const notices = (window) => window.status.notices.map(({ text }) => text).join();
+
+  describe('at one token a byte', () => {
+    const scene = chatScene({ tokensPerByte: 1 });
+
+    it('keeps recall, gives up the other tools and the tags, says so, and takes them back with room', async () => {
+      const window = await scene.open({ settings: budgetOf(2000) });
+      for (const text of ['one', 'two']) await window.say(text);
+      assert.deepEqual(toolsOf(scene.api.requests[1]), ['recall', 'read_turns']);
+      assert.doesNotMatch(scene.sent.system[0].text, /<cairn>/);
+      assert.match(notices(window), /2,000 tokens.*cannot read the workspace.*titles.*maxTokens/);
+      await window.change(budgetOf(8000));
+      await window.say('three');
+      assert.ok(toolsOf(scene.api.requests[2]).includes('read_file'));
+      assert.deepEqual([/<cairn>/.test(scene.sent.system[0].text), notices(window)], [true, '']);
+    });
+  });
+
+  describe('at a usual rate', () => {
+    const scene = chatScene();
+
+    it('has all the tools from the second reply on, and changes none within a reply', async () => {
+      const window = await scene.open({ settings: budgetOf(2000) });
+      await window.change({});
+      assert.match(notices(window), /in its first reply/);
+      scene.api.script({ tools: [{ name: 'recall', input: { query: 'x' } }] });
+      for (const text of ['one', 'two']) await window.say(text);
+      assert.deepEqual(
+        [...scene.api.requests.map((request) => toolsOf(request).includes('read_file')), notices(window)],
+        [false, false, true, ''],
+      );
+    });
+  });
+});
+
 for (const [seed, tokensPerByte] of [0.2, 0.3, 0.45, 0.7, 1].entries()) {
   describe(`uneven exchanges at ${tokensPerByte} tokens a byte`, () => {
     const scene = chatScene({ tokensPerByte });
 
-    const smallest = Math.max(2000, Math.round((SETUP_AND_NOTE_BYTES + 400) * tokensPerByte));
     for (const [budget, hasBase64] of [
-      [smallest, false],
+      [2000, false],
+      [3500, false],
       [20_000, false],
       [8000, true],
     ]) {
@@ -173,12 +210,13 @@ for (const [seed, tokensPerByte] of [0.2, 0.3, 0.45, 0.7, 1].entries()) {
             : noise(Math.ceil(bytes / 5)).toString('base64');
         };
         await window.say(RULES.join(' '));
+        assert.ok(scene.api.requests[0].inputTokens <= budget);
         for (let turn = 1; turn <= 20; turn++) {
           if (random.below(6) === 0) await trimNow(window);
           const isRefused = turn > 3 && random.below(8) === 0;
           if (isRefused) scene.api.script({ status: 400, message: 'prompt is too long' });
           scene.api.script(text(budget / tokensPerByte));
-          const message = text((budget / tokensPerByte - SETUP_AND_NOTE_BYTES) * 0.7);
+          const message = text((budget / tokensPerByte) * MESSAGE_SHARE[budget > 8000 ? 'large' : 'small']);
           const shown = await type(window, message);
           const before = scene.api.requests.length;
           await window.say(message);

@@ -53,6 +53,14 @@ describe('the keyboard and the folds', () => {
     assert.equal(await panel.focusedName(), 'Message');
   });
 
+  it('passes with the arrows over an exchange that is folded', async () => {
+    const [first, second, third] = exchanges(1, 3);
+    await panel.open({ list: [first, { ...second, applied: 'app.ts' }, third] });
+    await panel.questions.first().focus();
+    for (const key of ['ArrowDown', 'ArrowDown']) await press(key);
+    assert.equal(await focusedText(), 'Question 3.');
+  });
+
   it('folds a run of thinking and tool calls into one line, and keeps its sources in view', async () => {
     const call = (name, subject, rest) => ({
       kind: 'tool',

@@ -28,7 +28,8 @@ function fromMessage(
 ): HTMLElement | undefined {
   const beside = (stops: HTMLElement[], step: number): HTMLElement | undefined =>
     stops[stops.indexOf(message) + step];
-  const messages = [...log.querySelectorAll('article')];
+  // An exchange that was applied is folded, and its messages cannot take the focus.
+  const messages = [...log.querySelectorAll('article')].filter((each) => each.checkVisibility());
   switch (key) {
     case 'ArrowUp':
     case 'ArrowDown':

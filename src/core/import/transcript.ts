@@ -65,8 +65,14 @@ export class Transcript {
     if (!isBlank(text)) this.items.push({ type: 'note', at: this.at, text: text.trim().toWellFormed() });
   }
 
+  /** A text that follows another begins a paragraph, unless a citation has cut a sentence in two. */
   say(text: string): void {
-    if (!isBlank(text)) this.round().blocks.push({ type: 'text', text: text.toWellFormed() });
+    if (isBlank(text)) return;
+    const { blocks } = this.round();
+    const last = blocks.at(-1);
+    if (last?.type !== 'text') return void blocks.push({ type: 'text', text: text.toWellFormed() });
+    const isSameSentence = last.text.endsWith(' ') || /^(?: \S|[.,;:](?:\s|$))/.test(text);
+    last.text += (isSameSentence ? '' : '\n\n') + text.toWellFormed();
   }
 
   /** Without a signature, which holds only in the request that it was made for. So it is never sent. */

@@ -203,3 +203,44 @@ describe("importing another tool's chat", () => {
     assert.match(importFile('<html></html>').problem, /not JSON.*Claude Code.*aider/);
   });
 });
+
+describe("other tools' replies and messages", () => {
+  const textsOf = (file) => open(file).exchanges[0].rounds[0].end.blocks.map(({ text }) => text);
+  const claudeAi = (...messages) => [{ uuid: 'c', chat_messages: messages }];
+
+  it('begins a paragraph for each text of a reply, but not in a sentence that a citation cut', () => {
+    const reply = (...texts) =>
+      claudeAi(
+        { sender: 'human', text: 'Why?' },
+        { sender: 'assistant', content: texts.map((text) => ({ type: 'text', text })) },
+      );
+    assert.deepEqual(textsOf(reply('```\nsort()\n```', '## Done')), ['```\nsort()\n```\n\n## Done']);
+    assert.deepEqual(textsOf(reply('They say ', 'it sorts', '. Twice.')), ['They say it sorts. Twice.']);
+  });
+
+  it('keeps a claude.ai message that is only a picture apart from the exchange before it', () => {
+    const { exchanges } = open(
+      claudeAi(
+        { sender: 'human', text: 'Hello' },
+        { sender: 'assistant', text: 'Hi.' },
+        { sender: 'human', text: '', files: [{ file_name: 'menu.png' }] },
+        { sender: 'assistant', text: 'A menu.' },
+      ),
+    );
+    assert.deepEqual(
+      exchanges.map((each) => [each.message.text, replyText(each)]),
+      [
+        ['Hello', 'Hi.'],
+        ['[File: menu.png]', 'A menu.'],
+      ],
+    );
+  });
+
+  it('tells an early Roo Code task from a Cline task by its mode', () => {
+    const sourceOf = (mode) => {
+      const text = `<task>\nHi\n</task>\n<environment_details>\n# Current Mode\n${mode}\n</environment_details>`;
+      return importFile([{ role: 'user', content: [{ type: 'text', text }] }]).conversations[0].source;
+    };
+    assert.deepEqual([sourceOf('code'), sourceOf('ACT MODE')], ['Roo Code', 'Cline']);
+  });
+});

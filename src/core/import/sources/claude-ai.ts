@@ -29,7 +29,9 @@ function* readChat(chat: JsonObject, file: SourceFile): Steps {
     const parts = partsOf(message.content).filter(({ type, text }) => type !== 'token_budget' && text !== '');
     const content = parts.length > 0 ? parts : partsOf(message.text);
     if (message.sender === 'human') {
-      transcript.ask(textsOf(content).join('\n\n'), attachmentsOf(message), message.uuid);
+      const attachments = attachmentsOf(message);
+      const typed = textsOf(content).join('\n\n') || (attachments.length > 0 ? '' : uploadsOf(message));
+      transcript.ask(typed, attachments, message.uuid);
     } else if (message.sender === 'assistant') {
       for (const [index, part] of content.entries()) {
         transcript.setReplyKey(`${stringOf(message.uuid)} ${index}`);
@@ -56,6 +58,13 @@ function* shownMessages(messages: JsonObject[], leafId: unknown): Steps<JsonObje
     'parent_message_uuid' in message ? parentOf(message) : previous.get(message),
   );
   return [...branch].reverse();
+}
+
+/** The export names an image or a PDF, and lacks it. Without this, its reply would join the one before. */
+function uploadsOf(message: JsonObject): string {
+  return objectsOf(message.files)
+    .flatMap(({ file_name: name }) => (stringOf(name) ? `[File: ${stringOf(name)}]` : []))
+    .join('\n');
 }
 
 function attachmentsOf(message: JsonObject): Attachment[] {

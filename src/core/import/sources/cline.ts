@@ -38,7 +38,9 @@ export const cline: Source = {
 export const rooCode: Source = {
   name: 'Roo Code',
   storesPlainMessages: true,
-  recognises: (sample) => /^(?:# Current Workspace Directory \(|<slug>)/m.test(markedText(sample)),
+  // Cline names the mode too, but in capitals.
+  recognises: (sample) =>
+    /^(?:# Current Workspace Directory \(|<slug>|# Current Mode\n[a-z])/m.test(markedText(sample)),
   read: readTask,
   places: ({ userFolder }) => [tasksIn(`${userFolder}/globalStorage/rooveterinaryinc.roo-cline`)],
 };

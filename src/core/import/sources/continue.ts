@@ -38,7 +38,9 @@ export const continueDev: Source = {
 
 function* readSession(session: JsonObject, file: SourceFile): Steps {
   if (!isList(session.history)) {
-    throw new Unreadable('It has no "history". If it is the index, sessions.json, import a file beside it.');
+    throw new Unreadable(
+      'It has no list of messages in "history". If it is the index, sessions.json, import a file beside it.',
+    );
   }
   const transcript = new Transcript(file.report);
   transcript.title = session.title === 'New Session' ? '' : stringOf(session.title);

@@ -239,6 +239,10 @@ class JournalStore implements Store {
     return { ...adopted, added: true };
   }
 
+  keepInMemory(id: string): () => void {
+    return this.replicas.retain(id).release;
+  }
+
   async restore(cleared: ClearedConversation): Promise<Adopted> {
     const adopted = await adopt(this.replicas, cleared, cleared.withheld).catch(rethrowCause);
     if (cleared.draft) this.drafts.restore(adopted.id, cleared.draft, cleared.isDraftMemoryOnly);

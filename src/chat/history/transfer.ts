@@ -27,7 +27,7 @@ export interface Arrival {
 }
 
 interface ImportNeeds {
-  store: Pick<Store, 'adopt'>;
+  store: Pick<Store, 'adopt' | 'keepInMemory'>;
   editor: Pick<Editor, 'settings'>;
   system: Pick<System, 'now'>;
   views: Pick<Views, 'activityOf'>;
@@ -67,11 +67,15 @@ export async function importRecords(
   const unsaved: string[] = [];
   const unread: string[] = [];
   let last: string | undefined;
+  // Reading it back in order to show it would hold its text in memory twice.
+  let releaseLast: (() => void) | undefined;
   let done = 0;
   try {
     for await (const record of records) {
       if (signal.aborted) break;
       const persist = editor.settings()['history.persist'];
+      releaseLast?.();
+      releaseLast = store.keepInMemory(record.id);
       const adopted = await store
         .adopt(record, {
           persist,
@@ -93,7 +97,11 @@ export async function importRecords(
   } catch (error) {
     if (!signal.aborted) unread.push(`Not all of it came: ${causeOfFileError(error).replace(/\.$/, '')}.`);
   }
-  if (last) await view.show(last);
+  try {
+    if (last) await view.show(last);
+  } finally {
+    releaseLast?.();
+  }
   const problems = [...notYetSaved(unsaved), ...failures(refusals, 'could not be stored'), ...unread];
   return problems.length > 0 ? { ...arrival, problems } : arrival;
 }
@@ -131,7 +139,8 @@ export function describeArrival(
   const { added, known, grown = 0, drafts = 0, notes = 0, memoryOnly, problems = [] } = arrival;
   const sentences = [
     signal.aborted && 'Cancelled.',
-    (added + drafts > 0 || grown + notes === 0) && `${verb} ${contentsOf({ conversations: added, drafts })}.`,
+    (added + drafts > 0 || grown + notes + known === 0) &&
+      `${verb} ${contentsOf({ conversations: added, drafts })}.`,
     grown > 0 && `Added what was new to ${plural(grown, 'conversation')}.`,
     notes > 0 && `${verb} ${plural(notes, 'note')}.`,
     signal.aborted &&

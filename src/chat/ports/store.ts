@@ -213,6 +213,8 @@ export interface Store {
    * Rejects with the cause alone, as a clause.
    */
   adopt(record: ConversationRecord, options: AdoptOptions): Promise<Adopted>;
+  /** What is read or stored of the conversation stays in memory until the result is called, once. */
+  keepInMemory(id: string): () => void;
   /** Like `adopt`, with the draft. What had never been on the disk does not get there. */
   restore(cleared: ClearedConversation): Promise<Adopted>;
   /** The other workspaces that have history, lookalikes and missing ones first. */

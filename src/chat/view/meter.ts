@@ -6,9 +6,10 @@ import { setupSize } from '../../core/prompt/setup';
 import { textSize, tokensIn, totalSize } from '../../core/prompt/tokens/size';
 import { costOf } from '../../core/prompt/tokens/cost';
 import { cacheShare } from '../../core/prompt/tokens/usage';
-import type { Conversation } from '../../core/conversation/conversation';
+import { Conversation } from '../../core/conversation/conversation';
 import { utf8Length } from '../../core/text';
 import type { Status } from '../../protocol/view';
+import { tokensAfterFirstTrim } from '../history/long-import';
 import { planNext } from '../session/context-actions';
 import type { Outgoing } from '../session/send-checks';
 
@@ -70,10 +71,12 @@ function measure(conversation: Conversation, draft: Draft, requestInputs: Reques
   const last = conversation.exchanges.at(-1);
   const outcome = last?.rounds.at(-1)?.end?.outcome;
   const wasOverBudget = outcome?.kind === 'failed' && outcome.failure.kind === 'over-budget';
-  const { budget, rates, assembly, setup, ...plan } = planNext(conversation, draft, requestInputs);
+  const estimate = tokensAfterFirstTrim(conversation, requestInputs);
+  const planned = estimate === undefined ? conversation : new Conversation();
+  const { budget, rates, assembly, setup, ...plan } = planNext(planned, draft, requestInputs);
   // The panel adds the typed text itself, at each key.
   const typed = conversation.queue.length > 0 ? 0 : tokensIn(textSize(draft.text), rates);
-  const tokens = Math.round(plan.tokens - typed);
+  const tokens = Math.round(estimate ?? plan.tokens - typed);
   const pins = pinsOf(conversation);
   const pinTokens = tokensIn(totalSize(pins.map(messageSize)), rates);
   const opening = totalSize([setupSize(setup), ...projectPieces(requestInputs.project)]);
@@ -91,7 +94,7 @@ function measure(conversation: Conversation, draft: Draft, requestInputs: Reques
     tokensAfterRestart: Math.min(tokens, keptTokens + BRIEF_TOKENS),
     pinCount: pins.length,
     pinTokens,
-    willTrim: plan.entries.some(({ type }) => type === 'trim'),
+    willTrim: estimate !== undefined || plan.entries.some(({ type }) => type === 'trim'),
     overflow: last && wasOverBudget ? planRequest(conversation, last, requestInputs).overflow : undefined,
   };
 }

@@ -1,9 +1,10 @@
 /** Reading a file of conversations, whose format is known by its content. */
 import type { TransferRecord } from '../export/record';
 import type { Note } from '../notes';
-import { chunksOf, decode, decodeStart, forEachLine, refuseBinary } from './files/decode';
+import { type Bytes, chunksOf, decode, decodeStart, forEachLine, refuseBinary } from './files/decode';
 import { forEachRecord, parseValues, sampleRecords } from './files/json-parser';
 import { MAX_IMPORT_BYTES, TOO_LARGE } from './limits';
+import type { Skipped } from './omissions';
 import { markSecrets } from './entries/mark-secrets';
 import { type ImportOptions, quoted, Report, type Steps, Unreadable, type Work } from './report';
 import type { Sample, Source } from './source';
@@ -15,7 +16,7 @@ import { transcriptRecord } from './entries/transcript-entries';
 import { withPlainNames } from './turns';
 import { isZip, type ZipMember, zipMembers } from './files/zip';
 
-/** `changes` and `problem` are whole sentences for the user. `conversations` describes `records`, in order. */
+/** `repairs`, `changes` and `problem` are whole sentences for the user. `conversations` describes `records`, in order. */
 export type ImportResult =
   | {
       ok: true;
@@ -23,6 +24,9 @@ export type ImportResult =
       conversations: ImportSummary[];
       notes: Note[];
       isFromOtherTool: boolean;
+      skipped: Skipped;
+      repairs: string[];
+      /** All that was skipped or repaired, with places. */
       changes: string[];
     }
   | { ok: false; problem: string; isEmpty?: true };
@@ -37,7 +41,7 @@ const WRITING = 0.5;
 const TEXT_MEMBER = /(?:^|\/)(?!\._)[^/]*\.(?:jsonl?|md)$/i;
 
 /** Yields its progress, from 0 to 1, often enough for the caller to stay responsive and to cancel. */
-export function* readImport(bytes: Uint8Array, options: ImportOptions): Generator<number, ImportResult> {
+export function* readImport(bytes: Bytes, options: ImportOptions): Generator<number, ImportResult> {
   if (bytes.length > MAX_IMPORT_BYTES) return { ok: false, problem: `The file is ${TOO_LARGE}.` };
   const reading = new Reading(options);
   const steps = reading.read(bytes);
@@ -67,8 +71,10 @@ class Reading {
     return `${this.subject} ${problem}`.trim();
   }
 
-  *read(bytes: Uint8Array): Steps<ImportResult> {
-    const own = yield* isZip(bytes) ? this.readZip(bytes) : this.readFile(bytes);
+  *read(bytes: Bytes): Steps<ImportResult> {
+    const start = bytes.subarray(0, 4);
+    refuseBinary(start);
+    const own = yield* isZip(start) ? this.readZip(bytes) : this.readFile(bytes);
     const rows: { record: TransferRecord; summary: ImportSummary }[] = [];
     const records = own ?? [...this.records.values()];
     for (const record of records) {
@@ -89,13 +95,14 @@ class Reading {
       conversations: rows.map(({ summary }) => summary),
       notes: this.notes,
       isFromOtherTool: !own,
+      skipped: this.report.skipped(),
+      repairs: this.report.repairSentences(),
       changes: this.report.sentences(),
     };
   }
 
   /** Returns the records of Cairn's export or of plain lists. Those of another tool are added to `records`. */
-  private *readFile(bytes: Uint8Array): Steps<TransferRecord[] | undefined> {
-    refuseBinary(bytes);
+  private *readFile(bytes: Bytes): Steps<TransferRecord[] | undefined> {
     const chunks = this.counted(() => chunksOf(bytes), bytes.length);
     const sample = yield* sampleOf(chunksOf(bytes));
     const source = sourceOf(sample);
@@ -112,7 +119,7 @@ class Reading {
     return yield* this.advancing(reader(values, this.options, this.report), READING, WRITING - READING);
   }
 
-  private *readZip(bytes: Uint8Array): Steps<undefined> {
+  private *readZip(bytes: Bytes): Steps<undefined> {
     const members = (yield* zipMembers(bytes)).filter(({ name }) => TEXT_MEMBER.test(name));
     const size = members.reduce((sum, member) => sum + member.size, 0);
     if (size > MAX_IMPORT_BYTES) throw new Unreadable(`Unpacked, the archive's text is ${TOO_LARGE}.`);

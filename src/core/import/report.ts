@@ -1,5 +1,6 @@
 /** What the stages of an import share: how they tell of progress, of repairs, and of what stops them. */
-import { excerpt, formatCount, plural } from '../text';
+import { excerpt, formatCount } from '../text';
+import { describeOmission, type Omission, type Skipped } from './omissions';
 
 export interface ImportOptions {
   /** The time given to messages that have none. */
@@ -46,18 +47,6 @@ const REPAIRS = {
   repeatedEntry: 'An exact copy of an entry was left out',
 };
 
-/** What another tool's file may hold that is left out, and counted. */
-const OMISSIONS = {
-  unknown: ['unknown record', ''],
-  damaged: ['damaged line', ''],
-  file: ['file', ' without readable chats'],
-  empty: ['empty conversation', ''],
-  branch: ['message', ' of a branch that an edit replaced'],
-  subagent: ['record', ' of a subagent'],
-  image: ['image', ' that the file lacks or that cannot be sent'],
-} as const;
-
-export type Omission = keyof typeof OMISSIONS;
 export type Repair = keyof typeof REPAIRS;
 
 const PLACES_SHOWN = 3;
@@ -86,17 +75,23 @@ export class Report {
     this.skip('unknown', typeof kind === 'string' ? quoted(kind) : undefined);
   }
 
+  skipped(): Skipped {
+    return new Map([...this.omissions].map(([omission, { count }]) => [omission, count]));
+  }
+
   sentences(): string[] {
     const omissions = [...this.omissions].map(([omission, { examples, count }]) => {
-      const [noun, detail] = OMISSIONS[omission];
       const shown = examples.size > 0 ? ` (${[...examples].join('; ')})` : '';
-      return `Skipped ${plural(count, noun)}${detail}${shown}.`;
+      return `Skipped ${describeOmission(omission, count)}${shown}.`;
     });
-    const repairs = [...this.repairs].map(([repair, { places, count }]) => {
+    return [...omissions, ...this.repairSentences()];
+  }
+
+  repairSentences(): string[] {
+    return [...this.repairs].map(([repair, { places, count }]) => {
       const more = count > places.length ? ` and ${formatCount(count - places.length)} more` : '';
       return `${REPAIRS[repair]} (${places.join('; ')}${more}).`;
     });
-    return [...omissions, ...repairs];
   }
 }
 

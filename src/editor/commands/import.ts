@@ -2,9 +2,10 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
+import { type ImportReport, type Readings, withReadings } from '../../chat/history/import-report';
 import { findChats, recordsOf } from '../../chat/history/other-tools';
 import { UNTITLED } from '../../chat/history/report';
-import { type Arrival, describeArrival, importRecords, withNotes } from '../../chat/history/transfer';
+import { describeArrival, importRecords, withNotes } from '../../chat/history/transfer';
 import type { Importer, SearchRoots } from '../../chat/ports/importer';
 import type { View } from '../../chat/view/view';
 import { causeOfFileError } from '../../core/file-error';
@@ -12,7 +13,7 @@ import type { ImportResult } from '../../core/import/read-import';
 import type { ImportSummary } from '../../core/import/summary';
 import { plural } from '../../core/text';
 import { localTime } from '../local-time';
-import { showError, withCancellableProgress, withoutIcons } from '../notifications';
+import { inert, withCancellableProgress, withoutIcons } from '../notifications';
 import type { Webviews } from '../views/webviews';
 import { showReport } from './show-report';
 
@@ -21,6 +22,9 @@ export interface Importing {
   /** The editor's `User` folder. */
   userFolder: string;
 }
+
+/** About as many characters as a notification shows on one line. */
+const ONE_LINE = 55;
 
 type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'notes'>;
 
@@ -32,7 +36,7 @@ export async function importHistory(
 ): Promise<void> {
   const [file] = (await vscode.window.showOpenDialog({ title: 'Import History', openLabel: 'Import' })) ?? [];
   if (!file) return;
-  const name = file.path.split('/').at(-1);
+  const name = file.path.split('/').at(-1) ?? '';
   const result = await unlessCancelled(`Reading ${name}`, async (signal, advance): Promise<ImportResult> => {
     let stats: vscode.FileStat;
     try {
@@ -48,8 +52,11 @@ export async function importHistory(
     );
   });
   if (!result) return;
-  if (!result.ok) return showError(`${name} was not imported. ${result.problem}`);
-  const { conversations, changes, notes } = result;
+  if (!result.ok) {
+    const text = inert(`${name} was not imported. ${result.problem}`);
+    return void vscode.window.showErrorMessage(text, 'Choose Another File').then(chooseFileIf);
+  }
+  const { conversations, skipped, repairs, changes, notes } = result;
   // Cairn's own export is a backup, which comes back whole.
   const isChoice = conversations.length > 1 && result.isFromOtherTool;
   const chosen = isChoice
@@ -61,7 +68,9 @@ export async function importHistory(
     const arrival = await importRecords(needs, view, records, signal, (done) =>
       advance(done / records.length),
     );
-    report(signal.aborted ? arrival : await withNotes(arrival, needs.notes, notes), changes, signal);
+    const whole = signal.aborted ? arrival : await withNotes(arrival, needs.notes, notes);
+    const readings = { read: [{ name, skipped, repairs, changes }], problems: [] };
+    void showWithDetails(withReadings(describeArrival('Imported', whole, signal), readings));
   });
   await webviews.reveal(view);
 }
@@ -78,35 +87,43 @@ export async function importFromTools(
   );
   if (!found) return;
   const { chats, problems } = found;
+  const readings: Readings = { read: [], problems };
   if (chats.length === 0) {
-    const text =
-      'No chats of other tools were found for this workspace. Import History takes a file that you choose.';
-    return void showReport({
+    const none = {
       count: 0,
-      text: [text, ...problems].join(' '),
-      isComplete: problems.length === 0,
-    });
+      text: 'No chats of other tools were found for this workspace.',
+      isComplete: true,
+    };
+    if (problems.length > 0) return void showWithDetails(withReadings(none, readings));
+    return void showReport(none, 'Choose a File').then(chooseFileIf);
   }
   const chosen = await tick('Import from Other Tools', chats);
   if (!chosen) return;
   await withCancellableProgress('Importing', async (signal, advance) => {
-    const remarks = { changes: [], problems };
     const ticked = chats.filter(({ id }) => chosen.has(id));
-    const records = recordsOf(importer, ticked, { now: needs.system.now(), signal }, remarks);
+    const records = recordsOf(importer, ticked, { now: needs.system.now(), signal }, readings);
     const arrival = await importRecords(needs, view, records, signal, (done) =>
       advance(done / ticked.length),
     );
-    report({ ...arrival, problems: [...(arrival.problems ?? []), ...problems] }, remarks.changes, signal);
+    void showWithDetails(withReadings(describeArrival('Imported', arrival, signal), readings));
   });
   await webviews.reveal(view);
 }
 
-function report(arrival: Arrival, changes: string[], signal: AbortSignal): void {
-  const described = describeArrival('Imported', arrival, signal);
-  void showReport({
-    ...described,
-    text: [described.text, ...(described.count > 0 ? changes : [])].join(' '),
+/** The editor cuts a notification to one line, unless it has a button. */
+async function showWithDetails(report: ImportReport): Promise<void> {
+  const { text, details } = report;
+  const isOneLine = details.length === 0 && text.length <= ONE_LINE;
+  if (!(await showReport(report, isOneLine ? undefined : details.length > 0 ? 'Details' : 'OK'))) return;
+  if (details.length === 0) return;
+  await vscode.window.showInformationMessage('What was skipped or repaired', {
+    modal: true,
+    detail: details.join('\n\n'),
   });
+}
+
+function chooseFileIf(isPressed: unknown): void {
+  if (isPressed) void vscode.commands.executeCommand('cairn.import');
 }
 
 /** Undefined if the user cancels, or ticks none. */

@@ -1,10 +1,10 @@
 /** Finds this workspace's chat files in other tools' usual places. It only reads. */
-import { open, readdir, stat } from 'node:fs/promises';
+import { open, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { ChatFile, SearchRoots } from '../../chat/ports/importer';
 import { chunksOf, decodeStart } from '../../core/import/files/decode';
 import { parsed } from '../../core/import/json-values';
-import type { Place, Tie } from '../../core/import/source';
+import type { Place, Roots, Source, Tie } from '../../core/import/source';
 import { SOURCES } from '../../core/import/sources/list';
 import { isWithin } from './locations';
 
@@ -12,10 +12,13 @@ import { isWithin } from './locations';
 const START_BYTES = [1 << 14, 1 << 20];
 const MAX_INDEX_BYTES = 1 << 24;
 const FILES_AT_ONCE = 16;
+const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor', 'Windsurf'];
 
 /** Newest first. A place that is missing or cannot be read has no files. */
 export async function findChatFiles(roots: SearchRoots, signal?: AbortSignal): Promise<ChatFile[]> {
-  const own = [...roots.folders, ...(roots.workspaceFile ? [roots.workspaceFile] : [])];
+  const opened = [...roots.folders, ...(roots.workspaceFile ? [roots.workspaceFile] : [])];
+  // A tool in a terminal records the folder that a link leads to.
+  const own = [...opened, ...(await Promise.all(opened.map((each) => realpath(each).catch(() => each))))];
   const indexes = new Map<string, Promise<unknown>>();
   const found = new Map<string, ChatFile>();
   const consider = async (source: string, file: string, ties: Tie[] | undefined): Promise<void> => {
@@ -26,7 +29,7 @@ export async function findChatFiles(roots: SearchRoots, signal?: AbortSignal): P
     found.set(file, { source, path: file, size: stats.size, modifiedAt: Math.round(stats.mtimeMs) });
   };
   for (const source of SOURCES) {
-    for (const place of source.places?.(roots) ?? []) {
+    for (const place of placesOf(source, roots)) {
       const files = await pathsIn(place);
       while (files.length > 0) {
         signal?.throwIfAborted();
@@ -37,6 +40,23 @@ export async function findChatFiles(roots: SearchRoots, signal?: AbortSignal): P
     }
   }
   return [...found.values()].sort((a, b) => b.modifiedAt - a.modifiedAt);
+}
+
+/** This editor may be a fork of VS Code, or its server, while the chats were held in another. */
+function placesOf(source: Source, roots: Roots): Iterable<Place> {
+  const { home, variables } = roots;
+  const settings = [
+    variables.XDG_CONFIG_HOME || `${home}/.config`,
+    `${home}/Library/Application Support`,
+    variables.APPDATA || `${home}/AppData/Roaming`,
+  ];
+  const userFolders = [
+    roots.userFolder,
+    `${home}/.vscode-server/data/User`,
+    ...settings.flatMap((folder) => EDITORS.map((editor) => `${folder}/${editor}/User`)),
+  ];
+  const places = userFolders.flatMap((userFolder) => source.places?.({ ...roots, userFolder }) ?? []);
+  return new Map(places.map((place) => [path.join(place.root, place.steps.join()), place])).values();
 }
 
 async function pathsIn({ root, steps }: Place): Promise<string[]> {

@@ -1,21 +1,37 @@
 /**
- * `node scripts/run.mjs test/bench/import/main.mjs [NAME...]` imports a large file of each shape, and prints the
- * time, the longest step and the peak memory. Each is read in a process of its own, with nothing else loaded.
+ * `npm run bench:import [-- NAME...]` imports a large file of each shape, and prints the processor time, the longest
+ * block of the event loop and the peak memory. Each is imported in a process of its own.
  */
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
+import { build } from 'esbuild';
 import { FILES } from './files.mjs';
+
+/** The tests' way to the providers' loader works only under tsx. */
+const directLoader = {
+  name: 'direct-loader',
+  setup: (bundle) =>
+    bundle.onResolve({ filter: /load-server\.mjs$/ }, () => ({
+      path: fileURLToPath(new URL('../../../src/providers/load.ts', import.meta.url)),
+    })),
+};
 
 const wanted = process.argv.slice(2);
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-import-'));
 const [reader, file] = ['measure.cjs', 'history'].map((name) => path.join(folder, name));
 try {
   const entryPoints = [fileURLToPath(new URL('measure.mjs', import.meta.url))];
-  buildSync({ entryPoints, outfile: reader, bundle: true, platform: 'node' });
+  await build({
+    entryPoints,
+    outfile: reader,
+    bundle: true,
+    minifyWhitespace: true,
+    platform: 'node',
+    plugins: [directLoader],
+  });
   for (const [name, make] of Object.entries(FILES)) {
     if (wanted.length > 0 && !wanted.some((word) => name.includes(word))) continue;
     fs.writeFileSync(file, make());

@@ -1,8 +1,14 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { withReadings } from '../../../src/chat/history/import-report.ts';
 import { findChats, recordsOf } from '../../../src/chat/history/other-tools.ts';
-import { importRecords, recordsToExport, withNotes } from '../../../src/chat/history/transfer.ts';
+import {
+  describeArrival,
+  importRecords,
+  recordsToExport,
+  withNotes,
+} from '../../../src/chat/history/transfer.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { createStore } from '../../../src/storage/store.ts';
 import * as importer from '../../../src/workspace/other-tools/importer.ts';
@@ -158,6 +164,59 @@ describe('importing into the history', () => {
     );
   });
 
+  it('shows a long chat from memory, with an estimate, and trims it at the first message', async () => {
+    const window = await scene.open({ settings: { 'context.maxTokens': 20_000 } });
+    const { records } = importFile(
+      session([
+        ['user', 'Never touch the lockfile.'],
+        call({ command: 'cat log' }),
+        result('a line of the log\n'.repeat(12_000)),
+        ['assistant', 'Read.'],
+        ['user', 'Thanks'],
+        ['assistant', 'Welcome.'],
+      ]),
+    );
+    await bring(window, records);
+    assert.equal(window.conversation.entries[1], records[0].entries[1]);
+    const { tokens, budget, estimated } = window.status.meter;
+    assert.deepEqual([tokens, estimated], [budget * window.chat.editor.settings()['context.trimTo'], true]);
+    await window.say('Go on');
+    assert.match(scene.sentText, /Never touch the lockfile.*Go on/s);
+    assert.ok(window.conversation.trim && window.status.meter.tokens < tokens);
+  });
+
+  it('tells in one sentence what many files skipped, and keeps each file for the details', async () => {
+    const window = await scene.open();
+    const chat = (sessionId, extra) =>
+      session([['user', `Chat ${sessionId}`]], { cwd: scene.folder, sessionId }) + extra;
+    const unknown = '{"type":"hologram"}\n';
+    scene.makeFolder('home/.claude/projects/p', {
+      'a.jsonl': chat('a', unknown.repeat(2)),
+      'b.jsonl': chat('b', `${unknown}{"type":\n`),
+      'c.jsonl': chat('c', ''),
+    });
+    const home = path.join(scene.temporary, 'home');
+    const roots = { home, userFolder: home, variables: {}, folders: [scene.folder] };
+    const { chats } = await findChats(importer, roots, { now: 1 });
+    const importAll = async (problems) => {
+      const readings = { read: [], problems };
+      const arrival = await bring(window, recordsOf(importer, chats, { now: 1 }, readings));
+      return withReadings(describeArrival('Imported', arrival, NEVER), readings);
+    };
+    const first = await importAll([]);
+    assert.equal(first.text, 'Imported 3 conversations. Skipped 3 unknown records and 1 damaged line.');
+    assert.deepEqual(first.details.sort(), [
+      'Claude Code, "Chat a": Skipped 2 unknown records ("hologram").',
+      'Claude Code, "Chat b": Skipped 1 unknown record ("hologram"). Skipped 1 damaged line (line 3).',
+    ]);
+    assert.deepEqual(await importAll(['One failed.', 'Two failed.']), {
+      count: 0,
+      text: 'This workspace already had 3 conversations, so no copy was made. One failed. 1 more file could not be read.',
+      isComplete: false,
+      details: ['One failed.', 'Two failed.'],
+    });
+  });
+
   it('brings the notes of an export, once', async () => {
     const window = await scene.open();
     const { notes } = importFile(await exportOf(window, [{ id: 'n', at: 1, text: 'Use tabs.' }]));
@@ -192,7 +251,7 @@ describe('importing into the history', () => {
     assert.deepEqual(chats.map(({ title }) => title).sort(), ['ticked', 'unticked']);
     assert.match(problems.join(), /\.aider\.chat\.history\.md was not imported/);
     const ticked = chats.filter(({ title }) => title === 'ticked');
-    await bring(window, recordsOf(importer, ticked, { now: 1 }, { changes: [], problems: [] }));
+    await bring(window, recordsOf(importer, ticked, { now: 1 }, { read: [], problems: [] }));
     assert.deepEqual(
       (await window.store.list()).map(({ title }) => title),
       ['ticked'],

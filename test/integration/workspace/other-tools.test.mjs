@@ -3,10 +3,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { zipSync } from 'fflate';
 import { findChatFiles } from '../../../src/workspace/other-tools/find-chat-files.ts';
 import { isWithin } from '../../../src/workspace/other-tools/locations.ts';
 import { readChatFile } from '../../../src/workspace/other-tools/read-chat-file.ts';
-import { toolFixture } from '../../support/import-fuzz.mjs';
+import { importFile, IMPORT_OPTIONS, toolFixture } from '../../support/import-fuzz.mjs';
 
 describe("finding other tools' chats", () => {
   let home, folder, roots;
@@ -102,6 +103,35 @@ describe("finding other tools' chats", () => {
     await assert.rejects(readChatFile(file, { now: 1, signal: AbortSignal.abort() }), { name: 'AbortError' });
     fs.rmSync(file.path);
     assert.match((await readChatFile(file, { now: 1 })).problem, /could not be read/);
+  });
+
+  it('finds the chats that were held in another editor, or in the folder that a link leads to', async () => {
+    const link = path.join(home, 'link');
+    fs.mkdirSync(folder);
+    fs.symlinkSync(folder, link, 'junction');
+    const real = fs.realpathSync(folder);
+    write('.config/Code/User/workspaceStorage/h/workspace.json', { folder: pathToFileURL(link).href });
+    const files = [
+      write('.claude/projects/slug/s.jsonl', chatIn('claude-code.jsonl', real)),
+      write('.config/Code/User/workspaceStorage/h/chatSessions/a.json', toolFixture('copilot-session.json')),
+    ];
+    assert.deepEqual(await pathsFound({ folders: [link] }), files);
+  });
+
+  it('reads a file or a zip from the disk in pieces as it would from memory', async () => {
+    const long = Array.from({ length: 20_000 }, (_, index) => `é${index * 7919}`).join(' ');
+    const text = Buffer.from(toolFixture('chatgpt.json').replace('It sorts', long));
+    for (const bytes of [text, zipSync({ 'a.txt': text, 'conversations.json': text }), Buffer.from('[')]) {
+      const file = { path: write('export', ''), size: bytes.length };
+      fs.writeFileSync(file.path, bytes);
+      assert.deepEqual(await readChatFile(file, IMPORT_OPTIONS), importFile(bytes));
+    }
+  });
+
+  it('imports nothing of a file that is cut while it is read', async () => {
+    const file = { path: write('s.jsonl', toolFixture('codex.jsonl').repeat(50)), size: 1 };
+    const advance = () => fs.truncateSync(file.path, 100);
+    assert.match((await readChatFile(file, { now: 1, advance })).problem, /changed while it was read/);
   });
 
   it('compares folders in any spelling', () => {

@@ -5,9 +5,15 @@ type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 const CHUNK_BYTES = 1 << 16;
 
-export function* chunksOf(bytes: Uint8Array): Iterable<Uint8Array> {
-  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-    yield bytes.subarray(start, start + CHUNK_BYTES);
+/** A file's content, which need not be in memory. */
+export interface Bytes {
+  readonly length: number;
+  subarray(start: number, end: number): Uint8Array;
+}
+
+export function* chunksOf(bytes: Bytes, size = CHUNK_BYTES): Iterable<Uint8Array> {
+  for (let start = 0; start < bytes.length; start += size) {
+    yield bytes.subarray(start, Math.min(start + size, bytes.length));
   }
 }
 

@@ -3,7 +3,7 @@
  * a file in one go or guesses where it ends.
  */
 import { Inflate } from 'fflate';
-import { chunksOf } from './decode';
+import { type Bytes, chunksOf } from './decode';
 import { quoted, type Steps, Unreadable } from '../report';
 
 export interface ZipMember {
@@ -19,7 +19,7 @@ interface Packed {
   flags: number;
   method: number;
   checksum: number;
-  data: Uint8Array;
+  data: Bytes;
 }
 
 const DIRECTORY_END = 0x06054b50;
@@ -34,7 +34,7 @@ export function isZip([first, second, third]: Uint8Array): boolean {
   return first === 0x50 && second === 0x4b && (third === 3 || third === 5);
 }
 
-export function* zipMembers(zip: Uint8Array): Steps<ZipMember[]> {
+export function* zipMembers(zip: Bytes): Steps<ZipMember[]> {
   const read = (offset: number, length: number): number => {
     if (offset < 0 || offset + length > zip.length) throw damaged();
     return zip.subarray(offset, offset + length).reduceRight((sum, byte) => sum * 256 + byte, 0);
@@ -59,13 +59,14 @@ export function* zipMembers(zip: Uint8Array): Steps<ZipMember[]> {
     };
     const [size, packedSize, header] = [field(24), field(20), field(42)];
     const start = header + 30 + read(header + 26, 2) + read(header + 28, 2);
+    if (start + packedSize > zip.length) throw damaged();
     const packed: Packed = {
       name: new TextDecoder().decode(zip.subarray(entry + 46, extras)),
       size,
       flags: read(entry + 8, 2),
       method: read(entry + 10, 2),
       checksum: read(entry + 16, 4),
-      data: zip.subarray(start, start + packedSize),
+      data: { length: packedSize, subarray: (from, to) => zip.subarray(start + from, start + to) },
     };
     members.push({ name: packed.name, size, chunks: () => unpack(packed) });
     entry = extrasEnd + read(entry + 32, 2);
@@ -90,13 +91,14 @@ function* unpack({ name, size, flags, method, checksum, data }: Packed): Iterabl
   if (crc !== checksum) throw damaged();
 }
 
-function* inflate(data: Uint8Array): Iterable<Uint8Array> {
+function* inflate(data: Bytes): Iterable<Uint8Array> {
   const ready: Uint8Array[] = [];
   const inflater = new Inflate((chunk) => ready.push(chunk));
-  for (let start = 0; start < data.length; start += PACKED_BYTES_PER_STEP) {
-    const end = start + PACKED_BYTES_PER_STEP;
+  let left = data.length;
+  for (const packed of chunksOf(data, PACKED_BYTES_PER_STEP)) {
+    left -= packed.length;
     try {
-      inflater.push(data.subarray(start, end), end >= data.length);
+      inflater.push(packed, left === 0);
     } catch {
       throw damaged();
     }

@@ -4,6 +4,7 @@ import type { ProjectInstructions } from '../chat/ports/workspace';
 import { maskSecrets } from '../core/secrets/secrets';
 import { isBlank } from '../core/text';
 import type { Folder } from './files/folder';
+import { withMisreadingNote } from './files/misreading';
 import { isExportFile } from './files/own-exports';
 import { passOver } from './refusal';
 import { asSaved, confine, type Scope } from './files/scope';
@@ -37,7 +38,9 @@ async function instructionsOf(
     if (await isExportFile(asSaved(scope), file)) continue;
     // Only the saved file counts, or every keystroke in it would be offered as a change.
     const start = await readStart(asSaved(scope), file, maxBytes, maskSecrets).catch(passOver);
-    if (start && !isBlank(start.text)) return { name, ...start };
+    if (!start || isBlank(start.text)) continue;
+    const { text, cut } = fit(await withMisreadingNote(asSaved(scope), file, start.text), maxBytes);
+    return { name, text, cut: cut || start.cut };
   }
   return undefined;
 }

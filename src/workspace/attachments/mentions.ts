@@ -4,6 +4,7 @@ import type { CodeSymbol, EditorFiles } from '../../chat/ports/editor-files';
 import type { Attached, Mention } from '../../chat/ports/workspace';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { plural, utf8Length } from '../../core/text';
+import { refuseIfMisread, withMisreadingNote } from '../files/misreading';
 import { isExportFile } from '../files/own-exports';
 import { admit, confine, listNames, nameOf, openScope, placeOf, type Scope } from '../files/scope';
 import { fit, readStart } from '../files/text-blocks';
@@ -89,8 +90,9 @@ async function attachFolder(scope: Scope, folder: string, maxBytes: number): Pro
     names.push(name);
     const isSmall = ((await stat(file.realPath).catch(passOver))?.size ?? Infinity) <= room;
     const start = isSmall ? await readStart(scope, file, room, maskSecrets).catch(passOver) : undefined;
-    const text = start && !start.cut ? `\n\n==> ${name} <==\n${start.text}` : '';
-    if (!text || utf8Length(text) > room) continue;
+    if (!start || start.cut) continue;
+    const text = `\n\n==> ${name} <==\n${await withMisreadingNote(scope, file, start.text)}`;
+    if (utf8Length(text) > room) continue;
     texts.push(text);
     room -= utf8Length(text);
   }
@@ -112,6 +114,7 @@ async function attachSymbol(scope: Scope, path: string, name: string, maxBytes: 
     symbol.line + GUESSED_LINES - 1,
   ];
   const lines = (await readStart(scope, file, MAX_SOURCE_BYTES)).text.split('\n').slice(first - 1, end);
+  await refuseIfMisread(scope, file, lines.join('\n'), { allowsStrays: true });
   const last = first + lines.length - 1;
   return textAttachment(
     `${file.name}:${first}${last > first ? `-${last}` : ''}`,

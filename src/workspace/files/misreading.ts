@@ -25,26 +25,51 @@ export async function refuseIfMisread(
   scope: Scope,
   file: NamedFile,
   text: string,
-  { allowsStrays }: { allowsStrays: boolean },
+  options: { allowsStrays: boolean },
 ): Promise<void> {
+  const cause = await misreadingOf(scope, file, text, options);
+  if (cause)
+    throw new Refusal(`${cause} Open it with Reopen with Encoding, or set files.encoding, and try again.`);
+}
+
+/** For text that goes to the model all the same, since code is mostly ASCII. Undefined if it was read rightly. */
+export async function misreadingNote(
+  scope: Scope,
+  file: NamedFile,
+  text: string,
+): Promise<string | undefined> {
+  const cause = await misreadingOf(scope, file, text, { allowsStrays: true });
+  return cause && `${cause} Its text beyond ASCII is garbled until the user sets files.encoding.`;
+}
+
+/** `text`, under that note if it needs one. */
+export async function withMisreadingNote(scope: Scope, file: NamedFile, text: string): Promise<string> {
+  const note = await misreadingNote(scope, file, text);
+  return note ? `[${note}]\n${text}` : text;
+}
+
+async function misreadingOf(
+  scope: Scope,
+  file: NamedFile,
+  text: string,
+  { allowsStrays }: { allowsStrays: boolean },
+): Promise<string | undefined> {
   const lost = count(text, /\uFFFD/g);
-  if (lost === 0 || scope.unsaved.has(file.realPath)) return;
-  if (allowsStrays && count(text, /[^\0-\x7f]/g) > 4 * lost) return;
+  if (lost === 0 || scope.unsaved.has(file.realPath)) return undefined;
+  if (allowsStrays && count(text, /[^\0-\x7f]/g) > 4 * lost) return undefined;
   const handle = await openRegularFile(file);
   const { buffer, bytesRead } = await handle
     .read(Buffer.alloc(SAMPLE_BYTES), 0, SAMPLE_BYTES, 0)
     .finally(() => handle.close());
   const bytes = buffer.subarray(0, bytesRead);
-  if (isUtf8(bytes) || /^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2))) return;
+  if (isUtf8(bytes) || /^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2))) return undefined;
   const guess = guessEncoding(bytes);
-  if (allowsStrays && !guess && lost * 1000 < text.length) return;
+  if (allowsStrays && !guess && lost * 1000 < text.length) return undefined;
   const looks = guess
     ? `It looks like ${guess}.`
     : 'It may be in GBK, Shift JIS, Latin-1 or another encoding.';
   const tried = scope.editor.encodingOf(file.realPath).replace(/^utf8.*/, 'UTF-8');
-  throw new Refusal(
-    `${file.name} cannot be read as ${tried}. ${looks} Open it with Reopen with Encoding, or set files.encoding, and try again.`,
-  );
+  return `${file.name} cannot be read as ${tried}. ${looks}`;
 }
 
 function guessEncoding(bytes: Buffer): string | undefined {

@@ -2,10 +2,11 @@
 import { resolve } from 'node:path';
 import { plural, utf8Length } from '../../core/text';
 import type { Folder } from '../files/folder';
+import { withMisreadingNote } from '../files/misreading';
 import { itemsOf } from './git';
 import { decodedAndMasked, DIFF_COMMAND, newFilePatch, patchText, type Repository } from './patches';
-import { Refusal } from '../refusal';
-import type { Scope } from '../files/scope';
+import { passOver, Refusal } from '../refusal';
+import { admit, asSaved, type Scope } from '../files/scope';
 
 const FILES_AT_ONCE = 8;
 
@@ -118,12 +119,20 @@ async function* patchesOf(
 ): AsyncGenerator<string | undefined> {
   for (const changes of found) {
     const { repository, changed, added } = changes;
+    const noted = async (path: string, patch: string | undefined): Promise<string | undefined> => {
+      if (!patch?.includes('\uFFFD')) return patch;
+      const file = await admit(scope, resolve(repository.directory, path)).catch(passOver);
+      return (file && (await withMisreadingNote(asSaved(scope), file, patch).catch(passOver))) ?? patch;
+    };
     const patchOf = async (path: string): Promise<string | undefined> =>
-      decodedAndMasked(scope, repository, path, await askGit(scope, changes, path, maxBytes));
+      noted(
+        path,
+        await decodedAndMasked(scope, repository, path, await askGit(scope, changes, path, maxBytes)),
+      );
     for (let start = 0; start < changed.length; start += FILES_AT_ONCE) {
       yield* await Promise.all(changed.slice(start, start + FILES_AT_ONCE).map(patchOf));
     }
-    for (const path of added) yield await newFilePatch(scope, repository, path, maxBytes);
+    for (const path of added) yield await noted(path, await newFilePatch(scope, repository, path, maxBytes));
   }
 }
 

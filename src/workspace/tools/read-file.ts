@@ -1,6 +1,7 @@
 /** The `read_file` tool: one page of numbered, masked lines. */
 import { maskSecrets } from '../../core/secrets/secrets';
 import { plural } from '../../core/text';
+import { misreadingNote } from '../files/misreading';
 import { isExportFile } from '../files/own-exports';
 import { CUT_MARK, ResultPage } from './result-page';
 import { Refusal } from '../refusal';
@@ -19,6 +20,7 @@ export async function readPage(scope: Scope, path: string, start: number, maxByt
     lastLine = block.line + countLineEnds(block.text) - (block.text.endsWith('\n') ? 1 : 0);
     const next = start + page.length;
     if (lastLine < next) continue;
+    page.warn(await misreadingNote(scope, file, block.text));
     const lines = (maskSecrets(block.text, block.leadIn) + (block.continues ? CUT_MARK : '')).split('\n');
     for (let line = next; line <= lastLine; line++) {
       if (!page.add(`${line}\t${lines[line - block.line] ?? ''}`)) {

@@ -8,6 +8,7 @@ export const CUT_MARK = ' [line cut; search finds text in the rest]';
 export class ResultPage {
   private readonly lines: string[] = [];
   private bytesLeft: number;
+  private warning: string | undefined;
 
   constructor(
     private readonly maxLines: number,
@@ -30,7 +31,19 @@ export class ResultPage {
     return true;
   }
 
+  get hasWarning(): boolean {
+    return this.warning !== undefined;
+  }
+
+  /** A page has one warning, below its lines. It is left out if it would leave no room for another line. */
+  warn(warning: string | undefined): void {
+    const bytes = utf8Length(`\n[${warning}]`);
+    if (!warning || this.hasWarning || bytes + 2 * CUT_MARK.length > this.bytesLeft) return;
+    this.warning = warning;
+    this.bytesLeft -= bytes;
+  }
+
   text(notice?: string): string {
-    return (notice ? [...this.lines, `[${notice}]`] : this.lines).join('\n');
+    return [...this.lines, ...[this.warning, notice].flatMap((each) => (each ? `[${each}]` : []))].join('\n');
   }
 }

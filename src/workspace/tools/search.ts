@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { characterBoundary } from '../../core/text';
 import { globMatcher } from './glob';
+import { misreadingNote } from '../files/misreading';
 import { isExportFile } from '../files/own-exports';
 import { ResultPage } from './result-page';
 import { passOver } from '../refusal';
-import { admit, nameOf, type Scope } from '../files/scope';
+import { admit, type NamedFile, nameOf, type Scope } from '../files/scope';
 import { candidatesIn } from './search-candidates';
 import { type TextBlock, textBlocks } from '../files/text-blocks';
 
@@ -31,33 +32,39 @@ export async function search(
       scope.signal?.throwIfAborted();
       const batch = paths.slice(start, start + FILES_AT_ONCE).map((path) => join(folder.root, path));
       const found = await Promise.all(batch.map((path) => hitsIn(scope, path, query).catch(passOver)));
-      for (const file of found) {
-        if (!file || searched.has(file.realPath)) continue;
+      for (const { file, hits, doubtful } of found.filter((each) => each !== undefined)) {
+        if (searched.has(file.realPath)) continue;
         searched.add(file.realPath);
-        if (!file.hits.every((hit) => page.add(hit))) {
+        if (doubtful && !page.hasWarning)
+          page.warn(await misreadingNote(scope, file, doubtful).catch(passOver));
+        if (!hits.every((hit) => page.add(hit))) {
           return page.text(`There are more matches than these ${page.length}. Narrow the query or the glob.`);
         }
       }
     }
   }
   scope.signal?.throwIfAborted();
-  return page.length > 0 ? page.text() : 'No matches.';
+  if (page.length === 0) page.add('No matches.');
+  return page.text();
 }
 
+/** `doubtful` is text with characters that could not be decoded, where they may have hidden or spoilt a hit. */
 async function hitsIn(
   scope: Scope,
   path: string,
   query: string,
-): Promise<{ realPath: string; hits: string[] }> {
+): Promise<{ file: NamedFile; hits: string[]; doubtful?: string }> {
   const file = await admit(scope, path);
   const hits = new Map<number, string>();
   let unfinished: TextBlock | undefined;
+  let garbled: string | undefined;
   for await (const block of textBlocks(scope, file)) {
     // The query may lie across two blocks of one very long line.
     const { text, line, leadIn }: TextBlock = unfinished
       ? { ...unfinished, text: unfinished.text + block.text }
       : block;
     unfinished = block.continues ? block : undefined;
+    if (text.includes('\uFFFD')) garbled ??= text;
     if (!text.normalize().includes(query)) continue;
     // Matching the masked text keeps a secret from being guessed letter by letter.
     for (const [index, content] of maskSecrets(text, leadIn).normalize().split('\n').entries()) {
@@ -69,7 +76,9 @@ async function hitsIn(
     if (hits.size > MAX_SEARCH_LINES) break;
   }
   if (hits.size > 0 && (await isExportFile(scope, file))) hits.clear();
-  return { realPath: file.realPath, hits: [...hits.values()] };
+  const lines = [...hits.values()];
+  const matters = /[^\0-\x7f]/.test(query) || lines.some((line) => line.includes('\uFFFD'));
+  return { file, hits: lines, doubtful: matters ? garbled : undefined };
 }
 
 function around(line: string, query: string): string {

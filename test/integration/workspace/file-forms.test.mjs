@@ -47,6 +47,40 @@ describe('files as people have them', () => {
     });
   }
 
+  describe('in an encoding that the editor was not told of', () => {
+    const GBK = Buffer.concat([
+      Buffer.from('run(); // '),
+      Buffer.from('d5e2cac7d2bbb8f6cec4bcfea1a30a', 'hex'),
+    ]);
+    const NOTE = /\[(?:src\/a\.c|AGENTS\.md) cannot be read as UTF-8\. It looks like GBK\..*\]/;
+
+    it('are read with a note that names it, within the room', async () => {
+      const { read } = project({ 'src/a.c': Buffer.concat(Array(300).fill(GBK)) });
+      const page = await read('src/a.c', 2, { maxBytes: 1000 });
+      for (const part of [/^2\trun\(\); \/\/ /, NOTE, /start_line \d+ for the next lines\.\]$/])
+        assert.match(page, part);
+      assert.ok(Buffer.byteLength(page) <= 1000);
+    });
+
+    it('are named by a search whose result they may have changed', async () => {
+      const { search } = project({ 'src/a.c': Buffer.concat([GBK, Buffer.from('stop();\n')]) });
+      assert.match(await search('文件'), new RegExp(`^No matches\\.\\n${NOTE.source}$`));
+      assert.match(await search('run()'), new RegExp(`^src/a\\.c:1: .*\\n${NOTE.source}$`));
+      assert.equal(await search('stop()'), 'src/a.c:2: stop();');
+    });
+
+    it('are named in a folder, a symbol, a diff and the instructions', async () => {
+      const { mention, write, commit, editor, path, workspace } = project({ 'src/a.c': 'run();\n' });
+      commit();
+      write({ 'src/a.c': GBK });
+      editor.state.symbols = [{ name: 'run', kind: 'function', path: path('src/a.c'), line: 1 }];
+      for (const value of ['src/', 'diff']) assert.match((await mention(value)).text, NOTE);
+      assert.match((await mention('src/a.c#run')).reason, /looks like GBK/);
+      write({ 'AGENTS.md': GBK });
+      assert.match((await workspace.projectInstructions(1000)).text, NOTE);
+    });
+  });
+
   it('keep their characters and line ends across the pieces of a large file', async () => {
     const text = numberedLines(30_000, (number) => `🚀é上${number}`);
     for (const padding of ['', 'a', 'ab', 'abc']) {

@@ -121,7 +121,9 @@ export class Edits {
         // A document outside the workspace that has been closed tells nothing.
         if (!application?.trace || (text === undefined && (!file || isInsertion(proposal)))) continue;
         const state = stateOfChange(text, application.trace);
-        if (state === 'changed' || state === proposal.state) continue;
+        // One that was undone and then discarded can still be redone.
+        const known = proposal.state === 'discarded' ? 'undone' : proposal.state;
+        if (state === 'changed' || state === known) continue;
         const edits = [...(entries.get(application)?.edits ?? []), entry.id];
         entries.set(application, { type: 'edit-state', message: entry.message, edits, state });
       }

@@ -68,7 +68,8 @@ export async function proposeBlock(
   if (!known || standingProposals(known).some(({ entry }) => entry.block === origin.block)) return [];
   const passedOver: string[] = [];
   for (const path of pathsIn(block)) {
-    const file = path ? await fileNamed(path, workspace) : undefined;
+    const isNew = block.kind === 'diff' && block.edits.some((edit) => edit.path === path && !edit.oldText);
+    const file = path ? await (isNew ? workspace.fileToEdit(path) : fileNamed(path, workspace)) : undefined;
     const exchange = exchangeNow();
     if (!exchange) break;
     const earlier = file && 'name' in file ? waitingIn(exchange, file.name) : [];
@@ -91,7 +92,7 @@ function pathsIn(block: Block): string[] {
   return block.kind === 'file' || block.kind === 'refused' ? [block.path ?? ''] : [];
 }
 
-/** A block often gives only the end of a path, and must not make a second file of that name. */
+/** A block often gives only the end of a path, and must not make a second file of that name unless it says so. */
 async function fileNamed(path: string, workspace: Files): ReturnType<Files['fileToEdit']> {
   const file = await workspace.fileToEdit(path);
   if ('refusal' in file || file.text !== undefined) return file;
@@ -132,9 +133,9 @@ export function editsOf(proposals: Proposal[]): Edit[] {
 
 /** The counts are what the edits add to those of the earlier ones, so that a file's sum is exact. */
 function check({ name: path, text }: EditableFile, earlier: Proposal[], edits: Edit[]): Checked | Refusal {
-  const before = placeEdits(text, editsOf(earlier));
+  const before = earlier.length > 0 ? placeEdits(text, editsOf(earlier)) : undefined;
   // Earlier edits that the file has outgrown are no fault of these.
-  const base = before.ok ? { ...before, edits: editsOf(earlier) } : { added: 0, removed: 0, edits: [] };
+  const base = before?.ok ? { ...before, edits: editsOf(earlier) } : { added: 0, removed: 0, edits: [] };
   const after = placeEdits(text, [...base.edits, ...edits.map((edit) => ({ ...edit, path }))]);
   if (!after.ok) return after.refusal;
   return {

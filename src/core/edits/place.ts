@@ -66,8 +66,14 @@ function change(original: Line[], draft: Line[], edit: Edit, exists: boolean): L
     const listed = inOriginal.length > 1 ? inOriginal : matches;
     return { reason: 'ambiguous', lines: listed.map(({ start }) => start.line + 1) };
   }
-  if (isApplied(draft, match, oldLines, newLines, wholeLines)) return { reason: 'already-applied' };
-  if (match) return rewrite(draft, match, oldLines, newLines, wholeLines);
+  const results = newLines.every(isBlank) ? [] : findMatches(draft, newLines, wholeLines);
+  if (match)
+    return isApplied(draft, match, results, oldLines, newLines)
+      ? { reason: 'already-applied' }
+      : rewrite(draft, match, oldLines, newLines, wholeLines);
+  // A short new text may be in the file by chance, so the model is told where.
+  if (results[0] && results.length === 1)
+    return { reason: 'already-applied', line: results[0].start.line + 1 };
   const detail = findOmission(
     oldLines,
     edit.path,
@@ -100,16 +106,14 @@ function matchesAfterEdits(
   return matches[0]?.by === only.by ? unmoved : [...matches, ...unmoved];
 }
 
+/** `match` is the place of the old text, and `results` are those of the new. */
 function isApplied(
   draft: Line[],
-  match: Match | undefined,
+  match: Match,
+  results: Match[],
   oldLines: string[],
   newLines: string[],
-  wholeLines: boolean,
 ): boolean {
-  if (newLines.every(isBlank)) return false;
-  const results = findMatches(draft, newLines, wholeLines);
-  if (!match) return results.length === 1;
   const adds = filledLines(newLines).length > filledLines(oldLines).length;
   const isLoose = !isExact(draft, match, oldLines);
   return results.some((result) => {

@@ -18,7 +18,7 @@ export function addEditEntry(exchange: Exchange, entry: EntryOf<'edit' | 'edit-s
     for (const proposal of exchange.proposals.filter((each) => entry.edits.includes(each.entry.id))) {
       proposal.state = entry.state;
       if (entry.trace) proposal.application = entry;
-      else if (entry.state === 'proposed' || entry.state === 'discarded') proposal.application = undefined;
+      else if (entry.state === 'proposed') proposal.application = undefined;
     }
   const proposals = standingProposals(exchange);
   exchange.applied = isWhollyApplied(exchange, proposals) ? pathsOf(proposals).join(', ') : undefined;

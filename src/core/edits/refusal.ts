@@ -5,13 +5,14 @@ import { excerpt } from '../text';
 export type Problem =
   | { reason: 'missing'; nearest: { line: number; text: string }[] }
   | { reason: 'ambiguous'; lines: number[] }
+  /** `line` is where the new text is, if the old text is nowhere. */
+  | { reason: 'already-applied'; line?: number }
   | { reason: 'omits-code' | 'bad-diff'; detail: string }
   | {
       reason:
         | 'overlapping'
         | 'file-exists'
         | 'no-file'
-        | 'already-applied'
         | 'no-change'
         | 'masked-secret'
         | 'indentation'
@@ -63,7 +64,12 @@ function wordsFor(path: string, problem: Problem): [string, string] {
     case 'no-file':
       return [`There is no file ${path}.`, 'Check the path. To create the file, leave the old text empty.'];
     case 'already-applied':
-      return [`${path} already has this change.`, 'Do not propose it again.'];
+      return [
+        `${path} already has this change.`,
+        problem.line === undefined
+          ? 'Do not propose it again.'
+          : `The old text is not there, and the new text is at line ${problem.line}. If you meant another place, read the file again.`,
+      ];
     case 'no-change':
       return [`The edit changes nothing in ${path}.`, 'The new text must differ from the old.'];
     case 'masked-secret':

@@ -95,11 +95,13 @@ describe('proposed edits', () => {
       call('a.js', 'let x = 2;', 'z'),
       call('a.js', '= 1', '= 2'),
       call('a.js', 7, 'z'),
+      call('a.js', 'let z = 2;', 'let y = 1;'),
     );
-    const [missing, ambiguous, invalid] = results();
+    const [missing, ambiguous, invalid, present] = results();
     assert.match(missing, /not in a\.js[^]*let x = 1/);
     assert.match(ambiguous, /more than once, at lines 1, 2/);
     assert.match(invalid, /all strings/);
+    assert.match(present, /new text is at line 2\. If you meant another place/);
     assert.deepEqual(rows(window), []);
   });
 
@@ -215,6 +217,27 @@ describe('proposed edits', () => {
     await window.do({ type: 'take-back' });
     await window.say('six');
     assert.match(lastTurn(), /only a part of it, in a\.js/);
+  });
+
+  it('follows the redo of an edit that was undone and then discarded', async () => {
+    write('a.js', ADD);
+    const window = await proposing(call('a.js', 'a - b', 'a + b'));
+    await press(window, 'apply');
+    write('a.js', ADD);
+    await window.say('two');
+    await press(window, 'discard');
+    await window.say('three');
+    assert.deepEqual(states(window), ['a.js discarded']);
+    write('a.js', FIXED);
+    await window.say('four');
+    assert.match(lastTurn(), /applied your answer to "fix it" in a\.js/);
+  });
+
+  it('creates the file that a diff says is new, though another folder has one of that name', async () => {
+    write('lib/index.js', ADD);
+    const window = await replying(fence('diff', '--- /dev/null\n+++ b/index.js\n@@ -0,0 +1 @@\n+start();'));
+    await press(window, 'apply');
+    assert.deepEqual([read('index.js'), read('lib/index.js')], ['start();\n', ADD]);
   });
 
   it('drops what a replaced reply only proposed, and keeps what was applied', async () => {

@@ -28,11 +28,14 @@ function mocha(folder, ...options) {
   };
 }
 
+/** Each test file has folders and ports of its own. The editor's layers fill two cores with one file. */
+const IN_PARALLEL = ['--parallel', '--jobs', String(Math.min(os.availableParallelism(), 4))];
+
 /** `needs` are fetched or built first, outside any test's timeout. `nodeArgs` makes Node's command line. */
 export const LAYERS = {
-  unit: { needs: [], nodeArgs: mocha('unit') },
-  integration: { needs: [], nodeArgs: mocha('integration') },
-  panel: { needs: [vsix, chromium], nodeArgs: mocha('panel') },
+  unit: { needs: [], nodeArgs: mocha('unit', ...IN_PARALLEL) },
+  integration: { needs: [], nodeArgs: mocha('integration', ...IN_PARALLEL) },
+  panel: { needs: [vsix, chromium], nodeArgs: mocha('panel', ...IN_PARALLEL) },
   host: { needs: [vsix], nodeArgs: (args) => ['test/support/editor/run-host-suite.mjs', ...args] },
   journeys: {
     needs: [vsix, chromium, codeServer],

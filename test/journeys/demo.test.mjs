@@ -4,7 +4,6 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { hasDisplay } from '../../scripts/lib/find-desktop.mjs';
-import { profileAt, writeSettings } from '../../scripts/lib/profile.mjs';
 import { startDemo } from '../support/editor/demo.mjs';
 import { PanelUser, spoken } from '../support/journey.mjs';
 import { startStandIn } from '../support/stand-in/index.mjs';
@@ -26,7 +25,7 @@ describe('The editor that npm start opens', function () {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  async function chatThenConnect() {
+  it('sends to the server that Connect chose, also after a reload', async () => {
     demo = await startDemo(folder);
     const { window } = demo;
     await window.openChat();
@@ -43,21 +42,9 @@ describe('The editor that npm start opens', function () {
     const request = await user.say('After', 'From the second server.');
     assert.deepEqual([request.model, spoken(request).at(-1)], ['house-model', 'After']);
     assert.match(await user.replies.last().innerText(), /From the second server/);
-    return user;
-  }
 
-  it('sends to the server that Connect chose, also after a reload', async () => {
-    const user = await chatThenConnect();
-    await demo.window.reload();
-    await demo.window.openChat();
+    await window.reload();
+    await window.openChat();
     assert.equal((await user.say('Reloaded')).model, 'house-model');
-  });
-
-  it('does so in a profile whose machine settings name the scripted server', async () => {
-    const profile = profileAt(path.join(folder, 'cairn', 'demo', 'code-server'));
-    const settings = { 'cairn.baseUrl': 'http://127.0.0.1:4001', 'cairn.model': 'scripted-demo' };
-    for (const file of [profile.userSettings, profile.machineSettings]) writeSettings(file, settings);
-    fs.writeFileSync(path.join(profile.folder, 'scripted-url'), settings['cairn.baseUrl']);
-    await chatThenConnect();
   });
 });

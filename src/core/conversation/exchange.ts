@@ -2,7 +2,7 @@
 import type { Proposal } from '../edits/proposals';
 import { isBlank } from '../text';
 import type { Block, EntryOf, Quote, ToolResult } from './entries';
-import { splitTags, type Tag } from './tags';
+import { mayHoldTag, splitTags, type Tag } from './tags';
 
 /** One request and its response. A reply that uses tools has several. */
 export interface Round {
@@ -122,7 +122,7 @@ export function tagsOf(exchange: Exchange): Tag[] {
 function readRound(round: Round): { blocks: Block[]; tags: Tag[] } {
   const received = receivedBlocks(round);
   const asReceived = { blocks: received, tags: [] };
-  if (!received.some((block) => block.type === 'text' && block.text.includes('<'))) return asReceived;
+  if (!received.some((block) => block.type === 'text' && mayHoldTag(block.text))) return asReceived;
   const known = round.end && readings.get(round.end);
   if (known) return known;
 
@@ -183,10 +183,11 @@ function textOf(rounds: readonly Round[]): string {
 }
 
 export function receivedText(rounds: readonly Round[]): string {
-  return rounds
-    .flatMap(shownBlocks)
-    .flatMap((block) => (block.type === 'text' && !isBlank(block.text) ? [block.text] : []))
-    .join('\n\n');
+  const texts: string[] = [];
+  for (const round of rounds)
+    for (const block of shownBlocks(round))
+      if (block.type === 'text' && !isBlank(block.text)) texts.push(block.text);
+  return texts.join('\n\n');
 }
 
 /** The texts that a `Quote` indexes: the message, the reply, each attachment, each tool result. */

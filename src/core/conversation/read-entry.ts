@@ -4,6 +4,7 @@
  */
 import * as v from 'valibot';
 import { type Attachment, type Entry, entrySchema, envelopeSchema } from './entries';
+import { quickCheck } from './quick-check';
 
 /** A symbol goes along when an entry is copied, and no file can forge it. The importer's bundle shares it. */
 const STORED = Symbol.for('cairn.stored');
@@ -20,14 +21,14 @@ interface Stored {
 type Fields = Record<string, unknown>;
 type Issue = v.BaseIssue<unknown>;
 
-/** A variant tries its options one by one, which took a third of the time to read a long journal. */
-const SCHEMAS_BY_TYPE = new Map<unknown, (typeof entrySchema.options)[number]>(
-  entrySchema.options.map((option) => [option.entries.type.literal, option]),
+const CHECKS_BY_TYPE = new Map<unknown, (value: unknown) => boolean>(
+  entrySchema.options.map((option) => [option.entries.type.literal, quickCheck(option)]),
 );
 
 /** `line` is the JSON that `value` was parsed from. Undefined if the value is damaged, or is no entry. */
 export function readEntry(value: unknown, line?: string): Entry | undefined {
-  const parsed = v.safeParse((isObject(value) && SCHEMAS_BY_TYPE.get(value.type)) || entrySchema, value);
+  if (isObject(value) && CHECKS_BY_TYPE.get(value.type)?.(value)) return value as Entry;
+  const parsed = v.safeParse(entrySchema, value);
   // The value itself, and not the schema's copy, so that it serialises as it did when it was written.
   if (parsed.success && !hasUnknownFields(value, parsed.output)) return value as Entry;
   const envelope = v.safeParse(envelopeSchema, value);

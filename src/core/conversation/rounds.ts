@@ -6,7 +6,9 @@ import { type Exchange, hasFailed, isFinished, receivedText, type Round } from '
 export function startRound(exchange: Exchange, start: EntryOf<'reply'>, thinkingEra: number): Round {
   const round: Round = { start, partial: [], thinkingEra };
   if (hasFailed(exchange.rounds.at(-1))) exchange.rounds.pop();
-  exchange.rounds.push(round);
+  // A push onto an empty list would reserve room for many more.
+  if (exchange.rounds.length === 0) exchange.rounds = [round];
+  else exchange.rounds.push(round);
   return round;
 }
 

@@ -107,6 +107,13 @@ export class TagFilter {
   }
 }
 
+/** A quick look, since most code has a "<". The text may end in the middle of a tag. */
+export function mayHoldTag(text: string): boolean {
+  for (let at = text.indexOf('<'); at >= 0; at = text.indexOf('<', at + 1))
+    if (mayBeginTag(text.slice(at, at + CLOSER.length))) return true;
+  return false;
+}
+
 /** `tags` are those at the very end. Any other is hidden all the same, unless it is in code. */
 export function splitTags(text: string, isWhole = true): { shown: string; tags: Tag[] } {
   const filter = new TagFilter();

@@ -4,7 +4,7 @@ import { type RequestInputs, planRequest } from '../../core/prompt/plan';
 import { projectPieces } from '../../core/prompt/preamble';
 import { setupSize } from '../../core/prompt/setup';
 import { textSize, tokensIn, totalSize } from '../../core/prompt/tokens/size';
-import { costOf } from '../../core/prompt/tokens/cost';
+import { conversationCost, costOf } from '../../core/prompt/tokens/cost';
 import { cacheShare } from '../../core/prompt/tokens/usage';
 import { Conversation } from '../../core/conversation/conversation';
 import { utf8Length } from '../../core/text';
@@ -99,9 +99,9 @@ function measure(conversation: Conversation, draft: Draft, requestInputs: Reques
   };
 }
 
-function costsOf({ billed, exchanges }: Conversation, { settings }: RequestInputs): Status['meter']['costs'] {
+function costsOf(conversation: Conversation, { settings }: RequestInputs): Status['meter']['costs'] {
   return {
-    reply: costOf(exchanges.at(-1)?.rounds ?? [], settings.cache),
-    conversation: costOf(billed, settings.cache),
+    reply: costOf(conversation.exchanges.at(-1)?.rounds ?? [], settings.cache),
+    conversation: conversationCost(conversation, settings.cache),
   };
 }

@@ -1,5 +1,6 @@
 /** What requests have cost, at list prices. */
 import { claudeModel } from '../../claude-models';
+import type { Conversation } from '../../conversation/conversation';
 import type { Price, Usage } from '../../conversation/entries';
 import type { Round } from '../../conversation/exchange';
 import { providerOf } from '../../endpoint';
@@ -11,6 +12,17 @@ export interface Cost {
   dollars?: number;
   /** Those of the requests that had none. */
   tokens: number;
+}
+
+const counted = new WeakMap<Conversation, { rounds: number; cache: Settings['cache']; cost: Cost }>();
+
+/** Only the new rounds are counted, so that a turn costs the same at any length. */
+export function conversationCost(conversation: Conversation, cache: Settings['cache']): Cost {
+  const last = counted.get(conversation);
+  const known = last?.cache === cache ? last : { rounds: 0, cost: { tokens: 0 } };
+  const cost = totalCost([known.cost, costOf(conversation.billed.slice(known.rounds), cache)]);
+  counted.set(conversation, { rounds: conversation.billed.length, cache, cost });
+  return cost;
 }
 
 export function costOf(rounds: readonly Round[], cache: Settings['cache']): Cost {

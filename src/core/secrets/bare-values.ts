@@ -73,9 +73,11 @@ export function barePassword(start: string, match: RegExpExecArray): string | un
   return isSecret && password(withoutClosingMarks(bare.word)) ? wholeValue(bare, sign) : undefined;
 }
 
-/** Several words that are no sentence: four or more, or some with a digit. */
+/** Several words that are no sentence: four or more, some with a digit, or a few that are all unlike words. */
 function isPassphrase(line: string): boolean {
   const words = line.trimEnd().split(' ');
+  const areOdd = words.every((word) => /^[a-z][a-z\d!@$%]{2,}$/i.test(word) && isUnlikeAWord(word));
+  if (areOdd && words.length > 1 && words.length <= MAX_PASSPHRASE_WORDS) return true;
   const arePlain =
     words.every((word) => /^[a-z\d][a-z\d!@$%]*$/i.test(word)) && words.filter(isOrdinaryWord).length <= 1;
   const isEnough = /\d/.test(line) ? words.length >= 3 : words.length >= 4 && line === line.toLowerCase();

@@ -10,6 +10,8 @@ export const MARKED_FORMATS: [kind: string, ...formats: RegExp[]][] = [
   ['an Atlassian token', /AT[AC]TT3[\w=-]{100,}/],
   ['a Grafana token', /gl(?:c|sa)_[\w+/=]{32,}/, /eyJrIjoi[A-Za-z\d=]{60,}/],
   ['a Sentry token', /sntry[su]_[\w+/=]{60,}/],
+  ['a Discord token', /[MNO][A-Za-z\d]{23,27}\.[\w-]{6}\.[\w-]{27,}/],
+  ['a Mapbox token', /sk\.eyJ[\w-]{40,2000}\.[\w-]{20,}/],
   ['a Terraform token', /\b[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}/],
   [
     'an API key',

@@ -12,6 +12,7 @@ import {
   AWS_SECRET,
   BARE,
   caseless,
+  FOREIGN_PASSWORD_LABEL,
   joined,
   LOGIN_CALL,
   LOOSE_PASSWORD_NAME,
@@ -99,6 +100,11 @@ export const RULES: readonly Rule[] = [
     pattern: new RegExp(`${AWS_KEY_ID.source}(?<=${AWS_SECRET.source}[^]{21,80}?)`, 'dg'),
     secretIn: awsSecret,
   },
+  {
+    kind: 'an AWS secret key',
+    pattern: joined(/Secret Access Key \[[\w*/+]{0,40}\]: /, AWS_SECRET),
+    secretIn: awsSecret,
+  },
   prefixed('a Google key', /AIza[\w-]{35,}|GOCSPX-[\w-]{28,}|ya29\.[\w-]{30,}/),
   prefixed('a Slack token', /(?:xox[abceoprs]|xoxe\.xox[bp]|xapp)-\d[A-Za-z\d-]{16,}/),
   prefixed('a Stripe key', /[sr]k_(?:live|test|prod)_[A-Za-z\d]{20,}|whsec_[A-Za-z\d+/=]{24,}/),
@@ -150,6 +156,19 @@ export const RULES: readonly Rule[] = [
   { kind: 'a key or token', pattern: caseless(TOKEN_NAME, PAIRED, TOKEN), secretIn: token },
   { kind: 'a key or token', pattern: caseless(TOKEN_NAME, /(?: is:?)? /, TOKEN), secretIn: token },
   { kind: 'a key or token', pattern: caseless(/\b(?:my|our) key(?: is)?:? /, TOKEN), secretIn: token },
+  {
+    kind: 'a key or token',
+    pattern: caseless(
+      /\bjwt\.(?:sign|verify|encode|decode)\((?:\w{1,40}|\{[^{}]{0,200}\}), ?(?=["'])/,
+      TOKEN,
+    ),
+    secretIn: token,
+  },
+  {
+    kind: 'a key or token',
+    pattern: caseless(/\bgh secret set \w{1,80} (?:--body|-b)[ =]/, TOKEN),
+    secretIn: token,
+  },
   { kind: 'a key or token', pattern: caseless(TOKEN_NAME, ASSIGNED_STRING, QUOTED), secretIn: quotedSecret },
   { kind: 'a key or token', pattern: caseless(TOKEN_NAME, ASSIGNED, BARE), secretIn: bareSecret },
   ...[
@@ -170,7 +189,7 @@ export const RULES: readonly Rule[] = [
   {
     kind: 'a token in a URL',
     pattern:
-      /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|appid|auth)=(?<value>[\w%+/.~-]{20,2000}={0,2})/dgi,
+      /[?&](?:sig|signature|code(?==[\w-]{40})|x-(?:amz|goog)-signature|key|appid|auth)=(?<value>[\w%+/.~-]{20,2000}={0,2})/dgi,
     secretIn: token,
   },
   {
@@ -197,11 +216,34 @@ export const RULES: readonly Rule[] = [
       /(?:\bcurl (?:[^\r\n|;&]|\\\r?\n){0,400}?(?:-u|--user)(?<=\s-\S{1,5})[ =])(?<quote>["']?)[\w.@-]{0,100}:(?<value>(?:(?!\k<quote>).){1,200}|[^\s"'`]{1,200})/dg,
     secretIn: password,
   },
+  // A sentence in Chinese or Japanese goes on after the value with no space.
+  {
+    kind: 'a password',
+    pattern: caseless(FOREIGN_PASSWORD_LABEL, /["']?(?<value>[!#-&(-~]{1,200})/),
+    secretIn: evidentPassword,
+  },
   ...PASSWORD_OPTIONS.map((option) => ({
     kind: 'a password',
     pattern: joined(option, ARGUMENT),
     secretIn: password,
   })),
+  // A line of PostgreSQL's password file: host, port, database, user and password.
+  {
+    kind: 'a password',
+    pattern: /^[\w.*-]{1,100}:(?:[56]43\d|\*):[\w*-]{1,64}:[\w.@-]{1,64}:(?<value>\S{1,200})\r?$/dgm,
+    secretIn: password,
+  },
+  {
+    kind: 'a password',
+    pattern: /\becho ["']?[\w.-]{1,40}:(?<value>[^\s"']{1,200})(?=["']? \| (?:sudo )?chpasswd)/dg,
+    secretIn: password,
+  },
+  {
+    kind: 'a recovery phrase',
+    pattern:
+      /(?:mnemonic|(?:seed|recovery)[_ ]?phrase)["']? ?[:=] ?["'`]?(?<value>(?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b/dgi,
+    secretIn: unlessPlaceholder,
+  },
   { kind: 'a password', pattern: /<password>(?<value>[^\s<]{1,200})(?=<\/)/dgi, secretIn: password },
   {
     kind: 'a password',

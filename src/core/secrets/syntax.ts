@@ -12,6 +12,9 @@ export const PASSWORD_NAME = /(?<name>pass(?:word|wd|phrase|code)|(?<=[_.;-])(?:
 /** Too short to be sure, or followed by any other word of a name, as in `PASSWORD_ADMIN`. */
 export const LOOSE_PASSWORD_NAME =
   /(?:pass(?:word|wd)(?![_.-]?(?:hash|file|path|field|id|name|url|re|pattern|type|enc|alg|min|max|len|char|label))\w{0,20}|\b(?:pw|pwd|pass|psk)|(?:db|user|admin|root|smtp|wifi|store|key)(?:pass|pwd?))/;
+/** The label in other languages, and with the colon of Chinese and Japanese. */
+export const FOREIGN_PASSWORD_LABEL =
+  /(?:password：|(?:passwort|kennwort|wachtwoord|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호) ?[:：=]) ?/;
 export const TOKEN_NAME =
   /(?:secret|(?<!page_?|next_?|sync_?|continuation_?)token|(?:api|access|secret|private|auth|account|license|master|signing|encryption|subscription|app)[_ -]?key(?:_?base)?)/;
 /** Names that hold a secret only when the value leaves little doubt. */
@@ -56,8 +59,10 @@ export const PASSWORD_OPTIONS = [
   /\bmongo(?:sh|dump|restore)? (?:[^\r\n|;&]{0,200}? )?-p (?!-)/,
   /\b(?:sqlcmd|mosquitto_[ps]ub|zip) (?:[^\r\n|;&]{0,200}? )?-P /,
   /\bredis-cli (?:[^\r\n|;&]{0,200}? )?-a /,
+  /\bopenssl enc (?:[^\r\n|;&]{0,200}? )?-k /,
+  /\bhtpasswd (?:-\w{1,6} ){0,3}?-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,200} \S{1,64} /,
   /-(?:pass(?:in|out)?|password) ["']?pass:/,
-  /(?:-(?:store|key)pass|^(?:requirepass|masterauth)|\bConvertTo-SecureString(?: -String)?(?= ["'])) /,
+  /(?:-(?:store|key)pass|^(?:requirepass|masterauth|bindpw|rootpw)|\bConvertTo-SecureString(?: -String)?(?= ["'])) /,
 ];
 
 /** Calls that take a user's name and then a password. */

@@ -66,14 +66,12 @@ export class RequestInputsReader {
   /** As last seen, without waiting for the server or the disk. */
   current(): RequestInputs {
     const { description, refusals, target } = this;
-    const windows = [description?.window, this.connections.remembered.windowOf(target)].filter(
-      (size) => size !== undefined,
-    );
+    const answered = this.connections.remembered.windowOf(target) ?? Infinity;
     const model = refusals.limit({
       id: target.model,
       ...description,
       server: serverId(target.endpoint),
-      ...(windows.length > 0 && { window: Math.min(...windows) }),
+      ...(answered < (description?.window ?? Infinity) && { window: answered, windowIsUsers: true }),
     });
     const settings = this.settings();
     const reading = this.workspace.tools();

@@ -37,6 +37,8 @@ export interface ModelInfo {
   server?: string;
   name?: string;
   window?: number;
+  /** The window is what the user answered, and the server may take more. */
+  windowIsUsers?: boolean;
   /** The server sets the window when it loads the model, so it is asked before each request. */
   loadsOnDemand?: boolean;
   maxOutput?: number;

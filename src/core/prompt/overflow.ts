@@ -89,13 +89,14 @@ export function explainOverflow(promptParts: Fixed, limits: Limits, rates: Rates
 
 /** A larger budget helps only if the window has room for what is `needed`. */
 function bindingLimit(needed: number, limits: Limits): { limit: string; wayOut: string } {
-  const { budget, windowRoom, maxOutput, setBudget, windowIsStated } = limits;
+  const { budget, windowRoom, maxOutput, setBudget, windowFrom } = limits;
   if (budget < windowRoom && needed <= windowRoom)
     return { limit: `the limit of ${formatCount(budget)} tokens`, wayOut: 'raise cairn.context.maxTokens' };
   const window = windowRoom + maxOutput;
   const replyRoom = Math.floor(window - needed);
   const ways = ['choose a model with a larger window'];
-  if (!windowIsStated) ways.push('raise cairn.context.window if this one takes more');
+  if (windowFrom === 'answer') ways.push('run Set Context Window if this one takes more');
+  if (windowFrom === 'setting') ways.push('raise cairn.context.window if this one takes more');
   if (replyRoom >= SHORTEST_REPLY_TOKENS && replyRoom < maxOutput)
     ways.push(`lower cairn.maxOutputTokens to ${formatCount(replyRoom)}`);
   const also = needed > setBudget ? `. It is also over your budget of ${formatCount(setBudget)} tokens` : '';

@@ -179,6 +179,8 @@ describe('other servers', () => {
     await window.chat.connections.remembered.setWindow({ endpoint, model: 'local' }, 8000);
     await window.change({});
     assert.equal(window.status.meter.budget, 6000);
+    await window.say(filler(30_000));
+    assert.match(window.status.alert.text, /window of 8,000.*run Set Context Window/);
     await window.change({ model: 'another' });
     assert.equal(window.status.meter.budget, 15_000);
   });

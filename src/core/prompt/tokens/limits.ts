@@ -10,8 +10,8 @@ export interface Limits {
   windowRoom: number;
   /** What the user's setting allows, whatever the window. */
   setBudget: number;
-  /** The window is the server's word, and no setting changes it. */
-  windowIsStated: boolean;
+  /** Whose word the window is. The user can change an answer or the setting, but not what the server says. */
+  windowFrom: 'server' | 'answer' | 'setting';
 }
 
 export function limitsFor(settings: Settings, model: ModelInfo): Limits {
@@ -23,5 +23,6 @@ export function limitsFor(settings: Settings, model: ModelInfo): Limits {
   const windowRoom = window - maxOutput;
   const setBudget = settings['context.maxTokens'];
   const budget = Math.min(setBudget, windowRoom);
-  return { budget, maxOutput, windowRoom, setBudget, windowIsStated: model.window !== undefined };
+  const windowFrom = model.window === undefined ? 'setting' : model.windowIsUsers ? 'answer' : 'server';
+  return { budget, maxOutput, windowRoom, setBudget, windowFrom };
 }

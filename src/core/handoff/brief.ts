@@ -19,7 +19,16 @@ import { stemsOf, withSubject } from './sentences';
 type Wording = (passage: Passage) => string;
 
 /** In characters. Rules and facts share what the other sections leave of the total. */
-const ROOM = { total: 4800, goal: 800, done: 500, open: 1000, tried: 750, files: 300, facts: 1400 };
+const ROOM = {
+  total: 4800,
+  goal: 800,
+  done: 500,
+  open: 1000,
+  tried: 750,
+  files: 300,
+  facts: 1400,
+  changes: 400,
+};
 /** Of the room for rules and facts, rules may take this much. */
 const RULES_SHARE = 0.75;
 /** When not all fit, what an earlier brief held is sure of this share, so that no chain wears it away. */
@@ -89,6 +98,12 @@ export function buildBrief(conversation: Conversation, purpose = ''): string {
     room * RULES_SHARE,
     wording,
   );
+  const changes = corrections.unplaced
+    .filter(({ text }) => isUntold(text, [said, ...rules].join('\n').toLowerCase()))
+    .map(({ text, exchange }) =>
+      item(`Changed later: ${corrections.current(withSubject(text, exchange, exchanges), exchange.turn)}`),
+    );
+  rules.push(...fitting(changes.reverse(), Math.min(ROOM.changes, room - lengthOf(rules))).reverse());
   const open = frame.open.join('\n').toLowerCase();
   const newFacts = best
     .filter((passage) => !isRule(passage) && isUntold(textOf(passage), open))

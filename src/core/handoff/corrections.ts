@@ -43,7 +43,7 @@ const REACH = 200;
 const WORD = /[\p{L}\p{N}_](?:[\p{L}\p{N}_./@'’-]*[\p{L}\p{N}_])?/gu;
 const CLAUSE_END = /[,;:] | - | (?=(?:and|but|because|since|so) )/;
 const REPLACES =
-  /\b(?:instead|rather than|make (?:it|that)|(?:chang|switch|bump|rais|lower|increas|reduc|renam|replac|upgrad|mov)\w* (?:\S+ ){0,6}(?:to|with))\b|, not\b|->|→/i;
+  /\b(?:instead|rather than|make (?:it|that)|(?:go back|revert) to|(?:chang|switch|bump|rais|lower|increas|reduc|renam|replac|upgrad|mov)\w* (?:\S+ ){0,6}(?:to|with))\b|, not\b|->|→/i;
 const HINTS = /\b(?:actually|correction|i meant|scratch that|(?:is|are|be) now|now[.!]?$)/i;
 /** "I get 404 instead of 200" says what went wrong, and not what is wanted. */
 const REPORTS = /\b(?:gets?|got|getting|see|\w*(?:return|show|print|give|say)(?:s|ed|ing)|uses|why|still)\b/i;
@@ -55,21 +55,32 @@ const GIVES_REASON = /\b(?:is|was|already) (?:taken|in use|busy|blocked|wrong|to
 /** "Never use port 3000" still holds, where "never more than 3" is a limit that can change. */
 const FORBIDS =
   /(?:\b(?:not|never|no|avoid)|n['’]t)(?: (?!than|exceed|over|above|below|under)\p{L}+){0,3}\W+$/iu;
+/** It takes something back, even if there is no telling what. In a paste, such words are a program's. */
+const TAKES_BACK = /\binstead\b|\bswitch(?: \w+)? to\b|\b(?:forget|scratch) that\b/i;
+const LONGEST_TYPED_MESSAGE = 400;
+const UNIT = String.raw` ?(?:m?s|(?:millisecond|sec|second|min|minute|hour|day|week|month|year|byte)s?|[hd]|[kmgt]i?b)\b`;
+const STARTS_WITH_UNIT = new RegExp(`^${UNIT}`, 'i');
+const ENDING_UNIT = new RegExp(`(?<=^[\\d.]+)${UNIT}$`, 'i');
 const FILLERS = new Set(
   stemsOf(
-    'instead rather change switch bump raise lower increase reduce rename replace upgrade move set go ok sorry oh wait correction meant scratch',
+    'instead rather change switch bump raise lower increase reduce rename replace upgrade move set go ok sorry oh wait correction meant scratch back revert',
   ),
 );
 
 export class Corrections {
+  /** Sentences that take back something which was not found. A brief must not give the old alone. */
+  readonly unplaced: { text: string; exchange: Exchange }[] = [];
   private readonly found: Correction[] = [];
 
   constructor(exchanges: readonly Exchange[], inherited: readonly string[]) {
     const said: Statement[] = inherited.map((text) => ({ text }));
     for (const exchange of exchanges.filter(isInContext)) {
       for (const text of sentencesOf(exchange.message.text)) {
-        if (!this.read(text, exchange, said, exchanges) && !GIVES_REASON.test(text))
-          said.push({ text, exchange });
+        if (this.read(text, exchange, said, exchanges) || GIVES_REASON.test(text)) continue;
+        said.push({ text, exchange });
+        const isTyped = exchange.message.text.length <= LONGEST_TYPED_MESSAGE;
+        if (isTyped && TAKES_BACK.test(text) && !REPORTS.test(text) && !text.endsWith('?'))
+          this.unplaced.push({ text, exchange });
       }
     }
   }
@@ -133,13 +144,19 @@ function corrected(text: string, { sentence, statements, rest, changes }: Correc
 
 function withChange(text: string, { old, value }: Change): string {
   if (!text.includes(old.text)) return text;
+  // "2 minutes" takes the place of "30 seconds", where a bare "45" keeps the unit.
+  const hasUnit = ENDING_UNIT.test(value);
+  const replaced = hasUnit
+    ? new RegExp(`${patternOf(old.text).source}(?:${UNIT})?`, 'giu')
+    : patternOf(old.text);
+  const replacement = /^[\d.]+$/.test(value) ? value + (ENDING_UNIT.exec(old.text)?.[0] ?? '') : value;
   return splitPassages(text).reduceRight((whole, { start, end }) => {
     const sentence = text.slice(start, end);
     if (!speaksOf(sentence, old) || patternOf(value).test(sentence)) return whole;
     const changed = GIVES_REASON.test(sentence)
       ? ''
-      : sentence.replace(patternOf(old.text), (found, at: number) =>
-          FORBIDS.test(sentence.slice(0, at)) ? found : value,
+      : sentence.replace(replaced, (found, at: number) =>
+          FORBIDS.test(sentence.slice(0, at)) ? found : replacement,
         );
     return whole.slice(0, start) + changed + whole.slice(end);
   }, text);
@@ -186,7 +203,7 @@ function bestMatch(
           .map((old) => ({
             statement,
             old,
-            value: value.text,
+            value: withUnit(value, clause),
             score: likelihood(old, value, statement.text, clause, sentence),
           })),
       )
@@ -199,6 +216,11 @@ function bestMatch(
   const chosen =
     rivals(best) > 1 ? best.filter(({ statement }) => (statement.exchange?.turn ?? -1) >= turn - 1) : best;
   return rivals(chosen) === 1 ? chosen.at(-1) : undefined;
+}
+
+function withUnit({ text, shape, before }: Value, clause: string): string {
+  const unit = shape === 'number' && STARTS_WITH_UNIT.exec(clause.slice(before.length + text.length))?.[0];
+  return unit ? text + unit : text;
 }
 
 function isMarkedOld(value: Value, clause: string, all: Value[]): boolean {

@@ -9,7 +9,7 @@ import { sentencesOf, stemsOf } from './sentences';
 const VERBS =
   'add|allow|build|change|check|clean|convert|create|delete|deploy|document|draft|drop|enable|extract|find|fix|generate|give|handle|implement|improve|make|migrate|move|print|refactor|remove|rename|replace|rewrite|set|show|sort|split|support|test|translate|update|upgrade|validate|write';
 const ASKS = new RegExp(
-  `(?:^|[,:] )(?:(?:and|also|then|now|next|first|second|finally|ok),? )*(?:${VERBS})\\b|\\b(?:please|(?:can|could|would) (?:you|we)|let's|(?:i|we)(?: also| still)? (?:need|want|should)|(?:i|we)'d (?:also )?like|to ?do)\\b`,
+  `(?:^|[,:] )(?:(?:and|also|then|now|next|first|second|finally|ok),? )*(?:${VERBS})\\b|\\b(?:please|(?:can|could|would) (?:you|we)|let's|(?:i|we)(?: also| still)? (?:need|want|should)|(?:i|we)'d (?:also )?like|needs? (?:an? |to be |\\w+ing\\b)\\w*|to ?do)\\b`,
   'i',
 );
 const NEXT_REQUEST = new RegExp(`(?:[,;]| and| then| also| plus)+ (?=(?:${VERBS}) (?!it\\b|them\\b))`, 'i');

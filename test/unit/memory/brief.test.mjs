@@ -88,6 +88,11 @@ describe('the brief that Cairn writes', () => {
       /use SQLite for storage/,
       /Postgres/,
     ],
+    [['The timeout must be 30 seconds.', 'Change the timeout to 2 minutes.'], /be 2 minutes\./, /30|seconds/],
+    [['The timeout must be 30s.', 'Change the timeout to 2 minutes.'], /be 2 minutes\./, /30/],
+    [['The upload limit must be 500 KB.', 'Raise the limit to 2MB.'], /be 2MB\./, /500|KB/],
+    [['The timeout must be 30s.', 'Make the timeout 45 instead.'], /be 45s\./, /30/],
+    [['It must listen on port 3000.', 'Use 4100 instead.', 'Go back to 3000.'], /port 3000/, /4100/],
     [['Always indent with tabs.', 'Use spaces, not tabs.'], /indent with spaces/, /tabs/],
     [
       ['The port must be 3000. The delay must be 3000 ms.', 'Use port 4100 instead of 3000.'],
@@ -112,6 +117,18 @@ describe('the brief that Cairn writes', () => {
         );
       assert.match(brief(), holds);
       assert.doesNotMatch(brief(), lacks);
+    });
+  }
+
+  for (const [rule, change] of [
+    ['Use Jest for the tests.', 'Switch to Vitest.'],
+    ['Dates must be day-first.', 'Forget that, dates should be ISO 8601.'],
+  ]) {
+    it(`does not give "${rule}" alone after "${change}"`, () => {
+      for (const message of [GOAL, rule, change, 'What is a BOM?']) history.exchange(message);
+      history = handedOff(brief());
+      history.exchange('What is a CRLF?');
+      assert.match(section(brief(), 'Rules'), new RegExp(`${rule}[^]*${change}`));
     });
   }
 
@@ -142,6 +159,7 @@ describe('the brief that Cairn writes', () => {
   for (const request of [
     'Add a --verbose flag and write a README section on usage.',
     'I need two things:\n1. a --verbose flag\n2. a README section on usage',
+    'Add a --verbose flag. The README section on usage needs an update too.',
     'Can you add a --verbose flag? Also, please write a README section on usage.',
   ]) {
     it(`keeps open what nothing shows to be done of ${JSON.stringify(request)}`, () => {

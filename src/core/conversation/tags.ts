@@ -25,6 +25,7 @@ const INDENTED = /^(?: {4}|\t)/;
 const CODE_SPAN = '(?<!`)(`+)(?!`).*?(?<!`)\\1';
 /** "The <cairn> element" is prose. A tag that is never closed ends with its line. */
 const TAG = String.raw`${OPENER}(?=[\p{L}\p{N}<]|\s*(?:\p{L}+\s*[:：]|$))(.*?)(${CLOSER}|$)|^\s*${CLOSER}`;
+const REST_OF_TAG = new RegExp(`^[^<\`]*${CLOSER}`, 'i');
 const CODE_OR_TAG = new RegExp(`${CODE_SPAN}(?!\`)|${TAG}`, 'gisu');
 /** In a growing line, a span has ended only when another character follows it. */
 const CODE_OR_ANGLE = new RegExp(`${CODE_SPAN}(?=[^\`])|<`, 'gs');
@@ -40,6 +41,8 @@ export class TagFilter {
   /** How much of `line` has been given. */
   private given = 0;
   private fence: string | undefined;
+  /** The line before left a tag open, which this one may close. */
+  private followsOpenTag = false;
 
   push(text: string): string {
     const [first = '', ...others] = text.split('\n');
@@ -69,6 +72,7 @@ export class TagFilter {
   private extend(piece: string): string {
     const isPlain = this.given === this.line.length && !piece.includes('<');
     this.line += piece;
+    if (this.followsOpenTag) return '';
     if (isPlain) {
       this.given = this.line.length;
       return this.show(piece);
@@ -81,14 +85,16 @@ export class TagFilter {
   private endLine(): string {
     const { line } = this;
     let shown = '';
-    let from = this.given;
-    for (const match of from < line.length ? line.matchAll(CODE_OR_TAG) : []) {
+    let from = this.followsOpenTag ? (REST_OF_TAG.exec(line)?.[0].length ?? 0) : this.given;
+    this.followsOpenTag = false;
+    for (const match of from < line.length && !this.isInCode ? line.matchAll(CODE_OR_TAG) : []) {
       const [whole, backticks, content = '', closer] = match;
       const end = match.index + whole.length;
       if (backticks || end <= from) continue;
       shown += this.show(line.slice(from, match.index));
       from = end;
       this.endsHidden = true;
+      this.followsOpenTag = closer === '';
       if (closer) this.tags.push(...readTag(content));
     }
     shown += this.show(line.slice(from));

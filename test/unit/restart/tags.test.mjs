@@ -23,6 +23,11 @@ const CASES = {
   ],
   'a tag that is never closed': ['Good.\n<cairn>done: it parses\nMore.', 'Good.\n\nMore.', []],
   'a tag that is spread over lines': ['Good.\n<cairn>\ndone: it parses\n</cairn>', 'Good.', []],
+  'a tag whose words go on in the next line': [
+    'Good.\n<cairn>done: it\nparses</cairn>\n<cairn>title: CSV</cairn>',
+    'Good.',
+    ['title: CSV'],
+  ],
   'a tag that is too long': [
     `Good.\n<cairn>done: ${'x'.repeat(9000)}</cairn>`,
     'Good.',

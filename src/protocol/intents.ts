@@ -73,6 +73,7 @@ const intentSchema = v.variant('type', [
   v.object({ type: v.literal('handoff-edit'), text: v.string() }),
   v.object({ type: v.literal('handoff-start'), text: v.string(), lookup: v.optional(v.boolean(), true) }),
   v.object({ type: v.literal('handoff-purpose'), text: v.string() }),
+  v.object({ type: v.literal('handoff-lookup'), on: v.boolean() }),
   v.object({ type: v.literal('handoff-rewrite') }),
   v.object({ type: v.literal('handoff-cancel') }),
 

@@ -136,7 +136,9 @@ export const statusSchema = v.object({
   activity: v.nullable(v.string()),
   queue: v.array(v.object({ id: v.string(), text: v.string(), attachments: v.array(chipSchema) })),
   paused: v.boolean(),
-  alert: v.nullable(v.object({ text: v.string(), buttons: buttonsSchema })),
+  alert: v.nullable(
+    v.object({ text: v.string(), buttons: buttonsSchema, isRemark: v.optional(v.boolean()) }),
+  ),
   notices: v.array(
     v.object({
       id: v.string(),
@@ -181,6 +183,7 @@ export const statusSchema = v.object({
   handoff: v.nullable(
     v.object({
       writing: v.boolean(),
+      lookup: v.optional(v.boolean()),
       remarks: v.array(v.string()),
       purpose: v.optional(v.string()),
       warning: v.optional(v.string()),

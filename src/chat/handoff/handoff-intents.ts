@@ -23,6 +23,7 @@ export function handoffHandlers(view: View, milestones: Milestones, needs: Start
       handoff.edit(text);
     },
     'handoff-purpose': ({ text }, { handoff }) => handoff.setPurpose(text),
+    'handoff-lookup': ({ on }, { handoff }) => handoff.setLookup(on),
     'handoff-rewrite': async (_, { handoff }) => {
       const purpose = await askAboutSecrets(
         { text: handoff.purpose, attachments: [] },

@@ -7,6 +7,7 @@ import {
   fingerprintsOf,
   type HandoffState,
   isEdited,
+  typedLines,
   withOwnLines,
   withPurpose,
 } from '../../core/handoff/draft';
@@ -59,6 +60,10 @@ export class Handoff {
     return this.composer.handoffState?.purpose ?? '';
   }
 
+  get allowsLookup(): boolean {
+    return this.composer.handoffState?.lookup ?? true;
+  }
+
   /** The exchanges that have been left out since the brief was drafted, and that it may quote. */
   get turnsLeftOutSince(): number[] {
     if (this.isWriting) return [];
@@ -66,6 +71,11 @@ export class Handoff {
     return this.recorder.conversation.exchanges.flatMap((each) =>
       each.leftOut && !leftOut.includes(each.id) ? each.turn : [],
     );
+  }
+
+  /** The fingerprints of the lines of `brief` that nobody drafted for the user. */
+  typedIn(brief: string): string[] {
+    return typedLines(brief, this.state);
   }
 
   /** An edited brief that was cancelled comes back as it was, unless the conversation has gone on. */
@@ -106,6 +116,10 @@ export class Handoff {
 
   setPurpose(purpose: string): void {
     if (this.isOpen) this.save({ purpose: purpose.toWellFormed() });
+  }
+
+  setLookup(lookup: boolean): void {
+    if (this.isOpen) this.save({ lookup });
   }
 
   /** For when the conversation is closed or cleared. The draft stays for when it is opened again. */

@@ -1,9 +1,10 @@
 /** Begins a conversation with the pins, and either a brief or the exchange that changed the topic. Waiting messages and the draft go along. */
 import { openCard, taggedCause } from '../../core/advice/advice';
+import { failingTests } from '../../core/advice/milestones/events';
 import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
 import { withPurpose } from '../../core/handoff/draft';
-import { movedEntries } from '../../core/handoff/move';
+import { attachedAfter, movedEntries } from '../../core/handoff/move';
 import { pinsOf } from '../../core/prompt/pins';
 import { isBlank } from '../../core/text';
 import { inheritedModel } from '../models/own-model';
@@ -72,10 +73,25 @@ async function begin(
       text,
       attachments,
     }));
-  const handoff: NewEntry = { type: 'handoff', text, from: old.id, ...(lookup && conversation.reach.onward) };
-  const own = [handoff, ...pins, ...inheritedModel(conversation)].map((entry) => stamp(entry, needs.system));
-  const opening = [...own, ...moved];
-  old.showAlert(whyNotSendable(NOTHING, new Conversation(opening), old.inputs.current()));
+  const requestInputs = old.inputs.current();
+  const typed = old.handoff.typedIn(text);
+  const handoff: NewEntry = {
+    type: 'handoff',
+    text,
+    from: old.id,
+    date: requestInputs.today,
+    ...(typed.length > 0 && { typed }),
+    ...(lookup && conversation.reach.onward),
+  };
+  const own = [handoff, ...pins, ...inheritedModel(conversation), ...failingTests(conversation)];
+  const firstMoved = conversation.exchanges.findIndex(({ id }) => id === moved[0]?.id);
+  const staying = firstMoved < 0 ? conversation.exchanges.length : firstMoved;
+  const opening = [
+    ...own.map((entry) => stamp(entry, needs.system)),
+    ...attachedAfter(conversation, staying),
+    ...moved,
+  ];
+  old.showAlert(whyNotSendable(NOTHING, new Conversation(opening), requestInputs));
   if (old.alertText) return undefined;
 
   const { isPaused } = old.queue;

@@ -33,7 +33,7 @@ export function attachMemoryMention(
   return session.composer.inOrder(async () => {
     if (value === HISTORY.value) return open(session, WHOLE_WORKSPACE, []);
     const others = (await store.list()).filter(({ id }) => id !== session.id);
-    if (others.length === 0) return session.showAlert('This workspace has no other conversation to attach.');
+    if (others.length === 0) return session.showRemark('This workspace has no other conversation to attach.');
     const id = await editor.pickConversation(others);
     if (id !== undefined) await attachChat(session, id, store);
   });

@@ -1,17 +1,18 @@
 /** Answers `recall` and `read_turns` from all that one conversation can reach. */
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Quote, ToolCall, ToolResult } from '../../core/conversation/entries';
-import type { Source } from '../../core/conversation/reach';
+import type { Reach, Source } from '../../core/conversation/reach';
+import { entryIdOf, openingExchanges } from '../../core/recall/opening';
 import { bestSources, RESULT_BYTES } from '../../core/recall/pack';
 import { type Match, matchesWell } from '../../core/recall/rank';
 import { chooseRecalled, hiddenIn, search } from '../../core/recall/recall';
-import { sourceOf, turnQuotes } from '../../core/recall/sources';
+import { quoteFrom, sourceOf, turnQuotes } from '../../core/recall/sources';
 import { READ_TURNS_TOOL } from '../../core/recall/tools';
 import type { Settings } from '../../core/settings';
 import { formatCount, isBlank, plural, utf8Length } from '../../core/text';
 import type { Store } from '../ports/store';
 import { runYielding } from '../run-yielding';
-import type { Indexed, Indexes } from './indexes';
+import { type Indexed, type Indexes, type IsOpen, needsCopies } from './indexes';
 
 /** `sources` are what its quotes were chosen from, so that it can be weighed before it is recorded. */
 export type Answer = Omit<ToolResult, 'call'> & { sources?: ReadonlyMap<string, Source> };
@@ -114,12 +115,13 @@ export class LookUp {
     wanted.delete(store.reader.keyOf(this.ownId));
 
     const others = new Map<string, Indexed>();
+    const isOpen = this.openTo(reach);
     let read = 0;
     for (const [done, [key, { id, version }]] of [...wanted].entries()) {
       if (signal.aborted) break;
-      if (!indexes.has(key, version) && ++read % PROGRESS_STEP === 0)
+      if (!indexes.has(key, version, isOpen) && ++read % PROGRESS_STEP === 0)
         onProgress(`Reading the history: ${formatCount(done)} of ${plural(wanted.size, 'conversation')}.`);
-      const indexed = await indexes.of(key, version, signal).catch(() => void unread.add(id));
+      const indexed = await indexes.of(key, version, isOpen, signal).catch(() => void unread.add(id));
       if (indexed) others.set(id, indexed);
       if (indexed?.isDamaged) unread.add(id);
     }
@@ -134,34 +136,51 @@ export class LookUp {
     signal: AbortSignal,
   ): Promise<Answer> {
     const [from, to] = [Number(input.from), Number(input.to ?? input.from)];
-    if (!Number.isSafeInteger(from) || !Number.isSafeInteger(to) || from < 1 || to < from)
+    if (!Number.isSafeInteger(from) || !Number.isSafeInteger(to) || from < 0 || to < from)
       return refusal('read_turns needs "from" and "to": turn numbers from 1 up, the lower one first.');
     const named = input.conversation ?? '';
     if (typeof named !== 'string') return refusal('"conversation" must be an id that recall gave.');
     const id = named === '' || named === this.ownId ? undefined : named;
-    const isOpen = id === undefined || own.reach.includes(id, this.needs.scope());
-    const source = id === undefined ? own : isOpen && (await this.read(id).catch(() => undefined));
+    const isOpen = this.openTo(own.reach);
+    const source = id === undefined ? own : isOpen(id) && (await this.read(id).catch(() => undefined));
     if (!source)
       return refusal('No such conversation can be looked up from this one. Use an id that recall gave.');
 
     const frame = READ_TURNS_FRAME_BYTES + (id === undefined ? 0 : utf8Length(id + source.title));
-    const { quotes, cutAt } = turnQuotes(source, { from, to }, Math.min(maxBytes, READ_TURNS_BYTES) - frame);
+    const withCopies = needsCopies(source.handoff?.from, isOpen);
+    // The exchange that is being answered still changes, and a result must not.
+    const readable =
+      id === undefined
+        ? own.exchanges.slice(0, -1)
+        : [...openingExchanges(source, { withCopies }), ...source.exchanges];
+    const { quotes, cutAt } = turnQuotes(
+      readable.filter(({ turn }) => turn >= from && turn <= to),
+      Math.min(maxBytes, READ_TURNS_BYTES) - frame,
+    );
     // What a fork on the way has left out or deleted must not come back from the original.
     const others = id === undefined ? [] : (await this.indexReach(own, signal)).others.values();
     if (signal.aborted) return refusal('The look-up was stopped.');
     const hidden = new Set([...hiddenIn(own), ...[...others].flatMap((other) => other.hidden)]);
-    const shown = quotes.filter(({ message }) => !hidden.has(message));
+    const shown = quotes.filter(({ message }) => !hidden.has(entryIdOf(message)));
     if (shown.length === 0 && cutAt === undefined)
       return refusal(
         `None of those turns can be read. That conversation has ${plural(source.exchanges.length, 'turn')}.`,
       );
+    const text =
+      cutAt === undefined ? '' : `[Cut off in turn ${cutAt}. Use recall to find a later passage of it.]`;
+    if (id === undefined) return { text, quotes: shown, layout: 'dated' };
+    const quoted = sourceOf(source, Infinity);
     return {
-      text:
-        cutAt === undefined ? '' : `[Cut off in turn ${cutAt}. Use recall to find a later passage of it.]`,
-      quotes: shown.map((quote) => (id === undefined ? quote : { ...quote, conversation: id })),
+      text,
+      quotes: shown.map((quote) => quoteFrom(id, quoted, quote)),
       layout: 'dated',
-      sources: new Map(id === undefined ? [] : [[id, sourceOf(source, Infinity)]]),
+      sources: new Map([[id, quoted]]),
     };
+  }
+
+  private openTo(reach: Reach): IsOpen {
+    const scope = this.needs.scope();
+    return (id) => id === this.ownId || reach.includes(id, scope);
   }
 
   private async read(id: string): Promise<Conversation | undefined> {

@@ -25,9 +25,9 @@ export async function trimNow(session: Session): Promise<void> {
     cause: 'user',
   });
   const trim = plan.entries.find((entry) => entry.type === 'trim');
-  session.showAlert(
-    trim ? undefined : (plan.overflow ?? 'There is nothing to trim: the newest exchange always stays.'),
-  );
+  if (!trim && !plan.overflow)
+    return session.showRemark('There is nothing to trim: the newest exchange always stays.');
+  session.showAlert(trim ? undefined : plan.overflow);
   if (trim) await session.recorder.record(trim);
 }
 

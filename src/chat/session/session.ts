@@ -66,7 +66,7 @@ export class Session {
   lookUpProgress: string | undefined;
 
   private readonly sources: QuotedSources;
-  private lastAlert: { reason: string; after: string } | undefined;
+  private lastAlert: { reason: string; after: string; isRemark?: boolean } | undefined;
   private isClosed = false;
   private isAdviceDue = false;
   private checks = 0;
@@ -178,6 +178,16 @@ export class Session {
   showAlert(reason: string | undefined): void {
     this.lastAlert = reason === undefined ? undefined : { reason, after: this.grounds };
     this.changed();
+  }
+
+  /** Like an alert, where nothing has gone wrong: there was just nothing to do. */
+  showRemark(reason: string): void {
+    this.lastAlert = { reason, after: this.grounds, isRemark: true };
+    this.changed();
+  }
+
+  get isAlertRemark(): boolean {
+    return this.lastAlert?.isRemark === true;
   }
 
   /** Looks again at the server, the editor and the project, for the views' sake. */

@@ -19,6 +19,7 @@ import {
 import { unmasked } from '../../core/conversation/masked';
 import { describeMilestone } from '../../core/advice/milestones/milestone-wording';
 import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
+import { entryIdOf } from '../../core/recall/opening';
 import { quotedExchanges, quotesText } from '../../core/recall/render';
 import { excerpt, formatCount, isBlank } from '../../core/text';
 import type { Chip, Item, RecalledSource, ReplyPart, ReplyView } from '../../protocol/view';
@@ -284,7 +285,7 @@ function sourcesOf(conversation: Conversation, quotes: readonly Quote[]): Recall
     title: from ? from.title || 'Untitled conversation' : 'This conversation',
     date: sent.date,
     turn,
-    id,
+    id: entryIdOf(id),
   }));
 }
 

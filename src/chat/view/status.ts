@@ -74,7 +74,8 @@ function alertOf(session: Session, reading: MeterReading): Alert | undefined {
   const { alertText } = session;
   const failure = failureAlert(session, reading);
   if (!alertText) return failure;
-  return failure ? { ...failure, text: `${alertText}\n\n${failure.text}` } : { text: alertText, buttons: [] };
+  if (failure) return { ...failure, text: `${alertText}\n\n${failure.text}` };
+  return { text: alertText, buttons: [], ...(session.isAlertRemark && { isRemark: true }) };
 }
 
 function failureAlert(session: Session, { overflow }: MeterReading): Alert | undefined {
@@ -94,6 +95,7 @@ function handoffOf(session: Session, reading: MeterReading): Status['handoff'] {
     writing: isWriting,
     remarks: handoffRemarks(session, reading),
     purpose,
+    lookup: session.handoff.allowsLookup,
     ...(turns.length > 0 && {
       warning: `You left out ${leftOut} after this brief was written, so it may still hold that text. Choose Rewrite, or edit it.`,
     }),

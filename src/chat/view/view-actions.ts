@@ -44,7 +44,7 @@ export function attach(
 
 export async function restart({ presenter }: View, session: Session): Promise<void> {
   const { exchanges, handoff } = session.conversation;
-  if (exchanges.length === 0 && !handoff) return session.showAlert('There is nothing to hand off yet.');
+  if (exchanges.length === 0 && !handoff) return session.showRemark('There is nothing to hand off yet.');
   session.showAlert(undefined);
   const writing = session.handoff.open();
   presenter.tell({ type: 'focus', target: 'handoff' });

@@ -52,7 +52,7 @@ export class View {
       if (!present) return session.showAlert('That conversation is no longer in the history.');
       const opened = await this.point(present);
       if (message === undefined) return;
-      if (opened.conversation.exchange(message)) this.presenter.reveal(message);
+      if (opened.conversation.timeline.some((item) => item.id === message)) this.presenter.reveal(message);
       else opened.showAlert('That message has been deleted.');
     });
   }

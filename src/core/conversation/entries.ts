@@ -67,6 +67,8 @@ const quoteSchema = v.object({
   end: count,
   /** Absent for a passage of this conversation. */
   conversation: v.optional(id),
+  /** How the exchange stood in that other conversation when it was quoted. */
+  stood: v.optional(v.object({ turn: count, finished: v.boolean() })),
 });
 
 /** `lookup` opens the conversation that this one came from to `recall`, and `earlier` were open to that one. */
@@ -117,7 +119,17 @@ export const entrySchema = v.variant('type', [
   /** The project's instructions from here on. Empty text withdraws them. */
   v.object({ type: v.literal('project'), ...base, name: v.string(), text: v.string(), cut: v.boolean() }),
   /** The brief with which this conversation began, and the conversation that it came from. */
-  v.object({ type: v.literal('handoff'), ...base, text: v.string(), from: id, ...trail }),
+  v.object({
+    type: v.literal('handoff'),
+    ...base,
+    text: v.string(),
+    from: id,
+    ...trail,
+    /** The user's date, as in `sent`. */
+    date: v.optional(v.string()),
+    /** The fingerprints of the lines that the user wrote. */
+    typed: v.optional(v.array(v.string())),
+  }),
   /** A pin that came with the handoff. `origin` is the message that it was copied from. */
   v.object({
     type: v.literal('carried'),

@@ -4,6 +4,7 @@ import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { partsOf } from '../conversation/exchange';
 import { literalPattern } from '../conversation/find';
+import { openingExchanges } from '../recall/opening';
 
 export interface Traces {
   /** What was erased, with its white space folded. */
@@ -23,6 +24,8 @@ export function tracesOf(conversation: Conversation, erasedIds: readonly string[
     const exchange = conversation.exchange(id);
     const entry = conversation.entry(id);
     if (exchange) return partsOf(exchange).map(({ text }) => text);
+    if (entry?.type === 'handoff')
+      return openingExchanges(conversation, { withCopies: false }).map(({ message }) => message.text);
     return entry?.type === 'carried' ? [entry.text] : [];
   });
   const ownWords = new Set(

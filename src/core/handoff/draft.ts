@@ -1,6 +1,7 @@
 /** A handoff that has not been started yet, and how what the user typed into it is kept. */
 import * as v from 'valibot';
 import { fingerprint } from '../prompt/fingerprint';
+import { isBlank } from '../text';
 
 /** It is stored with the brief, and holds no text of the conversation. */
 export const handoffStateSchema = v.object({
@@ -12,14 +13,31 @@ export const handoffStateSchema = v.object({
   /** How many exchanges and milestones there were then, and which exchanges were left out. */
   events: v.number(),
   leftOut: v.array(v.string()),
+  /** False once the user has said that the next conversation may not look this one up. */
+  lookup: v.optional(v.boolean()),
 });
 
 export type HandoffState = v.InferOutput<typeof handoffStateSchema>;
 
 const OWN_HEADING = '## Added by the user';
+const PURPOSE_HEADING = '## Next';
 
 export function fingerprintsOf(brief: string): string[] {
   return linesOf(brief).map((line) => fingerprint(line.trim()));
+}
+
+export function linesByFingerprint(brief: string): Map<string, string> {
+  return new Map(linesOf(brief).map((line) => [fingerprint(line.trim()), line]));
+}
+
+/** The fingerprints of the lines that are the user's own words, as the purpose is. */
+export function typedLines(
+  brief: string,
+  { drafted, purpose }: Pick<HandoffState, 'drafted' | 'purpose'>,
+): string[] {
+  const known = new Set([...drafted, ...fingerprintsOf(`${OWN_HEADING}\n${PURPOSE_HEADING}`)]);
+  known.delete(fingerprint(purposeLine(purpose)));
+  return fingerprintsOf(brief).filter((line) => !known.has(line));
 }
 
 export function isEdited(brief: string, drafted: readonly string[]): boolean {
@@ -35,8 +53,12 @@ export function withOwnLines(fresh: string, old: string, drafted: readonly strin
 }
 
 export function withPurpose(brief: string, purpose: string): string {
-  const line = purpose.trim();
-  return brief.includes(line) ? brief : `## Next\n- ${line}\n\n${brief}`;
+  const opening = `${PURPOSE_HEADING}\n${purposeLine(purpose)}\n`;
+  return isBlank(purpose) || `${brief}\n`.includes(opening) ? brief : `${opening}\n${brief}`;
+}
+
+function purposeLine(purpose: string): string {
+  return `- ${purpose.trim()}`;
 }
 
 function linesOf(brief: string): string[] {

@@ -3,6 +3,15 @@ import type { Conversation } from '../conversation/conversation';
 import type { Entry, Quote } from '../conversation/entries';
 import { withoutSpentFragments } from '../conversation/erase';
 import { type Exchange, isInContext } from '../conversation/exchange';
+import { quoteFrom } from '../recall/sources';
+
+/** The `@chat` and `@history` that came after the first `count` exchanges. They belong to the messages that follow. */
+export function attachedAfter({ timeline, reach }: Conversation, count: number): Entry[] {
+  const later = timeline.slice(
+    timeline.findIndex((item) => item.type === 'exchange' && item.turn === count) + 1,
+  );
+  return [...reach.attached.values()].filter((entry) => later.includes(entry));
+}
 
 /** The entries of `first`, and of any exchange that was queued behind it. `from` is the conversation's id. */
 export function movedEntries(conversation: Conversation, first: Exchange, from: string): Entry[] {
@@ -13,7 +22,7 @@ export function movedEntries(conversation: Conversation, first: Exchange, from: 
       .map(({ id }) => id),
   );
   const fromOld = (quote: Quote): Quote =>
-    ids.has(quote.message) ? quote : { conversation: from, ...quote };
+    ids.has(quote.message) || quote.conversation ? quote : quoteFrom(from, conversation, quote);
   const own = conversation.entries.filter((entry) => ids.has('message' in entry ? entry.message : entry.id));
   return withoutSpentFragments(own).map((entry) => {
     switch (entry.type) {

@@ -4,10 +4,12 @@ import type { Quote } from '../conversation/entries';
 import { type Exchange, isInContext, partsOf } from '../conversation/exchange';
 import type { Source } from '../conversation/reach';
 import { buildIndex, type ConversationIndex } from './indexing';
+import { entryIdOf } from './opening';
 import { pack, type SourcedQuote } from './pack';
 import { splitPhrasings } from './query';
 import { type Match, rank } from './rank';
 import { quotesText } from './render';
+import { quoteFrom } from './sources';
 import type { Steps } from './steps';
 import { hashOf } from './tokens';
 
@@ -37,7 +39,7 @@ export function* search(
   return matches.flatMap((match) => {
     if (match.source === others.length) return match;
     const copy = conversation.exchange(match.message);
-    if (!copy) return hidden.has(match.message) ? [] : match;
+    if (!copy) return hidden.has(entryIdOf(match.message)) ? [] : match;
     // A fork has its own copy. Of the two only the better was ranked, and that may be the original.
     const isTrimmed = copy.turn <= cut && isInContext(copy);
     return isTrimmed && holdsPassage(copy, match) ? { ...match, source: others.length, turn: copy.turn } : [];
@@ -64,9 +66,10 @@ export function chooseRecalled(
   },
 ): Quote[] {
   const quotesOf = (chosen: readonly SourcedQuote[]): Quote[] =>
-    chosen.map(({ source, quote }) =>
-      source < ids.length ? { ...quote, conversation: ids[source] } : quote,
-    );
+    chosen.map(({ source, quote }) => {
+      const id = ids[source];
+      return id === undefined ? quote : quoteFrom(id, sources.get(id), quote);
+    });
   return quotesOf(
     pack(matches, {
       exchangeOf: ({ source, message }) =>

@@ -4,6 +4,7 @@ import type { Quote, ToolResult } from '../conversation/entries';
 import { type Exchange, isInContext, partsOf, standingRounds } from '../conversation/exchange';
 import type { Source } from '../conversation/reach';
 import { labelOf, quotedParts, quotesByExchange } from '../trim/quoting';
+import { entryIdOf } from './opening';
 
 const NOTHING_FOUND = 'Nothing found.';
 const UNAVAILABLE = 'The passages that were found in another conversation are no longer available.';
@@ -42,7 +43,7 @@ export function quotesText(
         lines.push(from ? `Conversation ${from.id} (${JSON.stringify(from.title)}):` : 'This conversation:');
       if (date && (date !== told.date || from?.id !== told.id)) lines.push(`${date}:`);
       told = { id: from?.id, date };
-      lines.push(labelOf(exchange, part) + text);
+      lines.push(labelOf(exchange, part, group[0]) + text);
     }
   }
   return lines.join('\n');
@@ -56,7 +57,7 @@ export function quotedExchanges(
 ): QuotedExchange[] {
   const isHiddenHere = ({ id }: Exchange): boolean => {
     const copy = conversation.exchange(id);
-    return conversation.erasedIds.has(id) || (!!copy && !isInContext(copy));
+    return conversation.erasedIds.has(entryIdOf(id)) || (!!copy && !isInContext(copy));
   };
   const groups = [...new Set(quotes.map((quote) => quote.conversation))].flatMap((id) => {
     const source = id === undefined ? undefined : sources.get(id);

@@ -1,12 +1,13 @@
 /** What one conversation takes from another: its title, a short brief, whole turns. All of it by reference. */
 import { Conversation } from '../conversation/conversation';
 import type { Quote } from '../conversation/entries';
-import { type Exchange, isInContext, partsOf } from '../conversation/exchange';
+import { type Exchange, isFinished, isInContext, partsOf } from '../conversation/exchange';
 import type { Source } from '../conversation/reach';
 import { cutToBytes, isBlank, utf8Length } from '../text';
 import { splitPassages } from '../trim/importance/passages';
 import { KEEP_SCORE, scoreExchanges } from '../trim/importance/score';
 import { labelOf } from '../trim/quoting';
+import { openingExchanges } from './opening';
 
 const BRIEF_BYTES = 1200;
 /** The brief is chosen from this many exchanges at each end, so that attaching a long conversation stays quick. */
@@ -17,9 +18,23 @@ const LINE_BYTES = 14;
 /** With `messages`, it keeps only those, so that the rest of the conversation can be freed. */
 export function sourceOf(conversation: Conversation, since: number, messages?: Iterable<string>): Source {
   const title = titleAt(conversation, since);
-  if (!messages) return { title, exchange: (id) => conversation.exchange(id) };
-  const kept = new Map([...messages].map((id) => [id, conversation.exchange(id)]));
+  const opening = new Map(
+    openingExchanges(conversation, { withCopies: true }).map((each) => [each.id, each]),
+  );
+  const exchange = (id: string): Exchange | undefined => conversation.exchange(id) ?? opening.get(id);
+  if (!messages) return { title, exchange };
+  const kept = new Map([...messages].map((id) => [id, exchange(id)]));
   return { title, exchange: kept.get.bind(kept) };
+}
+
+/** A quote of conversation `id`. It keeps its label, though a Delete there renumbers the turns or a reply ends. */
+export function quoteFrom(id: string, source: Pick<Source, 'exchange'> | undefined, quote: Quote): Quote {
+  const exchange = source?.exchange(quote.message);
+  return {
+    ...quote,
+    conversation: id,
+    ...(exchange && { stood: { turn: exchange.turn, finished: isFinished(exchange) } }),
+  };
 }
 
 /** A title may quote a message, so it is made without those that the model may not see. */
@@ -68,20 +83,19 @@ export function briefQuotes(conversation: Conversation, id: string): Quote[] {
     const cost = quote.end - quote.start + LINE_BYTES;
     if (chosen.has(key) || cost > room) continue;
     room -= cost;
-    chosen.set(key, { ...quote, conversation: id });
+    chosen.set(key, quoteFrom(id, conversation, quote));
   }
   return [...chosen.values()];
 }
 
-/** The turns `from` to `to`, as far as they fit. `cutAt` is the turn that did not fit whole. */
+/** The exchanges, as far as they fit. `cutAt` is the turn that did not fit whole. */
 export function turnQuotes(
-  conversation: Conversation,
-  { from, to }: { from: number; to: number },
+  exchanges: readonly Exchange[],
   roomBytes: number,
 ): { quotes: Quote[]; cutAt?: number } {
   const quotes: Quote[] = [];
   let room = roomBytes;
-  for (const exchange of conversation.exchanges.slice(from - 1, to).filter(isInContext)) {
+  for (const exchange of exchanges.filter(isInContext)) {
     for (const [index, part] of partsOf(exchange).entries()) {
       if (isBlank(part.text)) continue;
       room -= utf8Length(labelOf(exchange, part)) + LINE_BYTES;

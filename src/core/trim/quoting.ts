@@ -19,17 +19,18 @@ export interface QuotedPart {
   readonly text: string;
 }
 
-/** "[3 user] ": the turn and who spoke. */
-export function labelOf(exchange: Exchange, part: Part): string {
-  return `[${exchange.turn} ${speakerOf(exchange, part)}] `;
+/** "[3 user] ": the turn and who spoke. A `quote` of another conversation says how the exchange stood then. */
+export function labelOf(exchange: Exchange, part: Part, quote?: Quote): string {
+  const { turn, finished } = quote?.stood ?? { turn: exchange.turn, finished: isFinished(exchange) };
+  return `[${turn} ${turn === 0 && part.source === 'user' ? 'handoff' : speakerOf(part, finished)}] `;
 }
 
-function speakerOf(exchange: Exchange, part: Part): string {
+function speakerOf(part: Part, finished: boolean): string {
   switch (part.source) {
     case 'user':
-      return isFinished(exchange) ? 'user' : 'user, unanswered';
+      return finished ? 'user' : 'user, unanswered';
     case 'assistant':
-      return isFinished(exchange) ? 'you' : 'you, unfinished';
+      return finished ? 'you' : 'you, unfinished';
     case 'attachment':
       return `attached ${shortName(part.name ?? '')}`;
     case 'tool':

@@ -82,6 +82,8 @@ async function laterCopies(replicas: Replicas, source: Conversation, messageIds:
     }
     const { entries, handoff } = found.conversation;
     for (const next of successorsIn(entries)) later.add(next);
+    // A fork has copies of the brief and the pins with which its original began.
+    for (const entry of entries) if (entry.type === 'forked-to') later.add(entry.to);
     // Move to new conversation copies a message with its id.
     const isMoved = ({ type, id }: Entry): boolean => type === 'message' && erased.has(id);
     const copies = entries.filter((entry) => isCopy(entry) || isMoved(entry)).map((copy) => copy.id);
@@ -106,7 +108,9 @@ async function successorsOfCleared(
     const from = found?.conversation.handoff?.from;
     if (!found || from === undefined) continue;
     const isSuccessor =
-      from === gone || (found.conversation.entries.some(isCopy) && !(await find(replicas, from)));
+      from === gone ||
+      found.conversation.forkedFrom?.entry.from === gone ||
+      (found.conversation.entries.some(isCopy) && !(await find(replicas, from)));
     if (isSuccessor) successors.push(found.id);
   }
   return successors;

@@ -60,9 +60,10 @@ function NoticeBanner({ notice }: { notice: Notice }): VNode {
 }
 
 function AlertBanner({ alert }: { alert: Alert }): VNode {
+  const severity = alert.isRemark ? 'info' : 'error';
   return (
-    <div class="banner error" role="alert">
-      <Icon name="error" />
+    <div class={`banner ${severity}`} role="alert">
+      <Icon name={severity} />
       <BannerBody text={alert.text} buttons={alert.buttons} />
     </div>
   );

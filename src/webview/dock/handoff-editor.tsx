@@ -12,7 +12,7 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
   const text = handoffText.value;
   // The host's copy lags behind the keys.
   const [purpose, setPurpose] = useState(handoff.purpose ?? '');
-  const [lookup, setLookup] = useState(true);
+  const [lookup, setLookup] = useState(handoff.lookup ?? true);
   const box = useRef<HTMLTextAreaElement>(null);
   useFocusTarget('handoff', box);
   useLayoutEffect(() => {
@@ -29,6 +29,10 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
   const editPurpose = (typed: string): void => {
     setPurpose(typed);
     post({ type: 'handoff-purpose', text: typed });
+  };
+  const toggleLookup = (): void => {
+    setLookup(!lookup);
+    post({ type: 'handoff-lookup', on: !lookup });
   };
   const rewrite = (): void => post({ type: 'handoff-rewrite' });
 
@@ -74,7 +78,7 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
       />
       <div class="buttons">
         <label class="check">
-          <input type="checkbox" checked={lookup} onChange={() => setLookup(!lookup)} />
+          <input type="checkbox" checked={lookup} onChange={toggleLookup} />
           Let the model look up this conversation
         </label>
         <Button

@@ -3,6 +3,9 @@ import type { VNode } from 'preact';
 import type { RecalledSource } from '../../protocol/view';
 import { post } from '../host';
 
+/** Turn 0 is what the conversation began with. */
+const placeOf = (turn: number): string => (turn === 0 ? 'handoff' : `turn ${turn}`);
+
 export function Sources({ sources }: { sources: RecalledSource[] }): VNode {
   const lines = new Map<string, RecalledSource[]>();
   for (const source of sources) {
@@ -22,10 +25,10 @@ export function Sources({ sources }: { sources: RecalledSource[] }): VNode {
             <button
               type="button"
               class="button link"
-              aria-label={[title, date, `turn ${turn}`].filter(Boolean).join(', ')}
+              aria-label={[title, date, placeOf(turn)].filter(Boolean).join(', ')}
               onClick={() => post({ type: 'open-source', from, id })}
             >
-              {index === 0 ? `turn ${turn}` : turn}
+              {turn > 0 && line[index - 1]?.turn ? turn : placeOf(turn)}
             </button>
           ))}
         </li>

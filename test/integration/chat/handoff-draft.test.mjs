@@ -110,6 +110,46 @@ describe('a drafted handoff', () => {
     assert.match(window.screen.handoff + remarks[0], /CSV importer.*interrupted/s);
   });
 
+  it('names what comes next, also where the brief has those words', async () => {
+    const window = await begun();
+    await restart(window, '## Done\n- quoting');
+    await window.do({ type: 'handoff-purpose', text: 'quoting' });
+    await start(window);
+    assert.equal(window.conversation.handoff.text, '## Next\n- quoting\n\n## Done\n- quoting');
+  });
+
+  it('keeps the look-up turned off over a rewrite and a reload', async () => {
+    let window = await begun();
+    await restart(window);
+    await window.do({ type: 'handoff-lookup', on: false });
+    await rewrite(window, 'Second brief.');
+    window = await scene.reload(window);
+    assert.equal(window.status.handoff.lookup, false);
+  });
+
+  it('hands on which tests fail, also after a reload', async () => {
+    let window = await begun();
+    const run = (tests, passed) => window.chat.milestones.notice({ kind: 'tests', tests, passed });
+    for (const tests of ['npm test', 'pytest']) await run(tests, false);
+    await run('pytest', true);
+    window = await scene.reload(window);
+    await restart(window);
+    await start(window);
+    for (const tests of ['npm test', 'pytest']) await run(tests, true);
+    assert.deepEqual(
+      window.conversation.milestones.map(({ entry }) => entry.label),
+      ['npm test'],
+    );
+  });
+
+  it('is not begun in an empty conversation, which is no error', async () => {
+    const window = await scene.open();
+    await restart(window);
+    assert.deepEqual([window.status.handoff, window.status.alert.isRemark], [null, true]);
+    await window.do({ type: 'image-unreadable', name: 'a.png' });
+    assert.deepEqual(Object.keys(window.status.alert), ['text', 'buttons']);
+  });
+
   it('sends no block for a blank brief', async () => {
     const window = await begun();
     await restart(window);

@@ -148,6 +148,34 @@ describe('memory across conversations', () => {
       assert.deepEqual(withoutMarkers(scene.sent.messages).slice(0, before.length), before);
     });
 
+    it('keeps its label when an earlier turn of its source is deleted, or its reply is tried again', async () => {
+      const window = await scene.open();
+      await window.say('First.');
+      await window.say('Second.');
+      scene.api.script({ status: 401 });
+      await window.say(FACT);
+      const [{ id }, second] = [window.session, window.exchanges[1].id];
+      await restart(window);
+      assert.match(await recall(window), /\[3 user, unanswered\] The nightly/);
+      const before = blocksOf(scene.sent, 'tool_result')[0].content;
+      const other = await scene.open();
+      await other.do({ type: 'open-conversation', id });
+      await other.do({ type: 'delete', id: second });
+      await other.do({ type: 'action', action: 'retry' });
+      const now = await recall(window);
+      assert.equal(blocksOf(scene.sent, 'tool_result')[0].content, before.replace(/^\[2 .*\n/gm, ''));
+      assert.match(now, /\[2 user\] The nightly/);
+    });
+
+    it('is resent byte for byte when the model has read up to the turn that it answers', async () => {
+      const window = await scene.open();
+      await window.say(FACT);
+      assert.match(await call(window, 'read_turns', { from: 1, to: 99 }), /heron/);
+      const before = withoutMarkers(scene.sent.messages);
+      await window.say('Next.');
+      assert.deepEqual(withoutMarkers(scene.sent.messages).slice(0, before.length), before);
+    });
+
     it('is sent again without opening its source, while that is unchanged', async () => {
       const { window } = await twoBack();
       await recall(window);

@@ -144,6 +144,22 @@ describe("a reply's tags", () => {
       assert.match(blocksOf(scene.sent, 'tool_result')[0].content, /an old otter turn/);
     });
 
+    it('take along the conversation that was attached for it, and what was recalled there', async () => {
+      const window = await scene.open();
+      await say(window, 'The walrus script is in tools.', 'Noted.', 'title: Walrus');
+      await window.do({ type: 'action', action: 'new' });
+      await window.say('an old otter turn');
+      window.answers.conversation = 'Walrus';
+      await window.do({ type: 'attach-mention', value: 'chat' });
+      scene.api.script({ tools: [{ name: 'recall', input: { query: 'script' } }] });
+      await say(window, 'Now to that script.', 'Found.', 'topic: release script');
+      await window.do({ type: 'card', answer: 'move' });
+      await window.say('Go on.');
+      assert.doesNotMatch(scene.sentText, /otter/);
+      assert.match(turnsOf(scene.sent)[0][1], /<chat [^]*Now to that script/);
+      assert.match(blocksOf(scene.sent, 'tool_result')[0].content, /walrus script/);
+    });
+
     for (const where of ['old', 'fresh']) {
       it(`are erased with both copies of the exchange, from the ${where} conversation`, async () => {
         const { window, [where]: id } = await moved();

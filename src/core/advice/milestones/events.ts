@@ -24,6 +24,16 @@ export function entryForEvent(conversation: Conversation, event: EditorEvent): U
   }
 }
 
+/** What a conversation that goes on from this one must know, to tell when the tests pass again. */
+export function failingTests(conversation: Conversation): Unstamped[] {
+  const failed = conversation.adviceEvents.flatMap(({ entry }) =>
+    entry.type === 'tests-failed' ? entry.tests : [],
+  );
+  return [...new Set(failed)]
+    .filter((tests) => areFailing(conversation, tests))
+    .map((tests) => ({ type: 'tests-failed', tests }));
+}
+
 function areFailing({ adviceEvents }: Conversation, tests: string): boolean {
   const lastResult = adviceEvents.findLast(
     ({ entry }) =>

@@ -6,6 +6,9 @@ export const FOLDED_LINES = 12;
 /** More lines of prose in a row end a paste. */
 const MOST_PROSE_LINES = 4;
 
+/** Nobody types so many short lines without a blank one, unless they are a list. */
+const UNBROKEN = { lines: 40, meanLength: 150, listShare: 0.6 };
+
 export interface Passage {
   text: string;
   /** Absent for prose. */
@@ -21,6 +24,12 @@ const CODE_SIGN = /^\s+\S|[{}[\]<>=|\\_]|\w[(/]|;\s*$|\S {2}|\t/;
 
 /** The passages, joined, are the text. */
 export function splitAtPastes(text: string): Passage[] {
+  return split(text, (lines, start) => fenceAt(lines, start) ?? runAt(lines, start)).flatMap((passage) =>
+    passage.pastedLines ? passage : split(passage.text, unbrokenAt),
+  );
+}
+
+function split(text: string, nextRun: (lines: string[], start: number) => Run): Passage[] {
   const lines = text.split(/(?<=\n)/);
   const passages: Passage[] = [];
   let taken = 0;
@@ -29,7 +38,7 @@ export function splitAtPastes(text: string): Passage[] {
   };
 
   for (let start = 0; start < lines.length;) {
-    const { end, isPaste } = fenceAt(lines, start) ?? runAt(lines, start);
+    const { end, isPaste } = nextRun(lines, start);
     if (isPaste) {
       takeProse(start);
       passages.push({ text: lines.slice(start, end).join(''), pastedLines: end - start });
@@ -71,6 +80,25 @@ function runAt(lines: string[], start: number): Run {
     else if (written - writtenLines > MOST_PROSE_LINES) break;
   }
   return { end, isPaste: writtenLines >= FOLDED_LINES && outputLines >= writtenLines * 0.6 };
+}
+
+/** A log that is written in sentences. The user's own line at either end begins unlike all of its lines. */
+function unbrokenAt(lines: string[], start: number): Run {
+  let end = start;
+  while (lines[end]?.trim()) end++;
+  const run = lines.slice(start, end);
+  const isPaste =
+    run.length >= UNBROKEN.lines &&
+    run.join('').length <= run.length * UNBROKEN.meanLength &&
+    run.filter((line) => LIST_ITEM.test(line)).length <= run.length * UNBROKEN.listShare;
+  if (!isPaste) return { end: Math.max(end, start + 1), isPaste };
+  const firstWords = run.map((line) => line.split(' ', 1)[0]);
+  const recurs = (word: string | undefined): boolean =>
+    firstWords.indexOf(word) !== firstWords.lastIndexOf(word);
+  const from = firstWords.slice(0, MOST_PROSE_LINES).findIndex(recurs);
+  if (from !== 0) return { end: from < 0 ? end : start + from, isPaste: false };
+  const after = firstWords.slice(-MOST_PROSE_LINES).reverse().findIndex(recurs);
+  return { end: end - Math.max(after, 0), isPaste };
 }
 
 function isOutput(line: string, standsAlone: boolean): boolean {

@@ -10,6 +10,8 @@ describe('finding logs and code in a message', () => {
   const PASTES = {
     'a log with times': repeat(50, (n) => `2026-01-05 10:00:${10 + n} Worker started.`),
     'a log with levels': repeat(50, () => 'WARN The pool is empty.'),
+    'a log in sentences': repeat(50, (n) => `Downloading package number ${n}.`),
+    'a diff': repeat(50, (n) => `${n % 2 ? '-' : '+'} return total`),
     'a build log': repeat(20, (n) => `Compiling crate v0.${n}.0`),
     'a stack trace': `TypeError: a.b is undefined (main.js:1)\n${repeat(14, (n) => `    at run (a.js:${n}:3)`)}`,
     'code with blank lines': repeat(6, (n) => `function f${n}() {\n  return 1;\n}\n`).slice(0, -1),
@@ -31,6 +33,7 @@ describe('finding logs and code in a message', () => {
   const PROSE = {
     sentences: repeat(30, (n) => `This is sentence ${n} of my question.`),
     'a list': repeat(30, (n) => `${n}. change step_${n}`),
+    'a long list': repeat(50, () => '- change this step'),
     'wrapped prose': repeat(30, () => 'and the words go on from one line to the'),
     'a few lines of a log': repeat(4, (n) => `ERROR ${n}`),
   };

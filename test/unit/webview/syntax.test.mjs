@@ -29,6 +29,8 @@ describe('names and paths in prose', () => {
     Delete *.log, *.min.* and test_*.py, or *_test.go and tmp_*.
     Use packages/*/src/*/index.ts or src\**\*.cs.
     Pass f(*args, **kwargs), 2*3*4, a*b + c*d or x**2 + y**2.
+    Open pages\_app.tsx and src\[id].tsx, or match **/*test* there.
+    Compare COUNT(*) with SUM(*), /* one */ with /* two */, and $_.Name with $_.Id.
     Call handlers[0](event) in app/[id]/(group)/page.tsx.`;
   for (const text of NAMES) it(`shows as written: ${text}`, () => assertAsWritten(text));
 

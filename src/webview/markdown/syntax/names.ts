@@ -44,6 +44,7 @@ const CLOSES_SPECIAL_NAME = new RegExp(`__${SPECIAL_NAME}$`);
 
 function isUnderscoreInName({ before, marks, after }: Word): boolean {
   if (marks === '__' && (OPENS_SPECIAL_NAME.test(after) || CLOSES_SPECIAL_NAME.test(before))) return true;
+  if (before.endsWith('$') && after.startsWith('.')) return true;
   const startsPart = /(?:[/\\]|[\w)]\.|::|->)$/.test(before) && /^(?:\w|\*?\.\w)/.test(after);
   const followsGlob = /(?<!\*)\*$/.test(before) && /^\w+\.[a-z]/.test(after);
   return startsPart || followsGlob || /^(?:[/\\]|\*?\.[a-z]|[a-z\d]+_\.[a-z])/.test(after);
@@ -52,6 +53,7 @@ function isUnderscoreInName({ before, marks, after }: Word): boolean {
 function isStarInName({ before, marks, after }: Word): boolean {
   // In `**yes**/**no**`, the slash parts two bold words.
   if (/(?:^|[^*])[/\\]$/.test(before) && /^(?:[\w/\\]|\.\w)/.test(after)) return true;
+  if (marks === '*' && isInCodeSign(before, after)) return true;
   const startsWord = !/[\p{L}\d]/u.test(before);
   if (startsWord && /^(?=[/\\]).*[/\\]\*/.test(after)) return true;
   const followsOperand = /[a-z\d)\]]$/i.test(before);
@@ -60,10 +62,19 @@ function isStarInName({ before, marks, after }: Word): boolean {
   return /^(?:[_-]\w+)?\.[a-z*{]/.test(after) || (followsOperand && /^[a-z\d(]/i.test(after));
 }
 
+/** The star of `COUNT(*)`, of a C comment's two ends, or of a glob's name after any folders. */
+function isInCodeSign(before: string, after: string): boolean {
+  if (before.endsWith('(') && after.startsWith(')')) return true;
+  return before === '/' || (before === '' && /^\/\W?$/.test(after)) || /(?:^|\/)\*\*\/$/.test(before);
+}
+
 /** A backslash before a letter escapes nothing, so the word that has one is a Windows path. */
 function isFolderSeparator({ before, marks, after }: Word): boolean {
   if (/(?:^|[^\\])\\[a-z\d]|(?:\b[a-z]:|%\w+%|^\.\.?|^~)\\(?!\\)/i.test(before + marks + after)) return true;
   if (marks.length === 2) return before === '' && /^[\w.?]/.test(after);
+  // A stray backslash in an escaped name does less harm than a path that has lost its separator.
+  if (marks.length === 1 && /^[^\\]*\w$/.test(before) && /^(?:_[\w-]+|\[[\w.]+\])\.[a-z]/.test(after))
+    return true;
   return (
     marks.length === 1 &&
     /(?:[\p{L}\d)_]|\*\*)$/u.test(before) &&

@@ -10,6 +10,7 @@ import type { Steps } from '../core/recall/steps';
 import { digest } from './layout';
 import type { Replica } from './journal/replica';
 import type { Replicas } from './journal/replicas';
+import { prepareExcerpt } from './state-cache/state-excerpt';
 
 const ENTRIES_PER_STEP = 4000;
 /** For anything newer, `keepDays` can count from the entry itself. */
@@ -65,6 +66,7 @@ async function append(
     to = Math.min(to + Math.max(0, toMessage), end);
     await replica.sync([...entries.slice(from, to), ...arrival], () => from < persisted);
     arrival = [];
+    if (entries.length > ENTRIES_PER_STEP) prepareExcerpt(replica.conversation);
     advance?.(to / entries.length);
   }
 }

@@ -16,9 +16,12 @@ export function tokensAfterFirstTrim(
   if (conversation.setup || conversation.trim) return undefined;
   const { budget } = limitsFor(settings, model);
   let room = Math.max(QUICK_TO_PLAN, budget / ratesFor(conversation, model.id).plain);
+  const estimate = budget * settings['context.trimTo'];
+  if (conversation.progress.characters > room) return estimate;
+  // That count leaves out the tools' output.
   for (const exchange of conversation.exchanges) {
     if (isInContext(exchange)) for (const { text } of partsOf(exchange)) room -= text.length;
-    if (room < 0) return budget * settings['context.trimTo'];
+    if (room < 0) return estimate;
   }
   return undefined;
 }

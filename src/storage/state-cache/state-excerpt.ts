@@ -95,6 +95,11 @@ export function excerptOf(
   return { entries: chosen.sort((a, b) => positionOf(a) - positionOf(b)), partial };
 }
 
+/** Sorts what has arrived so far, so that a long import does not leave it all to one write of the state. */
+export function prepareExcerpt(conversation: Conversation): void {
+  groupingOf(conversation);
+}
+
 function groupingOf(conversation: Conversation): Grouping {
   const grouping: Grouping = groupings.get(conversation) ?? {
     positions: new Map(),

@@ -29,7 +29,6 @@ export function memoryHandlers(
         { text: excerpt(text, NOTE_START_LENGTH), conversation: session.id, message: id },
         budgetOf(session),
       );
-      view.presenter.tell({ type: 'focus', target: 'message' });
     },
     'take-back-reach': ({ to }, session) => takeBackReach(session, to),
     'open-source': ({ from, id }, session) => view.open(from ?? session.id, id),

@@ -50,6 +50,7 @@ const SLASH_COMMANDS = {
   history: 'browse',
   model: 'selectModel',
 } as const;
+const PICKER_ACTIONS: Action[] = ['connect', 'selectModel', 'setWindow', 'export'];
 const CONTINUE = 'Continue from where you were cut off.';
 /** Reading a long journal would take the processor from the page. Whatever needs it sooner reads it at once. */
 const FIRST_PAINT_MS = 200;
@@ -65,8 +66,20 @@ export function intentsOf(view: View, needs: IntentNeeds): (message: PageMessage
     // A page asks for these by itself.
     if (intent.type !== 'page' && intent.type !== 'history-recent') views.markUsed(view);
     const handle = handlers[intent.type] as (intent: Intent, session: Session) => unknown;
-    await sessions.use(conversation || (await view.current()).id, (session) => handle(intent, session));
+    try {
+      await sessions.use(conversation || (await view.current()).id, (session) => handle(intent, session));
+    } finally {
+      if (endsInBox(intent)) view.presenter.tell({ type: 'focus', target: 'message' });
+    }
   };
+}
+
+/** Most of these open a picker, which gives the focus to the open file when it closes. The next key would go there. */
+function endsInBox(intent: Intent): boolean {
+  if (intent.type === 'slash') return intent.command !== 'history' && intent.command !== 'restart';
+  if (intent.type === 'action') return PICKER_ACTIONS.includes(intent.action);
+  if (intent.type === 'attach-mention') return isMemoryMention(intent.value);
+  return intent.type === 'remember' || intent.type === 'take-back';
 }
 
 async function pageLoaded(view: View, views: Views, system: System, remembered?: string): Promise<void> {
@@ -85,8 +98,6 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
   const { erasure, milestones, store, workspace, editor, system } = needs;
   const { presenter } = view;
   const show = (id: string): Promise<Session> => view.show(id);
-  /** A picker gives the focus to the open file when it closes, and what the user types next would go there. */
-  const focusBox = (): void => presenter.tell({ type: 'focus', target: 'message' });
   const unanswered = new Map<number, Sending>();
   const answerSend = (token: number, accepted: boolean): void => {
     if (unanswered.delete(token)) presenter.tell({ type: 'send-result', token, accepted });
@@ -138,22 +149,16 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
       const text = await takeBack(session);
       if (text && view.session === session) presenter.tell({ type: 'restore-text', text });
       else if (text) session.composer.append({ text, attachments: [] });
-      focusBox();
     },
 
     page: ({ to }) => presenter.turnPage(to),
     find: ({ query, step }) => presenter.find(query, step),
     'open-conversation': ({ id }) => view.open(id),
-    action: async ({ action }, session) => {
-      await act(action, view, session, needs);
-      if (action === 'selectModel') focusBox();
-    },
+    action: ({ action }, session) => act(action, view, session, needs),
     slash: async ({ command, text }, session) => {
-      if (command === 'history' || command === 'restart') return editor.run(SLASH_COMMANDS[command]);
-      if (command !== 'remember') return editor.run(SLASH_COMMANDS[command]).finally(focusBox);
+      if (command !== 'remember') return editor.run(SLASH_COMMANDS[command]);
       const isSaved = await needs.notes.edit({ text, conversation: session.id }, budgetOf(session));
       if (!isSaved && text) session.composer.append({ text: `/remember ${text}`, attachments: [] });
-      focusBox();
     },
     'dismiss-notice': ({ id }) => presenter.notices.dismiss(id),
     'close-preview': () => presenter.setPreviewOpen(false),
@@ -174,7 +179,7 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
       }),
     'attach-mention': ({ value }, session) =>
       isMemoryMention(value)
-        ? attachMemoryMention(session, value, store, editor).finally(focusBox)
+        ? attachMemoryMention(session, value, store, editor)
         : attach(view, session, async (maxBytes) => [await workspace.attachMention(value, maxBytes)]),
     'attach-image': ({ image }, session) =>
       attach(view, session, () => [{ kind: 'attachment', attachment: image }]),

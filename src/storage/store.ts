@@ -72,6 +72,7 @@ class JournalStore implements Store {
   private readonly isStateNewer: boolean;
   private readonly shown = new Set<WatchedConversation>();
   private readonly listeners = new Set<() => void>();
+  private earlierDrafts: Promise<void> | undefined;
   private isDescribed = false;
   private announced = '';
 
@@ -153,8 +154,12 @@ class JournalStore implements Store {
   }
 
   async unusedWithDraft(except: string[] = []): Promise<string | undefined> {
-    await this.drafts.loadAll();
-    const ids = this.drafts.ids().filter((id) => !except.includes(id));
+    // New Conversation waits for this, so the disk is asked only about a draft that may be one.
+    await (this.earlierDrafts ??= this.drafts.loadAll());
+    const candidates = (): string[] =>
+      this.drafts.ids().filter((id) => !except.includes(id) && !this.index.wasListed(id));
+    for (const id of candidates()) await this.drafts.load(id);
+    const ids = candidates();
     const listed = ids.length === 0 ? [] : await this.list().catch(() => undefined);
     return listed && ids.find((id) => !listed.some((summary) => summary.id === id));
   }

@@ -27,7 +27,8 @@ export function sendMessage(
 ): Promise<Session | undefined> {
   const { text, alone = false, withDraft = true, author } = sending;
   const { composer, inputs } = session;
-  return composer.inOrder(async () => {
+  session.sendsUnderway++;
+  const taking = composer.inOrder(async () => {
     const attachments = withDraft ? composer.attachments : [];
     if (sending.state !== 'waiting' || (isBlank(text) && attachments.length === 0)) return undefined;
     if (session.isWritable) await session.edits.follow();
@@ -56,4 +57,5 @@ export function sendMessage(
       return target;
     });
   });
+  return taking.finally(() => session.sendsUnderway--);
 }

@@ -62,6 +62,8 @@ export class Session {
   isRunningElsewhere = true;
   /** This window is clearing it, so its draft goes too. */
   isBeingCleared = false;
+  /** Messages that have left the box, and are neither recorded nor turned down yet. */
+  sendsUnderway = 0;
   /** How far a slow look-up has come. */
   lookUpProgress: string | undefined;
 

@@ -79,6 +79,12 @@ export class Presenter {
     return !!this.cachedTail?.id;
   }
 
+  /** For while a conversation that has no messages is being opened, and there is no session. */
+  showEmpty(id: string): void {
+    this.cachedTail = { id, conversation: new Conversation() };
+    this.flushSoon();
+  }
+
   /** A new page has loaded, and knows nothing. */
   ready(): void {
     this.isReady = true;

@@ -27,6 +27,8 @@ export class View {
   private readonly inOrder = serial();
   private release: (() => void) | undefined;
   private hasMoved = false;
+  /** The page already shows the new conversation that is being opened. */
+  private isPageAhead = false;
   /** The conversations that were cleared while it showed them. Undo brings it back to them. */
   private cleared: { id: string; by: ClearedBy }[] = [];
 
@@ -37,7 +39,9 @@ export class View {
     post: (envelope: Envelope) => void,
     private readonly needs: ViewNeeds,
   ) {
-    this.presenter = new Presenter(() => this.session, post, needs, { usesCachedTail: place === 'side-bar' });
+    this.presenter = new Presenter(() => (this.isPageAhead ? undefined : this.session), post, needs, {
+      usesCachedTail: place === 'side-bar',
+    });
   }
 
   /** The session that it shows once the moves that were asked for are done. It is never a cleared one. */
@@ -61,13 +65,23 @@ export class View {
     return this.move(() => this.point(id));
   }
 
+  /** A message goes to the conversation on the screen, so the screen changes without waiting for the disk. */
   startNew(): Promise<Session> {
     return this.move(async (session) => {
-      const { store, shownElsewhere, newId } = this.needs;
-      await session.adviser.answer('restarted');
+      const { sessions, store, shownElsewhere, newId } = this.needs;
       const taken = shownElsewhere(this);
-      if (session.conversation.isEmpty && session.isWritable && !taken.includes(session.id)) return session;
-      return this.point((await store.unusedWithDraft([session.id, ...taken])) ?? newId());
+      const isUnused = session.conversation.isEmpty && session.sendsUnderway === 0;
+      if (isUnused && session.isWritable && !taken.includes(session.id)) return session;
+      const sending = sessions.all().flatMap(({ id, sendsUnderway }) => (sendsUnderway > 0 ? id : []));
+      const id = (await store.unusedWithDraft([session.id, ...taken, ...sending])) ?? newId();
+      this.isPageAhead = true;
+      this.presenter.showEmpty(id);
+      const opening = this.point(id).finally(() => {
+        this.isPageAhead = false;
+        this.presenter.flushSoon();
+      });
+      await Promise.all([opening, session.adviser.answer('restarted')]);
+      return opening;
     });
   }
 

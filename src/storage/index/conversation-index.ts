@@ -115,6 +115,12 @@ export class ConversationIndex {
     if (file?.size === journal.size) this.known.set(file.name, rowOf(journal, conversation, file));
   }
 
+  /** Whether it had messages when its row was last made. */
+  wasListed(id: string): boolean {
+    const row = this.known.get(nameOf(id));
+    return row !== undefined && !row.unlisted;
+  }
+
   /** The newest rows that are known and still true, without reading any journal. */
   newest(count: number): Promise<Row[]> {
     const listed = [...this.known.values()].filter((row) => !row.unlisted);

@@ -135,6 +135,36 @@ describe('several conversations at once', () => {
       assert.deepEqual([spoken(), texts(window)], [['second', 'Reply 2.', 'more'], ['first']]);
     });
 
+    it('show a new conversation at once on a slow disk, and send the next message there', async () => {
+      const window = await scene.open();
+      await window.say('old');
+      const open = window.store.open.bind(window.store);
+      let finish;
+      const disk = new Promise((resolve) => (finish = resolve));
+      mock.method(window.store, 'open', (...args) => disk.then(() => open(...args)));
+      const moving = window.act(NEW);
+      await window
+        .until(() => texts(window).length === 0, 2000)
+        .catch((error) => (finish(), Promise.reject(error)));
+      const saying = window.say('new');
+      finish();
+      await Promise.all([moving, saying]);
+      assert.deepEqual([spoken(), texts(window)], [['new'], ['new']]);
+    });
+
+    it('begin a new conversation while the first message of this one is still on its way', async () => {
+      const window = await scene.open();
+      const finish = slowAttachment(window);
+      await window.act({ type: 'draft', text: 'first' });
+      const typing = window.type('first');
+      for (let times = 0; times < 2; times++) await window.do(NEW);
+      finish();
+      assert.equal(await typing, true);
+      await scene.api.waitForRequests(1);
+      await window.say('second');
+      assert.deepEqual([spoken(), texts(window)], [['second'], ['second']]);
+    });
+
     it('cancel a queued message while an attachment is being read', async () => {
       const window = await scene.open();
       const gate = await beginReply(window, 'one');
@@ -175,6 +205,27 @@ describe('several conversations at once', () => {
         ['too late'],
       );
     });
+  });
+
+  it('gives the box the focus once a picker has closed, and leaves it to a screen that opens', async () => {
+    const window = await scene.open();
+    await window.say('one');
+    const focusings = async (intent) => {
+      const before = window.screen.told.length;
+      await window.do(intent);
+      return window.screen.told.slice(before).filter(({ target }) => target === 'message').length;
+    };
+    const intents = [
+      { type: 'action', action: 'connect' },
+      { type: 'attach-mention', value: 'chat' },
+      { type: 'remember', id: window.exchanges[0].id, speaker: 'user', selection: '' },
+      { type: 'slash', command: 'model', text: '' },
+      { type: 'slash', command: 'history', text: '' },
+      { type: 'action', action: 'settings' },
+    ];
+    const counts = [];
+    for (const intent of intents) counts.push(await focusings(intent));
+    assert.deepEqual(counts, [1, 1, 1, 1, 0, 0]);
   });
 
   describe('a tab', () => {

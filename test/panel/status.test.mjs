@@ -56,6 +56,21 @@ describe('what the host tells the panel', () => {
     assert.deepEqual(await panel.take('cancel-queued'), [{ type: 'cancel-queued', id: 'q1' }]);
   });
 
+  it('forks once, and asks for an exact edit once, for a double click', async () => {
+    const changes = [
+      { edits: ['d'], path: 'a.js', state: 'proposed', added: 0, removed: 0, isNew: false, refusal: 'No.' },
+    ];
+    await panel.open({ list: [exchange(1, 'Question', 'Answer', { changes })] });
+    await panel.button('Ask for an exact edit').dblclick();
+    await panel.log.getByText('Question').hover();
+    await panel.button('Fork').dblclick();
+    const posted = (await panel.take()).map(({ type }) => type);
+    assert.deepEqual(
+      posted.filter((type) => type === 'edits' || type === 'fork'),
+      ['edits', 'fork'],
+    );
+  });
+
   it('gives a failed message one Retry, whether or not the alert has it', async () => {
     const failed = exchange(1, 'Question', undefined, { failure: 'The server had an error.' });
     await panel.open({

@@ -77,7 +77,9 @@ export interface IconAction {
 
 type IconButtonProps = IconAction & { class?: string; tabIndex?: number; expanded?: boolean };
 
-/** What an × closes gives its place to the next thing, so the second half of a double click is ignored. */
+/** The second half of a double click on these would close the next thing too, or make a second fork. */
+const ACT_ONCE: IconName[] = ['close', 'fork'];
+
 export function IconButton(props: IconButtonProps): VNode {
   return (
     <button
@@ -88,7 +90,7 @@ export function IconButton(props: IconButtonProps): VNode {
       aria-expanded={props.expanded}
       title={props.hint ?? props.label}
       tabIndex={props.tabIndex}
-      onClick={({ detail: clicks }) => (props.icon !== 'close' || clicks < 2) && props.onClick()}
+      onClick={({ detail: clicks }) => (!ACT_ONCE.includes(props.icon) || clicks < 2) && props.onClick()}
     />
   );
 }

@@ -22,7 +22,7 @@ export function Changes({ id, rows }: { id: string; rows: ChangeRow[] }): VNode 
   const ready = rows.filter((row) => isOpen(row) && !row.refusal);
 
   return (
-    <div class="changes" role="group" aria-label="Proposed changes">
+    <div class="changes" role="group" aria-label="Proposed changes" onClickCapture={ignoreSecondClick}>
       <div class="changes-head">
         <span>Proposed changes</span>
         {ready.length > 0 && button('Apply all', 'apply', ready, 'primary')}
@@ -44,6 +44,11 @@ export function Changes({ id, rows }: { id: string; rows: ChangeRow[] }): VNode 
       ))}
     </div>
   );
+}
+
+/** The first half of a double click may have moved another file's button under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
 }
 
 function FileLine({ row }: { row: ChangeRow }): VNode {

@@ -14,6 +14,8 @@ const FILES = {
     'if [ "$(add 2 3) $NAME" = "5 cairn" ] && grep -q LIMIT=5 lib/limit.sh; then echo passed; exit; fi',
     'printf "\\033[31mexpected 5, got $(add 2 3)\\033[0m\\n"; exit 1\n',
   ].join('\n'),
+  'one.json': '{"a":1,   "b":2}',
+  'two.json': '{"c":3}',
   'walk.js': 'const pace = 4;\n\nfunction walkFar(hours) {\n  return hours * pace;\n}\n',
 };
 const EDITS = [
@@ -31,6 +33,7 @@ const proposing = (edits) => ({
 describe('Edits in the editor', () => {
   const scene = journey({
     files: FILES,
+    settings: { '[json]': { 'editor.formatOnSave': true, 'files.insertFinalNewline': true } },
     prepare: (folder, editor) => editor.makeRepository(folder),
   });
   const at = (name) => path.join(scene.window.folder, name);
@@ -51,6 +54,10 @@ describe('Edits in the editor', () => {
     await user.button('Review', changes).first().click();
     await window.page.locator('.monaco-diff-editor .modified').getByText('+').first().waitFor();
     assert.equal(read('add.sh'), FILES['add.sh']);
+    assert.doesNotMatch(
+      await window.page.locator('.editor-group-container.active').innerText(),
+      /[\da-f]{8}-/,
+    );
     await user.button('Apply all', changes).click();
     await changes.getByText('Applied').nth(2).waitFor();
     for (const [name, from, to] of EDITS) assert.equal(read(name), FILES[name].replace(from, to));
@@ -64,6 +71,30 @@ describe('Edits in the editor', () => {
       lastTurn(await user.say('And now?')),
       /undid the change to add\.sh, lib\/limit\.sh, lib\/name\.sh/,
     );
+  });
+
+  it('saves what Review shows and undoes each Apply in one step, though the editor formats on save', async () => {
+    const { user, window } = scene;
+    const texts = () => ['one.json', 'two.json'].map(read).join();
+    const stages = [texts()];
+    for (const edits of [
+      [
+        ['one.json', '1', '7'],
+        ['two.json', '3', '8'],
+      ],
+      [['one.json', '2', '9']],
+    ]) {
+      await user.say('Change', proposing(edits), 'Done.');
+      await user.button('Apply all').click();
+      await user.button('Apply all').waitFor({ state: 'detached' });
+      stages.push(edits.reduce((text, [, from, to]) => text.replace(from, to), stages.at(-1)));
+      assert.equal(texts(), stages.at(-1));
+    }
+    for (const stage of [stages[1], stages[0]]) {
+      await window.page.keyboard.press('ControlOrMeta+Z');
+      await until(`the files to hold ${stage}`, () => texts() === stage);
+    }
+    await window.activeTab.filter({ hasText: 'one.json' }).waitFor();
   });
 
   it('keeps unsaved edits unsaved, and undoes a new file with them', async () => {
@@ -155,6 +186,7 @@ describe('Edits in the editor', () => {
     await window.command('Terminal: Select All');
     await window.command('Cairn: Add Terminal Output to Chat');
     await user.chip('@terminal: selection').waitFor();
+    await user.boxHasFocus();
     assert.match(lastTurn(await user.say('See')), /echo heron\nheron/);
     assert.equal(await window.page.evaluate(() => navigator.clipboard.readText()), 'kept');
   });

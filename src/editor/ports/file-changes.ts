@@ -1,13 +1,17 @@
 /** Review and Apply: a reply's edits in the diff editor, and in the files as one undo step. */
 import * as vscode from 'vscode';
 import type { Documents, FileChange } from '../../chat/ports/documents';
+import { serial } from '../../core/serial';
 import type { Snapshots } from '../views/snapshots';
+import { saveAsIs } from './save-as-is';
 
 const REVIEW_TITLE = ' ↔ proposed';
+const MOST_SAVED_TEXTS = 20;
 
 export class FileChanges implements vscode.Disposable {
-  /** The two texts of each document that Apply saved. An undo or a redo to one of them is saved too. */
+  /** The texts of each document before and after Apply saved it. An undo or a redo to one of them is saved too. */
   private readonly saved = new Map<string, string[]>();
+  private readonly inOrder = serial();
   private readonly watching = vscode.workspace.onDidChangeTextDocument((event) => this.saveUndo(event));
 
   constructor(private readonly snapshots: Snapshots) {}
@@ -43,7 +47,9 @@ export class FileChanges implements vscode.Disposable {
       const problem = `The editor's text of ${stale.change.name} differs from the file. It has just changed, or is open in the wrong encoding.`;
       return { isApplied: false, problem };
     }
-    const clean = edited.filter(({ document }) => !document.isDirty);
+    const clean = edited
+      .filter(({ document }) => !document.isDirty)
+      .map((each) => ({ ...each, earlier: this.saved.get(each.document.uri.toString()) ?? [] }));
     const edit = new vscode.WorkspaceEdit();
     for (const change of created)
       edit.createFile(uriOf(change), { contents: new TextEncoder().encode(change.after) });
@@ -64,9 +70,11 @@ export class FileChanges implements vscode.Disposable {
     }
 
     const unsaved: string[] = [];
-    for (const { change, document } of clean) {
-      if (document.isDirty && !(await document.save()) && document.isDirty) unsaved.push(change.name);
-      else this.saved.set(document.uri.toString(), [change.before ?? '', change.after].map(withPlainEnds));
+    for (const { change, document, earlier } of clean) {
+      const texts = new Set([...earlier, ...[change.before ?? '', change.after].map(withPlainEnds)]);
+      if (document.isDirty) await this.inOrder(() => saveAsIs(document));
+      if (document.isDirty) unsaved.push(change.name);
+      else this.saved.set(document.uri.toString(), [...texts].slice(-MOST_SAVED_TEXTS));
     }
     // The focus moves to a changed file, so that Undo acts on the edit.
     const first = edited[0]?.change ?? created[0];
@@ -93,7 +101,10 @@ export class FileChanges implements vscode.Disposable {
     if (!texts || contentChanges.length === 0) return;
     // Once the user has typed in the file, saving it is theirs to decide.
     if (reason === undefined) this.saved.delete(key);
-    else if (texts.includes(withPlainEnds(document.getText()))) void document.save();
+    else
+      void this.inOrder(async () => {
+        if (texts.includes(withPlainEnds(document.getText()))) await saveAsIs(document);
+      });
   }
 }
 

@@ -18,6 +18,13 @@ async function show(content, ...selections) {
   return editor.document;
 }
 
+/** The list of tabs can lag behind the command that opened one. */
+async function diffTabShown() {
+  const { tabGroups } = vscode.window;
+  while (!(tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTextDiff))
+    await new Promise((resolve) => setTimeout(resolve, 20));
+}
+
 describe('Documents', () => {
   const { attachSelection } = loadSource('editor/commands/attach.ts');
   const { useCode } = loadSource('editor/ports/code-actions.ts');
@@ -46,7 +53,7 @@ describe('Documents', () => {
   it('inserts into the compared selection when the comparison covers it', async () => {
     const document = await show('keep old keep', [0, 5, 0, 8]);
     await useCode('compare', 'new\n', '', snapshots);
-    assert.ok(vscode.window.tabGroups.activeTabGroup.activeTab.input instanceof vscode.TabInputTextDiff);
+    await diffTabShown();
     await useCode('insert', 'new\n', '', snapshots);
     assert.equal(document.getText(), 'keep new keep');
   });
@@ -55,6 +62,15 @@ describe('Documents', () => {
     const document = await show('one\ntwo\n', [1, 0, 1, 0]);
     await useCode('insert', 'new', '', snapshots);
     assert.equal(document.getText(), 'one\nnew\ntwo\n');
+  });
+
+  it('puts code on lines of its own when the cursor is after the indentation', async () => {
+    for (const code of ['if (a)\n  b();', '  if (a)\n    b();\n']) {
+      const document = await show('{\n  c();\n}\n', [1, 2, 1, 2]);
+      await useCode('insert', code, '', snapshots);
+      assert.equal(document.getText(), '{\n  if (a)\n    b();\n  c();\n}\n');
+      await document.save();
+    }
   });
 
   it('replaces the whole file when that is what Compare showed', async () => {
@@ -77,7 +93,7 @@ describe('Documents', () => {
   it('shows a snapshot in its language, and inserts nothing into it', async () => {
     await snapshots.open('src/café.ts:3-4', 'const é = 1;');
     const { document } = vscode.window.activeTextEditor;
-    assert.equal(document.languageId, 'typescript');
+    assert.deepEqual([document.languageId, document.uri.path], ['typescript', '/café (3-4).ts']);
     assert.equal((await useCode('insert', 'more', '', snapshots)).kind, 'refused');
     assert.equal(document.getText(), 'const é = 1;');
   });

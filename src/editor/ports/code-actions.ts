@@ -15,7 +15,7 @@ interface Comparison {
   selection: vscode.Selection;
   range: vscode.Range;
   code: string;
-  /** The path of its right side. */
+  /** The URI of its right side. */
   shownAt?: string;
 }
 
@@ -77,7 +77,7 @@ function isUsersOwn({ document }: vscode.TextEditor): boolean {
 /** Compare covers the file that it compared, and Insert is the natural next click. */
 async function leaveComparison(): Promise<vscode.TextEditor | undefined> {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  if (!(input instanceof vscode.TabInputTextDiff) || input.modified.path !== lastComparison?.shownAt)
+  if (!(input instanceof vscode.TabInputTextDiff) || input.modified.toString() !== lastComparison?.shownAt)
     return undefined;
   const { document, text, selection } = lastComparison;
   if (document.isClosed) return undefined;
@@ -105,6 +105,19 @@ async function insert(editor: vscode.TextEditor, range: vscode.Range, code: stri
 
 /** Code ends as the text that it replaces did, or as a line when it goes before one, so that no lines are joined. */
 function fitted(code: string, document: vscode.TextDocument, range: vscode.Range): string {
+  const line = document.lineAt(range.start.line);
+  // Home puts the cursor after the indentation, and that is before the line too.
+  if (
+    range.isEmpty &&
+    !line.isEmptyOrWhitespace &&
+    range.start.character <= line.firstNonWhitespaceCharacterIndex
+  ) {
+    const margin = line.text.slice(0, range.start.character);
+    const lines = `${code.replace(/\r?\n$/, '')}\n`;
+    return lines.startsWith(margin)
+      ? lines.slice(margin.length) + margin
+      : lines.replace(/\n(?![\r\n])/g, `\n${margin}`);
+  }
   const endsLine = range.isEmpty ? range.start.character === 0 : document.getText(range).endsWith('\n');
   if (range.isEmpty && !endsLine) return code;
   return code.replace(/\r?\n$/, '') + (endsLine ? '\n' : '');
@@ -123,7 +136,7 @@ async function compare(editor: vscode.TextEditor, code: string, snapshots: Snaps
     content,
   }));
   await snapshots.show(sides, ([left, right]) => {
-    lastComparison = { document, text, selection, range, code, shownAt: right?.path };
+    lastComparison = { document, text, selection, range, code, shownAt: right?.toString() };
     // Not a preview, which would take the place of the file's own tab if that is one.
     return vscode.commands.executeCommand('vscode.diff', left, right, title, { preview: false });
   });

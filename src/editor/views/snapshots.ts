@@ -6,7 +6,7 @@ import { SNAPSHOT_SCHEME, urisOf } from './snapshot-tabs';
 export { SNAPSHOT_SCHEME };
 
 export class Snapshots implements vscode.Disposable {
-  /** By the path of their URI. */
+  /** By the authority of their URI, which the editor shows nowhere. */
   private readonly contents = new Map<string, Uint8Array>();
   /** Those whose tab may not exist yet. */
   private readonly opening = new Set<string>();
@@ -24,16 +24,16 @@ export class Snapshots implements vscode.Disposable {
   ): Promise<void> {
     this.registration ??= this.register();
     const uris = files.map(({ name, content }) => {
-      const path = `/${randomUUID()}/${fileNameFor(name)}`;
+      const authority = randomUUID();
       // The mark keeps `files.encoding` from being applied to this text.
-      this.contents.set(path, typeof content === 'string' ? Buffer.from(`\uFEFF${content}`) : content);
-      this.opening.add(path);
-      return vscode.Uri.from({ scheme: SNAPSHOT_SCHEME, path });
+      this.contents.set(authority, typeof content === 'string' ? Buffer.from(`\uFEFF${content}`) : content);
+      this.opening.add(authority);
+      return vscode.Uri.from({ scheme: SNAPSHOT_SCHEME, authority, path: `/${fileNameFor(name)}` });
     });
     try {
       await openTab(uris);
     } finally {
-      for (const { path } of uris) this.opening.delete(path);
+      for (const { authority } of uris) this.opening.delete(authority);
     }
   }
 
@@ -44,7 +44,7 @@ export class Snapshots implements vscode.Disposable {
 
   private register(): vscode.Disposable {
     const readFile = (uri: vscode.Uri): Uint8Array => {
-      const content = this.contents.get(uri.path);
+      const content = this.contents.get(uri.authority);
       if (!content) throw vscode.FileSystemError.FileNotFound(uri);
       return content;
     };
@@ -76,9 +76,9 @@ export class Snapshots implements vscode.Disposable {
 
   private freeClosed(): void {
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    const shown = new Set(tabs.flatMap(urisOf).map(({ path }) => path));
-    for (const path of this.contents.keys()) {
-      if (!shown.has(path) && !this.opening.has(path)) this.contents.delete(path);
+    const shown = new Set(tabs.flatMap(urisOf).map(({ authority }) => authority));
+    for (const key of this.contents.keys()) {
+      if (!shown.has(key) && !this.opening.has(key)) this.contents.delete(key);
     }
   }
 }

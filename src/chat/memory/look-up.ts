@@ -6,6 +6,7 @@ import { entryIdOf, openingExchanges } from '../../core/recall/opening';
 import { bestSources, RESULT_BYTES } from '../../core/recall/pack';
 import { type Match, matchesWell } from '../../core/recall/rank';
 import { chooseRecalled, hiddenIn, search } from '../../core/recall/recall';
+import { recalledText } from '../../core/recall/render';
 import { quoteFrom, sourceOf, turnQuotes } from '../../core/recall/sources';
 import { READ_TURNS_TOOL } from '../../core/recall/tools';
 import type { Settings } from '../../core/settings';
@@ -57,9 +58,11 @@ export class LookUp {
     text: string,
     maxBytes: number,
     signal: AbortSignal,
-  ): Promise<Quote[]> {
+  ): Promise<{ quotes: Quote[]; text: string }> {
     // In a message, a bar is no separator of phrasings.
-    return (await this.recall(conversation, text.replaceAll('|', ' '), maxBytes, signal, matchesWell)).quotes;
+    const query = text.replaceAll('|', ' ');
+    const { quotes, sources } = await this.recall(conversation, query, maxBytes, signal, matchesWell);
+    return { quotes, text: recalledText(conversation, quotes, sources) };
   }
 
   private async recall(

@@ -211,10 +211,22 @@ export class ReplyRun {
     const { settings, model } = requestInputs;
     const tokens = limitsFor(settings, model).budget * RECALLED_SHARE_OF_BUDGET;
     const room = tokens / Math.max(DEFAULT_TOKENS_PER_BYTE, ratesFor(conversation, model.id).plain);
-    const quotes = await this.needs.lookUp.forMessage(conversation, exchange.message.text, room, this.signal);
+    const { message } = exchange;
+    const { quotes, text } = await this.needs.lookUp.forMessage(
+      conversation,
+      message.text,
+      room,
+      this.signal,
+    );
     if (quotes.length === 0) return;
-    // The passages must not take the room of the message itself, or of the user's rules.
-    const { overflow, cut } = planRequest(conversation, { ...exchange, recalled: quotes }, requestInputs);
+    // The passages must not take the room of the message itself, or of the user's rules. They are weighed as an
+    // attachment, since the conversation cannot read another's text until it has recorded the quotes.
+    const attachments = [...message.attachments, { kind: 'text' as const, name: 'recalled', text }];
+    const { overflow, cut } = planRequest(
+      conversation,
+      { ...exchange, message: { ...message, attachments } },
+      requestInputs,
+    );
     if (!overflow && !cut?.crowded)
       await this.recorder.record(...this.dispatch(exchange), {
         type: 'recalled',

@@ -9,7 +9,7 @@ import {
   type Round,
   standingRounds,
 } from '../conversation/exchange';
-import { quotesText, recallText } from '../recall/render';
+import { recalledText, recallText } from '../recall/render';
 import { reportText } from '../edits/report';
 import { excerpt, isBlank } from '../text';
 import type { PromptBlock } from './api';
@@ -91,10 +91,7 @@ function askedBlocks(conversation: Conversation, exchange: Exchange): PromptBloc
     return textBlocks(`[The user applied your answer to "${request}" in ${where}. Do not make it again.]`);
   });
   const attached = exchange.message.attachments.flatMap(attachmentBlocks);
-  const recalled = quotesText(conversation, exchange.recalled ?? []);
-  const passages = recalled
-    ? textBlocks(`<recalled>\nEarlier passages that may bear on this message:\n${recalled}\n</recalled>`)
-    : [];
+  const passages = textBlocks(recalledText(conversation, exchange.recalled ?? []));
   const edits = (exchange.sent.edits ?? []).flatMap((report) => textBlocks(reportText(conversation, report)));
   return [...applied, ...edits, ...passages, ...attached, ...textBlocks(exchange.message.text)];
 }

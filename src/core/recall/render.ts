@@ -28,6 +28,16 @@ export function recallText(
   return [found || nothing, text].filter(Boolean).join('\n');
 }
 
+/** What a model without tools is given before a message. Empty if no quote is left. */
+export function recalledText(
+  conversation: Conversation,
+  quotes: readonly Quote[],
+  sources = conversation.sources,
+): string {
+  const passages = quotesText(conversation, quotes, sources);
+  return passages && `<recalled>\nEarlier passages that may bear on this message:\n${passages}\n</recalled>`;
+}
+
 /** Oldest first, with a line wherever the conversation or the day changes. Empty if no quote is left. */
 export function quotesText(
   conversation: Conversation,

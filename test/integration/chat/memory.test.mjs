@@ -340,6 +340,22 @@ describe('memory across conversations', () => {
     assert.match(scene.sentText, /heron-sweep/);
   });
 
+  it('gives a model without tools no passages that would leave the message no room', async () => {
+    const window = await scene.open({ settings: { 'context.maxTokens': 3000 } });
+    const line = 'The walrus importer parses heron ledgers nightly';
+    await window.say(
+      Array.from({ length: 30 }, (_, at) => `${line} in batch ${at} of the otter run.`).join('\n'),
+    );
+    await window.do({ type: 'card', answer: 'handoff' });
+    await window.do({ type: 'handoff-start', text: 'Go on.' });
+    window.session.inputs.refusals.features.add('tools');
+    let times = 200;
+    while (!(await window.say(`${line}. `.repeat(times)))) times -= 10;
+    assert.deepEqual([window.status.alert, window.exchanges[0].recalled], [null, undefined]);
+    await window.say(line);
+    assert.match(scene.sentText, /<recalled>.*otter run/);
+  });
+
   describe('a note', () => {
     async function remember(window, ...typed) {
       window.answers.notes = typed;

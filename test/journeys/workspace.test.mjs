@@ -133,6 +133,11 @@ describe('The workspace in the editor', () => {
     await window.command('View: Show Explorer');
     await window.command('Cairn: Add File to Chat');
     await user.chip('icon.png').waitFor();
+    await user.boxHasFocus();
+    await window.command('View: Close All Editors');
+    await user.chip('icon.png').getByRole('button').first().click();
+    const viewer = window.page.frameLocator('iframe.webview.ready[src*="media-preview"]');
+    await viewer.frameLocator('#active-frame').locator('body.ready img').waitFor();
     const { messages } = await user.say('What is this?');
     const { source } = messages[0].content.find(({ type }) => type === 'image');
     assert.equal(source.media_type, 'image/png');

@@ -65,7 +65,6 @@ export const FILES = {
       '',
     ),
   'Plain list': () => plainList(30_000, output),
-  'Plain list, 400,000 messages': () =>
-    plainList(400_000, (index) => `Message ${index} `.padEnd(230, 'sort ')),
-  'Plain list, 499,998 messages': () => plainList(499_998, (index) => `Message ${index}`),
+  'Plain list, 200,000 messages': () =>
+    plainList(200_000, (index) => `Message ${index} `.padEnd(492, 'sort ')),
 };

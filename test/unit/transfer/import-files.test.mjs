@@ -131,3 +131,9 @@ describe('importing a file', () => {
     assert.ok(accepted > 100 && refused > 100, `${accepted} accepted, ${refused} refused`);
   });
 });
+
+describe('a plain list of too many messages', () => {
+  it('is refused before any is read, with the limit', () => {
+    assert.match(importFile(`[${'0,'.repeat(200_000)}0]`).problem, /more than 200,000 messages/);
+  });
+});

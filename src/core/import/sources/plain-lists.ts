@@ -16,7 +16,8 @@ interface PlainList {
   lines?: TopValue[];
 }
 
-const MAX_MESSAGES = 500_000;
+/** An exchange takes about 2 KB of memory besides its text, once it is stored and shown. */
+const MAX_MESSAGES = 200_000;
 const MESSAGES_PER_STEP = 50;
 
 /** An object with "messages" is a plain list, whatever other fields it shares with some tool. */

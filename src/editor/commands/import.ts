@@ -9,6 +9,7 @@ import { describeArrival, importRecords, withNotes } from '../../chat/history/tr
 import type { Importer, SearchRoots } from '../../chat/ports/importer';
 import type { View } from '../../chat/view/view';
 import { causeOfFileError } from '../../core/file-error';
+import { drained } from '../../core/import/drained';
 import type { ImportResult } from '../../core/import/read-import';
 import type { ImportSummary } from '../../core/import/summary';
 import { plural } from '../../core/text';
@@ -64,10 +65,9 @@ export async function importHistory(
     : new Set(conversations.map(({ id }) => id));
   if (!chosen) return;
   await withCancellableProgress(`Importing ${name}`, async (signal, advance) => {
-    const records = result.records.filter(({ id }) => chosen.has(id));
-    const arrival = await importRecords(needs, view, records, signal, (done) =>
-      advance(done / records.length),
-    );
+    // Each leaves memory once it is stored.
+    const records = drained(result.records.splice(0).filter(({ id }) => chosen.has(id)));
+    const arrival = await importRecords(needs, view, records, signal, (done) => advance(done / chosen.size));
     const whole = signal.aborted ? arrival : await withNotes(arrival, needs.notes, notes);
     const readings = { read: [{ name, skipped, repairs, changes }], problems: [] };
     void showWithDetails(withReadings(describeArrival('Imported', whole, signal), readings));

@@ -7,6 +7,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { importRecords } from '../../../src/chat/history/transfer.ts';
+import { drained } from '../../../src/core/import/drained.ts';
 import { readChatFile } from '../../../src/workspace/other-tools/read-chat-file.ts';
 import { openChatWindow } from '../../support/chat-window.mjs';
 
@@ -45,11 +46,17 @@ async function measure(file) {
 
   watch.phase = 'storing';
   const view = { show: (id) => ((watch.phase = 'showing'), window.view.show(id)) };
-  const arrival = await importRecords(window.chat, view, result.records, new AbortController().signal);
+  const arrival = await importRecords(
+    window.chat,
+    view,
+    drained(result.records),
+    new AbortController().signal,
+  );
   await window.drawn();
   await window.close();
   fs.rmSync(root, { recursive: true });
-  if (arrival.added !== result.records.length) throw new Error(`Not all came: ${JSON.stringify(arrival)}`);
+  if (arrival.added !== result.conversations.length)
+    throw new Error(`Not all came: ${JSON.stringify(arrival)}`);
 
   const typed = result.conversations.reduce((sum, each) => sum + each.typed, 0);
   const blocks = Object.entries(watch.longest).map(([phase, ms]) => `${ms} ms ${phase}`);

@@ -36,7 +36,7 @@ export async function connect(
       ? { access: EDITOR, model: editorModel.id }
       : await signIn(connections, dialogs, endpoint, current.model);
   if (!choice) return false;
-  const problem = await save(connections, owner, choice);
+  const problem = await connections.changing(() => save(connections, owner, choice));
   if (problem) dialogs.showError(`Not connected. ${problem}`);
   else dialogs.showInfo(`Connected to ${serverName(choice.access)}.`);
   return !problem;

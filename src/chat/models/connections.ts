@@ -29,6 +29,7 @@ export class Connections {
   private readonly describedAt = new Map<string, number>();
   private readonly failedAt = new Map<string, number>();
   private readonly refusals = new Map<string, Refusals>();
+  private readonly changes = new Set<Promise<unknown>>();
 
   constructor(private readonly needs: Needs) {
     this.remembered = new Remembered(needs.state);
@@ -52,6 +53,21 @@ export class Connections {
       this.unconnected.add(id);
     }
     return server;
+  }
+
+  /** Saving a choice of server and model takes several steps. Halfway, a request would go to the wrong one. */
+  async changing<Result>(work: () => Promise<Result>): Promise<Result> {
+    const change = work();
+    this.changes.add(change);
+    try {
+      return await change;
+    } finally {
+      this.changes.delete(change);
+    }
+  }
+
+  async untilUnchanging(): Promise<void> {
+    while (this.changes.size > 0) await Promise.allSettled(this.changes);
   }
 
   /** A client for an address and a key that are not saved. */

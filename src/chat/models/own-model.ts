@@ -61,24 +61,28 @@ export function sessionOwner(
 ): ModelOwner {
   const hasOwn = ({ conversation }: Session): boolean =>
     !!ownTarget(conversation, editor.settings(), connections.remembered);
+
+  async function saveAsDefault(target: Target): Promise<string | undefined> {
+    const earlier = targetOf(editor.settings());
+    const keepers = others().filter((each) => each !== session && !hasOwn(each));
+    if (await connections.server(earlier.endpoint))
+      for (const { recorder } of keepers) await recorder.record(choiceOf(earlier));
+    const problem = await defaultOwner(editor, connections).choose(target);
+    if (!problem && session.conversation.model?.model) await session.recorder.record(FOLLOW_SETTINGS);
+    return problem;
+  }
+
+  async function saveAsOwn(target: Target): Promise<undefined> {
+    await connections.remembered.remember(target);
+    await session.recorder.record(choiceOf(target));
+  }
+
   return {
     current: () => session.inputs.target,
     async choose(target) {
-      if (isDefault) {
-        const earlier = targetOf(editor.settings());
-        // The settings change one by one, and a reply that is running must not see them halfway.
-        const keepers = others().filter((each) => (each !== session || each.isWorking) && !hasOwn(each));
-        if (await connections.server(earlier.endpoint))
-          for (const { recorder } of keepers) await recorder.record(choiceOf(earlier));
-        const problem = await defaultOwner(editor, connections).choose(target);
-        if (problem) return problem;
-        if (session.conversation.model?.model) await session.recorder.record(FOLLOW_SETTINGS);
-      } else {
-        await connections.remembered.remember(target);
-        await session.recorder.record(choiceOf(target));
-      }
-      await session.refreshModelAndProject();
-      return undefined;
+      const problem = await connections.changing(() => (isDefault ? saveAsDefault : saveAsOwn)(target));
+      if (!problem) await session.refreshModelAndProject();
+      return problem;
     },
   };
 }

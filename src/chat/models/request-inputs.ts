@@ -91,10 +91,12 @@ export class RequestInputsReader {
 
   /** `signal` is that of a request which is about to leave. */
   async refresh(signal?: AbortSignal): Promise<RequestInputs> {
+    if (signal) await this.connections.untilUnchanging();
     const { target } = this;
     await (signal ? this.connections.prepare(target, signal) : this.connections.describe(target));
     const { notes, sources } = this.memory;
     await Promise.all([this.readProject(), notes.refresh(), sources.refresh()]);
+    if (signal) await this.connections.untilUnchanging();
     return targetId(this.target) === targetId(target) ? this.current() : this.refresh(signal);
   }
 

@@ -14,9 +14,9 @@ export async function draftCommitMessage(
 ): Promise<{ message: string } | { problem: string } | undefined> {
   const { inputs } = session;
   const requestInputs = await inputs.refresh(signal);
+  const server = await inputs.server();
   const staged = await workspace.stagedChanges(repository.root, inputs.attachmentMaxBytes);
   if ('refusal' in staged) return { problem: staged.refusal };
-  const server = await inputs.server();
   if (!server) return { problem: causeOf({ kind: 'not-connected', detail: '' }) };
 
   await session.stored.refresh();

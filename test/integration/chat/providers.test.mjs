@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { mock } from 'node:test';
 import { sessionOwner } from '../../../src/chat/models/own-model.ts';
 import { blocksOf, chatScene, filler } from '../../support/chat-scene.mjs';
 import { KEY, MODEL, PROVIDERS, useProviders } from '../../support/providers.mjs';
@@ -115,6 +116,28 @@ describe('other servers', () => {
     await window.settled();
     assert.deepEqual([window.replies, blocksOf(other.api.requests[0].body, 'tool_use')], [['Reply 1.'], []]);
   });
+
+  for (const held of ['provider', 'baseUrl', 'model']) {
+    it(`sends to the chosen server alone, when Enter comes before cairn.${held} is saved`, async () => {
+      const other = await start('openai', { key: undefined, models: [LOCAL] });
+      const window = await scene.open();
+      const { editor, connections } = window.chat;
+      const { updateSettings } = editor;
+      const waits = mock.method(connections, 'untilUnchanging').mock;
+      const hasLeft = () =>
+        [scene.api, other.api].some((api) => api.requests.length + api.refusals.length > 0);
+      editor.updateSettings = async (changes) => {
+        if (held in changes) {
+          await window.type('Private');
+          await window.until(() => waits.callCount() > 0 || hasLeft());
+        }
+        return updateSettings(changes);
+      };
+      await choose(window, { endpoint: other.endpoint, model: 'local' });
+      const models = ({ requests }) => requests.map(({ body }) => body.model);
+      assert.deepEqual([models(scene.api), scene.api.refusals, models(other.api)], [[], [], ['local']]);
+    });
+  }
 
   it("keeps a tab on its own provider over a reload, and the side bar on the settings'", async () => {
     const other = await start('openai', { key: undefined });

@@ -51,6 +51,9 @@ const KEY_QUESTIONS: Partial<Record<Provider, string>> = {
   foundry: "The resource's API key. Leave it empty to sign in with Microsoft.",
 };
 
+/** After a failed Connect, the address is there to be corrected. */
+const lastTyped = new Map<Provider, string>();
+
 export async function askForServer(
   current: Endpoint,
   editorModel?: ModelInfo,
@@ -71,15 +74,17 @@ async function askForAddress(
   current: Endpoint,
   example: string,
 ): Promise<Endpoint | undefined> {
+  const isInUse = current.provider === provider && current.baseUrl !== ANTHROPIC_ADDRESS;
   const typed = await askForText({
     prompt: "The server's address",
     placeHolder: example,
-    value: current.provider === provider && current.baseUrl !== ANTHROPIC_ADDRESS ? current.baseUrl : '',
+    value: lastTyped.get(provider) ?? (isInUse ? current.baseUrl : ''),
     validateInput: (text) =>
       normaliseAddress(text)
         ? undefined
         : 'Enter an http or https address, with no user name, password or query.',
   });
+  if (typed) lastTyped.set(provider, typed);
   const baseUrl = typed && normaliseAddress(typed, provider);
   return baseUrl ? { provider, baseUrl } : undefined;
 }

@@ -101,7 +101,7 @@ function UsageDetails({ size, meter }: { size: string; meter: Status['meter'] })
       {rows.length > 0 && (
         <p class="quiet">
           {rows.some(([, text]) => text?.includes('$')) && 'Estimated cost, at list prices. '}
-          Deleted replies, briefs and commit messages are not counted.
+          Not counted: commit messages, and what you have deleted.
         </p>
       )}
       <Button look="link" label="Show Context" onClick={() => post({ type: 'action', action: 'context' })} />

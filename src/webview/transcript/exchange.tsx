@@ -163,7 +163,7 @@ function ReplyFoot({ exchange, reply, canRedo }: ReplyProps): VNode {
   return (
     <div class="message-foot">
       {reply.model && (
-        <span class="badge" title={`Written by ${reply.model}`}>
+        <span class="badge writer" title={`Written by ${reply.model}`}>
           <span class="clipped">{reply.model}</span>
         </span>
       )}

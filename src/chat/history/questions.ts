@@ -64,6 +64,10 @@ export function deleteMessageQuestion(
   const effects = [`It is erased from the history and from later requests. ${FINAL}`];
   if (titlesQuoting(conversation, [id]).some(({ text }) => text === conversation.title))
     effects.push(`The title ${quotedTitle(conversation.title)} quotes it, and goes too.`);
+  if (conversation.timeline.some((item) => item.type === 'continued'))
+    effects.push(
+      'Later briefs lose the lines that quote it, or have its names or numbers. A line in other words stays.',
+    );
   if (notes.length > 0)
     effects.push(`The ${notes.length > 1 ? 'notes' : 'note'} that you saved from it will go too.`);
   if (type === 'carried')

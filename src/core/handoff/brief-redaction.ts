@@ -2,7 +2,7 @@
 import { utf8Length } from '../text';
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
-import { partsOf } from '../conversation/exchange';
+import { type Part, partsOf } from '../conversation/exchange';
 import { literalPattern } from '../conversation/find';
 import { openingExchanges } from '../recall/opening';
 
@@ -11,12 +11,15 @@ export interface Traces {
   texts: string[];
   /** Words such as a password or a host's name, which nothing else in the conversation has. */
   ownWords: string[];
+  /** The same for numbers, such as a PIN or a port. */
+  ownNumbers: Set<string>;
 }
 
 /** Anything shorter could be the same by chance. */
 const SHORTEST_QUOTE = 12;
 const SHORTEST_WORD = 6;
 const WORD = /[^\s"'`()[\]<>,;]+/g;
+const NUMBER = /\d{3,}/g;
 const UNUSUAL = /\d|\p{L}[^\p{L}]+\p{L}/u;
 
 export function tracesOf(conversation: Conversation, erasedIds: readonly string[]): Traces {
@@ -34,22 +37,33 @@ export function tracesOf(conversation: Conversation, erasedIds: readonly string[
       return words.length === 1 ? words : words.filter((word) => UNUSUAL.test(word));
     }),
   );
+  // Files and logs are full of numbers that a brief may have by chance.
+  const said = erasedIds
+    .flatMap((id) => conversation.exchange(id) ?? [])
+    .flatMap(partsOf)
+    .filter(isSaid);
+  const ownNumbers = new Set(said.flatMap(({ text }) => numbersIn(text)));
   for (const exchange of conversation.exchanges.filter(({ id }) => !erasedIds.includes(id))) {
-    for (const { text } of partsOf(exchange)) for (const word of wordsOf(text)) ownWords.delete(word);
+    for (const part of partsOf(exchange)) {
+      for (const word of wordsOf(part.text)) ownWords.delete(word);
+      if (isSaid(part)) for (const number of numbersIn(part.text)) ownNumbers.delete(number);
+    }
   }
   return {
     texts: erased.map(folded),
     ownWords: [...ownWords].filter((word) => word.length >= SHORTEST_WORD),
+    ownNumbers,
   };
 }
 
 /** The brief without each line that quotes a sentence of what was erased, or has one of its own words. */
-export function withoutTraces(brief: string, { texts, ownWords }: Traces): string {
+export function withoutTraces(brief: string, { texts, ownWords, ownNumbers }: Traces): string {
   const isQuoted = (piece: string): boolean =>
     piece.length >= SHORTEST_QUOTE &&
     texts.some((text) => text.includes(piece) || isCorrectedQuote(piece, text));
   const hasTrace = (line: string): boolean =>
     ownWords.some((word) => line.includes(word)) ||
+    numbersIn(line).some((number) => ownNumbers.has(number)) ||
     line
       .replace(/^\s*(?:[-*]|\d+\.)\s/, '')
       .split(/…|[.:!?] |["“”]/)
@@ -115,6 +129,14 @@ function shortestQuotesIn(text: string): string[] {
 
 function wordsOf(text: string): string[] {
   return (text.match(WORD) ?? []).map((word) => ('.:!?'.includes(word.slice(-1)) ? word.slice(0, -1) : word));
+}
+
+function numbersIn(text: string): string[] {
+  return text.match(NUMBER) ?? [];
+}
+
+function isSaid({ source }: Part): boolean {
+  return source === 'user' || source === 'assistant';
 }
 
 export function folded(text: string): string {

@@ -149,6 +149,14 @@ describe('the brief that Cairn writes', () => {
     assert.doesNotMatch(withoutTraces(brief(), tracesOf(history.conversation, [rule])), /must listen/);
   });
 
+  it('loses a line with a number that only the deleted message had, in any wording', () => {
+    history.exchange('The server listens on 4100.');
+    const erased = history.exchange('On port 4100, my locker is 5582. 密码是731。');
+    const kept = ['- Port: 4100.', '- Order 155820 is late.'];
+    const written = [...kept, '- Gym locker: 5582.', '- PIN 731'].join('\n');
+    assert.equal(withoutTraces(written, tracesOf(history.conversation, [erased])), kept.join('\n'));
+  });
+
   it('gives each rule its subject', () => {
     history.exchange(GOAL);
     history.exchange('Add a nightly export job. It must never run twice.');

@@ -173,11 +173,17 @@ describe('Edits in the editor', () => {
     const { user, window } = scene;
     await user.say(
       'How?',
-      '```sh\ntouch one.txt\ntouch two.txt\n```\n\n```js\n// walk.js\nfunction walkFar(hours) {\n  // ... rest unchanged\n}\n```',
+      '```sh\ntouch one.txt\ntouch two.txt\n```\n\n```js\n// walk.js\nfunction walkFar(hours) {\n  // ... rest unchanged\n}\n```\n\n```sh\nls -l\n```',
     );
     await user.press('Insert into terminal', user.replies.locator('.code-block').first());
     const rows = window.page.locator('.terminal-wrapper.active .xterm-rows');
     await rows.getByText('touch one.txt; touch two.txt').waitFor();
+    await window.page
+      .locator('.terminal-wrapper.active .terminal-command-decoration')
+      .first()
+      .waitFor({ state: 'attached' });
+    await user.press('Insert into terminal', user.replies.locator('.code-block').last());
+    await rows.getByText(/^\[1:0\] ls -l\s*$/).waitFor();
     await window.page.keyboard.press('Control+U');
     await window.runInTerminal('echo heron');
     assert.equal(fs.existsSync(at('one.txt')), false);

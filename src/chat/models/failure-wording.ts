@@ -112,6 +112,10 @@ const WORDING: Record<Failure['kind'], Wording> = {
 
 /** Where a provider's cause or way out is not that of a Messages server. */
 const WORDING_BY_PROVIDER = new Map<string, Partial<Wording>>([
+  [
+    'anthropic not-messages-api',
+    { wayOut: 'Check its address, or connect to it as an OpenAI-compatible server.' },
+  ],
   ['openai not-messages-api', { cause: 'The server has no chat completions at this address' }],
   [
     'vscode auth',
@@ -198,7 +202,7 @@ export function alertFor(failure: Failure): Alert {
 function wordingOf(failure: Failure): Wording {
   if (failure.intercepted) return INTERCEPTED;
   if (failure.needsWorkspace) return NEEDS_WORKSPACE;
-  const { provider = '', kind } = failure;
+  const { provider = 'anthropic', kind } = failure;
   const own = WORDING_BY_PROVIDER.get(`${provider} ${kind}`);
   if (own) return { ...WORDING[kind], ...own };
   if (failure.keyless && isCloud(provider))

@@ -18,6 +18,8 @@ interface Run {
 
 export class Terminals implements vscode.Disposable {
   private readonly lastRuns = new Map<vscode.Terminal, Run>();
+  /** Those whose prompt may still hold an inserted command, to which another would be joined. */
+  private readonly typedInto = new WeakSet<vscode.Terminal>();
   private failed: Run | undefined;
   private readonly failures = new vscode.EventEmitter<void>();
   readonly onDidChangeFailure = this.failures.event;
@@ -64,8 +66,9 @@ export class Terminals implements vscode.Disposable {
     const { activeTerminal: active } = vscode.window;
     // A running program could take any key for a command.
     const last = active && this.lastRuns.get(active);
+    const isShell = active && !active.exitStatus && !('pty' in active.creationOptions);
     const idle =
-      active && !active.exitStatus && !('pty' in active.creationOptions) && (!last || last.end)
+      isShell && (!last || last.end) && !(active.shellIntegration && this.typedInto.has(active))
         ? active
         : undefined;
     const shell = idle?.state.shell ?? /([^\\/]+?)(?:\.exe)?$/.exec(vscode.env.shell)?.[1];
@@ -74,6 +77,7 @@ export class Terminals implements vscode.Disposable {
     const terminal = idle ?? vscode.window.createTerminal();
     terminal.show();
     terminal.sendText(line.text, false);
+    this.typedInto.add(terminal);
     return { kind: 'shown' };
   }
 
@@ -82,6 +86,7 @@ export class Terminals implements vscode.Disposable {
   }
 
   private async listen({ terminal, execution }: vscode.TerminalShellExecutionStartEvent): Promise<void> {
+    this.typedInto.delete(terminal);
     // Enter at an empty prompt is no command.
     if (execution.commandLine.value.trim() === '') return;
     const output = new OutputTail(MAX_OUTPUT_LENGTH);

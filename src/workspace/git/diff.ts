@@ -51,7 +51,12 @@ export async function describeChanges(
   }
   if (exports > 0) text = `[Left out: ${plural(exports, 'export')} of Cairn's conversations.]\n${text}`;
   if (withheld > 0) text = `[Left out: ${plural(withheld, 'secret or ignored file')}.]\n${text}`;
-  if (text === '') throw new Refusal(`There are no ${isStaged ? 'staged' : 'uncommitted'} changes.`);
+  if (text === '')
+    throw new Refusal(
+      isStaged
+        ? 'There are no staged changes. Stage some in Source Control first.'
+        : 'There are no uncommitted changes.',
+    );
   return text;
 }
 

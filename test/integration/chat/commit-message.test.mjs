@@ -42,7 +42,7 @@ describe('a commit message', () => {
   it('asks no model when nothing is staged', async () => {
     git(scene.folder, 'init', '-q');
     assert.deepEqual(await draft(await scene.open(), scene.folder), {
-      problem: 'There are no staged changes.',
+      problem: 'There are no staged changes. Stage some in Source Control first.',
     });
     assert.equal(scene.api.requests.length, 0);
   });

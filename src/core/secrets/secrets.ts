@@ -21,6 +21,9 @@ const LEAD_IN_LENGTH = 1000;
 /** Masking one value can bring a name next to another. The cap keeps masking linear. */
 const MAX_MASKING_PASSES = 4;
 
+/** No rule looks further than this for the name that goes with a value. */
+const RULES_REACH = 1000;
+
 /** In the order of the text, without overlaps. */
 export function findSecrets(text: string): Secret[] {
   let line = 1;
@@ -46,8 +49,21 @@ export function maskSecrets(text: string, leadIn = ''): string {
     const masked = maskFrom(leadIn + current, leadIn.length);
     if (masked === current) break;
     current = masked;
+    if (!mayAlarmAgain(leadIn + current)) break;
   }
   return current;
+}
+
+/** The rules take most of the time, and can find something new only near a mask. */
+function mayAlarmAgain(text: string): boolean {
+  if (readTables(text).secrets.length > 0 || secretsInManifests(text).length > 0) return true;
+  for (let at = text.indexOf(MASK); at >= 0;) {
+    const from = Math.max(0, at - RULES_REACH);
+    let last = at;
+    while ((at = text.indexOf(MASK, last + 1)) >= 0 && at - last < 2 * RULES_REACH) last = at;
+    if (matchRules(text.slice(from, last + RULES_REACH)).length > 0) return true;
+  }
+  return false;
 }
 
 function maskFrom(text: string, from: number): string {

@@ -1,6 +1,7 @@
 /** Places edits that are built from real commits, times a large file, and fails when a target is missed. */
 import { parseArgs } from 'node:util';
 import { placeEdits } from '../../../src/core/edits/place.ts';
+import { maskSecrets } from '../../../src/core/secrets/secrets.ts';
 import { changesOf } from './commits.mjs';
 import { FORMS } from './forms.mjs';
 
@@ -62,6 +63,14 @@ function scoreForms(changes) {
   return isMet;
 }
 
+function sortedTimes(work) {
+  return Array.from({ length: RUNS }, () => {
+    const started = performance.now();
+    work();
+    return performance.now() - started;
+  }).sort((a, b) => a - b);
+}
+
 /** The file is the commits' own files, one after another, with a function to edit near its end. */
 function timeLargeFile(changes) {
   const target = ['    function timed(a) {', '        return a + 1;', '    }'];
@@ -78,13 +87,11 @@ function timeLargeFile(changes) {
   console.log(
     `\nA file of ${lines.length + target.length} lines and ${text.length} characters, ${RUNS} runs:`,
   );
+  const masking = sortedTimes(() => maskSecrets(text))[RUNS >> 1];
+  console.log(`${'masking, which each includes'.padEnd(32)} median ${masking.toFixed(1)} ms`);
   return cases
     .map(([name, each, expected]) => {
-      const times = Array.from({ length: RUNS }, () => {
-        const started = performance.now();
-        placeEdits(text, [each]);
-        return performance.now() - started;
-      }).sort((a, b) => a - b);
+      const times = sortedTimes(() => placeEdits(text, [each]));
       const median = times[RUNS >> 1];
       const outcome = placeEdits(text, [each]).refusal?.reason ?? 'placed';
       console.log(

@@ -138,13 +138,17 @@ async function repeated(recall, query) {
   };
 }
 
+/** The engine gives pages back over several collections, and frees array buffers on another thread. */
 async function usedMemory() {
   setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
-  // Array buffers are freed on another thread.
-  await sleep(200);
-  const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
-  return { held: heapUsed + arrayBuffers, resident: rss };
+  const collect = runInNewContext('gc');
+  for (let before = Infinity; ;) {
+    collect();
+    await sleep(500);
+    const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+    if (rss > before - 1e6) return { held: heapUsed + arrayBuffers, resident: rss };
+    before = rss;
+  }
 }
 
 async function printWorkspace(root) {

@@ -88,14 +88,14 @@ export function nearestLines(draft: Line[], wanted: string[]): { line: number; t
   const places = new Map(sought.flatMap((words) => [...words].map((word) => [word, [] as number[]])));
   if (places.size === 0) return [];
   // Splitting each line of the file into words is several times slower.
-  const anyOfThem = new RegExp(
-    `\\n|(?:${[...places.keys()].join('|')})(?![\\p{L}\\p{N}_])`, 'gu');
+  const anyOfThem = new RegExp(`\\n|(?:${[...places.keys()].join('|')})(?![\\p{L}\\p{N}_])`, 'gu');
   const text = draft.map(({ shown }) => shown).join('\n');
   let index = 0;
   for (const { 0: word, index: at } of text.matchAll(anyOfThem)) {
     const lines = places.get(word);
     if (!lines) index++;
-    else if (lines.at(-1) !== index && !/[\p{L}\p{N}_]$/u.test(text.slice(Math.max(at - 2, 0), at))) lines.push(index);
+    else if (lines.at(-1) !== index && !/[\p{L}\p{N}_]$/u.test(text.slice(Math.max(at - 2, 0), at)))
+      lines.push(index);
   }
   const scores = new Float64Array(draft.length);
   for (const [offset, words] of sought.entries()) {

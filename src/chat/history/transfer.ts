@@ -146,7 +146,8 @@ export function describeArrival(
     signal.aborted &&
       added + grown > 0 &&
       'The last may lack its end. Run the command again to bring the rest.',
-    known > 0 && `This workspace already had ${plural(known, 'conversation')}, so no copy was made.`,
+    known > 0 &&
+      `This workspace already had ${plural(known, 'conversation')} from there, so no copy was made.`,
     memoryOnly && 'Nothing was saved to disk, since cairn.history.persist is off.',
   ];
   return reportOf(added + grown, sentences.filter(Boolean).join(' '), problems);

@@ -181,8 +181,13 @@ export function causeOf(failure: Failure): string {
 /** The cause and the server's own words. */
 export function causeAndDetail(failure: Failure): string {
   // Asked without a key, servers still call it invalid.
-  const detail = wordingOf(failure) === KEYLESS && failure.kind === 'auth' ? '' : failure.detail.trim();
+  const detail = wordingOf(failure) === KEYLESS && failure.kind === 'auth' ? '' : withoutStatus(failure);
   return `${causeOf(failure)} ${detail.replace(/[^.!?]$/, '$&.')}`.trimEnd();
+}
+
+/** The cause has named the status, and the SDK and the server may each repeat it. */
+function withoutStatus({ detail, status }: Failure): string {
+  return detail.trim().replace(new RegExp(`^(?:${status} )+(?=[a-z])`, 'i'), '');
 }
 
 /** The cause, the server's own words, and the way out. */

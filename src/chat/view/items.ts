@@ -6,6 +6,7 @@ import type { Conversation, TimelineItem } from '../../core/conversation/convers
 import type { Attachment, EntryOf, Quote, ToolCall } from '../../core/conversation/entries';
 import {
   awaitsTools,
+  dateOfExchange,
   type Exchange,
   hasEnded,
   hasFailed,
@@ -270,9 +271,10 @@ function toolPart(conversation: Conversation, round: Round, call: ToolCall, stre
     kind: 'tool',
     name: call.name,
     subject: excerpt(subject, 200),
-    ...(typeof path === 'string' && {
-      file: { path, line: Number.isSafeInteger(line) ? Math.max(1, Number(line)) : 1 },
-    }),
+    ...(typeof path === 'string' &&
+      !result?.isError && {
+        file: { path, line: Number.isSafeInteger(line) ? Math.max(1, Number(line)) : 1 },
+      }),
     ...(!isRunning && { result: result ? resultText(conversation, result) : 'Not run.' }),
     isError: result?.isError === true,
     ...(result?.quotes && { sources: sourcesOf(conversation, result.quotes) }),
@@ -280,12 +282,12 @@ function toolPart(conversation: Conversation, round: Round, call: ToolCall, stre
 }
 
 function sourcesOf(conversation: Conversation, quotes: readonly Quote[]): RecalledSource[] {
-  return quotedExchanges(conversation, quotes).map(({ from, exchange: { id, turn, sent } }) => ({
+  return quotedExchanges(conversation, quotes).map(({ from, exchange }) => ({
     from: from?.id,
     title: from ? from.title || 'Untitled conversation' : 'This conversation',
-    date: sent.date,
-    turn,
-    id: entryIdOf(id),
+    date: dateOfExchange(exchange),
+    turn: exchange.turn,
+    id: entryIdOf(exchange.id),
   }));
 }
 

@@ -70,6 +70,11 @@ export function isInContext(exchange: Exchange): boolean {
   return !exchange.leftOut && !exchange.message.alone;
 }
 
+/** As YYYY-MM-DD. An imported exchange has only its time, and so the date in UTC. */
+export function dateOfExchange({ sent, message }: Exchange): string {
+  return sent.date || (message.at > 0 ? new Date(message.at).toISOString().replace(/T.*/, '') : '');
+}
+
 /** The reply ran to its end, and was not stopped, failed or interrupted. */
 export function isFinished(exchange: Exchange): boolean {
   const last = exchange.rounds.at(-1);

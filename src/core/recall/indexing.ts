@@ -1,6 +1,6 @@
 /** Builds the index of one conversation's exchanges. It keeps no text, and no reference to them. */
 import { splitPassages } from '../trim/importance/passages';
-import { type Exchange, isInContext, partsOf } from '../conversation/exchange';
+import { dateOfExchange, type Exchange, isInContext, partsOf } from '../conversation/exchange';
 import { characterBoundary } from '../text';
 import { type Passage, type Segment, SegmentBuilder } from './segment';
 import type { Steps } from './steps';
@@ -75,7 +75,7 @@ export function* buildIndex(all: readonly Exchange[], earlier?: EarlierIndex): S
     messages: exchanges.map(({ id }) => id),
     turns: new Uint32Array(exchanges.map(({ turn }) => turn)),
     times: new Float64Array(exchanges.map(({ message }) => message.at)),
-    dates: new Uint32Array(exchanges.map(({ sent }) => Number(sent.date.replaceAll('-', '')))),
+    dates: new Uint32Array(exchanges.map((each) => Number(dateOfExchange(each).replaceAll('-', '')))),
     segments: [...segments, builder.build()],
   };
 }

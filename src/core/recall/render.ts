@@ -1,7 +1,13 @@
 /** The text of what was looked up. Stored results are resent, so a layout never changes: add another. */
 import type { Conversation } from '../conversation/conversation';
 import type { Quote, ToolResult } from '../conversation/entries';
-import { type Exchange, isInContext, partsOf, standingRounds } from '../conversation/exchange';
+import {
+  dateOfExchange,
+  type Exchange,
+  isInContext,
+  partsOf,
+  standingRounds,
+} from '../conversation/exchange';
 import type { Source } from '../conversation/reach';
 import { labelOf, quotedParts, quotesByExchange } from '../trim/quoting';
 import { entryIdOf } from './opening';
@@ -47,7 +53,7 @@ export function quotesText(
   const lines: string[] = [];
   let told: { id?: string; date?: string } = {};
   for (const { from, exchange, quotes: group } of quotedExchanges(conversation, quotes, sources)) {
-    const { date } = exchange.sent;
+    const date = dateOfExchange(exchange);
     for (const { part, text } of quotedParts(exchange, group)) {
       if (from?.id !== told.id)
         lines.push(from ? `Conversation ${from.id} (${JSON.stringify(from.title)}):` : 'This conversation:');

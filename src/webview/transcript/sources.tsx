@@ -29,6 +29,7 @@ export function Sources({ sources }: { sources: RecalledSource[] }): VNode {
               onClick={() => post({ type: 'open-source', from, id })}
             >
               {turn > 0 && line[index - 1]?.turn ? turn : placeOf(turn)}
+              {index < line.length - 1 && ','}
             </button>
           ))}
         </li>

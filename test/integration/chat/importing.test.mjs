@@ -51,6 +51,28 @@ const result = (content) => ['user', [{ type: 'tool_result', tool_use_id: 't', c
 describe('importing into the history', () => {
   const scene = chatScene();
 
+  it('recalls imported text with the day on which it was written', async () => {
+    const window = await scene.open();
+    await bring(
+      window,
+      importFile(
+        session([
+          ['user', 'The staging port is 4100.'],
+          ['assistant', 'Noted.'],
+        ]),
+      ).records,
+    );
+    await window.do(NEW);
+    await window.do({ type: 'attach-mention', value: 'history' });
+    scene.api.script({ tools: [{ name: 'recall', input: { query: 'staging port' } }] }, 'Found.');
+    await window.say('Which port?');
+    assert.match(scene.sentText, /2025-03-01:\\n\[1 user\] The staging port is 4100/);
+    assert.equal(
+      window.exchanges[0].reply.parts.find(({ sources }) => sources).sources[0].date,
+      '2025-03-01',
+    );
+  });
+
   it('sends, recalls and hands on no secret of imported text, and still shows and exports it', async () => {
     const window = await scene.open();
     const file = session([
@@ -211,7 +233,7 @@ describe('importing into the history', () => {
     ]);
     assert.deepEqual(await importAll(['One failed.', 'Two failed.']), {
       count: 0,
-      text: 'This workspace already had 3 conversations, so no copy was made. One failed. 1 more file could not be read.',
+      text: 'This workspace already had 3 conversations from there, so no copy was made. One failed. 1 more file could not be read.',
       isComplete: false,
       details: ['One failed.', 'Two failed.'],
     });

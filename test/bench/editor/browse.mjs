@@ -36,7 +36,8 @@ export async function browseAndSearch(visit, _rig, profiled) {
   await visit.settle();
   const before = await visit.memory();
   await page.keyboard.press('F1');
-  await page.keyboard.insertText('Cairn: Browse History');
+  // The panel passes the key on to the editor, which takes a moment.
+  await page.locator('.quick-input-box input').fill('>Cairn: Browse History');
   await visit.settle();
   await page.evaluate(watchScreen);
 
@@ -80,7 +81,11 @@ function watchScreen() {
     const isReady = () =>
       query === undefined ? panel.document.querySelector('.history-open') : answered === query;
     watch.history = (async () => {
-      while (!isReady()) await new Promise((resolve) => panel.setTimeout(resolve, 2));
+      for (const giveUpAt = Date.now() + 90_000; !isReady();) {
+        if (Date.now() > giveUpAt)
+          throw new Error(`The history showed nothing for ${query ?? 'the command'}.`);
+        await new Promise((resolve) => panel.setTimeout(resolve, 2));
+      }
       await frame();
       return Date.now() - keyAt;
     })();

@@ -119,7 +119,7 @@ describe('recall', () => {
     }));
     assert.equal(
       recallText(history.conversation, { quotes: quotes.reverse(), layout: 'dated' }),
-      '[1 user] Day 0\n2026-02-01:\n[2 user] Day 1\n[3 user] Day 2\n2026-03-09:\n[4 user] Day 3',
+      '2026-01-05:\n[1 user] Day 0\n2026-02-01:\n[2 user] Day 1\n[3 user] Day 2\n2026-03-09:\n[4 user] Day 3',
     );
   });
 

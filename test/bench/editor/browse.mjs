@@ -53,7 +53,8 @@ export async function browseAndSearch(visit, _rig, profiled) {
   const keystrokes = [];
   await profiled(async () => {
     for (const query of QUERIES) {
-      await page.keyboard.press('ControlOrMeta+a');
+      // After Ctrl+A the editor selects all once more, a moment later.
+      await page.evaluate(() => top.watch.panel.document.activeElement.select());
       for (const [index, key] of [...query].entries())
         keystrokes.push(await timed(key, query.slice(0, index + 1)));
     }

@@ -6,7 +6,7 @@ import { findCodeServer } from '../../scripts/lib/find-code-server.mjs';
 import { VSIX } from '../../scripts/lib/paths.mjs';
 import { profileAt } from '../../scripts/lib/profile.mjs';
 import { launchEditor } from '../support/editor/editor.mjs';
-import { filesHolding } from '../support/editor/traces.mjs';
+import { filesHolding, storesHolding } from '../support/editor/traces.mjs';
 import { until } from '../support/editor/until.mjs';
 import { firstReleasePackage } from '../support/first-release.mjs';
 import { moveTo, spoken } from '../support/journey.mjs';
@@ -30,6 +30,11 @@ describe('Updating Cairn', function () {
     const journalsOf = (version) => filesHolding(editor, `"format":"cairn-journal","version":${version}`);
     assert.deepEqual([journalsOf(1).length, journalsOf(2).length], [2, 0]);
 
+    // The editor saves workspaceState late, and that says which conversation opens next.
+    await until(
+      'the state to be saved',
+      async () => (await storesHolding(scene.window, 'A quince is hard.')).length > 0,
+    );
     await scene.window.close();
     const env = { PATH: process.env.PATH, HOME: path.join(editor.root, 'home') };
     const command = await findCodeServer();

@@ -6,7 +6,9 @@ import tseslint from 'typescript-eslint';
 const LAYERS = {
   core: { folders: [], packages: ['valibot', 'fflate'] },
   protocol: { folders: ['core'], packages: ['valibot'] },
-  chat: { folders: ['core', 'protocol'], packages: ['valibot'] },
+  history: { folders: ['core', 'disk'], packages: ['valibot', 'node:'] },
+  jobs: { folders: ['core', 'history'], packages: ['node:'] },
+  chat: { folders: ['core', 'protocol', 'history'], packages: ['valibot'] },
   providers: {
     folders: ['core', 'chat'],
     packages: [
@@ -20,9 +22,12 @@ const LAYERS = {
     ],
   },
   disk: { folders: ['core'], packages: ['node:'] },
-  storage: { folders: ['core', 'chat', 'disk'], packages: ['valibot', 'node:'] },
+  storage: { folders: ['core', 'chat', 'disk', 'history'], packages: ['valibot', 'node:'] },
   workspace: { folders: ['core', 'chat', 'disk'], packages: ['valibot', 'ignore', 'node:'] },
-  editor: { folders: ['core', 'protocol', 'chat', 'disk'], packages: ['valibot', 'vscode', 'node:'] },
+  editor: {
+    folders: ['core', 'protocol', 'chat', 'disk', 'history'],
+    packages: ['valibot', 'vscode', 'node:'],
+  },
   webview: {
     folders: ['core', 'protocol'],
     packages: [

@@ -58,6 +58,7 @@ export const HOST_BUNDLE = {
   entryPoints: {
     extension: 'src/extension.ts',
     wiring: 'src/wiring.ts',
+    worker: 'src/worker.ts',
     importer: 'src/workspace/other-tools/importer.ts',
     sdk: 'src/providers/anthropic/sdk.ts',
     ...eachProvider(([entry, name]) => [name, `src/providers/${entry}.ts`]),

@@ -37,6 +37,7 @@ describe('The package', () => {
     for (const name of [
       'extension.js',
       'wiring.js',
+      'worker.js',
       ...['sdk', 'claude', 'bedrock', 'vertex', 'foundry', 'openai', 'vscode-lm'].map((name) => `${name}.js`),
       'importer.js',
       'webview/main.js',

@@ -4,9 +4,12 @@ import tseslint from 'typescript-eslint';
 
 /** What each folder of src may import besides itself. Imports point inward; adapters never meet. */
 const LAYERS = {
-  core: { folders: [], packages: ['valibot', 'fflate'] },
+  core: { folders: [], packages: ['valibot'] },
   protocol: { folders: ['core'], packages: ['valibot'] },
-  history: { folders: ['core', 'disk'], packages: ['valibot', 'node:'] },
+  history: {
+    folders: ['core', 'disk'],
+    packages: ['valibot', 'yauzl', 'jsonc-parser', 'image-dimensions', 'fflate', 'node:'],
+  },
   jobs: { folders: ['core', 'history'], packages: ['node:'] },
   chat: { folders: ['core', 'protocol', 'history'], packages: ['valibot'] },
   providers: {

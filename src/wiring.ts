@@ -52,7 +52,7 @@ export function wire(context: vscode.ExtensionContext): Cairn {
   const chat = createChat(ports, (envelope) => webviews.postToSideBar(envelope));
   const webviews = new Webviews(chat, context.extensionUri);
   const commands = commandsFor(chat, webviews, {
-    load: () => import('./workspace/other-tools/importer'),
+    load: () => import('./history/import/importer'),
     userFolder: join(context.globalStorageUri.fsPath, '..', '..'),
   });
   const { views } = chat;

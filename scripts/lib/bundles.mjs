@@ -16,7 +16,7 @@ const eachProvider = (toEntry) => Object.fromEntries(Object.entries(PROVIDERS).m
 const APART = {
   './wiring': './wiring.js',
   ...eachProvider(([entry, name]) => [`./${entry}`, `./${name}.js`]),
-  './workspace/other-tools/importer': './importer.js',
+  './history/import/importer': './importer.js',
   './history': './history.js',
   './highlight': './highlight.js',
   './diagram': './diagram.js',
@@ -59,7 +59,7 @@ export const HOST_BUNDLE = {
     extension: 'src/extension.ts',
     wiring: 'src/wiring.ts',
     worker: 'src/worker.ts',
-    importer: 'src/workspace/other-tools/importer.ts',
+    importer: 'src/history/import/importer.ts',
     sdk: 'src/providers/anthropic/sdk.ts',
     ...eachProvider(([entry, name]) => [name, `src/providers/${entry}.ts`]),
   },

@@ -5,7 +5,7 @@ import { runYielding } from '../chat/run-yielding';
 import type { Conversation } from '../core/conversation/conversation';
 import type { Entry } from '../core/conversation/entries';
 import { withoutSpentFragments } from '../core/conversation/erase';
-import { isFromOtherTool, lacks, newEntries } from '../core/import/entries/new-entries';
+import { isFromOtherTool, lacks, newEntries } from '../core/export/new-entries';
 import type { Steps } from '../core/recall/steps';
 import { digest } from './layout';
 import type { Replica } from './journal/replica';

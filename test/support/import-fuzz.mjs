@@ -8,7 +8,7 @@ import * as v from 'valibot';
 import { nextExchange, planRequest } from '../../src/core/prompt/plan.ts';
 import { Conversation } from '../../src/core/conversation/conversation.ts';
 import { entrySchema, envelopeSchema } from '../../src/core/conversation/entries.ts';
-import { readImport } from '../../src/core/import/read-import.ts';
+import { readImport } from '../../src/history/import/read-import.ts';
 import { MEMORY_TOOLS } from '../../src/core/recall/tools.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { jsonExport } from '../../src/core/export/json-export.ts';

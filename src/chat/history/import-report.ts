@@ -1,6 +1,6 @@
 /** What the user is told after an import: a few sentences for a notification, and the details behind them. */
-import { describeOmission, type Omission } from '../../core/import/omissions';
-import type { ImportResult } from '../../core/import/read-import';
+import { describeOmission, type Omission } from '../../history/import/omissions';
+import type { ImportResult } from '../../history/import/read-import';
 import { formatCount, plural } from '../../core/text';
 import type { Report } from './report';
 

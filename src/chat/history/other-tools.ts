@@ -1,5 +1,5 @@
 /** This workspace's chats in other tools. Each file is read twice, so that only one is in memory at a time. */
-import type { ImportSummary } from '../../core/import/summary';
+import type { ImportSummary } from '../../history/import/summary';
 import type { ChatFile, Importer, ReadOptions, SearchRoots } from '../ports/importer';
 import type { ConversationRecord } from '../ports/store';
 import type { Readings } from './import-report';

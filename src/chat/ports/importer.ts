@@ -1,6 +1,6 @@
 /** What the commands need of the importer, which is a bundle of its own and is loaded on first use. */
-import type { ImportResult } from '../../core/import/read-import';
-import type { Roots } from '../../core/import/source';
+import type { ImportResult } from '../../history/import/read-import';
+import type { Roots } from '../../history/import/source';
 
 export interface ChatFile {
   /** The tool's name. */

@@ -7,7 +7,7 @@ import type { Store } from '../../chat/ports/store';
 import { recordsToExport } from '../../chat/history/transfer';
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
-import { MAX_IMPORT_BYTES } from '../../core/import/limits';
+import { MAX_IMPORT_BYTES } from '../../history/import/limits';
 import { jsonExport } from '../../core/export/json-export';
 import { markdownExport } from '../../core/export/markdown-export';
 import { localTime } from '../local-time';

@@ -9,9 +9,9 @@ import { describeArrival, importRecords, withNotes } from '../../chat/history/tr
 import type { Importer, SearchRoots } from '../../chat/ports/importer';
 import type { View } from '../../chat/view/view';
 import { causeOfFileError } from '../../core/file-error';
-import { drained } from '../../core/import/drained';
-import type { ImportResult } from '../../core/import/read-import';
-import type { ImportSummary } from '../../core/import/summary';
+import { drained } from '../../history/import/drained';
+import type { ImportResult } from '../../history/import/read-import';
+import type { ImportSummary } from '../../history/import/summary';
 import { plural } from '../../core/text';
 import { localTime } from '../local-time';
 import { inert, withCancellableProgress, withoutIcons } from '../notifications';

@@ -7,8 +7,8 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { importRecords } from '../../../src/chat/history/transfer.ts';
-import { drained } from '../../../src/core/import/drained.ts';
-import { readChatFile } from '../../../src/workspace/other-tools/read-chat-file.ts';
+import { drained } from '../../../src/history/import/drained.ts';
+import { readChatFile } from '../../../src/history/import/files/read-chat-file.ts';
 import { openChatWindow } from '../../support/chat-window.mjs';
 
 const MEGABYTE = 1024 * 1024;

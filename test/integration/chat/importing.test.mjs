@@ -11,7 +11,7 @@ import {
 } from '../../../src/chat/history/transfer.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { createStore } from '../../../src/storage/store.ts';
-import * as importer from '../../../src/workspace/other-tools/importer.ts';
+import * as importer from '../../../src/history/import/importer.ts';
 import { chatScene, storedText } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
 import { importFile } from '../../support/import-fuzz.mjs';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { runAtOnce } from '../../../src/core/recall/steps.ts';
-import { newEntries } from '../../../src/core/import/entries/new-entries.ts';
+import { newEntries } from '../../../src/core/export/new-entries.ts';
 import { importFile, nextRequest, toolFixture } from '../../support/import-fuzz.mjs';
 
 const recordOf = (file) => importFile(file).records?.[0];

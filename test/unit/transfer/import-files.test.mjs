@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { MAX_IMPORT_BYTES } from '../../../src/core/import/limits.ts';
+import { MAX_IMPORT_BYTES } from '../../../src/history/import/limits.ts';
 import { fuzzImporter, importFile } from '../../support/import-fuzz.mjs';
 
 const MESSAGES = [

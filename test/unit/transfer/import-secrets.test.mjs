@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
-import { markSecrets } from '../../../src/core/import/entries/mark-secrets.ts';
+import { markSecrets } from '../../../src/history/import/entries/mark-secrets.ts';
 import { History } from '../../support/history.mjs';
 
 const TOKEN = `ghp_${'Zq7Lm2Xv9Rt4'.repeat(3)}`;

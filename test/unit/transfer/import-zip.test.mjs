@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Zip, ZipDeflate, zipSync } from 'fflate';
-import { MAX_IMPORT_BYTES } from '../../../src/core/import/limits.ts';
+import { MAX_IMPORT_BYTES } from '../../../src/history/import/limits.ts';
 import { importFile, toolFixture } from '../../support/import-fuzz.mjs';
 
 const CLAUDE = toolFixture('claude-ai.json');

@@ -1,0 +1,111 @@
+/** Finds this workspace's chat files in other tools' usual places. It only reads. */
+import { open, readdir, realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import type { ChatFile, SearchRoots } from '../../../chat/ports/importer';
+import { chunksOf, decodeStart } from './decode';
+import { parsed } from '../json-values';
+import type { Place, Roots, Source, Tie } from '../source';
+import { SOURCES } from '../sources/list';
+import { isWithin } from './locations';
+
+/** Most files name their folder at once. A few begin with a long message. */
+const START_BYTES = [1 << 14, 1 << 20];
+const MAX_INDEX_BYTES = 1 << 24;
+const FILES_AT_ONCE = 16;
+const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor', 'Windsurf'];
+
+/** Newest first. A place that is missing or cannot be read has no files. */
+export async function findChatFiles(roots: SearchRoots, signal?: AbortSignal): Promise<ChatFile[]> {
+  const opened = [...roots.folders, ...(roots.workspaceFile ? [roots.workspaceFile] : [])];
+  // A tool in a terminal records the folder that a link leads to.
+  const own = [...opened, ...(await Promise.all(opened.map((each) => realpath(each).catch(() => each))))];
+  const indexes = new Map<string, Promise<unknown>>();
+  const found = new Map<string, ChatFile>();
+  const consider = async (source: string, file: string, ties: Tie[] | undefined): Promise<void> => {
+    const stats = await stat(file).catch(() => undefined);
+    if (!stats?.isFile() || stats.size === 0) return;
+    const folder = ties && (await tiedFolder(file, ties, indexes));
+    if (folder !== undefined && !own.some((each) => isWithin(folder, each))) return;
+    found.set(file, { source, path: file, size: stats.size, modifiedAt: Math.round(stats.mtimeMs) });
+  };
+  for (const source of SOURCES) {
+    for (const place of placesOf(source, roots)) {
+      const files = await pathsIn(place);
+      while (files.length > 0) {
+        signal?.throwIfAborted();
+        await Promise.all(
+          files.splice(-FILES_AT_ONCE).map((file) => consider(source.name, file, place.ties)),
+        );
+      }
+    }
+  }
+  return [...found.values()].sort((a, b) => b.modifiedAt - a.modifiedAt);
+}
+
+/** This editor may be a fork of VS Code, or its server, while the chats were held in another. */
+function placesOf(source: Source, roots: Roots): Iterable<Place> {
+  const { home, variables } = roots;
+  const settings = [
+    variables.XDG_CONFIG_HOME || `${home}/.config`,
+    `${home}/Library/Application Support`,
+    variables.APPDATA || `${home}/AppData/Roaming`,
+  ];
+  const userFolders = [
+    roots.userFolder,
+    `${home}/.vscode-server/data/User`,
+    ...settings.flatMap((folder) => EDITORS.map((editor) => `${folder}/${editor}/User`)),
+  ];
+  const places = userFolders.flatMap((userFolder) => source.places?.({ ...roots, userFolder }) ?? []);
+  return new Map(places.map((place) => [path.join(place.root, place.steps.join()), place])).values();
+}
+
+async function pathsIn({ root, steps }: Place): Promise<string[]> {
+  // A relative root would be looked up in whatever folder the editor was started from.
+  let paths = path.isAbsolute(root) ? [root] : [];
+  for (const step of steps) {
+    const inside = async (folder: string): Promise<string[]> => {
+      if (typeof step === 'string') return [path.join(folder, step)];
+      const names = await readdir(folder).catch(() => []);
+      return names.filter((name) => step.test(name)).map((name) => path.join(folder, name));
+    };
+    paths = (await Promise.all(paths.map(inside))).flat();
+  }
+  return paths;
+}
+
+async function tiedFolder(
+  file: string,
+  ties: Tie[],
+  indexes: Map<string, Promise<unknown>>,
+): Promise<string> {
+  for (const tie of ties) {
+    if ('index' in tie) {
+      const index = path.join(path.dirname(file), tie.index);
+      if (!indexes.has(index)) indexes.set(index, startOf(index, MAX_INDEX_BYTES).then(parsed));
+      const folder = tie.fromIndex(await indexes.get(index), file.split(path.sep).reverse());
+      if (folder) return folder;
+      continue;
+    }
+    for (const bytes of START_BYTES) {
+      const folder = tie.fromStart(await startOf(file, bytes));
+      if (folder) return folder;
+    }
+  }
+  return '';
+}
+
+/** Empty if it cannot be read. */
+async function startOf(file: string, maxBytes: number): Promise<string> {
+  try {
+    const stats = await stat(file);
+    if (!stats.isFile()) return '';
+    const handle = await open(file, 'r');
+    const { buffer, bytesRead } = await handle
+      .read({ buffer: Buffer.alloc(Math.min(stats.size, maxBytes)), position: 0 })
+      .finally(() => handle.close());
+    const decoding = decodeStart(chunksOf(buffer.subarray(0, bytesRead)), maxBytes);
+    for (let step = decoding.next(); ; step = decoding.next()) if (step.done) return step.value;
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,143 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { zipSync } from 'fflate';
+import { findChatFiles } from '../../../src/history/import/files/find-chat-files.ts';
+import { isWithin } from '../../../src/history/import/files/locations.ts';
+import { readChatFile } from '../../../src/history/import/files/read-chat-file.ts';
+import { importFile, IMPORT_OPTIONS, toolFixture } from '../../support/import-fuzz.mjs';
+
+describe("finding other tools' chats", () => {
+  let home, folder, roots;
+
+  function write(name, text) {
+    const file = path.join(home, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, typeof text === 'string' ? text : JSON.stringify(text));
+    return file;
+  }
+  const chatIn = (fixture, where) => toolFixture(fixture).replaceAll('/projects/cafe', where);
+  const pathsFound = async (changes) =>
+    (await findChatFiles({ ...roots, ...changes })).map((file) => file.path).sort();
+
+  /** One chat of each tool, for the workspace at `where`. */
+  function writeChats(where) {
+    const id = path.basename(where);
+    const task = (extension) => `User/globalStorage/${extension}/tasks/${id}/api_conversation_history.json`;
+    write(`User/workspaceStorage/${id}/workspace.json`, { folder: pathToFileURL(where).href });
+    return [
+      write(`.claude/projects/slug/${id}.jsonl`, chatIn('claude-code.jsonl', `${where}/src`)),
+      write(`User/workspaceStorage/${id}/chatSessions/a.jsonl`, toolFixture('copilot-patches.jsonl')),
+      write(task('saoudrizwan.claude-dev'), chatIn('cline.json', where)),
+      write(task('rooveterinaryinc.roo-cline'), chatIn('roo.json', where)),
+      write(`.continue/sessions/${id}.json`, chatIn('continue.json', encodeURI(where))),
+      write(`.codex/sessions/2025/03/04/rollout-${id}.jsonl`, chatIn('codex.jsonl', where)),
+      write(`${id}/.aider.chat.history.md`, toolFixture('aider.md')),
+      write(`${id}/.specstory/history/a.md`, toolFixture('specstory.md')),
+    ];
+  }
+
+  beforeEach(() => {
+    home = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-home-'));
+    folder = path.join(home, 'my café');
+    roots = { home, userFolder: path.join(home, 'User'), variables: {}, folders: [folder] };
+  });
+  afterEach(() => fs.rmSync(home, { recursive: true }));
+
+  it("lists and reads this workspace's chats, and changes no file", async () => {
+    const own = writeChats(folder);
+    writeChats(`${folder}-2`);
+    write('.claude/projects/slug/agent-1.jsonl', chatIn('claude-code.jsonl', folder));
+    write('.claude/projects/slug/empty.jsonl', '');
+    const snapshot = () =>
+      fs
+        .readdirSync(home, { recursive: true })
+        .map((name) => [name, fs.statSync(path.join(home, name)).mtimeMs]);
+    const before = snapshot();
+    assert.deepEqual(await pathsFound(), own.sort());
+    for (const file of await findChatFiles(roots)) {
+      const { conversations } = await readChatFile(file, { now: 1 });
+      assert.deepEqual(
+        conversations.map(({ source, typed }) => [source, typed]),
+        [[file.source, 2]],
+      );
+    }
+    assert.deepEqual(snapshot(), before);
+  });
+
+  it('follows the variables that move a folder', async () => {
+    const files = [
+      write('a/projects/slug/s.jsonl', chatIn('claude-code.jsonl', folder)),
+      write('b/sessions/2025/03/04/rollout-s.jsonl', chatIn('codex.jsonl', folder)),
+      write('c/sessions/s.json', chatIn('continue.json', folder)),
+    ];
+    const variables = {
+      CLAUDE_CONFIG_DIR: `${home}/a`,
+      CODEX_HOME: `${home}/b`,
+      CONTINUE_GLOBAL_DIR: `${home}/c`,
+    };
+    assert.deepEqual(await pathsFound(), []);
+    assert.deepEqual(await pathsFound({ variables }), files);
+  });
+
+  it('ties a chat by an index, by a saved workspace, or after a long first record', async () => {
+    const workspaceFile = path.join(home, 'all.code-workspace');
+    write('.cline/data/state/taskHistory.json', [{ id: '7', cwdOnTaskInitialization: folder }]);
+    write('User/workspaceStorage/h/workspace.json', { workspace: pathToFileURL(workspaceFile).href });
+    const long = JSON.stringify({ type: 'queue-operation', content: 'x'.repeat(100_000) });
+    const files = [
+      write('.claude/projects/slug/s.jsonl', `${long}\n${chatIn('claude-code.jsonl', folder)}`),
+      write('.cline/data/tasks/7/api_conversation_history.json', toolFixture('cline.json')),
+      write('User/workspaceStorage/h/chatSessions/a.json', toolFixture('copilot-session.json')),
+    ];
+    assert.deepEqual(await pathsFound({ workspaceFile }), files);
+  });
+
+  it('dates a chat without times by its file, and says when the file has gone', async () => {
+    const written = new Date(2024, 5, 1);
+    fs.utimesSync(write('.continue/sessions/s.json', chatIn('continue.json', folder)), written, written);
+    const [file] = await findChatFiles(roots);
+    assert.equal((await readChatFile(file, { now: 1 })).conversations[0].at, written.getTime());
+    await assert.rejects(readChatFile(file, { now: 1, signal: AbortSignal.abort() }), { name: 'AbortError' });
+    fs.rmSync(file.path);
+    assert.match((await readChatFile(file, { now: 1 })).problem, /could not be read/);
+  });
+
+  it('finds the chats that were held in another editor, or in the folder that a link leads to', async () => {
+    const link = path.join(home, 'link');
+    fs.mkdirSync(folder);
+    fs.symlinkSync(folder, link, 'junction');
+    const real = fs.realpathSync(folder);
+    write('.config/Code/User/workspaceStorage/h/workspace.json', { folder: pathToFileURL(link).href });
+    const files = [
+      write('.claude/projects/slug/s.jsonl', chatIn('claude-code.jsonl', real)),
+      write('.config/Code/User/workspaceStorage/h/chatSessions/a.json', toolFixture('copilot-session.json')),
+    ];
+    assert.deepEqual(await pathsFound({ folders: [link] }), files);
+  });
+
+  it('reads a file or a zip from the disk in pieces as it would from memory', async () => {
+    const long = Array.from({ length: 20_000 }, (_, index) => `é${index * 7919}`).join(' ');
+    const text = Buffer.from(toolFixture('chatgpt.json').replace('It sorts', long));
+    for (const bytes of [text, zipSync({ 'a.txt': text, 'conversations.json': text }), Buffer.from('[')]) {
+      const file = { path: write('export', ''), size: bytes.length };
+      fs.writeFileSync(file.path, bytes);
+      assert.deepEqual(await readChatFile(file, IMPORT_OPTIONS), importFile(bytes));
+    }
+  });
+
+  it('imports nothing of a file that is cut while it is read', async () => {
+    const file = { path: write('s.jsonl', toolFixture('codex.jsonl').repeat(50)), size: 1 };
+    const advance = () => fs.truncateSync(file.path, 100);
+    assert.match((await readChatFile(file, { now: 1, advance })).problem, /changed while it was read/);
+  });
+
+  it('compares folders in any spelling', () => {
+    assert.ok(isWithin('file:///c%3A/Code/Caf%C3%A9', 'C:\\code\\café'));
+    assert.ok(isWithin('vscode-remote://ssh-remote%2Bbox/srv/app/', '/srv/app'));
+    assert.ok(!isWithin('/srv/App', '/srv/app'));
+    assert.ok(!isWithin('', '/'));
+  });
+});

@@ -1,4 +1,5 @@
 /** Moving conversations out of this workspace and into it. */
+import { ENTRY_TRAITS } from '../../core/conversation/entry-traits';
 import { causeOfFileError } from '../../core/file-error';
 import type { Note } from '../../core/notes';
 import { plural } from '../../core/text';
@@ -44,7 +45,7 @@ export async function recordsToExport(
   const unread: string[] = [];
   for (const id of ids) {
     try {
-      const entries = (await store.read(id))?.filter(({ type }) => type !== 'arrived');
+      const entries = (await store.read(id))?.filter(({ type }) => ENTRY_TRAITS[type].isExported);
       if (entries?.length) records.push({ id, entries });
     } catch (error) {
       unread.push(error instanceof Error ? error.message : String(error));

@@ -1,5 +1,6 @@
 /** One open conversation, with its own lock, queue, draft and model. Views only point at it. */
 import type { Conversation } from '../../core/conversation/conversation';
+import { ENTRY_TRAITS } from '../../core/conversation/entry-traits';
 import { hasEnded, hasFailed } from '../../core/conversation/exchange';
 import { serial } from '../../core/serial';
 import type { Settings } from '../../core/settings';
@@ -24,8 +25,6 @@ import { Composer } from './composer';
 import { Offers } from './offers';
 import { Recorder } from './recorder';
 import type { Outgoing } from './send-checks';
-
-const CHANGES_GROUNDS = ['reply-end', 'pin', 'leave-out', 'erased', 'trim', 'project'];
 
 export interface SessionNeeds {
   store: Pick<Store, 'open' | 'list' | 'read' | 'draft' | 'setDraft' | 'reader' | 'locate'>;
@@ -227,7 +226,7 @@ export class Session {
   }
 
   private get grounds(): string {
-    const change = this.conversation.entries.findLast(({ type }) => CHANGES_GROUNDS.includes(type));
+    const change = this.conversation.entries.findLast(({ type }) => ENTRY_TRAITS[type].endsAlert);
     return JSON.stringify([change?.id, this.inputs.settings()]);
   }
 

@@ -1,19 +1,8 @@
 /** What a fork takes with it. The copies keep their ids, so that Delete can find them. */
 import type { Conversation } from './conversation';
 import type { Entry } from './entries';
+import { ENTRY_TRAITS } from './entry-traits';
 import { withoutSpentFragments } from './erase';
-
-/** These speak of the original alone. */
-const STAY_BEHIND: Entry['type'][] = [
-  'title',
-  'star',
-  'continued',
-  'forked-from',
-  'forked-to',
-  'suggestion',
-  'answer',
-  'model',
-];
 
 /** All that came before the exchange `id`, with what the user has done to it since, such as leaving it out. */
 export function entriesBefore(conversation: Conversation, id: string): Entry[] {
@@ -25,7 +14,7 @@ export function entriesBefore(conversation: Conversation, id: string): Entry[] {
   const copied = entries.filter((entry, index) => {
     if ('message' in entry) return isCopied(entry.message);
     if (entry.type === 'message') return isCopied(entry.id);
-    return entry.type === 'erased' || (index < start && !STAY_BEHIND.includes(entry.type));
+    return entry.type === 'erased' || (index < start && ENTRY_TRAITS[entry.type].isForked);
   });
   return withoutSpentFragments(copied);
 }

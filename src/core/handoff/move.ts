@@ -34,8 +34,6 @@ export function movedEntries(conversation: Conversation, first: Exchange, from: 
         delete unbilled.usage;
         return unbilled;
       }
-      case 'recalled':
-        return { ...entry, quotes: entry.quotes.map(fromOld) };
       case 'tool-results':
         return {
           ...entry,
@@ -44,7 +42,7 @@ export function movedEntries(conversation: Conversation, first: Exchange, from: 
           ),
         };
       default:
-        return entry;
+        return 'quotes' in entry ? { ...entry, quotes: entry.quotes.map(fromOld) } : entry;
     }
   });
 }

@@ -1,6 +1,7 @@
 /** Chooses the part of a conversation that workspaceState holds. The cost does not grow with its length. */
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
+import { ENTRY_TRAITS } from '../../core/conversation/entry-traits';
 import { withoutSpentFragments } from '../../core/conversation/erase';
 import { type ByteBudget, totalBytes } from './byte-budget';
 
@@ -20,8 +21,8 @@ interface Grouping {
   previousInGroup: number[];
   /** Entries that belong to no exchange. */
   ungrouped: Entry[];
-  title?: Entry;
-  star?: Entry;
+  /** The newest entry of each standing type. */
+  standing: Map<string, Entry>;
 }
 
 const groupings = new WeakMap<Conversation, Grouping>();
@@ -36,7 +37,7 @@ export function excerptOf(
   room: ByteBudget,
   spare: number,
 ): { entries: Entry[]; partial: boolean } {
-  const { positions, lastInGroup, previousInGroup, ungrouped, title, star } = groupingOf(conversation);
+  const { positions, lastInGroup, previousInGroup, ungrouped, standing } = groupingOf(conversation);
   const positionsInGroups = new Map<string, number>();
   const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? positionsInGroups.get(id) ?? 0;
   const taken = new Set(unsaved.map(({ id }) => id));
@@ -62,12 +63,12 @@ export function excerptOf(
     return withoutSpentFragments(group.reverse());
   };
 
-  const { essential, setup, project, handoff, trim, model, carried, queue, pinned, exchanges } = conversation;
+  const { essential, trim, carried, queue, pinned, exchanges } = conversation;
   if (trim && spare > 0 && totalBytes([trim]) > LARGE_TRIM) {
     taken.add(trim.id);
     partial = true;
   }
-  for (const entry of [essential, setup, title, star, conversation.imported, project, handoff, trim, model])
+  for (const entry of [essential, ...Object.keys(ENTRY_TRAITS).map((type) => standing.get(type))])
     if (entry) choose([entry]);
   for (const entry of conversation.reach.attached.values()) choose([entry]);
   for (const each of [...queue, ...carried.values(), ...pinned]) choose(groupOf(each));
@@ -106,13 +107,13 @@ function groupingOf(conversation: Conversation): Grouping {
     lastInGroup: new Map(),
     previousInGroup: [],
     ungrouped: [],
+    standing: new Map(),
   };
   const { positions, lastInGroup, previousInGroup, ungrouped } = grouping;
   groupings.set(conversation, grouping);
   for (const entry of conversation.entries.slice(previousInGroup.length)) {
     const position = previousInGroup.length;
-    if (entry.type === 'title') grouping.title = entry;
-    if (entry.type === 'star') grouping.star = entry;
+    if (ENTRY_TRAITS[entry.type].isStanding) grouping.standing.set(entry.type, entry);
     const owner = ownerOf(entry);
     if (owner === undefined || entry === conversation.essential) positions.set(entry.id, position);
     previousInGroup.push(owner === undefined ? -1 : (lastInGroup.get(owner) ?? -1));

@@ -4,7 +4,7 @@ import tseslint from 'typescript-eslint';
 
 /** What each folder of src may import besides itself. Imports point inward; adapters never meet. */
 const LAYERS = {
-  core: { folders: [], packages: ['valibot'] },
+  core: { folders: [], packages: ['valibot', '@valibot/to-json-schema', 'diff'] },
   protocol: { folders: ['core'], packages: ['valibot'] },
   history: {
     folders: ['core', 'disk'],
@@ -26,7 +26,7 @@ const LAYERS = {
   },
   disk: { folders: ['core'], packages: ['node:'] },
   storage: { folders: ['core', 'chat', 'disk', 'history'], packages: ['valibot', 'node:'] },
-  workspace: { folders: ['core', 'chat', 'disk'], packages: ['valibot', 'ignore', 'node:'] },
+  workspace: { folders: ['core', 'chat', 'disk'], packages: ['valibot', 'ignore', 'picomatch', 'node:'] },
   editor: {
     folders: ['core', 'protocol', 'chat', 'disk', 'history'],
     packages: ['valibot', 'vscode', 'node:'],

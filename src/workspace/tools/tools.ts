@@ -1,7 +1,9 @@
 /** The tools that the model may call: their definitions, the check of their input, and their errors. */
+import * as v from 'valibot';
 import type { EditorFiles } from '../../chat/ports/editor-files';
 import type { ToolCall, ToolDefinition } from '../../core/conversation/entries';
 import { cutToBytes, excerpt, formatCount } from '../../core/text';
+import { filledLine, line, lineNumber, type ToolInput, toolInput } from '../../core/tool-input';
 import { globMatcher } from './glob';
 import { isExportFile } from '../files/own-exports';
 import { filterYielding } from '../pacing';
@@ -10,15 +12,14 @@ import { MAX_READ_LINES, readPage } from './read-file';
 import { passOver, reasonFor, Refusal } from '../refusal';
 import { admit, listNames, openScope, type Scope } from '../files/scope';
 import { MAX_SEARCH_LINES, search } from './search';
-import { optionalLine, optionalLineNumber, requiredLine, toolInput } from './tool-input';
 
 const MAX_LISTED_FILES = 300;
 const FILES_AT_ONCE = 16;
 const MAX_RESULT_BYTES = 32_000;
 
-const glob = optionalLine(200);
-const readInput = toolInput({ path: requiredLine(1000), start_line: optionalLineNumber });
-const searchInput = toolInput({ query: requiredLine(1000), glob });
+const glob = v.optional(line(200));
+const readInput = toolInput({ path: filledLine(1000), start_line: v.optional(lineNumber) });
+const searchInput = toolInput({ query: filledLine(1000), glob });
 const listInput = toolInput({ glob });
 
 export const TOOLS: ToolDefinition[] = [
@@ -58,16 +59,22 @@ export async function runTool(
 function answer(scope: Scope, call: ToolCall, maxBytes: number): Promise<string> {
   switch (call.name) {
     case 'read_file': {
-      const input = readInput.check(call);
-      return readPage(scope, input.path, input.start_line, maxBytes);
+      const input = inputOf(call, readInput);
+      return readPage(scope, input.path, input.start_line ?? 1, maxBytes);
     }
     case 'search_workspace':
-      return search(scope, searchInput.check(call), maxBytes);
+      return search(scope, { glob: '', ...inputOf(call, searchInput) }, maxBytes);
     case 'list_files':
-      return listFiles(scope, listInput.check(call).glob, maxBytes);
+      return listFiles(scope, inputOf(call, listInput).glob ?? '', maxBytes);
     default:
       throw new Refusal(`There is no tool named "${excerpt(call.name, 80)}".`);
   }
+}
+
+function inputOf<Input>(call: ToolCall, { check }: ToolInput<Input>): Input {
+  const checked = check(call);
+  if ('fault' in checked) throw new Refusal(checked.fault);
+  return checked.input;
 }
 
 async function listFiles(scope: Scope, pattern: string, maxBytes: number): Promise<string> {

@@ -7,7 +7,7 @@ import type { Entry } from '../core/conversation/entries';
 import { withoutSpentFragments } from '../core/conversation/erase';
 import { isFromOtherTool, lacks, newEntries } from '../core/export/new-entries';
 import type { Steps } from '../core/recall/steps';
-import { digest } from './layout';
+import { digest } from '../disk/layout';
 import type { Replica } from './journal/replica';
 import type { Replicas } from './journal/replicas';
 import { prepareExcerpt } from './state-cache/state-excerpt';

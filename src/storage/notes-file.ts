@@ -6,9 +6,9 @@ import type { NoteStore } from '../chat/ports/memory';
 import { causeOfFileError } from '../core/file-error';
 import { type Note, noteSchema } from '../core/notes';
 import { serial } from '../core/serial';
-import { parseJson, remove, unlessMissing, writeAtomically } from './file-operations';
+import { parseJson, remove, unlessMissing, writeAtomically } from '../disk/file-operations';
 import { Lock } from './journal/lock';
-import { NOTES_FILE } from './layout';
+import { NOTES_FILE } from '../disk/layout';
 
 const VERSION = 1;
 const fileSchema = v.object({ version: v.literal(VERSION), notes: v.array(noteSchema) });

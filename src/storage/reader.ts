@@ -5,7 +5,7 @@ import { unclearedJournals } from './index/conversation-index';
 import { Journal } from './journal/journal';
 import type { Replica } from './journal/replica';
 import type { Replicas } from './journal/replicas';
-import { type JournalFile, journalFile, nameOf } from './layout';
+import { type JournalFile, journalFile, nameOf } from '../disk/layout';
 
 export function createReader(folder: string, replicas: Replicas): ConversationReader {
   return {

@@ -8,10 +8,10 @@ import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
 import { commonFolderOf, gitFolderOf, textOf } from '../disk/git-folder';
 import { ConversationIndex, unclearedJournals, readOnce } from './index/conversation-index';
-import { namesIn, readJson, retrying, statOf, writeAtomically } from './file-operations';
+import { namesIn, readJson, retrying, statOf, writeAtomically } from '../disk/file-operations';
 import { Journal } from './journal/journal';
 import { DraftFile } from './drafts/draft-file';
-import { NOTES_FILE, digest, nameOf, namesWithDrafts } from './layout';
+import { NOTES_FILE, digest, nameOf, namesWithDrafts } from '../disk/layout';
 import { Lock } from './journal/lock';
 
 export interface WorkspaceIdentity {

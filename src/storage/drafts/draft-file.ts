@@ -2,9 +2,16 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { parseJson, remove, statOf, TEMPORARY, unlessMissing, writeAtomically } from '../file-operations';
+import {
+  parseJson,
+  remove,
+  statOf,
+  TEMPORARY,
+  unlessMissing,
+  writeAtomically,
+} from '../../disk/file-operations';
 import { Lock } from '../journal/lock';
-import { DRAFT, nameOf } from '../layout';
+import { DRAFT, nameOf } from '../../disk/layout';
 import { draftSchema, type StoredDraft } from '../state-cache/state-format';
 
 export class DraftFile {

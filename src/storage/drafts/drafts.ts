@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Draft } from '../../chat/ports/store';
 import { serial } from '../../core/serial';
-import { removeOrReport, statOf } from '../file-operations';
+import { removeOrReport, statOf } from '../../disk/file-operations';
 import { Journal } from '../journal/journal';
-import { nameOf, namesWithDrafts } from '../layout';
+import { nameOf, namesWithDrafts } from '../../disk/layout';
 import type { StoredDraft } from '../state-cache/state-format';
 import { DraftFile } from './draft-file';
 

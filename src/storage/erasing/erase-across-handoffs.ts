@@ -4,7 +4,7 @@ import type { Entry } from '../../core/conversation/entries';
 import { folded, tracesOf, withoutTraces } from '../../core/handoff/brief-redaction';
 import { causeOfFileError } from '../../core/file-error';
 import { idAfter } from '../adopt';
-import { retrying } from '../file-operations';
+import { retrying } from '../../disk/file-operations';
 import { NEWER_FORMAT } from '../journal/replica';
 import type { Replicas } from '../journal/replicas';
 

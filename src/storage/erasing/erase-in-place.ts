@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import type { Entry } from '../../core/conversation/entries';
 import { carriedLine } from '../../core/conversation/read-entry';
-import { filesNamedIn } from '../journal/attachment-files';
-import { headerLine, parseLine } from '../journal/journal-format';
+import { filesNamedIn } from '../../disk/attachment-files';
+import { headerLine, parseLine } from '../../disk/journal-format';
 
 const NEWLINE = 0x0a;
 

@@ -1,12 +1,12 @@
 /** Delete and Clear, in every place that holds text: journals, drafts, the index and workspaceState. */
 import type { Clearing } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
-import { removeOrReport } from '../file-operations';
+import { removeOrReport } from '../../disk/file-operations';
 import type { Drafts } from '../drafts/drafts';
 import { explaining } from '../explaining';
 import type { ConversationIndex } from '../index/conversation-index';
 import type { Replicas } from '../journal/replicas';
-import { nameOf, namesWithDrafts } from '../layout';
+import { nameOf, namesWithDrafts } from '../../disk/layout';
 import type { StateCache } from '../state-cache/state-cache';
 import { eraseWithCopies } from './erase-across-handoffs';
 

@@ -1,9 +1,9 @@
 /** Puts the one line that says "cleared" in a journal's place, on a full disk too. */
 import { truncate, writeFile } from 'node:fs/promises';
 import { isOutOfSpace } from '../../core/file-error';
-import { remove, statOf, removeOrReport, TEMPORARY, writeAtomically } from '../file-operations';
+import { remove, statOf, removeOrReport, TEMPORARY, writeAtomically } from '../../disk/file-operations';
 import type { Journal } from '../journal/journal';
-import { TOMBSTONE } from '../journal/journal-format';
+import { TOMBSTONE } from '../../disk/journal-format';
 
 /** Rejects only if the journal is unchanged. `removeClearedFiles` must follow. */
 export async function leaveTombstone({ path }: Journal): Promise<void> {

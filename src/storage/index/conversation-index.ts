@@ -3,10 +3,17 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Summary } from '../../chat/ports/store';
 import { CLOCK_SLACK_MS, Conversation } from '../../core/conversation/conversation';
-import { readJson, remove, statOf, removeOrReport, TEMPORARY, writeAtomically } from '../file-operations';
+import {
+  readJson,
+  remove,
+  statOf,
+  removeOrReport,
+  TEMPORARY,
+  writeAtomically,
+} from '../../disk/file-operations';
 import { Journal } from '../journal/journal';
-import { TOMBSTONE } from '../journal/journal-format';
-import { type JournalFile, journalFile, journalFiles, nameOf } from '../layout';
+import { TOMBSTONE } from '../../disk/journal-format';
+import { type JournalFile, journalFile, journalFiles, nameOf } from '../../disk/layout';
 import { Lock } from '../journal/lock';
 import { excerpt } from '../../core/text';
 import { serial } from '../../core/serial';

@@ -3,7 +3,7 @@ import type { Summary } from '../../chat/ports/store';
 import { idAfter } from '../adopt';
 import { Journal } from '../journal/journal';
 import type { Replicas } from '../journal/replicas';
-import { nameOf } from '../layout';
+import { nameOf } from '../../disk/layout';
 import { totalBytes } from '../state-cache/byte-budget';
 import { type ConversationIndex, unclearedJournals, newestFirst, summarise } from './conversation-index';
 

@@ -1,6 +1,6 @@
 /** Notices other windows' writes and holds: by watching, and by polling for what watching cannot see. */
 import { type FSWatcher, watch } from 'node:fs';
-import { JOURNAL, locksFolder } from '../layout';
+import { JOURNAL, locksFolder } from '../../disk/layout';
 
 const POLL_MS = 500;
 /** Network disks send no events, and a watcher goes silent when its folder is replaced. */

@@ -7,8 +7,14 @@ import type { Entry } from '../../core/conversation/entries';
 import { forbidsWriting } from '../../core/conversation/read-entry';
 import { isOutOfSpace } from '../../core/file-error';
 import { excerpt, plural } from '../../core/text';
-import { fillFromFiles, mayNameFiles, moveToFiles, removeFilesExcept } from './attachment-files';
-import { readRange, statOf, removeOrReport, unlessMissing, writeAtomically } from '../file-operations';
+import { fillFromFiles, mayNameFiles, moveToFiles, removeFilesExcept } from '../../disk/attachment-files';
+import {
+  readRange,
+  statOf,
+  removeOrReport,
+  unlessMissing,
+  writeAtomically,
+} from '../../disk/file-operations';
 import { eraseInPlace } from '../erasing/erase-in-place';
 import {
   entriesForHeader,
@@ -17,15 +23,12 @@ import {
   JOURNAL_VERSION,
   parseLine,
   VERSION_LINE,
-} from './journal-format';
+} from '../../disk/journal-format';
+import { edgeBytesOf, linesOf, NEWLINE, PIECE_BYTES } from '../../disk/journal-lines';
 import { stringSharer } from './shared-strings';
-import { FILES, JOURNAL, nameOf } from '../layout';
+import { FILES, JOURNAL, nameOf } from '../../disk/layout';
 
-/** The event loop runs between pieces. */
-const PIECE_BYTES = 256 * 1024;
-const EDGE_BYTES = 128;
 const LONGEST_HEADER = 4096;
-const NEWLINE = 0x0a;
 
 /** How far the file has been read, and what was found on the way. */
 interface Progress {
@@ -250,40 +253,8 @@ async function markEnd(file: FileHandle, progress: Progress): Promise<void> {
   progress.offset = size;
 }
 
-async function edgeBytesOf(file: FileHandle, offset: number): Promise<Buffer> {
-  const length = Math.min(offset, EDGE_BYTES);
-  const ends = [readRange(file, 0, length), readRange(file, offset - length, length)];
-  return Buffer.concat(await Promise.all(ends));
-}
-
 async function isSameFile(file: FileHandle | undefined, size: number, progress: Progress): Promise<boolean> {
   if (progress.offset === 0) return true;
   if (!file || size < progress.offset) return false;
   return progress.edgeBytes.equals(await edgeBytesOf(file, progress.offset));
-}
-
-/** The lines of one piece at a time, each with its line break. */
-async function* linesOf(
-  file: FileHandle,
-  start: number,
-  end: number,
-  withPartialLine: boolean,
-): AsyncIterable<Buffer[]> {
-  let begun: Buffer[] = [];
-  for (let position = start; position < end;) {
-    const piece = await readRange(file, position, Math.min(PIECE_BYTES, end - position));
-    if (piece.length === 0) break;
-    position += piece.length;
-    const lines: Buffer[] = [];
-    let from = 0;
-    for (let at = piece.indexOf(NEWLINE); at >= 0; at = piece.indexOf(NEWLINE, from)) {
-      const rest = piece.subarray(from, at + 1);
-      lines.push(begun.length > 0 ? Buffer.concat([...begun, rest]) : rest);
-      begun = [];
-      from = at + 1;
-    }
-    if (from < piece.length) begun.push(piece.subarray(from));
-    yield lines;
-  }
-  if (withPartialLine && begun.length > 0) yield [Buffer.concat(begun)];
 }

@@ -9,8 +9,8 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, isOutOfSpace } from '../../core/file-error';
-import { makeFolder, namesIn, OWNER_ONLY, statOf } from '../file-operations';
-import { digest, locksFolder } from '../layout';
+import { makeFolder, namesIn, OWNER_ONLY, statOf } from '../../disk/file-operations';
+import { digest, locksFolder } from '../../disk/layout';
 
 const HEARTBEAT_MS = 5_000;
 /** For an owner on another host, a frozen one, or a process id that was used again. */

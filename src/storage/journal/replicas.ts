@@ -1,5 +1,5 @@
 /** The conversations that this window has in memory: those in use, and those that are nowhere else. */
-import { nameOf, namesWithFiles } from '../layout';
+import { nameOf, namesWithFiles } from '../../disk/layout';
 import { type Change, type CachedConversation, Replica } from './replica';
 
 export interface ReplicaEvents {

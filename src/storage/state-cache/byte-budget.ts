@@ -1,6 +1,6 @@
 /** Counts out the bytes of workspaceState. */
 import type { Attachment, Entry } from '../../core/conversation/entries';
-import { lostAttachment } from '../journal/attachment-files';
+import { lostAttachment } from '../../disk/attachment-files';
 import { entryForState } from './state-entries';
 
 const LARGE_ATTACHMENT = 16 * 1024;

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
-import { headerLine } from '../../../src/storage/journal/journal-format.ts';
+import { headerLine } from '../../../src/disk/journal-format.ts';
 import { folderOf } from '../../../src/storage/workspaces.ts';
 import { History } from '../../support/history.mjs';
 import { FakeMemento } from '../../support/memento.mjs';

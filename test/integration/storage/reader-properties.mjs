@@ -6,7 +6,7 @@ import { carriedLine, readEntry } from '../../../src/core/conversation/read-entr
 import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
 import { encodeMessages } from '../../../src/providers/anthropic/encode.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
-import { parseJson } from '../../../src/storage/file-operations.ts';
+import { parseJson } from '../../../src/disk/file-operations.ts';
 import { checkMessages } from '../../support/stand-in/rules.mjs';
 import { Disk, exchange } from './disk.mjs';
 

@@ -1,10 +1,10 @@
 /** Keeps images and large attachments in files beside the journal, each named by its content. */
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Attachment, Entry } from '../../core/conversation/entries';
-import { carriedLine, readEntry } from '../../core/conversation/read-entry';
-import { makeFolder, namesIn, remove, retrying, unlessMissing, writeAtomically } from '../file-operations';
-import { digest } from '../layout';
+import type { Attachment, Entry } from '../core/conversation/entries';
+import { carriedLine, readEntry } from '../core/conversation/read-entry';
+import { makeFolder, namesIn, remove, retrying, unlessMissing, writeAtomically } from './file-operations';
+import { digest } from './layout';
 
 const LARGEST_INLINE_TEXT = 16 * 1024;
 const FILE_NAME = /^[0-9a-f]{32}$/;

@@ -1,9 +1,9 @@
 /** The lines of a journal, and what can be made of a damaged one. See docs/formats.md. */
 import { isUtf8 } from 'node:buffer';
 import * as v from 'valibot';
-import type { Entry } from '../../core/conversation/entries';
-import { readEntry } from '../../core/conversation/read-entry';
-import { parseJson } from '../file-operations';
+import type { Entry } from '../core/conversation/entries';
+import { readEntry } from '../core/conversation/read-entry';
+import { parseJson } from './file-operations';
 
 const FORMAT = 'cairn-journal';
 export const JOURNAL_VERSION = 2;

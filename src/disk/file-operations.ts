@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs';
 import { type FileHandle, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { causeOfFileError, codeOf } from '../core/file-error';
-import { type Content, writeThenRename } from '../disk/atomic-write';
+import { type Content, writeThenRename } from './atomic-write';
 
 export const OWNER_ONLY = 0o600;
 export const TEMPORARY = '.tmp';

@@ -1,5 +1,11 @@
 /** Measuring and cutting text without breaking a character in two. */
 
+/** Offsets into a text. `end` is not part of it. */
+export interface TextRange {
+  start: number;
+  end: number;
+}
+
 const NON_ASCII = /[^\0-\x7f]/;
 
 export function utf8Length(text: string): number {

@@ -1,6 +1,7 @@
 /** The workspace's notes, as this window last read them. Only the user's action saves one. */
 import { MAX_NOTE_LENGTH, type Note, NOTES_SHARE_OF_BUDGET } from '../../core/notes';
 import { noteTokens } from '../../core/prompt/additions';
+import { findSecrets } from '../../core/secrets/secrets';
 import { formatCount, isBlank } from '../../core/text';
 import type { Editor } from '../ports/editor';
 import type { NoteStore } from '../ports/memory';
@@ -48,7 +49,9 @@ export class Notes {
       if (problem) continue;
       const checked = await askAboutSecrets({ text, attachments: [] }, editor, 'the note');
       if (!checked) continue;
-      const note = { ...start, id: start.id ?? system.newId(), at: system.now(), text: checked.text };
+      const note: Note = { ...start, id: start.id ?? system.newId(), at: system.now(), text: checked.text };
+      if (findSecrets(note.text).length > 0) note.unmasked = true;
+      else delete note.unmasked;
       try {
         await this.change((notes) => [...notes.filter(({ id }) => id !== note.id), note]);
         return true;

@@ -17,7 +17,6 @@ import {
   shownRounds,
   standingRounds,
 } from '../../core/conversation/exchange';
-import { unmasked } from '../../core/conversation/masked';
 import { describeMilestone } from '../../core/advice/milestones/milestone-wording';
 import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
 import { entryIdOf } from '../../core/recall/opening';
@@ -62,7 +61,7 @@ export function itemFor(item: TimelineItem, inputs: ItemInputs): Item {
   const document = { kind: 'document', id, unfolded: false, deletable: true } as const;
   switch (item.type) {
     case 'exchange':
-      return exchangeItem(unmasked(item), inputs);
+      return exchangeItem(item, inputs);
     case 'milestone':
       return { kind: 'marker', id, icon: item.kind, text: describeMilestone(item) };
     case 'trim':

@@ -3,6 +3,7 @@
  * at any length. Any list of entries is accepted: what refers to a lost entry is kept where it can be.
  */
 import { addEditEntry } from '../edits/proposals';
+import { maskSecrets } from '../secrets/secrets';
 import type { Entry, EntryOf, KnownEntry } from './entries';
 import {
   awaitsTools,
@@ -14,7 +15,6 @@ import {
   standingRounds,
   tagsOf,
 } from './exchange';
-import { masked } from './masked';
 import { type Progress, ProgressCounter } from './progress';
 import { forbidsWriting, isPartlyRead } from './read-entry';
 import { Reach, type Source } from './reach';
@@ -50,6 +50,7 @@ export class Conversation {
   readonly timeline: TimelineItem[] = [];
   readonly exchanges: Exchange[] = [];
   readonly adviceEvents: AdviceEvent[] = [];
+  /** For the model, and so masked: nobody is asked about a commit's subject. */
   readonly milestones: { entry: EntryOf<'milestone'>; afterTurn: number }[] = [];
   /** Messages that wait to be sent, oldest first. */
   readonly queue: EntryOf<'message'>[] = [];
@@ -194,7 +195,10 @@ export class Conversation {
         this.adviceEvents.push({ entry, ...this.progress });
         break;
       case 'milestone':
-        this.milestones.push({ entry, afterTurn: this.exchanges.length });
+        this.milestones.push({
+          entry: { ...entry, label: maskSecrets(entry.label) },
+          afterTurn: this.exchanges.length,
+        });
         this.timeline.push(entry);
         this.adviceEvents.push({ entry, ...this.progress });
         break;
@@ -210,7 +214,7 @@ export class Conversation {
         this.thinkingEra++;
         break;
       case 'title':
-        this.chosenTitle = entry.text;
+        this.chosenTitle = maskSecrets(entry.text);
         break;
       case 'erased':
         for (const id of entry.ids) this.erasedIds.add(id);
@@ -248,7 +252,7 @@ export class Conversation {
       }
       case 'reply-end': {
         const round = roundOf(exchange, entry, this.thinkingEra);
-        round.end = masked(entry);
+        round.end = entry;
         round.partial = [];
         if (entry.usage) this.billed.push(round);
         keepCutShort(exchange, round);
@@ -256,7 +260,7 @@ export class Conversation {
         break;
       }
       case 'tool-results':
-        roundOf(exchange, entry, this.thinkingEra).results = masked(entry).results;
+        roundOf(exchange, entry, this.thinkingEra).results = entry.results;
         for (const { quotes = [] } of entry.results) this.reach.addQuotes(quotes, entry.at);
         break;
       case 'recalled':
@@ -312,7 +316,7 @@ export class Conversation {
     if ((known?.type !== 'message' && !isReply) || this.cancelled.has(entry.message)) return undefined;
     const message: EntryOf<'message'> =
       known?.type === 'message'
-        ? masked(known)
+        ? known
         : { type: 'message', id: entry.message, at: entry.at, text: LOST_MESSAGE, attachments: [] };
     const sent = entry.type === 'sent' ? entry : { date: '', applied: [] };
     const exchange = newExchange(message, sent, this.exchanges.length + 1);

@@ -84,7 +84,7 @@ const toolResultSchema = v.object({
   layout: v.optional(v.literal('dated')),
 });
 
-/** Where an import found secrets: `text` counts the entry's texts from 0, as `mapTexts` visits them. */
+/** Where an import of an earlier version found secrets. It is kept, and has no effect. */
 const secrets = v.optional(v.array(v.object({ text: count, start: count, end: count })));
 
 const toolSchema = v.object({ name: v.string(), description: v.string(), input_schema: jsonObject });

@@ -1,52 +1,102 @@
 /**
- * An imported entry keeps its text whole, and says where it holds secrets. Exchanges are made of masked copies,
- * so that no request, note, brief or recall can hold one. Only the panel asks for the text as it was written.
+ * A conversation's text as it may leave: for a model, an export or a look-up's result. It is stored and shown
+ * as it was written.
+ *
+ * What was said here leaves unchanged, since the user was asked about it before it was sent. Nobody was asked
+ * about what an import brought, so that is masked. A text is searched when it first leaves, and only then.
  */
-import { MASK } from '../secrets/placeholders';
-import type { EntryOf } from './entries';
+import { findSecrets, withMasks } from '../secrets/secrets';
+import type { TextRange } from '../text';
+import type { Attachment, Block } from './entries';
 import type { Exchange, Round } from './exchange';
 
-export type Spoken = EntryOf<'message' | 'reply-end' | 'tool-results'>;
+/** A longer argument is a file or a command, which its name says nothing about. */
+const LONGEST_NAMED_VALUE = 500;
+
+const secretsByText = new WeakMap<Exchange, Map<string, TextRange[]>>();
+
+/** A message that was sent from here has the user's date. */
+export function isImported(exchange: Exchange): boolean {
+  return exchange.sent.date === '';
+}
+
+/** One of the exchange's texts, or a range of it. A range is judged with the rest, which may name its value. */
+export function maskedText(exchange: Exchange, text: string, range?: TextRange): string {
+  return withMasks(text, isImported(exchange) ? secretsIn(exchange, text) : [], range);
+}
+
+export function maskedAttachment(exchange: Exchange, attachment: Attachment): Attachment {
+  return attachment.kind === 'text'
+    ? { ...attachment, text: maskedText(exchange, attachment.text) }
+    : attachment;
+}
+
+export function maskedBlock(exchange: Exchange, block: Block): Block {
+  switch (block.type) {
+    case 'text':
+      return { ...block, text: maskedText(exchange, block.text) };
+    case 'thinking':
+      return { ...block, thinking: maskedText(exchange, block.thinking) };
+    case 'tool_use':
+      return { ...block, input: maskedFields(exchange, block.input) };
+    case 'redacted_thinking':
+      return block;
+  }
+}
+
+/** A copy to read from. Offsets into its texts are not those that a `Quote` holds. */
+export function maskedExchange(exchange: Exchange): Exchange {
+  if (!isImported(exchange)) return exchange;
+  const withText = <Of extends { text: string }>(part: Of): Of => ({
+    ...part,
+    text: maskedText(exchange, part.text),
+  });
+  const maskedRound = ({ partial, end, results, ...rest }: Round): Round => ({
+    ...rest,
+    partial: partial.map(withText),
+    end: end && { ...end, blocks: end.blocks.map((block) => maskedBlock(exchange, block)) },
+    results: results?.map(withText),
+  });
+  const { message, rounds, setAside, cutShort } = exchange;
+  const attachments = message.attachments.map((each) => maskedAttachment(exchange, each));
+  return {
+    ...exchange,
+    message: { ...withText(message), attachments },
+    rounds: rounds.map(maskedRound),
+    setAside: setAside?.map(maskedRound),
+    cutShort: cutShort && maskedRound(cutShort),
+  };
+}
+
+function maskedFields(exchange: Exchange, fields: object): Record<string, unknown> {
+  const maskedValue = (name: string, value: unknown): unknown => {
+    if (typeof value === 'string') return maskedArgument(exchange, name, value);
+    if (Array.isArray(value)) return value.map((each) => maskedValue(name, each));
+    return typeof value === 'object' && value !== null ? maskedFields(exchange, value) : value;
+  };
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, maskedValue(name, value)]));
+}
+
+/** A password may be known only by the name of its argument. */
+function maskedArgument(exchange: Exchange, name: string, value: string): string {
+  const masked = maskedText(exchange, value);
+  if (masked !== value || value.length > LONGEST_NAMED_VALUE) return masked;
+  const lead = `${name}: "`;
+  return maskedText(exchange, `${lead}${value}"`, { start: lead.length, end: lead.length + value.length });
+}
+
+function secretsIn(exchange: Exchange, text: string): TextRange[] {
+  const known = secretsByText.get(exchange) ?? new Map<string, TextRange[]>();
+  const secrets = known.get(text) ?? findSecrets(text);
+  secretsByText.set(exchange, known.set(text, secrets));
+  return secrets;
+}
+
+export type Spoken = import('./entries').EntryOf<'message' | 'reply-end' | 'tool-results'>;
 export type SecretPlace = NonNullable<Spoken['secrets']>[number];
 
 /** `name` is the argument's, for a text in a tool call. */
 type Change = (text: string, name?: string) => string;
-
-const originals = new WeakMap<object, unknown>();
-
-export function masked<Of extends Spoken>(entry: Of): Of {
-  if (!entry.secrets) return entry;
-  const byText = new Map<number, SecretPlace[]>();
-  for (const place of entry.secrets) {
-    const places = byText.get(place.text) ?? [];
-    places.push(place);
-    byText.set(place.text, places);
-  }
-  let count = 0;
-  const copy = mapTexts(entry, (text) => withMasks(text, byText.get(count++) ?? []));
-  if ('results' in copy && 'results' in entry) originals.set(copy.results, entry.results);
-  else originals.set(copy, entry);
-  return copy as Of;
-}
-
-/** A copy to show to the user. */
-export function unmasked(exchange: Exchange): Exchange {
-  const original = <Of extends object | undefined>(part: Of): Of =>
-    (part && (originals.get(part) as Of)) ?? part;
-  const whole = (round: Round): Round => ({
-    ...round,
-    end: original(round.end),
-    results: original(round.results),
-  });
-  const { message, rounds, setAside } = exchange;
-  return {
-    ...exchange,
-    message: original(message),
-    rounds: rounds.map(whole),
-    setAside: setAside?.map(whole),
-  };
-}
-
 /** Visits every text of the entry that a model can be sent. The order is part of the stored format. */
 export function mapTexts(entry: Spoken, change: Change): Spoken {
   const changed = <Of extends { text: string }>(part: Of): Of => ({ ...part, text: change(part.text) });
@@ -79,16 +129,4 @@ function mapFields(fields: object, change: Change): Record<string, unknown> {
     return typeof value === 'object' && value !== null ? mapFields(value, change) : value;
   };
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, mapValue(value, name)]));
-}
-
-/** The places may overlap. Every line keeps its number. */
-function withMasks(text: string, places: SecretPlace[]): string {
-  let result = '';
-  let copied = 0;
-  for (const { start, end } of places.sort((a, b) => a.start - b.start)) {
-    if (end <= copied) continue;
-    result += text.slice(copied, start) + text.slice(Math.max(start, copied), end).replace(/[^\r\n]+/g, MASK);
-    copied = end;
-  }
-  return result + text.slice(copied);
 }

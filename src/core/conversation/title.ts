@@ -2,11 +2,16 @@
 import { excerpt } from '../text';
 import type { Conversation } from './conversation';
 import { isInContext, tagsOf } from './exchange';
+import { maskedText } from './masked';
 
 const TITLE_LENGTH = 60;
+/** A title names its conversation to the model, so it is masked. This much shows a secret that begins in it. */
+const JUDGED_LENGTH = 1000;
 
 export function automaticTitle(conversation: Conversation): string {
-  return excerpt(modelsTitle(conversation) ?? opening(conversation), TITLE_LENGTH);
+  const start = (modelsTitle(conversation) ?? opening(conversation)).slice(0, JUDGED_LENGTH);
+  const [first] = conversation.exchanges;
+  return excerpt(first ? maskedText(first, start) : start, TITLE_LENGTH);
 }
 
 /** The first one stands. A conversation that was moved here begins with the tag of its topic. */

@@ -2,6 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { EditReport, EditState } from '../conversation/entries';
 import { type Exchange, isInContext } from '../conversation/exchange';
+import { maskedText } from '../conversation/masked';
 import { excerpt } from '../text';
 import { pathsOf, standingProposals } from './proposals';
 
@@ -41,7 +42,7 @@ function reportOn(exchange: Exchange): EditReport {
 export function reportText(conversation: Conversation, report: EditReport): string {
   const exchange = conversation.exchange(report.message);
   if (!exchange || !isInContext(exchange)) return '';
-  return `[${sentencesOf(report, excerpt(exchange.message.text, 80)).join(' ')}]`;
+  return `[${sentencesOf(report, excerpt(maskedText(exchange, exchange.message.text), 80)).join(' ')}]`;
 }
 
 /** Earlier turns are sent again in these words, so changing one costs their cache. */
@@ -67,7 +68,9 @@ export function editLines(exchange: Exchange): { done: string[]; open: string[] 
   const { applied, undone, discarded, proposed } = reportOn(exchange);
   const line = (paths: string[], words: string): string[] =>
     paths.length > 0
-      ? [`${words} ${excerpt(paths.join(', '), 160)} (for "${excerpt(exchange.message.text, 60)}")`]
+      ? [
+          `${words} ${excerpt(paths.join(', '), 160)} (for "${excerpt(maskedText(exchange, exchange.message.text), 60)}")`,
+        ]
       : [];
   return {
     done: line(applied, 'Edits applied to'),

@@ -2,6 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Attachment } from '../conversation/entries';
 import { isInContext, replyText } from '../conversation/exchange';
+import { maskedExchange } from '../conversation/masked';
 import { fenced } from './markdown/literal';
 
 /** With no history, the draft alone. */
@@ -11,7 +12,7 @@ export function asPrompt(conversation: Conversation, draft: string): string {
   for (const pin of conversation.carried.values()) {
     history.push(`Pinned ${pin.speaker === 'user' ? 'message' : 'answer'}: ${withAttachments(pin)}`);
   }
-  for (const [index, exchange] of conversation.exchanges.filter(isInContext).entries()) {
+  for (const [index, exchange] of conversation.exchanges.filter(isInContext).map(maskedExchange).entries()) {
     const answer = replyText(exchange) || '(no answer)';
     history.push(`Q${index + 1}: ${withAttachments(exchange.message)}\nA${index + 1}: ${answer}`);
   }

@@ -4,13 +4,15 @@ import { resultText } from '../prompt/turns';
 import { Conversation, type TimelineItem } from '../conversation/conversation';
 import type { Attachment, Block, EntryOf, Speaker, ToolCall } from '../conversation/entries';
 import { type Exchange, isFinished, type Round, shownBlocks, shownRounds } from '../conversation/exchange';
+import { maskedExchange } from '../conversation/masked';
+import { maskSecrets } from '../secrets/secrets';
 import { describeMilestone } from '../advice/milestones/milestone-wording';
 import { formatCount, isBlank, plural } from '../text';
 import { containedMarkdown } from './markdown/contained';
 import { codeSpan, fenced, folded, literalBlock, literalInline } from './markdown/literal';
 import type { TransferRecord } from './record';
 
-interface Source {
+interface ExportInputs {
   conversation: Conversation;
   formatTime: (at: number) => string;
 }
@@ -25,9 +27,9 @@ export function* markdownExport(
 ): Iterable<string> {
   for (const { entries } of records) {
     const conversation = new Conversation(entries);
-    const source = { conversation, formatTime };
+    const inputs = { conversation, formatTime };
     yield joinBlocks([`# ${literalInline(conversation.title) || 'Untitled conversation'}`]);
-    for (const item of conversation.timeline) yield joinBlocks(itemBlocks(item, source));
+    for (const item of conversation.timeline) yield joinBlocks(itemBlocks(item, inputs));
     for (const message of conversation.queue) {
       const title = heading('You', formatTime(message.at), ['waiting, not sent']);
       yield joinBlocks([title, literalBlock(message.text), attachmentLine(message.attachments)]);
@@ -48,9 +50,9 @@ function remark(text: string): string {
   return `*${literalInline(text)}*`;
 }
 
-function itemBlocks(item: TimelineItem, source: Source): string[] {
-  if (item.type === 'exchange') return exchangeBlocks(item, source);
-  const time = source.formatTime(item.at);
+function itemBlocks(item: TimelineItem, inputs: ExportInputs): string[] {
+  if (item.type === 'exchange') return exchangeBlocks(maskedExchange(item), inputs);
+  const time = inputs.formatTime(item.at);
   switch (item.type) {
     case 'project':
       return isBlank(item.text)
@@ -61,7 +63,7 @@ function itemBlocks(item: TimelineItem, source: Source): string[] {
     case 'handoff':
       return [heading('Handoff from an earlier conversation', time), containedMarkdown(item.text)];
     case 'carried': {
-      const state = source.conversation.carried.has(item.id) ? 'pinned' : 'no longer pinned';
+      const state = inputs.conversation.carried.has(item.id) ? 'pinned' : 'no longer pinned';
       return [
         heading(SPEAKERS[item.speaker], time, ['from an earlier conversation', state]),
         item.speaker === 'user' ? literalBlock(item.text) : containedMarkdown(item.text),
@@ -80,11 +82,11 @@ function itemBlocks(item: TimelineItem, source: Source): string[] {
     case 'forked-to':
       return marker('Forked to another conversation', time);
     case 'trim':
-      return trimBlocks(item, time, source.conversation);
+      return trimBlocks(item, time, inputs.conversation);
     case 'milestone':
-      return marker(describeMilestone(item), time);
+      return marker(maskSecrets(describeMilestone(item)), time);
     case 'note':
-      return [heading('Note', time, ['never sent']), literalBlock(item.text)];
+      return [heading('Note', time, ['never sent']), literalBlock(maskSecrets(item.text))];
   }
 }
 
@@ -104,7 +106,7 @@ function trimBlocks(trim: EntryOf<'trim'>, time: string, conversation: Conversat
   );
 }
 
-function exchangeBlocks(exchange: Exchange, { conversation, formatTime }: Source): string[] {
+function exchangeBlocks(exchange: Exchange, { conversation, formatTime }: ExportInputs): string[] {
   const { message, pinned, leftOut, applied } = exchange;
   const rounds = shownRounds(exchange);
   const exclusion = leftOut && LEFT_OUT[leftOut];
@@ -168,7 +170,8 @@ function toolBlock(call: ToolCall, round: Round, conversation: Conversation): st
 function ending(exchange: Exchange): string {
   const outcome = exchange.rounds.at(-1)?.end?.outcome;
   if (outcome?.kind === 'stopped') return remark('Stopped.');
-  if (outcome?.kind === 'failed') return remark(`Failed: ${outcome.failure.detail || outcome.failure.kind}`);
+  if (outcome?.kind === 'failed')
+    return remark(`Failed: ${maskSecrets(outcome.failure.detail) || outcome.failure.kind}`);
   if (!outcome || !isFinished(exchange)) return remark('The reply did not finish.');
   if (outcome.stop === 'refusal') return remark('The model declined to go on.');
   const isCutOff = outcome.stop === 'max_tokens' || outcome.stop === 'model_context_window_exceeded';

@@ -5,7 +5,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { WHOLE_WORKSPACE } from '../conversation/reach';
-import { type Note, NOTES_SHARE_OF_BUDGET } from '../notes';
+import { maskedNote, type Note, NOTES_SHARE_OF_BUDGET } from '../notes';
 import { quotesText } from '../recall/render';
 import { type Piece, piece, textBlocks } from './piece';
 import type { RequestInputs } from './plan';
@@ -77,8 +77,8 @@ export function noteTokens(note: Note): number {
   return Math.ceil(tokensIn(notePiece(note), DEFAULT_RATES));
 }
 
-function notePiece({ text }: Note): Piece {
-  return piece('user', 'Your note', textBlocks(`[The user asked you to remember: ${text}]`));
+function notePiece(note: Note): Piece {
+  return piece('user', 'Your note', textBlocks(`[The user asked you to remember: ${maskedNote(note)}]`));
 }
 
 function chatPiece(conversation: Conversation, { to, quotes }: EntryOf<'reach'>, hasTools: boolean): Piece {

@@ -144,7 +144,7 @@ function firstServer(conversation: Conversation, model: ModelInfo): string | und
 }
 
 function add(assembly: Assembly, next: Piece): void {
-  if (next.blocks.length === 0) return;
+  if (next.isEmpty) return;
   assembly.pieces.push(next);
   assembly.prefix = fingerprint(assembly.prefix + next.hash);
   assembly.size = totalSize([assembly.size, next]);

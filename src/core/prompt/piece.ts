@@ -9,6 +9,7 @@ export interface Piece extends Size {
   readonly role: 'user' | 'assistant';
   /** What Show Context calls it. */
   readonly label: string;
+  readonly isEmpty: boolean;
   readonly blocks: readonly PromptBlock[];
   readonly hash: string;
 }
@@ -16,16 +17,26 @@ export interface Piece extends Size {
 /** About what a signature holds besides the thinking. */
 const SEAL_BYTES = 150;
 
-export function piece(role: Piece['role'], label: string, blocks: readonly PromptBlock[]): Piece {
+/** `mask` gives a block as it is sent. The weight and the fingerprint are those of the blocks as given. */
+export function piece(
+  role: Piece['role'],
+  label: string,
+  blocks: readonly PromptBlock[],
+  mask?: (block: PromptBlock) => PromptBlock,
+): Piece {
   const { bytes, dense } = totalSize(blocks.map(blockSize));
   let hash: string | undefined;
+  let masked: PromptBlock[] | undefined;
   return {
     role,
     label,
-    blocks,
+    isEmpty: blocks.length === 0,
     bytes,
     dense,
     // A trim weighs many pieces that are never sent.
+    get blocks() {
+      return mask ? (masked ??= blocks.map(mask)) : blocks;
+    },
     get hash() {
       return (hash ??= fingerprint(role + JSON.stringify(blocks.map(hashedForm))));
     },
@@ -58,12 +69,13 @@ export function attachmentBlocks(attachment: Attachment): PromptBlock[] {
 }
 
 export function withoutImages(original: Piece, withheld: ReadonlyMap<Attachment, unknown>): Piece {
+  if (withheld.size === 0) return original;
   const { role, label, blocks } = original;
   const standInFor = (block: PromptBlock): PromptBlock[] | undefined =>
     block.type === 'image' && withheld.has(block.image)
       ? textBlocks(`[The image ${block.image.name} could not be sent.]`)
       : undefined;
-  if (withheld.size === 0 || !blocks.some(standInFor)) return original;
+  if (!blocks.some(standInFor)) return original;
   return piece(
     role,
     label,

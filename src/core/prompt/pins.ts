@@ -2,6 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { isInContext, replyText } from '../conversation/exchange';
+import { maskedExchange } from '../conversation/masked';
 import { attachmentSize, type Size, textSize, totalSize } from './tokens/size';
 
 export type Pin = Pick<EntryOf<'carried'>, 'origin' | 'speaker' | 'text' | 'attachments'> & {
@@ -13,7 +14,7 @@ export type Pin = Pick<EntryOf<'carried'>, 'origin' | 'speaker' | 'text' | 'atta
 export function pinsOf(conversation: Conversation): Pin[] {
   const pins: Pin[] = [...conversation.carried.values()].map((pin) => ({ ...pin, origin: pin.id }));
   const exchanges = [...conversation.pinned].filter(isInContext).sort((one, other) => one.turn - other.turn);
-  for (const exchange of exchanges) {
+  for (const exchange of exchanges.map(maskedExchange)) {
     const { id: origin, turn, message, pinned } = exchange;
     const { text, attachments } = message;
     const reply = replyText(exchange);

@@ -9,6 +9,7 @@ import {
   type Round,
   standingRounds,
 } from '../conversation/exchange';
+import { isImported, maskedBlock, maskedText } from '../conversation/masked';
 import { recalledText, recallText } from '../recall/render';
 import { reportText } from '../edits/report';
 import { excerpt, isBlank } from '../text';
@@ -42,7 +43,7 @@ export function piecesOf(
   const cached = cache.get(exchange);
   if (cached?.revision === exchange.revision && cached.rounds === rounds) return cached.turns;
   const turns = {
-    asked: piece('user', askedLabel(exchange), askedBlocks(conversation, exchange)),
+    asked: piece('user', askedLabel(exchange), askedBlocks(conversation, exchange), maskFor(exchange)),
     rounds: rounds.map((round) => roundPieces(conversation, exchange, round)),
   };
   if (dependsOnItselfAlone(exchange, rounds))
@@ -78,6 +79,15 @@ function dependsOnItselfAlone({ sent, recalled }: Exchange, rounds: readonly Rou
   return sent.applied.length === 0 && !sent.edits && !recalled && rounds.every(settled);
 }
 
+function maskFor(exchange: Exchange): ((block: PromptBlock) => PromptBlock) | undefined {
+  if (!isImported(exchange)) return undefined;
+  return (block) => {
+    if (block.type === 'image') return block;
+    if (block.type === 'tool_result') return { ...block, text: maskedText(exchange, block.text) };
+    return maskedBlock(exchange, block);
+  };
+}
+
 function askedLabel({ turn, message }: Exchange): string {
   const active = message.attachments.find((each) => each.kind === 'text' && each.offered);
   return `Turn ${turn}: you${active ? `, with ${active.name} from the editor` : ''}`;
@@ -87,7 +97,7 @@ function askedBlocks(conversation: Conversation, exchange: Exchange): PromptBloc
   const applied = exchange.sent.applied.flatMap(({ message, where }) => {
     const fulfilled = conversation.exchange(message);
     if (!fulfilled?.applied || !isInContext(fulfilled)) return [];
-    const request = excerpt(fulfilled.message.text, 80);
+    const request = excerpt(maskedText(fulfilled, fulfilled.message.text), 80);
     return textBlocks(`[The user applied your answer to "${request}" in ${where}. Do not make it again.]`);
   });
   const attached = exchange.message.attachments.flatMap(attachmentBlocks);
@@ -112,11 +122,13 @@ function roundPieces(conversation: Conversation, exchange: Exchange, round: Roun
   const results = spoken.flatMap((block) =>
     block.type === 'tool_use' ? resultBlock(conversation, round, block) : [],
   );
+  // What a server answered here goes back as it came, or its signatures would not hold.
+  const mask = round.start.bytes === 0 ? maskFor(exchange) : undefined;
   return {
     round,
-    said: piece('assistant', label, spoken),
-    thoughtAndSaid: keepsThinking ? piece('assistant', label, blocks) : undefined,
-    results: withCalls ? piece('user', `Turn ${exchange.turn}: tool results`, results) : undefined,
+    said: piece('assistant', label, spoken, mask),
+    thoughtAndSaid: keepsThinking ? piece('assistant', label, blocks, mask) : undefined,
+    results: withCalls ? piece('user', `Turn ${exchange.turn}: tool results`, results, mask) : undefined,
   };
 }
 

@@ -1,19 +1,19 @@
 /** Finding and masking what looks like a key, a token, a private key or a password. */
+import type { TextRange } from '../text';
 import { secretsInManifests } from './manifests';
 import { MASK } from './placeholders';
 import { RULES } from './rules';
 import { readTables } from './tables';
 
-interface Secret {
+export interface SecretRange extends TextRange {
   /** Fits into a sentence: "an Anthropic key". */
   kind: string;
-  /** From 1. */
-  line: number;
-  start: number;
-  end: number;
 }
 
-type Span = Omit<Secret, 'line'>;
+interface Secret extends SecretRange {
+  /** From 1. */
+  line: number;
+}
 
 /** Enough for a name, or an AWS key's id, that stands some lines above its value. */
 const LEAD_IN_LENGTH = 1000;
@@ -29,12 +29,12 @@ export function findSecrets(text: string): Secret[] {
   let line = 1;
   let lineEnd = text.indexOf('\n');
   return joinOverlaps([...matchRules(text), ...readTables(text).secrets, ...secretsInManifests(text)]).map(
-    (span) => {
-      while (lineEnd >= 0 && lineEnd < span.start) {
+    (range) => {
+      while (lineEnd >= 0 && lineEnd < range.start) {
         line++;
         lineEnd = text.indexOf('\n', lineEnd + 1);
       }
-      return { ...span, line };
+      return { ...range, line };
     },
   );
 }
@@ -46,7 +46,8 @@ export function findSecrets(text: string): Secret[] {
 export function maskSecrets(text: string, leadIn = ''): string {
   let current = text;
   for (let pass = 0; pass < MAX_MASKING_PASSES; pass++) {
-    const masked = maskFrom(leadIn + current, leadIn.length);
+    const whole = leadIn + current;
+    const masked = withMasks(whole, findSecrets(whole), { start: leadIn.length, end: whole.length });
     if (masked === current) break;
     current = masked;
     if (!mayAlarmAgain(leadIn + current)) break;
@@ -66,15 +67,22 @@ function mayAlarmAgain(text: string): boolean {
   return false;
 }
 
-function maskFrom(text: string, from: number): string {
+/** The text, or a range of it, with a mask for each line of each secret. `secrets` are in order, and do not overlap. */
+export function withMasks(
+  text: string,
+  secrets: readonly TextRange[],
+  range: TextRange = { start: 0, end: text.length },
+): string {
   let masked = '';
-  let copied = from;
-  for (const { start, end } of findSecrets(text)) {
-    if (end <= from) continue;
-    masked += text.slice(copied, start) + text.slice(Math.max(start, from), end).replace(/[^\r\n]+/g, MASK);
+  let copied = range.start;
+  for (const secret of secrets) {
+    const start = Math.max(secret.start, range.start);
+    const end = Math.min(secret.end, range.end);
+    if (start >= end) continue;
+    masked += text.slice(copied, start) + text.slice(start, end).replace(/[^\r\n]+/g, MASK);
     copied = end;
   }
-  return masked + text.slice(copied);
+  return masked + text.slice(copied, range.end);
 }
 
 /** What the text that follows needs of this one to be judged: its end, and the header of an unfinished table. */
@@ -88,8 +96,8 @@ export function leadInAfter(text: string): string {
   return `${openHeader}\n${openHeader}\n${text.slice(lineStart || cut)}`;
 }
 
-function matchRules(text: string): Span[] {
-  const spans: Span[] = [];
+function matchRules(text: string): SecretRange[] {
+  const ranges: SecretRange[] = [];
   for (const { kind, pattern, secretIn } of RULES) {
     let judgedUpTo = 0;
     for (const match of text.matchAll(pattern)) {
@@ -101,19 +109,19 @@ function matchRules(text: string): Span[] {
       // A bare value may go on beyond its match.
       const start = foundAt + Math.max(found.indexOf(secret), 0);
       judgedUpTo = start + secret.length;
-      spans.push({ kind, start, end: start + secret.length });
+      ranges.push({ kind, start, end: start + secret.length });
     }
   }
-  return spans;
+  return ranges;
 }
 
 /** The sort is stable, so of two rules that find the same place the earlier one names it. */
-function joinOverlaps(spans: Span[]): Span[] {
-  const joined: Span[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
+function joinOverlaps(ranges: SecretRange[]): SecretRange[] {
+  const joined: SecretRange[] = [];
+  for (const range of ranges.sort((a, b) => a.start - b.start)) {
     const last = joined.at(-1);
-    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
-    else joined.push(span);
+    if (last && range.start < last.end) last.end = Math.max(last.end, range.end);
+    else joined.push(range);
   }
   return joined;
 }

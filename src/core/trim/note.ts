@@ -5,6 +5,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf, Quote } from '../conversation/entries';
 import { type Exchange, isInContext, type Part, partsOf } from '../conversation/exchange';
+import { maskedText } from '../conversation/masked';
 import { describeMilestone } from '../advice/milestones/milestone-wording';
 import { cutToBytes, excerpt, isBlank, utf8Length } from '../text';
 import { labelOf, MESSAGE_PART, quotedParts, quotesByExchange, shortName } from './quoting';
@@ -68,7 +69,8 @@ export function isPinned(exchange: Exchange, { source }: Part): boolean {
 }
 
 function pinLines(exchange: Exchange, part: Part): string[] {
-  return isBlank(part.text) ? [] : [`[pinned]${labelOf(exchange, part)}${part.text.toWellFormed()}`];
+  const text = maskedText(exchange, part.text).toWellFormed();
+  return isBlank(text) ? [] : [`[pinned]${labelOf(exchange, part)}${text}`];
 }
 
 /** What the exchange's pins add to a note. */

@@ -2,6 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Quote } from '../conversation/entries';
 import { type Exchange, isFinished, isInContext, type Part, partsOf } from '../conversation/exchange';
+import { maskedText } from '../conversation/masked';
 import { excerpt, isBlank } from '../text';
 
 /** Where `partsOf` puts the message. */
@@ -64,7 +65,7 @@ export function quotedParts(exchange: Exchange, quotes: readonly Quote[]): Quote
     const text = quotes
       .filter((quote) => quote.part === index)
       .sort((a, b) => a.start - b.start)
-      .map(({ start, end }) => part.text.slice(start, end).toWellFormed())
+      .map((quote) => maskedText(exchange, part.text, quote).toWellFormed())
       .filter((piece) => !isBlank(piece))
       .join(GAP);
     return text ? [{ index, part, text }] : [];

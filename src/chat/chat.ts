@@ -1,4 +1,5 @@
 /** Puts one window's chat together. Only the editor's adapters and the tests see the whole of it. */
+import { endpointOf } from '../core/endpoint';
 import type { Envelope } from '../protocol/updates';
 import { Erasure } from './history/erasure';
 import { HistorySearch } from './history/search';
@@ -43,6 +44,7 @@ export function createChat(ports: Ports, postToSideBar: (envelope: Envelope) => 
     system.log([known.name, ...frames].join('\n'));
     editor.showError(known.message);
   };
+  connections.remembered.noteEarlierServers(endpointOf(editor.settings())).catch(report);
   const indexes = new Indexes(store.reader);
   const notes = new Notes(store.notes, editor, system, () =>
     sessions.all().forEach((each) => each.changed()),

@@ -24,6 +24,9 @@ export interface Endpoint {
   profile?: string;
 }
 
+/** Stands for a conversation's server when no address is known for it. Nothing can be sent there. */
+export const UNKNOWN_SERVER: Endpoint = { provider: 'anthropic', baseUrl: '' };
+
 /** A model on a server. */
 export interface Target {
   endpoint: Endpoint;
@@ -123,6 +126,7 @@ export function providerOf(server = ''): string {
 
 /** What the user is told that the server is called. */
 export function serverName(endpoint: Endpoint): string {
+  if (endpoint === UNKNOWN_SERVER) return 'a server that is not connected';
   const { provider, baseUrl, region, project, profile } = endpoint;
   if (baseUrl && !(region && isCloudsOwn(endpoint))) return new URL(baseUrl).host;
   const place = [project, profile, region].filter(Boolean).join(', ');

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { main } from '../../scripts/lib/main.mjs';
 import { normaliseAddress } from '../../src/core/server-address.ts';
+import { targetOf } from '../../src/core/endpoint.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { openChatWindow } from '../support/chat-window.mjs';
 import { startStandIn } from '../support/stand-in/index.mjs';
@@ -82,6 +83,7 @@ async function afterPast(conversation, { server, script, root }, finish) {
     await window.change({ baseUrl: script.url, model: DEFAULT_SETTINGS.model });
     await playPast(window, script, conversation);
     await window.change({ ...real, maxOutputTokens: server.outputTokens?.brief });
+    await window.session.model.choose(targetOf(window.chat.editor.settings()));
     return await finish(window);
   } finally {
     await window.close();

@@ -7,7 +7,6 @@ import { withPurpose } from '../../core/handoff/draft';
 import { attachedAfter, movedEntries } from '../../core/handoff/move';
 import { pinsOf } from '../../core/prompt/pins';
 import { isBlank } from '../../core/text';
-import { inheritedModel } from '../models/own-model';
 import type { Editor } from '../ports/editor';
 import type { Store } from '../ports/store';
 import type { System } from '../ports/system';
@@ -83,7 +82,7 @@ async function begin(
     ...(typed.length > 0 && { typed }),
     ...(lookup && conversation.reach.onward),
   };
-  const own = [handoff, ...pins, ...inheritedModel(conversation), ...failingTests(conversation)];
+  const own = [handoff, ...pins, ...old.model.inherited, ...failingTests(conversation)];
   const firstMoved = conversation.exchanges.findIndex(({ id }) => id === moved[0]?.id);
   const staying = firstMoved < 0 ? conversation.exchanges.length : firstMoved;
   const opening = [

@@ -6,6 +6,7 @@ import type { ModelServer, ServerAccess } from '../ports/model-server';
 import type { Keys } from '../ports/system';
 import { Refusals } from './refusals';
 import { Remembered, type UserState } from './remembered';
+import { SavedKeys } from './saved-keys';
 
 interface Needs {
   keys: Keys;
@@ -23,6 +24,7 @@ const RECHECK_PATIENCE_MS = 2000;
 export class Connections {
   readonly remembered: Remembered;
 
+  private readonly keys: SavedKeys;
   private readonly servers = new Map<string, Promise<ModelServer | undefined>>();
   private readonly unconnected = new Set<string>();
   private readonly descriptions = new Map<string, ModelInfo>();
@@ -33,6 +35,7 @@ export class Connections {
 
   constructor(private readonly needs: Needs) {
     this.remembered = new Remembered(needs.state);
+    this.keys = new SavedKeys(needs.keys, this.remembered);
   }
 
   /** As of the last look. Assumed at first, so that the panel does not flash its welcome. */
@@ -66,8 +69,12 @@ export class Connections {
     }
   }
 
+  get isChanging(): boolean {
+    return this.changes.size > 0;
+  }
+
   async untilUnchanging(): Promise<void> {
-    while (this.changes.size > 0) await Promise.allSettled(this.changes);
+    while (this.isChanging) await Promise.allSettled(this.changes);
   }
 
   /** A client for an address and a key that are not saved. */
@@ -113,25 +120,20 @@ export class Connections {
     return refusals;
   }
 
-  /** Undefined if Connect has saved nothing for this address's origin. */
-  async savedAccess(endpoint: Endpoint): Promise<ServerAccess | undefined> {
-    const saved = takesKey(endpoint) ? await this.needs.keys.get(originOf(endpoint)) : undefined;
-    if (saved === undefined) return undefined;
-    const [key, workspaceId] = saved.split('\n');
-    return { ...endpoint, key, workspaceId };
+  /** Undefined if Connect has saved nothing for this address. */
+  savedAccess(endpoint: Endpoint): Promise<ServerAccess | undefined> {
+    return this.keys.get(endpoint);
   }
 
   async saveAccess(access: ServerAccess): Promise<void> {
-    const { key = '', workspaceId } = access;
-    if (takesKey(access))
-      await this.needs.keys.set(originOf(access), workspaceId ? `${key}\n${workspaceId}` : key);
+    await this.keys.set(access);
     // The server may have been set up anew.
     for (const [id, refusals] of this.refusals) if (id.startsWith(`${serverId(access)} `)) refusals.forget();
     this.keysChanged();
   }
 
   async forgetAccess(endpoint: Endpoint): Promise<void> {
-    if (takesKey(endpoint)) await this.needs.keys.forget(originOf(endpoint));
+    await this.keys.forget(endpoint);
     this.keysChanged();
   }
 
@@ -175,13 +177,4 @@ export class Connections {
 
 export function worksWithoutKey(endpoint: Endpoint): boolean {
   return endpoint.provider === 'vscode' || isLoopback(endpoint.baseUrl) || isCloudsOwn(endpoint);
-}
-
-/** An AWS profile shares its address with the region's API key, and must not take or replace that. */
-function takesKey({ baseUrl, profile }: Endpoint): boolean {
-  return baseUrl !== '' && !profile;
-}
-
-function originOf({ baseUrl }: Endpoint): string {
-  return new URL(baseUrl).origin;
 }

@@ -1,6 +1,6 @@
 /** What the panel says of the model: what it lacks, what it has refused, and when its window is in doubt. */
 import type { Conversation } from '../../core/conversation/conversation';
-import { targetId } from '../../core/endpoint';
+import { targetId, UNKNOWN_SERVER } from '../../core/endpoint';
 import { fitSetup } from '../../core/prompt/fit-setup';
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { undercountedRounds } from '../../core/prompt/tokens/undercount';
@@ -16,12 +16,23 @@ const SET_WINDOW = { action: 'setWindow', label: 'Set Window Size' } as const;
 
 export function modelNotices(conversation: Conversation, inputs: RequestInputsReader): Notice[] {
   return [
+    unknownServerNotice(inputs),
     undercountNotice(conversation, inputs) ?? windowNotice(inputs),
     refusalNotice(conversation, inputs),
     toolsNotice(inputs),
     smallBudgetNotice(conversation, inputs),
     effortNotice(inputs),
   ].filter((notice) => notice !== undefined);
+}
+
+function unknownServerNotice({ target }: RequestInputsReader): Notice | undefined {
+  if (target.endpoint !== UNKNOWN_SERVER) return undefined;
+  const text = `This conversation was held with ${target.model}, on a server that is not connected. Connect to it, or select a model to send the conversation to.`;
+  const buttons: Notice['buttons'] = [
+    { action: 'selectModel', label: 'Select Model' },
+    { action: 'connect', label: 'Connect' },
+  ];
+  return { ...notice('unknown server', text, ...buttons), dismissible: false };
 }
 
 function windowNotice(inputs: RequestInputsReader): Notice | undefined {

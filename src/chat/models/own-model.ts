@@ -1,36 +1,14 @@
-/** A conversation's own server and model. Without them, it follows the settings. */
-import type { Conversation } from '../../core/conversation/conversation';
-import type { EntryOf, Unstamped } from '../../core/conversation/entries';
-import { endpointOf, serverId, settingsFor, type Target, targetOf } from '../../core/endpoint';
-import type { Settings } from '../../core/settings';
+/** Saves a choice of server and model: for one conversation, or for new ones too. */
+import { serverId, settingsFor, type Target, targetId, targetOf } from '../../core/endpoint';
 import type { Session } from '../session/session';
 import { changeSettings, type SettingsAccess } from './change-settings';
 import type { Connections } from './connections';
-import type { Remembered } from './remembered';
-
-type Choice = Unstamped<EntryOf<'model'>>;
 
 /** Whose model a command chooses. */
 export interface ModelOwner {
   current(): Target;
   /** Gives the reason if nothing was changed. */
   choose(target: Target): Promise<string | undefined>;
-}
-
-const FOLLOW_SETTINGS: Choice = { type: 'model', model: '', server: '' };
-
-export function withOwnModel(
-  settings: Settings,
-  conversation: Conversation,
-  remembered: Remembered,
-): Settings {
-  const own = ownTarget(conversation, settings, remembered);
-  return own ? { ...settings, ...settingsFor(own.endpoint), model: own.model } : settings;
-}
-
-/** What a conversation that begins from this one needs, to go on with the same model. */
-export function inheritedModel({ model: choice }: Conversation): Choice[] {
-  return choice?.model ? [{ type: 'model', model: choice.model, server: choice.server }] : [];
 }
 
 /** The model of new conversations. The server that is left stays in the picker. */
@@ -59,47 +37,32 @@ export function sessionOwner(
   { editor, connections }: { editor: SettingsAccess; connections: Connections },
   isDefault: boolean,
 ): ModelOwner {
-  const hasOwn = ({ conversation }: Session): boolean =>
-    !!ownTarget(conversation, editor.settings(), connections.remembered);
-
   async function saveAsDefault(target: Target): Promise<string | undefined> {
     const earlier = targetOf(editor.settings());
-    const keepers = others().filter((each) => each !== session && !hasOwn(each));
-    if (await connections.server(earlier.endpoint))
-      for (const { recorder } of keepers) await recorder.record(choiceOf(earlier));
+    const wasConnected = !!(await connections.server(earlier.endpoint));
     const problem = await defaultOwner(editor, connections).choose(target);
-    if (!problem && session.conversation.model?.model) await session.recorder.record(FOLLOW_SETTINGS);
-    return problem;
+    if (problem) return problem;
+    const hasMoved = wasConnected && targetId(earlier) !== targetId(target);
+    for (const { model } of others().filter((each) => each !== session)) {
+      await model.followSettings();
+      if (hasMoved && !model.isOwn) await model.choose(earlier);
+    }
+    // Its first reply may be under way, and would tie it to the model that it leaves.
+    if (session.model.isOwn || session.isWorking) await session.model.choose(target);
+    return undefined;
   }
 
   async function saveAsOwn(target: Target): Promise<undefined> {
     await connections.remembered.remember(target);
-    await session.recorder.record(choiceOf(target));
+    await session.model.choose(target);
   }
 
   return {
-    current: () => session.inputs.target,
+    current: () => session.model.target,
     async choose(target) {
       const problem = await connections.changing(() => (isDefault ? saveAsDefault : saveAsOwn)(target));
       if (!problem) await session.refreshModelAndProject();
       return problem;
     },
   };
-}
-
-/** Undefined also if the server has been forgotten, or is another machine's: a model's id means nothing elsewhere. */
-function ownTarget(
-  { model: choice }: Conversation,
-  settings: Settings,
-  remembered: Remembered,
-): Target | undefined {
-  if (!choice?.model) return undefined;
-  const endpoint = [endpointOf(settings), ...remembered.connections().map((each) => each.endpoint)].find(
-    (each) => serverId(each) === choice.server,
-  );
-  return endpoint && { endpoint, model: choice.model };
-}
-
-function choiceOf({ endpoint, model }: Target): Choice {
-  return { type: 'model', model, server: serverId(endpoint) };
 }

@@ -1,5 +1,5 @@
 /** Gathers what shapes one conversation's requests besides its entries: settings, model, tools, project, notes, date. */
-import { serverId, type Target, targetId, targetOf } from '../../core/endpoint';
+import { serverId, type Target, targetId } from '../../core/endpoint';
 import type { ModelInfo, Prompt } from '../../core/prompt/api';
 import type { RequestInputs } from '../../core/prompt/plan';
 import type { Project } from '../../core/prompt/preamble';
@@ -13,6 +13,7 @@ import type { QuotedSources } from '../memory/quoted-sources';
 import type { ModelServer } from '../ports/model-server';
 import type { Workspace } from '../ports/workspace';
 import type { Connections } from './connections';
+import type { ConversationModel } from './conversation-model';
 import type { Refusals } from './refusals';
 
 const PROJECT_MAX_BYTES = 16_000;
@@ -31,7 +32,7 @@ export class RequestInputsReader {
   constructor(
     private readonly connections: Connections,
     private readonly workspace: Pick<Workspace, 'tools' | 'projectInstructions'>,
-    /** With the conversation's own model, if it has one. */
+    private readonly model: ConversationModel,
     readonly settings: () => Settings,
     private readonly today: () => string,
     private readonly memory: { notes: Notes; sources: QuotedSources },
@@ -42,11 +43,11 @@ export class RequestInputsReader {
   }
 
   get refusals(): Refusals {
-    return this.connections.refusalsOf(this.target);
+    return this.refusalsOf(this.target);
   }
 
   get target(): Target {
-    return targetOf(this.settings());
+    return this.model.target;
   }
 
   get attachmentMaxBytes(): number {
@@ -54,8 +55,17 @@ export class RequestInputsReader {
   }
 
   /** Undefined until the user connects. */
-  server(): Promise<ModelServer | undefined> {
-    return this.connections.server(this.target.endpoint);
+  server(target = this.target): Promise<ModelServer | undefined> {
+    return this.connections.server(target.endpoint);
+  }
+
+  /** The conversation stays with a server that answers, even if only the settings have named it so far. */
+  keepAddress(target: Target): Promise<void> {
+    return this.connections.remembered.keep(target);
+  }
+
+  refusalsOf(target: Target): Refusals {
+    return this.connections.refusalsOf(target);
   }
 
   /** The body that the provider would send. */
@@ -64,8 +74,9 @@ export class RequestInputsReader {
   }
 
   /** As last seen, without waiting for the server or the disk. */
-  current(): RequestInputs {
-    const { description, refusals, target } = this;
+  current(target = this.target): RequestInputs {
+    const description = this.connections.descriptionOf(target);
+    const refusals = this.refusalsOf(target);
     const answered = this.connections.remembered.windowOf(target) ?? Infinity;
     const model = refusals.limit({
       id: target.model,
@@ -89,15 +100,16 @@ export class RequestInputsReader {
     };
   }
 
-  /** `signal` is that of a request which is about to leave. */
-  async refresh(signal?: AbortSignal): Promise<RequestInputs> {
+  /** `signal` is that of a request which is about to leave. `held` is the model of a reply that has begun. */
+  async refresh(signal?: AbortSignal, held?: Target): Promise<RequestInputs> {
     if (signal) await this.connections.untilUnchanging();
-    const { target } = this;
+    await this.model.followSettings();
+    const target = held ?? this.target;
     await (signal ? this.connections.prepare(target, signal) : this.connections.describe(target));
     const { notes, sources } = this.memory;
     await Promise.all([this.readProject(), notes.refresh(), sources.refresh()]);
     if (signal) await this.connections.untilUnchanging();
-    return targetId(this.target) === targetId(target) ? this.current() : this.refresh(signal);
+    return held || targetId(this.target) === targetId(target) ? this.current(target) : this.refresh(signal);
   }
 
   /** As `current`, after the server has been asked about the model once more. */

@@ -1,5 +1,5 @@
 /** Select Model, Set Window and Disconnect. Each checks its effect before it speaks. */
-import { type Endpoint, serverId, serverName, type Target } from '../../core/endpoint';
+import { type Endpoint, serverId, serverName, type Target, UNKNOWN_SERVER } from '../../core/endpoint';
 import type { Failure } from '../../core/failure';
 import type { ConnectDialogs, ServerModels } from '../ports/connect-dialogs';
 import { messageOf } from './change-settings';
@@ -86,6 +86,7 @@ export async function disconnect(
   byDefault: Endpoint,
   dialogs: ConnectDialogs,
 ): Promise<void> {
+  if (endpoint === UNKNOWN_SERVER) return dialogs.showInfo("This conversation's server is not connected.");
   const name = serverName(endpoint);
   try {
     const earlier = await connections.savedAccess(endpoint);
@@ -94,7 +95,9 @@ export async function disconnect(
     await connections.remembered.forget(endpoint);
     const done = earlier?.key ? `Cairn has forgotten the key for ${name}.` : `Cairn had no key for ${name}.`;
     if (serverId(endpoint) !== serverId(byDefault))
-      dialogs.showInfo(`${done} Its conversations go on with ${serverName(byDefault)}.`);
+      dialogs.showInfo(
+        `${done} Its conversations wait until you connect again or select another model in them.`,
+      );
     else
       dialogs.showInfo(
         worksWithoutKey(endpoint)

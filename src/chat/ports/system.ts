@@ -12,11 +12,11 @@ export interface System {
 }
 
 /**
- * Keys by the origin that they were saved for. An empty key means "connected, and none is needed".
+ * The editor's secret storage. An empty key means "connected, and none is needed".
  * A second line, if there is one, is the id of the key's workspace.
  */
 export interface Keys {
-  get(origin: string): Promise<string | undefined>;
-  set(origin: string, key: string): Promise<void>;
-  forget(origin: string): Promise<void>;
+  get(name: string): Promise<string | undefined>;
+  set(name: string, key: string): Promise<void>;
+  forget(name: string): Promise<void>;
 }

@@ -23,7 +23,7 @@ export class ReplyQueue {
   private draining: Promise<void> | undefined;
 
   constructor(
-    private readonly needs: ReplyNeeds & { report: (error: unknown) => void },
+    private readonly needs: ReplyNeeds,
     private readonly recorder: Recorder,
     /** While a handoff is open, it is not known which conversation the messages belong to. */
     private readonly isBlocked: () => boolean,

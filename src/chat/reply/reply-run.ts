@@ -5,6 +5,7 @@ import { ratesFor } from '../../core/prompt/tokens/rates';
 import { DEFAULT_TOKENS_PER_BYTE, ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
+import type { Target } from '../../core/endpoint';
 import { formatCount } from '../../core/text';
 import { answerProposal, type Files, proposeBlocks } from '../edits/propose';
 import type { ModelServer, ServerReply } from '../ports/model-server';
@@ -32,6 +33,8 @@ export interface ReplyNeeds {
   system: System;
   /** Says that something which a view shows may have changed. */
   changed: () => void;
+  /** For an exception that nobody awaits. */
+  report: (error: unknown) => void;
 }
 
 export class ReplyRun {
@@ -39,6 +42,8 @@ export class ReplyRun {
 
   private readonly waiting: Waiting;
   private readonly recovery: Recovery;
+  /** A change of model holds from the next message, so all rounds go to the model of the first. */
+  private target: Target | undefined;
   private toolRounds = 0;
   private mustAnswer = false;
   private hasLookedUp = false;
@@ -76,9 +81,10 @@ export class ReplyRun {
   private async step(): Promise<Outcome['kind'] | undefined> {
     const { inputs } = this.needs;
     this.waiting.forModel();
-    const requestInputs = await inputs.refresh(this.signal);
-    const { refusals } = inputs;
-    const server = await inputs.server();
+    const requestInputs = await inputs.refresh(this.signal, this.target);
+    const target = (this.target ??= inputs.target);
+    const refusals = inputs.refusalsOf(target);
+    const server = await inputs.server(target);
     await this.recorder.stored.refresh();
     await this.needs.sources.refresh();
     const exchange = this.exchange(requestInputs);
@@ -105,7 +111,7 @@ export class ReplyRun {
       });
     }
 
-    const { outcome } = await this.request(server, exchange, plan, requestInputs);
+    const { outcome } = await this.request(server, target, exchange, plan, requestInputs);
     const sent = this.recorder.conversation.exchange(this.message);
     if (outcome.kind === 'failed')
       return sent && (await this.recovery.mend(outcome.failure, sent, plan, refusals)) ? undefined : 'failed';
@@ -128,11 +134,12 @@ export class ReplyRun {
 
   private async request(
     server: ModelServer,
+    target: Target,
     exchange: Exchange,
     plan: Plan,
     { model, settings }: RequestInputs,
   ): Promise<ServerReply> {
-    const { system, changed } = this.needs;
+    const { inputs, system, changed, report } = this.needs;
     const { recorder, message } = this;
     const { prefix, size } = plan.assembly;
     const reply = system.newId();
@@ -159,6 +166,7 @@ export class ReplyRun {
     const response = await server.stream(
       request,
       (delta) => {
+        if (firstTextAt === undefined) inputs.keepAddress(target).catch(report);
         firstTextAt ??= system.now();
         this.waiting.end();
         live.add(delta);

@@ -1,6 +1,5 @@
 /** Fork: a new conversation with all that came before one message, and that message in its box. */
 import { entriesBefore } from '../../core/conversation/fork';
-import { inheritedModel } from '../models/own-model';
 import type { Store } from '../ports/store';
 import type { System } from '../ports/system';
 import { isOffered } from './offers';
@@ -20,7 +19,7 @@ export async function fork(original: Session, before: string, { store, system, s
   if (!message) return;
   const own: NewEntry[] = [
     { type: 'forked-from', from: original.id, ...conversation.reach.onward },
-    ...inheritedModel(conversation),
+    ...original.model.inherited,
   ];
   const entries = [...entriesBefore(conversation, before), ...own.map((entry) => stamp(entry, system))];
   const { id } = await store.adopt({ id: system.newId(), entries }, { persist: !original.isMemoryOnly });

@@ -12,8 +12,8 @@ import type { Notes } from '../memory/notes';
 import { QuotedSources } from '../memory/quoted-sources';
 import type { SettingsAccess } from '../models/change-settings';
 import type { Connections } from '../models/connections';
+import { ConversationModel } from '../models/conversation-model';
 import { MonthCost } from '../models/month-cost';
-import { withOwnModel } from '../models/own-model';
 import { RequestInputsReader } from '../models/request-inputs';
 import type { Documents } from '../ports/documents';
 import type { OpenConversation, Store } from '../ports/store';
@@ -47,6 +47,7 @@ export interface SessionEvents {
 
 export class Session {
   readonly recorder: Recorder;
+  readonly model: ConversationModel;
   readonly inputs: RequestInputsReader;
   readonly composer: Composer;
   readonly queue: ReplyQueue;
@@ -80,8 +81,9 @@ export class Session {
     private readonly report: (error: unknown) => void,
   ) {
     const changed = (): void => this.changed();
-    const settings = (): Settings =>
-      withOwnModel(editor.settings(), stored.conversation, connections.remembered);
+    const settings = (): Settings => editor.settings();
+    this.recorder = new Recorder(stored, system);
+    this.model = new ConversationModel(this.recorder, settings, connections);
     const scope = (): Settings['memory.scope'] => editor.settings()['memory.scope'];
     const sources = (this.sources = new QuotedSources(store, () => stored.conversation, scope));
     const onProgress = (text: string | undefined): void => {
@@ -92,11 +94,11 @@ export class Session {
     const inputs = (this.inputs = new RequestInputsReader(
       connections,
       workspace,
+      this.model,
       settings,
       () => system.today(),
       { notes, sources },
     ));
-    this.recorder = new Recorder(stored, system);
     this.composer = new Composer(store, stored.id, () => this.isMemoryOnly, changed);
     this.queue = new ReplyQueue(
       { inputs, workspace, lookUp, sources, system, changed, report },
@@ -193,6 +195,7 @@ export class Session {
 
   /** Looks again at the server, the editor and the project, for the views' sake. */
   async refreshModelAndProject(): Promise<void> {
+    await this.model.followSettings();
     await this.inputs.server();
     this.changed();
     await Promise.all([this.offers.refresh(), this.isWritable && !this.isClosed && this.edits.follow()]);
@@ -227,7 +230,7 @@ export class Session {
 
   private get grounds(): string {
     const change = this.conversation.entries.findLast(({ type }) => ENTRY_TRAITS[type].endsAlert);
-    return JSON.stringify([change?.id, this.inputs.settings()]);
+    return JSON.stringify([change?.id, this.inputs.settings(), this.model.target]);
   }
 
   private followStore(): void {

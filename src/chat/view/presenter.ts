@@ -3,10 +3,11 @@ import { withheldImages } from '../../core/prompt/images';
 import { nextExchange } from '../../core/prompt/plan';
 import { Conversation } from '../../core/conversation/conversation';
 import { matchesIn } from '../../core/conversation/find';
+import { targetOf } from '../../core/endpoint';
 import type { Envelope, Update } from '../../protocol/updates';
 import type { Status } from '../../protocol/view';
 import type { Connections } from '../models/connections';
-import { withOwnModel } from '../models/own-model';
+import { ownTarget } from '../models/conversation-model';
 import type { Store } from '../ports/store';
 import { planNext } from '../session/context-actions';
 import type { Session } from '../session/session';
@@ -201,11 +202,9 @@ export class Presenter {
       if (update.type === 'found' && update.id) page.transcript.reveal(conversation, update.id);
     updates.push(...page.transcript.updates(shown));
 
-    const resting = restingStatus(
-      conversation,
-      session?.inputs.settings() ?? withOwnModel(editor.settings(), conversation, connections.remembered),
-      connections,
-    );
+    const settings = editor.settings();
+    const own = session?.model.target ?? ownTarget(conversation, settings, connections.remembered);
+    const resting = restingStatus(conversation, own ?? targetOf(settings), connections);
     // The end of a conversation does not tell its title.
     resting.title = this.cachedTail?.title ?? resting.title;
     if (!session) return [...updates, ...changedStatus(page, resting), ...told];

@@ -1,12 +1,11 @@
 /** Everything that the panel shows besides the transcript. */
 import type { Conversation } from '../../core/conversation/conversation';
-import { serverName, targetOf } from '../../core/endpoint';
+import { serverName, type Target } from '../../core/endpoint';
 import { excerpt, plural } from '../../core/text';
 import { IDLE_STATUS } from '../../protocol/screen';
 import type { Alert, Status } from '../../protocol/view';
 import type { Connections } from '../models/connections';
 import { alertFor, INTERRUPTED } from '../models/failure-wording';
-import type { Settings } from '../../core/settings';
 import type { Session } from '../session/session';
 import { cardOf, roughly } from './card';
 import { chipFor } from './items';
@@ -19,10 +18,9 @@ const HEAVY_PINS = 0.3;
 /** What can be told from the entries alone, before the conversation is open. The meter needs all of them. */
 export function restingStatus(
   conversation: Conversation,
-  settings: Settings,
+  { endpoint, model }: Target,
   connections: Pick<Connections, 'isConnected'>,
 ): Status {
-  const { endpoint, model } = targetOf(settings);
   return {
     ...IDLE_STATUS,
     connection: { connected: connections.isConnected(endpoint), model, server: serverName(endpoint) },

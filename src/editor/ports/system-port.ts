@@ -22,9 +22,9 @@ export function createKeys(secrets: vscode.SecretStorage): Keys {
   // The prefix keeps an empty key apart from no key, which not every keyring does.
   const PREFIX = 'key:';
   return {
-    get: async (origin) => (await secrets.get(origin))?.slice(PREFIX.length),
-    set: async (origin, key) => secrets.store(origin, PREFIX + key),
-    forget: async (origin) => secrets.delete(origin),
+    get: async (name) => (await secrets.get(name))?.slice(PREFIX.length),
+    set: async (name, key) => secrets.store(name, PREFIX + key),
+    forget: async (name) => secrets.delete(name),
   };
 }
 

@@ -163,6 +163,7 @@ describe('a failed request', () => {
     const window = await scene.open({ key: 'made-up-key' });
     await window.say('one');
     await window.change({ baseUrl: other.url });
+    await window.do({ type: 'action', action: 'new' });
     await window.say('two');
     await other.close();
     assert.equal(scene.api.requests[0].headers.authorization, 'Bearer made-up-key');

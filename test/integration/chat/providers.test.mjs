@@ -100,23 +100,6 @@ describe('other servers', () => {
     );
   });
 
-  it('begins a reply again when the server changes under its tool call', async () => {
-    const other = await start('openai');
-    const window = await scene.open();
-    const gate = scene.api.gate('end');
-    scene.api.script({ tools: [{ name: 'recall', input: { query: 'x' } }], thinking: false, gate });
-    await window.type('Look it up');
-    await gate.reached;
-    await window.chat.connections.saveAccess(other.access);
-    await sessionOwner(window.session, () => [window.session], window.chat, true).choose({
-      ...other,
-      model: MODEL,
-    });
-    gate.release();
-    await window.settled();
-    assert.deepEqual([window.replies, blocksOf(other.api.requests[0].body, 'tool_use')], [['Reply 1.'], []]);
-  });
-
   for (const held of ['provider', 'baseUrl', 'model']) {
     it(`sends to the chosen server alone, when Enter comes before cairn.${held} is saved`, async () => {
       const other = await start('openai', { key: undefined, models: [LOCAL] });

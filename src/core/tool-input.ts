@@ -38,11 +38,18 @@ export function toolInput<Fields extends v.ObjectEntries>(
 ): ToolInput<v.InferOutput<v.ObjectSchema<Fields, string>>> {
   const schema = v.object(fields, 'is required.');
   const { properties, required = [] } = toJsonSchema(schema, { ignoreActions: UNTOLD_LIMITS });
+  // Small models put their numbers in quotes.
+  const unquoted = (field: string, value: unknown): unknown => {
+    const property = properties?.[field];
+    const isInteger = typeof property === 'object' && property.type === 'integer';
+    return isInteger && typeof value === 'string' ? Number(value) : value;
+  };
   return {
     jsonSchema: { type: 'object', properties, ...(required.length > 0 && { required }) },
     check: ({ name, input }) => {
       // Some models write null for what they leave out.
-      const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+      const filled = Object.entries(input).filter(([, value]) => value !== null);
+      const given = Object.fromEntries(filled.map(([field, value]) => [field, unquoted(field, value)]));
       const result = v.safeParse(schema, given, { abortEarly: true });
       if (result.success) return { input: result.output };
       const [issue] = result.issues;

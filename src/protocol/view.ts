@@ -18,11 +18,20 @@ const sourceSchema = v.object({
   id: v.string(),
 });
 
+/** How calls of one tool are summed up: "read" and "file" give "read 3 files". A file counts once. */
+const stepWordingSchema = v.object({
+  did: v.string(),
+  counts: v.optional(v.picklist(['file', 'edit', 'time'])),
+});
+export type StepWording = v.InferOutput<typeof stepWordingSchema>;
+
 const partSchema = v.variant('kind', [
   v.object({ kind: v.picklist(['text', 'thinking']), text: v.string() }),
   v.object({
     kind: v.literal('tool'),
     name: v.string(),
+    /** Absent for another program's tool. */
+    wording: v.optional(stepWordingSchema),
     /** The call's main argument. */
     subject: v.string(),
     file: v.optional(v.object({ path: v.string(), line: v.number() })),

@@ -16,7 +16,7 @@ import { fit } from './files/text-blocks';
 import { describeChanges } from './git/diff';
 import { readInstructions } from './instructions';
 import { passOver, reasonFor } from './refusal';
-import { runTool, TOOLS } from './tools/tools';
+import { createFileTools } from './tools/tools';
 
 /** Long enough to serve the keystrokes of one mention. */
 const NAMES_LIFETIME_MS = 5000;
@@ -26,8 +26,8 @@ export function createWorkspace(editor: EditorFiles): Workspace {
   const namesToComplete = recentNames(editor);
   const isReadable = (): boolean => editor.isTrusted() && editor.folders().length > 0;
   return {
-    tools: () => (isReadable() ? TOOLS : []),
-    runTool: (call, limits) => runTool(editor, call, limits),
+    isReadable,
+    ...createFileTools(editor),
     projectInstructions: async (maxBytes) =>
       isReadable() ? readInstructions(await openScope(editor), maxBytes) : undefined,
     complete: (query) => completeMention(editor, query, namesToComplete()),

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { toolNamed } from '../../src/chat/tools/registry.ts';
 import { usePanel } from './support/panel.mjs';
 import { exchange, exchanges, reply } from './support/views.mjs';
 
@@ -65,6 +66,7 @@ describe('the keyboard and the folds', () => {
     const call = (name, subject, rest) => ({
       kind: 'tool',
       name,
+      wording: toolNamed(name).wording,
       subject,
       result: 'x',
       isError: false,

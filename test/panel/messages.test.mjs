@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { toolNamed } from '../../src/chat/tools/registry.ts';
 import { usePanel } from './support/panel.mjs';
 import { delta, exchange, items, reply, status, streaming } from './support/views.mjs';
 
@@ -76,7 +77,15 @@ describe('messages in the transcript', () => {
     await show(
       reply([
         { kind: 'thinking', text: 'Let me look.' },
-        { kind: 'tool', name: 'read_file', subject: 'src/a.ts', file, result: 'let a;', isError: false },
+        {
+          kind: 'tool',
+          name: 'read_file',
+          wording: toolNamed('read_file').wording,
+          subject: 'src/a.ts',
+          file,
+          result: 'let a;',
+          isError: false,
+        },
         { kind: 'text', text: 'Done.' },
       ]),
     );

@@ -9,7 +9,7 @@ import { nextExchange, planRequest } from '../../src/core/prompt/plan.ts';
 import { Conversation } from '../../src/core/conversation/conversation.ts';
 import { entrySchema, envelopeSchema } from '../../src/core/conversation/entries.ts';
 import { readImport } from '../../src/history/import/read-import.ts';
-import { MEMORY_TOOLS } from '../../src/core/recall/tools.ts';
+import { offeredTools } from '../../src/chat/tools/registry.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
 import { jsonExport } from '../../src/core/export/json-export.ts';
 import { markdownExport } from '../../src/core/export/markdown-export.ts';
@@ -45,7 +45,7 @@ export function nextRequest(conversation) {
     settings: DEFAULT_SETTINGS,
     model: { id: 'claude-sonnet-5-6', window: 200_000, images: true },
     modelIsDescribed: true,
-    tools: MEMORY_TOOLS,
+    tools: offeredTools(false),
     mayUseProject: false,
     today,
   });

@@ -1,5 +1,5 @@
 /** Turns a reply's `propose_edit` calls and fenced blocks into `edit` entries. Nothing here writes a file. */
-import type { EntryOf, ToolCall, ToolResult, Unstamped } from '../../core/conversation/entries';
+import type { EntryOf, ToolResult, Unstamped } from '../../core/conversation/entries';
 import { type Exchange, hasFailed, receivedText } from '../../core/conversation/exchange';
 import { type Block, readBlock } from '../../core/edits/blocks/block';
 import type { Edit } from '../../core/edits/edit';
@@ -9,34 +9,27 @@ import { editForFileBlock } from '../../core/edits/blocks/file-block';
 import { placeEdits } from '../../core/edits/place';
 import { type Proposal, standingProposals } from '../../core/edits/proposals';
 import type { Refusal } from '../../core/edits/refusal';
-import { editIn } from '../../core/edits/tool';
-import { cutToBytes } from '../../core/text';
 import type { EditableFile, Workspace } from '../ports/workspace';
 import type { Recorder } from '../session/recorder';
 
-export type Files = Pick<Workspace, 'tools' | 'fileToEdit' | 'locate'>;
+export type Files = Pick<Workspace, 'isReadable' | 'fileToEdit' | 'locate'>;
 type Checked = Pick<Unstamped<EntryOf<'edit'>>, 'path' | 'replacements' | 'added' | 'removed'>;
 
 export async function answerProposal(
-  call: ToolCall,
-  maxBytes: number,
+  edit: Edit,
+  callId: string,
   message: string,
   recorder: Recorder,
   workspace: Files,
 ): Promise<Omit<ToolResult, 'call'>> {
-  const error = (text: string): Omit<ToolResult, 'call'> => ({
-    text: cutToBytes(text.toWellFormed(), maxBytes),
-    isError: true,
-  });
-  const edit = editIn(call);
-  if (!edit) return error('propose_edit needs "path", "old_text" and "new_text", all strings.');
+  const error = (text: string): Omit<ToolResult, 'call'> => ({ text, isError: true });
   const file = await workspace.fileToEdit(edit.path);
   if ('refusal' in file) return error(file.refusal);
   const exchange = recorder.conversation.exchange(message);
   const reply = exchange?.rounds.at(-1)?.start.id;
   if (!exchange || !reply) return error('The message is gone.');
   // A call that is answered again, as after a crash, is still one edit.
-  const id = `${reply}-${call.id}`;
+  const id = `${reply}-${callId}`;
   const earlier = waitingIn(exchange, file.name).filter(({ entry }) => entry.id !== id);
   const checked = check(file, earlier, [edit]);
   if ('reason' in checked) return error(checked.forModel);
@@ -46,7 +39,7 @@ export async function answerProposal(
 
 /** For a reply that has ended: its diffs, and the blocks that name their file. */
 export async function proposeBlocks(message: string, recorder: Recorder, workspace: Files): Promise<void> {
-  if (workspace.tools().length === 0) return;
+  if (!workspace.isReadable()) return;
   const rounds = recorder.conversation.exchange(message)?.rounds.filter((round) => !hasFailed(round)) ?? [];
   for (const round of rounds) {
     for (const { info, code } of fencesIn(receivedText([round]))) {

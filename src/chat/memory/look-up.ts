@@ -1,6 +1,6 @@
 /** Answers `recall` and `read_turns` from all that one conversation can reach. */
 import type { Conversation } from '../../core/conversation/conversation';
-import type { Quote, ToolCall, ToolResult } from '../../core/conversation/entries';
+import type { Quote, ToolResult } from '../../core/conversation/entries';
 import type { Reach, Source } from '../../core/conversation/reach';
 import { entryIdOf, openingExchanges } from '../../core/recall/opening';
 import { bestSources, RESULT_BYTES } from '../../core/recall/pack';
@@ -8,9 +8,8 @@ import { type Match, matchesWell } from '../../core/recall/rank';
 import { chooseRecalled, hiddenIn, search } from '../../core/recall/recall';
 import { recalledText } from '../../core/recall/render';
 import { quoteFrom, sourceOf, turnQuotes } from '../../core/recall/sources';
-import { READ_TURNS_TOOL } from '../../core/recall/tools';
 import type { Settings } from '../../core/settings';
-import { formatCount, isBlank, plural, utf8Length } from '../../core/text';
+import { formatCount, plural, utf8Length } from '../../core/text';
 import type { Store } from '../ports/store';
 import { runYielding } from '../run-yielding';
 import { type Indexed, type Indexes, type IsOpen, needsCopies } from './indexes';
@@ -39,16 +38,12 @@ export class LookUp {
     private readonly needs: LookUpNeeds,
   ) {}
 
-  async answer(
+  async recallFor(
     conversation: Conversation,
-    { name, input }: ToolCall,
+    query: string,
     maxBytes: number,
     signal: AbortSignal,
   ): Promise<Answer> {
-    if (name === READ_TURNS_TOOL.name) return this.readTurns(conversation, input, maxBytes, signal);
-    const { query } = input;
-    if (typeof query !== 'string' || isBlank(query))
-      return refusal('recall needs "query": words to look for.');
     return { ...(await this.recall(conversation, query, maxBytes, signal, () => true)), layout: 'dated' };
   }
 
@@ -132,17 +127,13 @@ export class LookUp {
     return { others, unread };
   }
 
-  private async readTurns(
+  async readTurns(
     own: Conversation,
-    input: ToolCall['input'],
+    { id: named, from, to }: { id: string; from: number; to: number },
     maxBytes: number,
     signal: AbortSignal,
   ): Promise<Answer> {
-    const [from, to] = [Number(input.from), Number(input.to ?? input.from)];
-    if (!Number.isSafeInteger(from) || !Number.isSafeInteger(to) || from < 0 || to < from)
-      return refusal('read_turns needs "from" and "to": turn numbers from 1 up, the lower one first.');
-    const named = input.conversation ?? '';
-    if (typeof named !== 'string') return refusal('"conversation" must be an id that recall gave.');
+    if (to < from) return refusal('read_turns needs the lower turn in "from", and the higher in "to".');
     const id = named === '' || named === this.ownId ? undefined : named;
     const isOpen = this.openTo(own.reach);
     const source = id === undefined ? own : isOpen(id) && (await this.read(id).catch(() => undefined));

@@ -5,13 +5,12 @@ import type { RequestInputs } from '../../core/prompt/plan';
 import type { Project } from '../../core/prompt/preamble';
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
-import { MEMORY_TOOLS } from '../../core/recall/tools';
-import { PROPOSE_EDIT_TOOL } from '../../core/edits/tool';
 import type { Settings } from '../../core/settings';
 import type { Notes } from '../memory/notes';
 import type { QuotedSources } from '../memory/quoted-sources';
 import type { ModelServer } from '../ports/model-server';
 import type { Workspace } from '../ports/workspace';
+import { offeredTools } from '../tools/registry';
 import type { Connections } from './connections';
 import type { ConversationModel } from './conversation-model';
 import type { Refusals } from './refusals';
@@ -31,7 +30,7 @@ export class RequestInputsReader {
 
   constructor(
     private readonly connections: Connections,
-    private readonly workspace: Pick<Workspace, 'tools' | 'projectInstructions'>,
+    private readonly workspace: Pick<Workspace, 'isReadable' | 'projectInstructions'>,
     private readonly model: ConversationModel,
     readonly settings: () => Settings,
     private readonly today: () => string,
@@ -85,16 +84,16 @@ export class RequestInputsReader {
       ...(answered < (description?.window ?? Infinity) && { window: answered, windowIsUsers: true }),
     });
     const settings = this.settings();
-    const reading = this.workspace.tools();
-    const workspaceTools = reading.length > 0 ? [...reading, PROPOSE_EDIT_TOOL] : [];
+    const canReadFiles = this.workspace.isReadable();
     return {
       settings: refusals.features.has('cache') ? { ...settings, cache: 'off' } : settings,
       model,
       modelIsDescribed: !!description && (!description.loadsOnDemand || !!model.window),
-      tools: model.tools === false ? [] : [...workspaceTools, ...MEMORY_TOOLS],
+      tools: model.tools === false ? [] : offeredTools(canReadFiles),
+      memoryTools: model.tools === false ? [] : offeredTools(false),
       withoutTags: model.tools === false && (model.window ?? Infinity) <= SMALL_MODEL_WINDOW,
       project: this.project,
-      mayUseProject: workspaceTools.length > 0,
+      mayUseProject: canReadFiles,
       notes: this.memory.notes.all,
       today: this.today(),
     };

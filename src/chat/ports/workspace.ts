@@ -1,5 +1,5 @@
 /** What the chat needs of the user's files. Expected failures are values, in words for their reader. */
-import type { Attachment, ToolCall, ToolDefinition } from '../../core/conversation/entries';
+import type { Attachment } from '../../core/conversation/entries';
 import type { ActiveEditor, TerminalSource } from './editor-files';
 
 export interface ProjectInstructions {
@@ -30,14 +30,30 @@ export interface EditableFile {
 
 export type ActiveFile = Omit<ActiveEditor, 'path'> & { name: string };
 
-export interface Workspace {
-  /** None when the workspace is untrusted or has no folder. */
-  tools(): ToolDefinition[];
-  /** Checks its permission anew. The text is masked, never blank, and at most `maxBytes` of UTF-8. */
-  runTool(
-    call: ToolCall,
-    limits: { maxBytes: number; signal: AbortSignal },
-  ): Promise<{ text: string; isError?: boolean }>;
+export const MAX_READ_LINES = 250;
+export const MAX_SEARCH_LINES = 100;
+export const MAX_LISTED_FILES = 300;
+
+export interface ToolLimits {
+  maxBytes: number;
+  signal: AbortSignal;
+}
+
+/** Masked, never blank, and at most `maxBytes` of UTF-8. */
+export interface ToolText {
+  text: string;
+  isError?: boolean;
+}
+
+export interface FileTools {
+  readFile(path: string, startLine: number, limits: ToolLimits): Promise<ToolText>;
+  search(input: { query: string; glob: string }, limits: ToolLimits): Promise<ToolText>;
+  listFiles(glob: string, limits: ToolLimits): Promise<ToolText>;
+}
+
+export interface Workspace extends FileTools {
+  /** It is trusted, and has a folder. */
+  isReadable(): boolean;
   projectInstructions(maxBytes: number): Promise<ProjectInstructions | undefined>;
   complete(query: string): Promise<Mention[]>;
   /** A snapshot of what a mention names, cut to `maxBytes`. */

@@ -7,7 +7,7 @@ import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Target } from '../../core/endpoint';
 import { formatCount } from '../../core/text';
-import { answerProposal, type Files, proposeBlocks } from '../edits/propose';
+import { proposeBlocks } from '../edits/propose';
 import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../session/recorder';
 import type { LookUp } from '../memory/look-up';
@@ -27,7 +27,7 @@ const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
 
 export interface ReplyNeeds {
   inputs: RequestInputsReader;
-  workspace: Files & Pick<Workspace, 'runTool'>;
+  workspace: Workspace;
   lookUp: LookUp;
   sources: QuotedSources;
   system: System;
@@ -253,13 +253,12 @@ export class ReplyRun {
       {
         conversation,
         workspace: this.needs.workspace,
-        proposeEdit: (call, maxBytes) =>
-          answerProposal(call, maxBytes, this.message, this.recorder, this.needs.workspace),
+        message: this.message,
+        recorder: this.recorder,
         lookUp: this.needs.lookUp,
         roomBytes: (plan.budget - plan.tokens - reserve) / (plan.rates.plain * ESTIMATE_MARGIN),
         rates: plan.rates,
         signal: this.signal,
-        alone: exchange.message.alone === true,
       },
     );
     this.toolRounds++;

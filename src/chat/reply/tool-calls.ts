@@ -3,33 +3,25 @@ import { type Rates, textSize, weightOf } from '../../core/prompt/tokens/size';
 import { resultText } from '../../core/prompt/turns';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Block, ToolCall, ToolResult } from '../../core/conversation/entries';
-import { MEMORY_TOOLS } from '../../core/recall/tools';
-import type { Answer, LookUp } from '../memory/look-up';
-import { PROPOSE_EDIT_TOOL } from '../../core/edits/tool';
-import type { Workspace } from '../ports/workspace';
+import type { Answer } from '../memory/look-up';
+import { runTool } from '../tools/registry';
+import type { ToolScope } from '../tools/tool';
 
 const RESULT_MAX_BYTES = 40_000;
 /** With less room than this, no result is of any use. */
 export const USEFUL_RESULT_BYTES = 200;
 const NO_ROOM = 'No room left. Answer now.';
 
-interface Scope {
-  conversation: Conversation;
-  workspace: Pick<Workspace, 'runTool'>;
-  proposeEdit: (call: ToolCall, maxBytes: number) => Promise<Omit<ToolResult, 'call'>>;
-  lookUp: LookUp;
+interface RoundScope extends ToolScope {
   /** Of ordinary text. Dense text takes more of it, as `rates` says. */
   roomBytes: number;
   rates: Rates;
-  signal: AbortSignal;
-  /** The question was asked without history. */
-  alone: boolean;
 }
 
 /** After Stop, gives the results that were finished by then, and the room that is left. */
 export async function answerCalls(
   calls: ToolCall[],
-  scope: Scope,
+  scope: RoundScope,
 ): Promise<{ results: ToolResult[]; roomBytes: number }> {
   const results: ToolResult[] = [];
   let { roomBytes } = scope;
@@ -55,14 +47,10 @@ export async function answerCalls(
   return { results, roomBytes };
 }
 
-async function answerCall(call: ToolCall, maxBytes: number, scope: Scope): Promise<Answer> {
-  const { conversation, workspace, lookUp, signal, alone } = scope;
-  if (maxBytes < USEFUL_RESULT_BYTES) return { text: NO_ROOM, isError: true };
-  if (call.name === PROPOSE_EDIT_TOOL.name) return scope.proposeEdit(call, maxBytes);
-  if (!MEMORY_TOOLS.some(({ name }) => name === call.name))
-    return workspace.runTool(call, { maxBytes, signal });
-  if (alone) return { text: 'This question was asked without history.', isError: true };
-  return lookUp.answer(conversation, call, maxBytes, signal);
+async function answerCall(call: ToolCall, maxBytes: number, scope: RoundScope): Promise<Answer> {
+  return maxBytes < USEFUL_RESULT_BYTES
+    ? { text: NO_ROOM, isError: true }
+    : runTool({ ...scope, call, maxBytes });
 }
 
 /** Local servers number their calls from 0 in every reply, and the API refuses a repeated id. */

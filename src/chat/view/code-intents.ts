@@ -1,11 +1,11 @@
 /** The intents between the chat and the editor: a reply's edits, blocks and paths, and the chips on offer. */
-import { PROPOSE_EDIT_TOOL } from '../../core/edits/tool';
 import { fitSetup } from '../../core/prompt/fit-setup';
 import { standingProposals } from '../../core/edits/proposals';
 import type { Intent } from '../../protocol/intents';
 import type { Editor } from '../ports/editor';
 import type { Workspace } from '../ports/workspace';
 import type { Session } from '../session/session';
+import { PROPOSE_EDIT } from '../tools/edit-tools';
 import type { View } from './view';
 import { attach, send, type SendNeeds } from './view-actions';
 
@@ -59,7 +59,7 @@ function exactEditRequest({ conversation, inputs }: Session, id: string, ids: st
   const entry = exchange && standingProposals(exchange).find((each) => ids.includes(each.entry.id))?.entry;
   if (!entry?.refusal) return undefined;
   const { tools } = fitSetup(conversation, inputs.current()).setup;
-  const form = tools.includes(PROPOSE_EDIT_TOOL)
+  const form = tools.includes(PROPOSE_EDIT.definition)
     ? 'with propose_edit'
     : 'as a unified diff with lines of context';
   return `${entry.refusal} Give that change as an exact edit, ${form}, and leave nothing out.`;

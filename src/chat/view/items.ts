@@ -27,6 +27,8 @@ import { changeOfModel } from '../models/change-of-model';
 import { causeOf } from '../models/failure-wording';
 import type { LiveRound } from '../reply/live-round';
 import { changesView } from './changes';
+import { RECALL } from '../tools/history-tools';
+import { toolNamed } from '../tools/registry';
 
 /** The reply that is under way, in this window (then perhaps with a live round) or in another. */
 export interface Underway {
@@ -269,6 +271,7 @@ function toolPart(conversation: Conversation, round: Round, call: ToolCall, stre
   return {
     kind: 'tool',
     name: call.name,
+    wording: toolNamed(call.name)?.wording,
     subject: excerpt(subject, 200),
     ...(typeof path === 'string' &&
       !result?.isError && {
@@ -295,5 +298,14 @@ function recalledPart(conversation: Conversation, { recalled = [] }: Exchange): 
   const result = quotesText(conversation, recalled);
   if (!result) return undefined;
   const sources = sourcesOf(conversation, recalled);
-  return { kind: 'tool', name: 'recall', subject: 'added to your message', result, isError: false, sources };
+  const { definition, wording } = RECALL;
+  return {
+    kind: 'tool',
+    name: definition.name,
+    wording,
+    subject: 'added to your message',
+    result,
+    isError: false,
+    sources,
+  };
 }

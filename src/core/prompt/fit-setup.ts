@@ -1,6 +1,5 @@
 /** On a small budget the workspace's tools and then the tags give way, so that the user's rules have room. */
 import type { Conversation } from '../conversation/conversation';
-import { MEMORY_TOOLS } from '../recall/tools';
 import { utf8Length } from '../text';
 import type { RequestInputs } from './plan';
 import { serialiseSetup, type Setup, setupFor, setupSize } from './setup';
@@ -23,13 +22,12 @@ const FIRST_MESSAGE_BYTES = 200;
 
 /** The fullest setup that leaves room. A reply that is using tools keeps the one that it has. */
 export function fitSetup(conversation: Conversation, inputs: RequestInputs, isMidReply = false): FittedSetup {
-  const { settings, model, tools, withoutTags } = inputs;
+  const { settings, model, tools, memoryTools = tools, withoutTags } = inputs;
   const { budget, setBudget } = limitsFor(settings, model);
   const whole = { setup: setupFor(inputs), dropsTools: false, dropsTags: false };
   // It fits at any rate. The panel asks at each update, so the usual case is kept cheap.
   if (setupSize(whole.setup).bytes * 2 <= budget) return whole;
 
-  const memoryTools = tools.filter((tool) => MEMORY_TOOLS.some(({ name }) => name === tool.name));
   const dropsTools = memoryTools.length < tools.length;
   const leanest = {
     setup: setupFor({ settings, tools: memoryTools, withoutTags: true }),

@@ -25,6 +25,8 @@ export interface RequestInputs {
   /** The server has been asked about the model, so a larger budget is real and not just ignorance. */
   modelIsDescribed: boolean;
   tools: ToolDefinition[];
+  /** Those of `tools` that stay when a small budget has no room for all. */
+  memoryTools?: ToolDefinition[];
   /** The model is not asked to end its replies with tags. */
   withoutTags?: boolean;
   /** The workspace's instructions as they are now. */

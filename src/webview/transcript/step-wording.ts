@@ -1,33 +1,32 @@
 /** Says what a run of tool calls did, such as "Read 4 files, searched twice". */
 import { plural } from '../../core/text';
+import type { StepWording } from '../../protocol/view';
 
 interface Call {
-  name: string;
+  wording?: StepWording;
   subject: string;
   isError: boolean;
 }
 
-const times = (count: number): string => (count === 1 ? '' : count === 2 ? ' twice' : ` ${count} times`);
-const recalled = (): string => 'looked up earlier turns';
-
-const WORDING = new Map<string, (calls: Call[]) => string>([
-  ['read_file', (calls) => `read ${plural(new Set(calls.map(({ subject }) => subject)).size, 'file')}`],
-  ['search_workspace', ({ length }) => `searched${times(length)}`],
-  ['list_files', () => 'listed files'],
-  ['recall', recalled],
-  ['read_turns', recalled],
-  ['propose_edit', ({ length }) => `proposed ${plural(length, 'edit')}`],
-]);
-
 export function describeSteps(calls: Call[]): string {
   const done = calls.filter(({ isError }) => !isError);
-  const others = done.filter(({ name }) => !WORDING.has(name));
+  const others = done.filter(({ wording }) => !wording);
   const failed = calls.length - done.length;
-  const phrases = [...new Set(done.map(({ name }) => name))].flatMap(
-    (name) => WORDING.get(name)?.(done.filter((call) => call.name === name)) ?? [],
+  const wordings = new Map(done.flatMap(({ wording }) => (wording ? [[wording.did, wording]] : [])));
+  const phrases = [...wordings.values()].map((wording) =>
+    phraseFor(
+      wording,
+      done.filter((call) => call.wording?.did === wording.did),
+    ),
   );
   if (others.length > 0) phrases.push(`made ${plural(others.length, 'tool call')}`);
   if (failed > 0) phrases.push(`${plural(failed, done.length > 0 ? 'other call' : 'call')} failed`);
-  const text = [...new Set(phrases)].join(', ') || 'thinking';
+  const text = phrases.join(', ') || 'thinking';
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function phraseFor({ did, counts }: StepWording, calls: Call[]): string {
+  const count = counts === 'file' ? new Set(calls.map(({ subject }) => subject)).size : calls.length;
+  if (!counts || (counts === 'time' && count === 1)) return did;
+  return `${did} ${counts === 'time' && count === 2 ? 'twice' : plural(count, counts)}`;
 }

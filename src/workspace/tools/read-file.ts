@@ -1,4 +1,5 @@
 /** The `read_file` tool: one page of numbered, masked lines. */
+import { MAX_READ_LINES } from '../../chat/ports/workspace';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { plural } from '../../core/text';
 import { misreadingNote } from '../files/misreading';
@@ -7,8 +8,6 @@ import { CUT_MARK, ResultPage } from './result-page';
 import { Refusal } from '../refusal';
 import { admit, type Scope } from '../files/scope';
 import { countLineEnds, textBlocks } from '../files/text-blocks';
-
-export const MAX_READ_LINES = 250;
 
 export async function readPage(scope: Scope, path: string, start: number, maxBytes: number): Promise<string> {
   const file = await admit(scope, path);

@@ -1,4 +1,5 @@
 /** The `search_workspace` tool: the lines that hold a literal text. */
+import { MAX_SEARCH_LINES } from '../../chat/ports/workspace';
 import { join } from 'node:path';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { characterBoundary } from '../../core/text';
@@ -11,7 +12,6 @@ import { admit, type NamedFile, nameOf, type Scope } from '../files/scope';
 import { candidatesIn } from './search-candidates';
 import { type TextBlock, textBlocks } from '../files/text-blocks';
 
-export const MAX_SEARCH_LINES = 100;
 const MAX_LINE_LENGTH = 240;
 const FILES_AT_ONCE = 8;
 

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
-import { MEMORY_TOOLS } from '../../../src/core/recall/tools.ts';
+import { offeredTools } from '../../../src/chat/tools/registry.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { createStore } from '../../../src/storage/store.ts';
 import { createWorkspace } from '../../../src/workspace/workspace.ts';
@@ -86,7 +86,7 @@ function planNext({ conversation }, text, budget) {
     settings: { ...DEFAULT_SETTINGS, 'context.maxTokens': budget },
     model: { id: DEFAULT_SETTINGS.model },
     modelIsDescribed: true,
-    tools: [...workspace.tools(), ...MEMORY_TOOLS],
+    tools: offeredTools(workspace.isReadable()),
     project: undefined,
     mayUseProject: true,
     today: DATE,

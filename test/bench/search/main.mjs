@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { runTool } from '../../../src/chat/tools/registry.ts';
 import { createWorkspace } from '../../../src/workspace/workspace.ts';
 import { fakeEditorFiles } from '../../support/editor-files.mjs';
 
@@ -51,10 +52,12 @@ async function timeTool(workspace, name, input) {
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();
   const start = performance.now();
-  const { text } = await workspace.runTool(
-    { type: 'tool_use', id: 'call', name, input },
-    { maxBytes: 30_000, signal: new AbortController().signal },
-  );
+  const { text } = await runTool({
+    workspace,
+    call: { type: 'tool_use', id: 'call', name, input },
+    maxBytes: 30_000,
+    signal: new AbortController().signal,
+  });
   const ms = performance.now() - start;
   delay.disable();
   return { text, ms, pause: delay.max / 1e6 };

@@ -193,11 +193,11 @@ describe('the tool loop', () => {
   it('sends the question and the finished calls after Stop in mid-call', async () => {
     const window = await scene.open();
     const { workspace } = window.chat;
-    const runTool = workspace.runTool;
+    const { search } = workspace;
     const stopped = new Promise((resolve) => {
-      workspace.runTool = (call, limits) => {
-        if (call.name === 'search_workspace') resolve(window.act({ type: 'stop' }));
-        return runTool.call(workspace, call, limits);
+      workspace.search = (input, limits) => {
+        resolve(window.act({ type: 'stop' }));
+        return search(input, limits);
       };
     });
     scene.api.script({

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { runTool } from '../../../src/chat/tools/registry.ts';
 import { createWorkspace } from '../../../src/workspace/workspace.ts';
 import { fakeEditorFiles } from '../../support/editor-files.mjs';
 
@@ -53,10 +54,13 @@ export function project(files = {}, { name = 'project', ...editorState } = {}) {
   const git = (...args) =>
     execFileSync('git', [...identity, ...args], { cwd: root, stdio: 'pipe' }).toString();
   const call = (tool, input, limits) =>
-    workspace.runTool(
-      { type: 'tool_use', id: 'call', name: tool, input },
-      { maxBytes: 30_000, signal: new AbortController().signal, ...limits },
-    );
+    runTool({
+      workspace,
+      call: { type: 'tool_use', id: 'call', name: tool, input },
+      maxBytes: 30_000,
+      signal: new AbortController().signal,
+      ...limits,
+    });
   const answer = async (...args) => {
     const { text, isError } = await call(...args);
     assert.ok(!isError, text);

@@ -7,23 +7,14 @@ import { assertError, numberedLines, project, TOKEN, useSandbox } from './projec
 describe('workspace tools', () => {
   useSandbox();
 
-  it('are defined in under 1,200 bytes', () => {
-    const tools = project().workspace.tools();
-    assert.deepEqual(
-      tools.map(({ name }) => name),
-      ['read_file', 'search_workspace', 'list_files'],
-    );
-    assert.ok(Buffer.byteLength(JSON.stringify(tools)) < 1200);
-  });
-
   it('check trust and folders each time they run', async () => {
     const { editor, workspace, call, read } = project({ 'a.txt': 'one' });
     assert.equal(await read('a.txt'), '1\tone');
     editor.state.trusted = false;
-    assert.deepEqual(workspace.tools(), []);
+    assert.equal(workspace.isReadable(), false);
     assertError(await call('read_file', { path: 'a.txt' }), /not trusted/);
     Object.assign(editor.state, { trusted: true, folders: [] });
-    assert.deepEqual(workspace.tools(), []);
+    assert.equal(workspace.isReadable(), false);
     assertError(await call('list_files', {}), /No folder is open/);
   });
 

@@ -1,0 +1,30 @@
+/** Every tool that the model may call. */
+import type { ToolDefinition } from '../../core/conversation/entries';
+import { cutToBytes, excerpt } from '../../core/text';
+import type { Answer } from '../memory/look-up';
+import { PROPOSE_EDIT } from './edit-tools';
+import { LIST_FILES, READ_FILE, SEARCH_WORKSPACE } from './file-tools';
+import { READ_TURNS, RECALL } from './history-tools';
+import type { Tool, ToolRun } from './tool';
+
+const TOOLS = [READ_FILE, SEARCH_WORKSPACE, LIST_FILES, PROPOSE_EDIT, RECALL, READ_TURNS];
+
+export function toolNamed(name: string): Tool | undefined {
+  return TOOLS.find(({ definition }) => definition.name === name);
+}
+
+export function offeredTools(canReadFiles: boolean): ToolDefinition[] {
+  return TOOLS.filter(({ reads }) => canReadFiles || reads !== 'files').map(({ definition }) => definition);
+}
+
+export async function runTool(run: ToolRun): Promise<Answer> {
+  const answer = await answerOf(toolNamed(run.call.name), run);
+  return answer.isError ? { ...answer, text: cutToBytes(answer.text.toWellFormed(), run.maxBytes) } : answer;
+}
+
+function answerOf(tool: Tool | undefined, run: ToolRun): Answer | Promise<Answer> {
+  if (!tool) return { text: `There is no tool named "${excerpt(run.call.name, 80)}".`, isError: true };
+  if (tool.reads === 'history' && run.conversation.exchange(run.message)?.message.alone)
+    return { text: 'This question was asked without history.', isError: true };
+  return tool.answer(run);
+}

@@ -1,0 +1,55 @@
+/** What a tool is: its schema, its handler and its wording in the panel, in one place. */
+import type * as v from 'valibot';
+import type { Conversation } from '../../core/conversation/conversation';
+import type { ToolCall, ToolDefinition } from '../../core/conversation/entries';
+import { toolInput } from '../../core/tool-input';
+import type { StepWording } from '../../protocol/view';
+import type { Answer, LookUp } from '../memory/look-up';
+import type { Workspace } from '../ports/workspace';
+import type { Recorder } from '../session/recorder';
+
+/** What a reply lends to the tools that it calls. */
+export interface ToolScope {
+  conversation: Conversation;
+  /** The message that is being answered. */
+  message: string;
+  recorder: Recorder;
+  workspace: Workspace;
+  lookUp: LookUp;
+  signal: AbortSignal;
+}
+
+export interface ToolRun extends ToolScope {
+  call: ToolCall;
+  maxBytes: number;
+}
+
+export interface Tool {
+  definition: ToolDefinition;
+  /** Files need a trusted folder. History is closed to a question that was asked without it. */
+  reads: 'files' | 'history';
+  wording: StepWording;
+  answer: (run: ToolRun) => Promise<Answer>;
+}
+
+interface ToolParts<Fields extends v.ObjectEntries> extends Pick<Tool, 'reads' | 'wording'> {
+  name: string;
+  description: string;
+  input: Fields;
+  answer: (input: v.InferOutput<v.ObjectSchema<Fields, string>>, run: ToolRun) => Promise<Answer>;
+}
+
+/** The handler gets only input that fits the schema. */
+export function defineTool<Fields extends v.ObjectEntries>(parts: ToolParts<Fields>): Tool {
+  const { name, description, reads, wording } = parts;
+  const { jsonSchema, check } = toolInput(parts.input);
+  return {
+    definition: { name, description, input_schema: jsonSchema },
+    reads,
+    wording,
+    answer: async (run) => {
+      const checked = check(run.call);
+      return 'fault' in checked ? { text: checked.fault, isError: true } : parts.answer(checked.input, run);
+    },
+  };
+}

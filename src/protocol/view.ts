@@ -179,9 +179,9 @@ export const statusSchema = v.object({
       canMove: v.optional(v.boolean()),
       recap: v.optional(
         v.object({
-          goal: v.array(v.string()),
-          done: v.array(v.string()),
-          open: v.array(v.string()),
+          first: v.array(v.string()),
+          events: v.array(v.string()),
+          latest: v.array(v.string()),
           cost: v.string(),
         }),
       ),

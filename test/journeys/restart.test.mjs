@@ -130,7 +130,7 @@ describe('Restarting in the editor', () => {
     await user.importFrom(file);
     await user.panel.getByRole('heading', { name: 'Yesterday' }).waitFor();
     await window.reload();
-    await cardSaying(/Goal.*CSV importer.*Done.*Committed.*Open.*progress bar.*cache is cold/);
+    await cardSaying(/Start.*CSV importer.*Recorded.*Committed.*You said.*progress bar.*cache is cold/);
     assert.equal(api.requests.length, 0);
   });
 

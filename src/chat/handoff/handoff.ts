@@ -1,44 +1,34 @@
 /** Drafts the brief for a fresh start. The model writes it if it can; else Cairn does. */
-import { limitsFor } from '../../core/prompt/tokens/limits';
-import { nextExchange, planRequest } from '../../core/prompt/plan';
 import { buildBrief } from '../../core/handoff/brief';
-import { briefRequest } from '../../core/handoff/brief-request';
 import {
   fingerprintsOf,
   type HandoffState,
   isEdited,
+  ownLines,
   typedLines,
-  withOwnLines,
+  withEdits,
   withPurpose,
 } from '../../core/handoff/draft';
-import { splitTags, TagFilter } from '../../core/conversation/tags';
+import { maskSecrets } from '../../core/secrets/secrets';
 import { isBlank } from '../../core/text';
-import type { Composer } from '../session/composer';
-import { causeOf } from '../models/failure-wording';
-import type { Delta } from '../ports/model-server';
-import type { Recorder } from '../session/recorder';
 import type { ReplyQueue } from '../reply/reply-queue';
-import type { ReplyNeeds } from '../reply/reply-run';
+import type { Composer } from '../session/composer';
+import type { Recorder } from '../session/recorder';
+import { askForBrief, type BriefAttempt, type BriefNeeds, CLOSED } from './ask-for-brief';
 
-/** The user is waiting, and Cairn can write a brief at once, so the model gets less time than for a reply. */
-const PATIENCE_MS = 30_000;
-
-const CLOSED = 'closed';
-
-type Attempt = { brief: string } | { whyNot: string };
 /** The conversation as a brief found it. */
 type Grounds = Pick<HandoffState, 'events' | 'leftOut'>;
 
 export class Handoff {
   isWriting = false;
-  /** Why Cairn wrote the brief itself. */
-  fallbackReason: string | undefined;
+  /** Why the model wrote no brief, and what the user has in its place. */
+  failure: string | undefined;
 
   private streamed = '';
   private cancelling = new AbortController();
 
   constructor(
-    private readonly needs: Pick<ReplyNeeds, 'inputs' | 'system' | 'changed'>,
+    private readonly needs: BriefNeeds,
     private readonly recorder: Recorder,
     private readonly composer: Composer,
     private readonly queue: ReplyQueue,
@@ -66,11 +56,7 @@ export class Handoff {
 
   /** The exchanges that have been left out since the brief was drafted, and that it may quote. */
   get turnsLeftOutSince(): number[] {
-    if (this.isWriting) return [];
-    const { leftOut } = this.state;
-    return this.recorder.conversation.exchanges.flatMap((each) =>
-      each.leftOut && !leftOut.includes(each.id) ? each.turn : [],
-    );
+    return this.isWriting ? [] : this.leftOutSince;
   }
 
   /** The fingerprints of the lines of `brief` that nobody drafted for the user. */
@@ -86,27 +72,32 @@ export class Handoff {
     else await this.write('');
   }
 
-  /** Writes it anew, towards `purpose`. The lines that the user typed are kept. */
+  /** Writes it anew towards `purpose`, from the text as the user left it. */
   async write(purpose: string): Promise<void> {
+    const stage = this.isWorthKeeping ? 'rewriting' : 'writing';
     this.stopWriting();
     const { signal } = (this.cancelling = new AbortController());
+    const onText = (text: string): void => void (this.streamed += text);
     this.isWriting = true;
-    this.fallbackReason = undefined;
-    this.save({ stage: 'writing' });
+    this.failure = undefined;
+    this.save({ stage });
     try {
       await this.queue.idle();
       const { grounds } = this;
-      const attempt = await this.askModel(purpose, signal);
+      const order = { purpose, ...this.startingPoint };
+      const attempt = await askForBrief(order, this.recorder, this.needs, { signal, onText });
       if (!signal.aborted) this.finish(attempt, purpose, grounds);
     } catch (error) {
-      if (!signal.aborted) this.cancel();
+      if (!signal.aborted && stage === 'rewriting') this.reopen({});
+      else if (!signal.aborted) this.cancel();
       throw error;
     }
   }
 
   /** Call it when the conversation has been opened. A reload must not start a request that nobody asked for. */
   finishInterrupted(): void {
-    if (this.composer.handoffState?.stage !== 'writing') return;
+    const stage = this.composer.handoffState?.stage;
+    if (stage !== 'writing' && stage !== 'rewriting') return;
     this.finish({ whyNot: 'The model was interrupted.' }, this.purpose, this.grounds);
   }
 
@@ -162,87 +153,56 @@ export class Handoff {
     return isEdited(this.composer.handoff ?? '', this.state.drafted);
   }
 
+  private get leftOutSince(): number[] {
+    const { leftOut } = this.state;
+    return this.recorder.conversation.exchanges.flatMap((each) =>
+      each.leftOut && !leftOut.includes(each.id) ? each.turn : [],
+    );
+  }
+
+  /** Whether the open brief stays if the model writes no other. Cairn's own gives way to a newer of its kind. */
+  private get isWorthKeeping(): boolean {
+    const { stage, quoted } = this.state;
+    if (stage !== 'open') return stage === 'rewriting';
+    if (isBlank(this.composer.handoff ?? '')) return false;
+    return !quoted || (this.isEdited && this.leftOutSince.length === 0);
+  }
+
+  /** A drafted line may hold what has been left out since, and nobody was asked about secrets in a typed one. */
+  private get startingPoint(): { draft: string; typed: string } {
+    const text = this.composer.handoff ?? '';
+    const typed = maskSecrets(ownLines(text, this.state.drafted).join('\n'));
+    return { draft: this.leftOutSince.length > 0 ? '' : maskSecrets(text), typed };
+  }
+
   private save(changes: Partial<HandoffState>, text = this.composer.handoff ?? ''): void {
     this.composer.update({ handoff: text, handoffState: { ...this.state, ...changes } });
   }
 
-  private finish(attempt: Attempt, purpose: string, grounds: Grounds): void {
-    const { conversation } = this.recorder;
-    const brief =
-      'brief' in attempt ? attempt.brief : withPurpose(buildBrief(conversation, purpose), purpose);
-    const text = withOwnLines(brief, this.composer.handoff ?? '', this.state.drafted);
+  private finish(attempt: BriefAttempt, purpose: string, grounds: Grounds): void {
+    if ('brief' in attempt) return this.replaceWith(attempt.brief, { ...grounds, quoted: false });
+    if (this.state.stage === 'rewriting') {
+      this.failure = `${attempt.whyNot} The brief stays as it was.`;
+      return this.reopen({});
+    }
+    this.failure = `${attempt.whyNot} Cairn wrote this brief itself, from your own words.`;
+    const brief = withPurpose(buildBrief(this.recorder.conversation, purpose), purpose);
+    this.replaceWith(brief, { ...this.grounds, quoted: true });
+  }
+
+  private replaceWith(brief: string, changes: Partial<HandoffState>): void {
+    const { text, drafted } = withEdits(brief, this.composer.handoff ?? '', this.state.drafted);
+    this.reopen({ ...changes, drafted }, text);
+  }
+
+  private reopen(changes: Partial<HandoffState>, text?: string): void {
     this.stopWriting();
-    this.fallbackReason = 'whyNot' in attempt ? attempt.whyNot : undefined;
-    this.save(
-      { stage: 'open', drafted: fingerprintsOf(brief), ...('brief' in attempt ? grounds : this.grounds) },
-      text,
-    );
+    this.save({ ...changes, stage: 'open' }, text);
   }
 
   private stopWriting(reason?: typeof CLOSED): void {
     this.cancelling.abort(reason);
     this.isWriting = false;
     this.streamed = '';
-  }
-
-  /** One request, with no retry, that differs from a chat turn only at its end and so reads the cache. */
-  private async askModel(purpose: string, signal: AbortSignal): Promise<Attempt> {
-    const { inputs, changed, system } = this.needs;
-    const requestInputs = await inputs.refresh(signal);
-    const server = await inputs.server();
-    if (!server) return { whyNot: causeOf({ kind: 'not-connected', detail: '' }) };
-
-    await this.recorder.stored.refresh();
-    const { conversation } = this.recorder;
-    const question = nextExchange(
-      conversation,
-      { text: briefRequest(conversation, purpose), attachments: [] },
-      requestInputs.today,
-    );
-    const plan = planRequest(conversation, question, requestInputs);
-    const { windowRoom } = limitsFor(requestInputs.settings, requestInputs.model);
-    const isPastWindow = plan.entries.some(
-      (entry) => entry.type === 'trim' && entry.tokensBefore > windowRoom,
-    );
-    if (plan.overflow || isPastWindow) return { whyNot: "The conversation does not fit the model's window." };
-
-    const filter = new TagFilter();
-    let received = '';
-    const silence = new AbortController();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const awaitMore = (): void => {
-      clearTimeout(timer);
-      timer = setTimeout(() => silence.abort(), PATIENCE_MS);
-    };
-    const onDelta = ({ kind, text }: Delta): void => {
-      if (kind === 'text' && !signal.aborted) {
-        received += text;
-        this.streamed += filter.push(text);
-      }
-      awaitMore();
-      changed();
-    };
-    awaitMore();
-    const { outcome, requestId, usage } = await server.stream(
-      plan.request,
-      onDelta,
-      AbortSignal.any([signal, silence.signal]),
-    );
-    clearTimeout(timer);
-    system.log(`Handoff request ${requestId ?? 'without an id'} ${outcome.kind}`);
-    const { id: model, server: serverId, price } = requestInputs.model;
-    if (usage && signal.reason !== CLOSED)
-      await this.recorder.record({
-        type: 'brief-request',
-        model,
-        ...(serverId && { server: serverId }),
-        ...(price && { price }),
-        usage,
-      });
-    if (silence.signal.aborted) return { whyNot: causeOf({ kind: 'silent', detail: '' }) };
-    if (outcome.kind === 'failed') return { whyNot: causeOf(outcome.failure) };
-    const brief = splitTags(received).shown;
-    const isWhole = outcome.kind === 'done' && outcome.stop === 'end_turn' && !isBlank(brief);
-    return isWhole ? { brief } : { whyNot: 'The model did not finish a brief.' };
   }
 }

@@ -101,9 +101,7 @@ function handoffOf(session: Session, reading: MeterReading): Status['handoff'] {
 }
 
 function handoffRemarks({ handoff }: Session, { pinCount, pinTokens, meter }: MeterReading): string[] {
-  const remarks = handoff.fallbackReason
-    ? [`${handoff.fallbackReason} Cairn wrote this brief itself, from the conversation's own words.`]
-    : [];
+  const remarks = handoff.failure ? [handoff.failure] : [];
   if (pinCount === 0) return remarks;
   const share = pinTokens / meter.budget;
   const weight =

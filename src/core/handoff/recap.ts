@@ -1,38 +1,35 @@
-/** The goal, what is done and what is open, in a few lines for someone who comes back. It calls no model. */
+/** A few lines for someone who comes back: how it began, what was recorded, and what they said last. */
 import type { Conversation } from '../conversation/conversation';
+import { isInContext } from '../conversation/exchange';
 import { excerpt } from '../text';
-import { openingOf } from '../trim/importance/score';
-import { readBrief } from './brief-format';
-import { standingOf } from './brief-progress';
-import { Corrections } from './corrections';
+import { isSmallTalk, openingOf } from '../trim/importance/score';
+import { recordedEvents } from './events';
 
 export interface Recap {
-  goal: string[];
-  done: string[];
-  open: string[];
+  first: string[];
+  events: string[];
+  latest: string[];
 }
 
 const MOST_LINES = 3;
 const LINE_LENGTH = 140;
-
-/** The card is drawn again at each key. */
-const recaps = new WeakMap<Conversation, { entryCount: number; recap: Recap }>();
+/** Small talk is passed over among this many of the newest messages. */
+const LOOK_BACK = 20;
+const FIRST_ITEM = /^(?!#)(?:[-*] )?(\S.*)/m;
 
 export function recapOf(conversation: Conversation): Recap {
-  const { entries, exchanges, handoff } = conversation;
-  const known = recaps.get(conversation);
-  if (known?.entryCount === entries.length) return known.recap;
-
-  const inherited = readBrief(handoff?.text ?? '');
-  const corrections = new Corrections(exchanges, Object.values(inherited).flat());
-  const { done, open } = standingOf(conversation, inherited, corrections);
-  const goal = inherited.goal[0] ?? openingOf(exchanges)?.message.text;
-  const shortened = (lines: string[]): string[] => lines.map((line) => excerpt(line, LINE_LENGTH));
-  const recap = {
-    goal: shortened(goal ? [corrections.current(goal, 0)] : []),
-    done: shortened([...inherited.done, ...done].slice(-MOST_LINES)),
-    open: shortened(open.slice(0, MOST_LINES)),
+  const { exchanges, handoff } = conversation;
+  const handedOver = FIRST_ITEM.exec(handoff?.text ?? '')?.[1];
+  const opening = handedOver ? undefined : openingOf(exchanges);
+  const first = handedOver ?? opening?.message.text;
+  const latest = exchanges
+    .slice(-LOOK_BACK)
+    .filter((each) => each !== opening && isInContext(each) && !isSmallTalk(each.message.text))
+    .slice(-MOST_LINES);
+  const line = (text: string): string => excerpt(text, LINE_LENGTH);
+  return {
+    first: first ? [line(first)] : [],
+    events: recordedEvents(conversation, MOST_LINES).map(({ text }) => line(text)),
+    latest: latest.map(({ message }) => line(message.text)),
   };
-  recaps.set(conversation, { entryCount: entries.length, recap });
-  return recap;
 }

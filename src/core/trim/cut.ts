@@ -3,6 +3,7 @@ import type { Conversation } from '../conversation/conversation';
 import type { Quote } from '../conversation/entries';
 import { isInContext } from '../conversation/exchange';
 import { QuoteChooser } from './importance/choose';
+import { handedOver } from './importance/handed-over';
 import { noteText, pinBytes } from './note';
 import { DEFAULT_RATES, type Rates, textSize, weightOf } from '../prompt/tokens/size';
 import { weighExchange } from '../prompt/turns';
@@ -75,7 +76,7 @@ export function chooseCut(conversation: Conversation, options: CutOptions): CutC
   );
   if (candidates.length === 0) return { kind: 'pins-too-large' };
 
-  const chooser = new QuoteChooser(exchanges, policy, weigh);
+  const chooser = new QuoteChooser(exchanges, handedOver(conversation), policy, weigh);
   const others = Math.min(ruleBytes, hardRoomBytes * OTHERS_SHARE);
   const choices = candidates.map((tail) => ({
     tail,

@@ -34,8 +34,8 @@ export function RestartCard({ card }: { card: Card }): VNode {
   );
 }
 
-function Recap({ recap: { goal, done, open, cost } }: { recap: NonNullable<Card['recap']> }): VNode {
-  const sections = Object.entries({ Goal: goal, Done: done, Open: open }).filter(
+function Recap({ recap: { first, events, latest, cost } }: { recap: NonNullable<Card['recap']> }): VNode {
+  const sections = Object.entries({ Start: first, Recorded: events, 'You said': latest }).filter(
     ([, lines]) => lines.length > 0,
   );
   return (

@@ -53,7 +53,7 @@ async function restart(window, api) {
   // When the model fails, Cairn writes the brief.
   api.script({ status: 529 });
   await window.do({ type: 'card', answer: 'handoff' });
-  if (!window.session.handoff.fallbackReason) throw new Error('Cairn did not write the brief.');
+  if (!window.session.handoff.failure) throw new Error('Cairn did not write the brief.');
   await window.do({ type: 'handoff-start', text: window.screen.handoff });
 }
 

@@ -100,7 +100,7 @@ describe('proposed edits', () => {
     const [missing, ambiguous, invalid, present] = results();
     assert.match(missing, /not in a\.js[^]*let x = 1/);
     assert.match(ambiguous, /more than once, at lines 1, 2/);
-    assert.match(invalid, /all strings/);
+    assert.match(invalid, /old_text must be a string/);
     assert.match(present, /new text is at line 2\. If you meant another place/);
     assert.deepEqual(rows(window), []);
   });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
+import { gate } from '../../support/stand-in/gate.mjs';
 
 describe('a drafted handoff', () => {
   const scene = chatScene();
@@ -56,6 +57,30 @@ describe('a drafted handoff', () => {
     await start(window);
     await window.say('Go.');
     assert.match(scene.sentText, /the release script.*Third brief.*My own line/);
+  });
+
+  it('stays as it is when a rewrite fails, or is cut off by a reload', async () => {
+    let window = await begun();
+    await restart(window, 'A good brief.');
+    await rewrite(window, { status: 529 });
+    assert.equal(window.screen.handoff, 'A good brief.');
+
+    scene.api.script({ text: 'Half of ano', hold: gate() });
+    const requests = scene.api.requests.length;
+    void window.act({ type: 'handoff-rewrite' });
+    await window.until(() => scene.api.requests.length > requests);
+    window = await scene.reload(window);
+    assert.equal(window.screen.handoff, 'A good brief.');
+  });
+
+  it('is rewritten from the text as the user left it', async () => {
+    const window = await begun();
+    await restart(window, 'Goal: an importer.\nPort: 3000');
+    await window.do({ type: 'handoff-edit', text: 'Goal: an importer.\nPort: 4100' });
+    await rewrite(window, 'Goal: a CSV importer.\nPort: 3000');
+    assert.match(asked(), /<draft>\nGoal: an importer.\nPort: 4100\n<\/draft>/);
+    assert.match(window.screen.handoff, /Port: 4100/);
+    assert.doesNotMatch(window.screen.handoff, /3000/);
   });
 
   it('warns of an exchange that is left out meanwhile, until it is rewritten', async () => {

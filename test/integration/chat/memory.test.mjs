@@ -132,7 +132,7 @@ describe('memory across conversations', () => {
       );
       assert.ok(Buffer.byteLength(result) <= 32_000);
       assert.match(await call(window, 'read_turns', { from: 1, to: 1 }), /Something else/);
-      assert.match(await call(window, 'read_turns', { from: 2, to: 1 }), /turn numbers/);
+      assert.match(await call(window, 'read_turns', { from: 2, to: 1 }), /lower turn in "from"/);
     });
   });
 

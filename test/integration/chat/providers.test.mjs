@@ -203,11 +203,11 @@ describe('other servers', () => {
     assert.deepEqual([api.requests.length, window.status.activity, window.status.alert], [1, null, null]);
   });
 
-  it('takes the window that vLLM states, or else the limit in its error, for the output too', async () => {
-    for (const [described, outputs] of [
-      [true, [8192, 8192]],
-      [false, [32_000, 6554, 6554]],
-    ]) {
+  for (const [source, described, outputs] of [
+    ['that vLLM states', true, [8192, 8192]],
+    ["in vLLM's error", false, [32_000, 6554, 6554]],
+  ]) {
+    it(`takes the window ${source}, for the output too`, async () => {
       const { api, window } = await openOn('openai', { window: 32_768, described });
       await window.say(filler(4000));
       await window.say('hi');
@@ -216,8 +216,8 @@ describe('other servers', () => {
         outputs,
       );
       assert.deepEqual([window.status.alert, window.status.trimmedThrough], [null, 0]);
-    }
-  });
+    });
+  }
 
   it('goes on without tools on a vLLM that was started without them, and says so', async () => {
     const { api, window } = await openOn('openai', { tools: false });

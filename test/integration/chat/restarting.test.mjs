@@ -63,7 +63,7 @@ describe('restart advice', () => {
     assert.equal(window.status.card.recap, undefined);
     window.clock.offset = 25 * 3_600_000;
     await window.do({ type: 'ready' });
-    assert.deepEqual(window.status.card.recap.done, ['Committed: Last night']);
+    assert.deepEqual(window.status.card.recap.events, ['Committed: Last night']);
   });
 
   it('marks a commit at once, and holds its card until the reply and the queue have ended', async () => {
@@ -121,15 +121,10 @@ describe('restart advice', () => {
     await window.change({});
     assert.equal(window.status.card, null);
     await window.do({ type: 'ready' });
-    const { goal, done, open, cost } = window.status.card.recap;
+    const { first, events, latest, cost } = window.status.card.recap;
     assert.deepEqual(
-      [goal, done, open, scene.api.requests.length],
-      [
-        ['Write a CSV importer.'],
-        ['Committed: Add the CSV importer'],
-        ['Answered, not confirmed: Add a progress bar.'],
-        2,
-      ],
+      [first, events, latest, scene.api.requests.length],
+      [['Write a CSV importer.'], ['Committed: Add the CSV importer'], ['Add a progress bar.'], 2],
     );
     assert.match(cost, /cache is cold.*[\d,]+ tokens.*\$0\.0\d/);
   });
@@ -263,14 +258,14 @@ describe('the handoff', () => {
     });
   }
 
-  it('follows the reply to "That fixed it", and lists what is still open', async () => {
+  it('follows the reply to "That fixed it", and quotes what was said last', async () => {
     const window = await scene.open();
     await window.say('Login fails with a 500.');
     await window.say('That fixed it. Now the header is misaligned.');
     assert.ok(window.replies[1] && window.status.card);
     scene.api.respondWith(DOWN);
     await restart(window);
-    assert.match(window.screen.handoff, /open.*header is misaligned/is);
+    assert.match(window.screen.handoff, /That fixed it.*header is misaligned/s);
   });
 
   it('is dropped when any window deletes a message that it may quote', async () => {

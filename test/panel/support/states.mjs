@@ -178,9 +178,9 @@ export const STATES = {
       card: {
         reason: 'You were away for 3 days',
         recap: {
-          goal: ['A CSV importer'],
-          done: ['Quoted fields'],
-          open: ['Empty fields'],
+          first: ['A CSV importer'],
+          events: ['Committed: Quoted fields'],
+          latest: ['Empty fields'],
           cost: 'About $0.12',
         },
       },

@@ -1,14 +1,21 @@
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
 import { buildBrief } from '../../../src/core/handoff/brief.ts';
-import { tracesOf, withoutTraces } from '../../../src/core/handoff/brief-redaction.ts';
+import { recapOf } from '../../../src/core/handoff/recap.ts';
+import { recordedEvents } from '../../../src/core/handoff/events.ts';
 import { History } from '../../support/history.mjs';
 import { addFiller, recordTrim } from './trimming.mjs';
 
 const GOAL = 'Build a CSV importer with no dependencies.';
 const RULE = 'Never overwrite an existing row.';
 
-function section(brief, heading) {
-  return brief.split(/^## /m).find((text) => text.startsWith(heading)) ?? '';
+function assertInOrder(text, pieces) {
+  let from = 0;
+  for (const piece of pieces) {
+    const at = text.indexOf(piece, from);
+    assert.ok(at >= 0, `"${piece}" is missing, or out of order, in:\n${text}`);
+    from = at + piece.length;
+  }
 }
 
 function handedOff(text) {
@@ -28,188 +35,88 @@ describe('the brief that Cairn writes', () => {
     assert.match(brief(), /\w/);
   });
 
-  it('holds the first goal, the rules and the decisions, after a trim too', () => {
+  it('holds the first goal and the rules, after a trim too', () => {
     history.exchange('Hi there!');
     history.exchange(GOAL);
     addFiller(history, 6);
-    history.exchange(`Thanks. ${RULE}`, 'We decided to stream the rows through src/rows.ts.');
+    history.exchange(`Thanks. ${RULE}`);
     addFiller(history, 8, 2);
     recordTrim(history);
-    assert.ok(section(brief(), 'Goal').includes(GOAL));
-    assert.ok(section(brief(), 'Rules').includes(RULE));
-    assert.match(section(brief(), 'Decisions'), /stream the rows/);
+    assertInOrder(brief(), [GOAL, RULE]);
   });
 
-  it('lists a new problem as open, and the solved one as done', () => {
-    history.exchange('The login button does nothing.', 'Bind the handler.');
-    history.exchange('That fixed it. Now the header is misaligned.', 'Is it a flex box?');
-    assert.match(section(brief(), 'Open'), /header is misaligned[^]*flex box\?/);
-    assert.doesNotMatch(section(brief(), 'Open'), /login|fixed/);
-    assert.match(section(brief(), 'Done'), /login button/);
-  });
-
-  it('lists milestones and applied replies as done, with their files', () => {
-    const attachments = [{ kind: 'text', name: 'src/page.ts:10-24', text: 'let a;' }];
-    const message = history.exchange('Write a slug function.', 'We decided on ASCII.', { attachments });
+  it('gives milestones and applied replies in their places, and calls no request done', () => {
+    const message = history.exchange('Write a slug function.');
     history.add({ type: 'applied', message, where: 'src/slug.ts' });
     history.exchange('Fix the login redirect.');
     history.add({ type: 'milestone', kind: 'commit', label: 'Fix login' });
-    assert.match(section(brief(), 'Done'), /src\/slug\.ts: Write a slug function\.\n.*Fix login/);
-    assert.equal(section(brief(), 'Open'), '');
-    assert.equal(section(brief(), 'Files'), 'Files\n- src/slug.ts\n- src/page.ts');
-    assert.doesNotMatch(brief(), /ASCII/);
+    assertInOrder(brief(), ['slug function', 'src/slug.ts', 'login redirect', 'Fix login']);
+    assert.doesNotMatch(brief(), /done/i);
   });
 
-  /** What was said, what the brief must hold, and what it must not. */
-  const CORRECTIONS = [
-    [['The server must listen on port 3000.', 'use 4100 instead'], /must listen on port 4100/, /3000/],
-    [
-      ['The server must listen on port 3000.', 'Port 3000 is taken. Use 4100 instead.'],
-      /port 4100/,
-      /3000|taken/,
-    ],
-    [
-      ['It must listen on port 3000.', 'Actually, make it 4100.', 'Change the port to 5200.'],
-      /port 5200/,
-      /3000|4100/,
-    ],
-    [
-      ['The timeout must be 30 seconds. Never retry more than 3 times.', 'Make the timeout 45 instead.'],
-      /45 seconds[^]*3 times|3 times[^]*45 seconds/,
-      /30/,
-    ],
-    [
-      ['Always write the result to out.csv.', 'Write it to rows.csv instead of out.csv.'],
-      /result to rows\.csv/,
-      /out\.csv/,
-    ],
-    [
-      ['We must use Postgres for storage.', "Let's use SQLite instead."],
-      /use SQLite for storage/,
-      /Postgres/,
-    ],
-    [['The timeout must be 30 seconds.', 'Change the timeout to 2 minutes.'], /be 2 minutes\./, /30|seconds/],
-    [['The timeout must be 30s.', 'Change the timeout to 2 minutes.'], /be 2 minutes\./, /30/],
-    [['The upload limit must be 500 KB.', 'Raise the limit to 2MB.'], /be 2MB\./, /500|KB/],
-    [['The timeout must be 30s.', 'Make the timeout 45 instead.'], /be 45s\./, /30/],
-    [['It must listen on port 3000.', 'Use 4100 instead.', 'Go back to 3000.'], /port 3000/, /4100/],
-    [['Always indent with tabs.', 'Use spaces, not tabs.'], /indent with spaces/, /tabs/],
-    [
-      ['The port must be 3000. The delay must be 3000 ms.', 'Use port 4100 instead of 3000.'],
-      /3000 ms/,
-      /4100 ms|port must be 3000/,
-    ],
-    [['The route must return 200.', 'I get 404 instead of 200.'], /must return 200/, /must return 404/],
-    [['It must run on Linux.', 'Use Redis instead.'], /run on Linux/, /run on Redis/],
-    [
-      ['The port must be 3000. The limit must be 5000.', 'Thanks.', 'Use 4100 instead.'],
-      /3000[^]*5000/,
-      /be 4100/,
-    ],
-  ];
-  for (const [messages, holds, lacks] of CORRECTIONS) {
-    it(`gives the value that holds after "${messages.join(' ')}"`, () => {
-      history.exchange(GOAL);
-      for (const message of messages)
-        history.exchange(
-          message,
-          `We decided on this: ${message}`.replace(/ instead.*|, not.*| is taken.*/, '.'),
-        );
-      assert.match(brief(), holds);
-      assert.doesNotMatch(brief(), lacks);
-    });
-  }
-
-  for (const [rule, change] of [
+  for (const [rule, later] of [
+    ['Production must use Postgres.', 'For the unit tests, use SQLite instead of Postgres.'],
+    ['Build a sync tool in Python.', 'Should we use Rust instead of Python?'],
+    ['The server must listen on port 3000.', 'Use 4100 instead.'],
+    ['The route must return 200.', 'I get 404 instead of 200.'],
     ['Use Jest for the tests.', 'Switch to Vitest.'],
-    ['Dates must be day-first.', 'Forget that, dates should be ISO 8601.'],
+    ['Dates must be day-first.', 'Dates are month-first now, sorry.'],
   ]) {
-    it(`does not give "${rule}" alone after "${change}"`, () => {
-      for (const message of [GOAL, rule, change, 'What is a BOM?']) history.exchange(message);
+    it(`quotes "${rule}" and then "${later}", through two handoffs`, () => {
+      for (const message of [rule, later]) history.exchange(message);
+      assert.deepEqual(recapOf(history.conversation), { first: [rule], events: [], latest: [later] });
+      addFiller(history, 30);
+      assertInOrder(brief(), [rule, later]);
       history = handedOff(brief());
       history.exchange('What is a CRLF?');
-      assert.match(section(brief(), 'Rules'), new RegExp(`${rule}[^]*${change}`));
+      assertInOrder(brief(), [rule, later]);
     });
   }
 
-  it('corrects the goal, and the rules of an earlier brief', () => {
-    history.exchange('Build a proxy. It must listen on port 3000.');
-    const inherited = handedOff(brief());
-    for (const each of [history, inherited]) {
-      each.exchange('Use 4100 instead.');
-      assert.match(section(buildBrief(each.conversation), 'Goal'), /port 4100/);
-      assert.doesNotMatch(buildBrief(each.conversation), /3000/);
-    }
-  });
-
-  it('loses a corrected rule with the message that gave it', () => {
-    history.exchange(GOAL);
-    const rule = history.exchange('The server must listen on port 3000.');
-    history.exchange('Use 4100 instead.');
-    assert.doesNotMatch(withoutTraces(brief(), tracesOf(history.conversation, [rule])), /must listen/);
-  });
-
-  it('loses a line with a number that only the deleted message had, in any wording', () => {
-    history.exchange('The server listens on 4100.');
-    const erased = history.exchange('On port 4100, my locker is 5582. 密码是731。');
-    const kept = ['- Port: 4100.', '- Order 155820 is late.'];
-    const written = [...kept, '- Gym locker: 5582.', '- PIN 731'].join('\n');
-    assert.equal(withoutTraces(written, tracesOf(history.conversation, [erased])), kept.join('\n'));
+  it('is made of verbatim pieces of what the user said, in order, and of recorded events', () => {
+    const words = fc.constantFrom(
+      ...'use must never instead of not Postgres SQLite 3000 4100 port fixed done it . ? ! : - 端口 🚀 `a.b`'.split(
+        ' ',
+      ),
+      '\n',
+    );
+    const text = fc.array(words, { minLength: 1, maxLength: 40 }).map((each) => each.join(' '));
+    const turn = fc.record({ said: text, reply: text, commit: fc.option(fc.nat()) });
+    const property = fc.property(fc.array(turn, { minLength: 1, maxLength: 50 }), (turns) => {
+      history = new History();
+      history.exchange(GOAL);
+      for (const { said, reply, commit } of turns) {
+        history.exchange(said, `Reply: ${reply} Agreed, use Oracle.`);
+        if (commit !== null) history.add({ type: 'milestone', kind: 'commit', label: `Change ${commit}` });
+      }
+      const events = recordedEvents(history.conversation, Infinity).map((each) => `[${each.text}]`);
+      const lines = brief()
+        .split('\n')
+        .slice(1)
+        .map((line) => line.slice('- '.length));
+      assertInOrder(
+        [GOAL, ...turns.map(({ said }) => said)].join('\0'),
+        lines.filter((line) => !events.includes(line)),
+      );
+      assert.equal(lines[0], GOAL);
+    });
+    fc.assert(property, { seed: 7, numRuns: 150 });
   });
 
   it('gives each rule its subject', () => {
     history.exchange(GOAL);
     history.exchange('Add a nightly export job. It must never run twice.');
-    history.exchange('It must finish by six.');
-    assert.match(section(brief(), 'Rules'), /export job.*never run twice.*\n.*export job.*finish by six/);
-  });
-
-  for (const request of [
-    'Add a --verbose flag and write a README section on usage.',
-    'I need two things:\n1. a --verbose flag\n2. a README section on usage',
-    'Add a --verbose flag. The README section on usage needs an update too.',
-    'Can you add a --verbose flag? Also, please write a README section on usage.',
-  ]) {
-    it(`keeps open what nothing shows to be done of ${JSON.stringify(request)}`, () => {
-      history.exchange(GOAL);
-      history.exchange(request, 'Here is the verbose flag. The README section is next.');
-      history.add({ type: 'milestone', kind: 'commit', label: 'Fix typo in README section' });
-      assert.match(section(brief(), 'Open'), /verbose[^]*README|README[^]*verbose/);
-      history.exchange('That worked.');
-      history.exchange('What is a BOM?');
-      history = handedOff(brief());
-      history.exchange('Thanks!');
-      assert.match(section(brief(), 'Open'), /README section/);
-      assert.doesNotMatch(section(brief(), 'Open'), /verbose/);
-      history.add({ type: 'milestone', kind: 'commit', label: 'Describe usage in the README' });
-      assert.doesNotMatch(section(brief(), 'Open'), /README/);
-    });
-  }
-
-  it("follows the model's tags in another language", () => {
-    history.exchange('Felder in Anführungszeichen werden falsch getrennt.', 'Nimm einen Automaten.');
-    history.exchange(
-      'Jetzt klappt es! Bau noch einen Fortschrittsbalken ein.',
-      'Gern.\n<cairn>done: Felder werden gelesen</cairn>',
-    );
-    assert.match(section(brief(), 'Done'), /Felder werden gelesen/);
-    assert.match(section(brief(), 'Open'), /^Open\n.*Fortschrittsbalken ein\.\s*$/);
+    addFiller(history, 40);
+    assertInOrder(brief(), ['nightly export job', 'never run twice']);
   });
 
   it('makes room for what the next conversation is for', () => {
     history.exchange(GOAL);
-    history.exchange('Thanks.', 'Releases could perhaps go out from a deploy branch.');
-    addFiller(history, 12);
+    addFiller(history, 30);
+    history.exchange('Releases could perhaps go out from a deploy branch.');
+    for (let at = 0; at < 150; at++) history.exchange(`Never touch lib${at}/generated.ts by hand.`);
     assert.doesNotMatch(brief(), /deploy branch/);
-    assert.match(buildBrief(history.conversation, 'deploy the releases'), /deploy branch/);
-  });
-
-  it('says what was tried when the same failure keeps coming', () => {
-    history.exchange('The build fails with ENOSPC.', 'I see. Try clearing the cache.');
-    history.exchange('I get the same error.', 'Sorry. Increase the watcher limit.');
-    history.exchange('Still the same error.', 'Hm.');
-    assert.match(section(brief(), 'Tried'), /clearing the cache[^]*watcher limit/);
-    assert.match(section(brief(), 'Open'), /ENOSPC/);
+    assert.match(buildBrief(history.conversation, 'deploy the releases from a branch'), /deploy branch/);
   });
 
   it('holds nothing that was left out or asked alone', () => {
@@ -221,25 +128,25 @@ describe('the brief that Cairn writes', () => {
     assert.doesNotMatch(brief(), /walrus/);
   });
 
-  it('keeps the first goal and rules through a chain of handoffs, and stops growing', () => {
+  it('keeps the first goal and rules through a chain of handoffs, and stays short', () => {
     history.exchange(GOAL);
     history.exchange(RULE);
     const lengths = [];
     for (let link = 1; link <= 8; link++) {
       addFiller(history, 12, link);
       const text = brief();
-      assert.ok(section(text, 'Goal').includes(GOAL) && section(text, 'Rules').includes(RULE));
+      assertInOrder(text, [GOAL, RULE]);
       lengths.push(text.length);
       history = handedOff(text);
     }
-    assert.ok(lengths[7] < lengths[4] * 1.1, lengths.join());
+    assert.ok(Math.max(...lengths) <= 5000, lengths.join());
   });
 
-  it('hands on a brief unchanged when nothing was said', () => {
+  it('hands on the lines of a brief when nothing was said', () => {
     history.exchange(GOAL);
     addFiller(history, 12);
     history.exchange(`${RULE} What must the header show?`);
-    assert.equal(buildBrief(handedOff(brief()).conversation), brief());
+    assertInOrder(buildBrief(handedOff(brief()).conversation), brief().split('\n').slice(1));
   });
 
   it('reads a brief that a model wrote or the user edited', () => {
@@ -251,9 +158,7 @@ describe('the brief that Cairn writes', () => {
     for (const text of texts) {
       history = handedOff(text);
       history.exchange('How do I parse the dates in that column?');
-      assert.ok(section(brief(), 'Goal').includes(GOAL) && section(brief(), 'Rules').includes(RULE), brief());
-      assert.match(brief(), /Deno/);
-      assert.equal(section(brief(), 'Open').includes('Quoting'), text.includes('Quoting'));
+      assertInOrder(brief(), [GOAL, RULE, 'Deno']);
     }
   });
 

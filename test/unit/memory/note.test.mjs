@@ -19,6 +19,21 @@ describe("a trim's note", () => {
     assert.equal(noteAfterCut(history, 5000), '');
   });
 
+  for (const [rule, later] of [
+    ['Dates must be day-first.', 'Dates are month-first now, sorry.'],
+    ['The cache must never exceed 200 MB.', 'We got more memory, so the cache can take 1 GB.'],
+    ['Always answer in German.', 'I would like each answer in French from here on.'],
+  ]) {
+    it(`quotes "${rule}" with what the user later said on its subject`, () => {
+      history.exchange('Build an importer.');
+      history.exchange(rule);
+      addFiller(history, 20);
+      history.exchange(later);
+      addFiller(history, 40, 2);
+      assert.match(noteAfterCut(history, 2500), new RegExp(`${rule}[^]*${later}`));
+    });
+  }
+
   it('names the turns that are left out, and quotes in order with turn and speaker', () => {
     const first = history.exchange('One. Two. Three.', 'Four.');
     const through = history.exchange('Five.');

@@ -39,7 +39,7 @@ export function signalsIn(conversation: Conversation, exchange: Exchange): Findi
 }
 
 /** How often the errors in this message have been shown since something last worked, this time included. */
-export function timesReported({ exchanges }: Conversation, exchange: Exchange): number {
+function timesReported({ exchanges }: Conversation, exchange: Exchange): number {
   const now = errorsIn(exchange);
   if (now.size === 0) return 0;
   const recent = exchanges.slice(Math.max(0, exchange.turn - LOOK_BACK), exchange.turn).filter(isInContext);

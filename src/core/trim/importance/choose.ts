@@ -4,6 +4,7 @@ import { type Exchange, isInContext } from '../../conversation/exchange';
 import { characterBoundary, utf8Length } from '../../text';
 import { isFulfilled, isPinned, lineOverheadBytes } from '../note';
 import { MESSAGE_PART } from '../quoting';
+import { FollowUps } from './follow-ups';
 import { type Mention, mentionsIn } from './mentions';
 import { splitPassages } from './passages';
 import { type Passage, type Source, type Term, textOf } from './reading';
@@ -49,17 +50,23 @@ const MENTION_WORTH = 1.2;
 export class QuoteChooser {
   private readonly scored: readonly Scored[];
   private readonly replaced: ReadonlyMap<Term, Passage>;
+  private readonly followUps: FollowUps;
+  /** What is worded as a rule, whatever it scores. */
+  private readonly binding: ReadonlySet<Passage>;
   /** The user's passages that stay, the best first. */
   private readonly rules: readonly Passage[];
   private readonly others: readonly Passage[];
 
   constructor(
     private readonly exchanges: readonly Exchange[],
+    handedOver: readonly Exchange[],
     policy: 'importance' | 'recent',
     private readonly weigh: (text: string) => number,
   ) {
-    this.scored = policy === 'importance' ? scoreExchanges(exchanges) : [];
+    this.scored = policy === 'importance' ? scoreExchanges([...handedOver, ...exchanges]) : [];
+    this.followUps = new FollowUps(this.scored);
     this.replaced = replacedValues(this.scored);
+    this.binding = new Set(this.followUps.said.filter(isRule).map(({ passage }) => passage));
     const staying = this.scored
       .filter(({ passage, score }) => score >= KEEP_SCORE && passage.source.part.source === 'user')
       .sort((a, b) => b.score - a.score);
@@ -74,8 +81,9 @@ export class QuoteChooser {
     /** Says whether all that were within `limit` found room. */
     const take = (candidates: readonly Passage[], limit: number): boolean => {
       let foundRoom = true;
-      for (const passage of candidates.filter(({ source }) => !isSent(source, cut))) {
-        const group = this.withCorrections(passage, cut).filter((each) => !selection.has(each));
+      for (const passage of candidates.filter(({ source }) => source.exchange.turn <= cut)) {
+        if (!isSent(passage.source, cut) && used + passage.end - passage.start > limit) continue;
+        const group = this.withLaterWords(passage, cut).filter((each) => !selection.has(each));
         const bytes = group.reduce((sum, each) => sum + this.weigh(textOf(each)), 0);
         if (used + bytes > limit) continue;
         if (group.every((each) => selection.add(each) && passages.push(each))) used += bytes;
@@ -112,14 +120,18 @@ export class QuoteChooser {
     }).length;
   }
 
-  /** A passage that names a replaced value is quoted only after the later one that replaces it. */
-  private withCorrections(passage: Passage, cut: number): Passage[] {
-    const corrections = passage.terms.flatMap((term) => {
-      const correction = this.replaced.get(term);
-      if (!correction || correction === passage || !isQuotable(correction.source, cut)) return [];
-      return correction.source.exchange.turn >= passage.source.exchange.turn ? [correction] : [];
-    });
-    return [...new Set(corrections), passage];
+  /**
+   * What must be quoted for the passage, which comes last: the sentence that replaces a value in it, and what the
+   * user later said on its subject. A rule that is pinned or in the handoff needs only those.
+   */
+  private withLaterWords(passage: Passage, cut: number): Passage[] {
+    const corrections = passage.terms
+      .flatMap((term) => this.replaced.get(term) ?? [])
+      .filter((each) => each !== passage && each.source.exchange.turn >= passage.source.exchange.turn);
+    const followUps = this.binding.has(passage) ? this.followUps.of(passage) : [];
+    return [...new Set([...corrections, ...followUps, passage])].filter(({ source }) =>
+      isQuotable(source, cut),
+    );
   }
 
   /** `covered` holds the terms that are sent already, and need no mention. */
@@ -151,7 +163,7 @@ export class QuoteChooser {
     }
     for (const { range } of offers.sort((a, b) => Number(b.stays) - Number(a.stays) || b.value - a.value)) {
       if ('term' in range) takeMention(range);
-      else if (selection.mayFit(range)) this.withCorrections(range, cut).every(takePassage);
+      else if (selection.mayFit(range)) this.withLaterWords(range, cut).every(takePassage);
     }
   }
 }

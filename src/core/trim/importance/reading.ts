@@ -4,7 +4,7 @@ import { CUES_BY_WORD, SENTENCE_START, type WordCues } from './cues';
 import { WordPairs } from './pairs';
 import { type Span, splitPassages } from './passages';
 import { isFunctionWord, plainForm, type Shape, shapeOf, stem } from './terms';
-import { Vocabulary, wordsOf } from './words';
+import { Vocabulary } from './words';
 
 /** A word in all its forms, and how the conversation uses it. */
 export interface Term {
@@ -72,18 +72,6 @@ export function readPassages(exchanges: readonly Exchange[]): Passage[] {
     left -= source.part.text.length;
   }
   return reader.passages;
-}
-
-/** The cues of a text that belongs to no exchange. */
-export function cuesIn(text: string): number {
-  let leading = START_CUES;
-  let found = 0;
-  for (const plain of wordsOf(text).map(plainForm)) {
-    const cues = CUES_BY_WORD.get(plain);
-    if (cues) found |= cues.alone | (leading?.before.get(cues) ?? 0);
-    leading = cues;
-  }
-  return found;
 }
 
 export function textOf({ source, start, end }: Pick<Passage, 'source' | 'start' | 'end'>): string {

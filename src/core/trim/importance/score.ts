@@ -1,6 +1,7 @@
 /** The importance policy: how much a passage matters, from 0 to 1. It calls no model. */
 import { type Exchange, isInContext } from '../../conversation/exchange';
 import { Cue, PLEASANTRIES } from './cues';
+import { HANDOFF_TURN } from './handed-over';
 import { type Passage, readPassages, type Term } from './reading';
 import { isFunctionWord, plainForm } from './terms';
 import { wordsOf } from './words';
@@ -67,7 +68,8 @@ export function scoreExchanges(exchanges: readonly Exchange[]): Scored[] {
   const rareWithin = Math.max(1, Math.sqrt(exchanges.length) / 3);
   const scored = readPassages(exchanges).map((passage) => {
     const { source, start } = passage;
-    const opens = source.exchange === opening && source.part.source === 'user' && start < OPENING_LENGTH;
+    const isFirst = source.exchange === opening || source.exchange.turn === HANDOFF_TURN;
+    const opens = isFirst && source.part.source === 'user' && start < OPENING_LENGTH;
     return {
       passage,
       score: evidence(passage, rareWithin, opens) * discount(passage, opens),
@@ -86,7 +88,10 @@ export function isRule({ passage, opens }: Scored): boolean {
 
 /** The first exchange that is more than a greeting. */
 export function openingOf(exchanges: readonly Exchange[]): Exchange | undefined {
-  return exchanges.find((exchange) => isInContext(exchange) && !isSmallTalk(exchange.message.text));
+  return exchanges.find(
+    (exchange) =>
+      exchange.turn !== HANDOFF_TURN && isInContext(exchange) && !isSmallTalk(exchange.message.text),
+  );
 }
 
 /** It says nothing but hello, thanks or go on. */
@@ -135,7 +140,7 @@ function discount(passage: Passage, opens: boolean): number {
   return left;
 }
 
-export function isProse({ code, wordiness }: Passage): boolean {
+function isProse({ code, wordiness }: Passage): boolean {
   return !code && wordiness >= PROSE_WORDINESS;
 }
 

@@ -24,7 +24,7 @@ const LAYERS = {
       'node:',
     ],
   },
-  disk: { folders: ['core'], packages: ['valibot', 'node:'] },
+  disk: { folders: ['core'], packages: ['env-paths', 'valibot', 'node:'] },
   storage: { folders: ['core', 'chat', 'disk', 'history'], packages: ['valibot', 'node:'] },
   workspace: { folders: ['core', 'chat', 'disk'], packages: ['valibot', 'ignore', 'picomatch', 'node:'] },
   editor: {

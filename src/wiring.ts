@@ -1,8 +1,11 @@
-/** Wires the adapters to the chat. Nothing is read, and no server is asked, until the panel or a command needs it. */
+/** Wires the adapters to the chat. No history is read, and no server is asked, until the panel or a command needs it. */
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { createChat } from './chat/chat';
 import { Connections } from './chat/models/connections';
+import { findHistoryFolder, type HistoryChoice, workspaceFolder } from './disk/history-folder';
+import { followHistoryFolder } from './editor/commands/history-folder';
+import { showWarning } from './editor/notifications';
 import { Webviews } from './editor/views/webviews';
 import { commandsFor } from './editor/commands/commands';
 import { Configuration } from './editor/ports/configuration';
@@ -16,6 +19,7 @@ import type { CommandName } from './editor/ids';
 import { Snapshots } from './editor/views/snapshots';
 import { createKeys, createSystem, workspaceIdentity } from './editor/ports/system-port';
 import { loadServer } from './providers/load';
+import { settleHistory, whyUnusable } from './storage/moving/settle-history';
 import { createStore } from './storage/store';
 import { createWorkspace } from './workspace/workspace';
 
@@ -26,9 +30,19 @@ export interface Cairn {
   dispose(): Promise<void>;
 }
 
-export function wire(context: vscode.ExtensionContext): Cairn {
+export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
   const { subscriptions, secrets } = context;
   const configuration = new Configuration();
+  const workspace = workspaceIdentity();
+  const historyChoice = (): HistoryChoice => ({
+    setting: configuration.get()['history.folder'],
+    remoteName: vscode.env.remoteName,
+  });
+  const history = await settleHistory({
+    ...historyChoice(),
+    workspace,
+    editorStorage: context.globalStorageUri.fsPath,
+  });
   const snapshots = new Snapshots();
   const terminals = new Terminals();
   const documents = createDocuments(snapshots, terminals, subscriptions);
@@ -40,8 +54,9 @@ export function wire(context: vscode.ExtensionContext): Cairn {
   });
   const ports = {
     store: createStore({
-      root: context.globalStorageUri.fsPath,
-      workspace: workspaceIdentity(),
+      root: history.root,
+      notices: history.notices,
+      workspace,
       memento: context.workspaceState,
     }),
     workspace: createWorkspace(createEditorFiles(terminals)),
@@ -51,17 +66,29 @@ export function wire(context: vscode.ExtensionContext): Cairn {
   };
   const chat = createChat(ports, (envelope) => webviews.postToSideBar(envelope));
   const webviews = new Webviews(chat, context.extensionUri);
-  const commands = commandsFor(chat, webviews, {
-    load: () => import('./history/import/importer'),
-    userFolder: join(context.globalStorageUri.fsPath, '..', '..'),
-  });
+  const commands = commandsFor(
+    chat,
+    webviews,
+    {
+      load: () => import('./history/import/importer'),
+      userFolder: join(context.globalStorageUri.fsPath, '..', '..'),
+    },
+    workspaceFolder(history.root, workspace.uri),
+  );
   const { views } = chat;
   subscriptions.push(configuration, snapshots, followEditor(chat, configuration, secrets));
   subscriptions.push(terminals, watchDocuments(chat, terminals));
+  history.moved.then((sentences) => sentences.forEach(showWarning), chat.report);
+  subscriptions.push(
+    followHistoryFolder(chat, history.markUsed, async () => {
+      const { path } = await findHistoryFolder(historyChoice(), workspace.path);
+      return path === history.root ? undefined : { path, problem: await whyUnusable(path) };
+    }),
+  );
   return {
     webviews,
     run: (command, args, place) =>
       commands[command](place ? views.sideBar : views.lastUsed, ...args).then(() => undefined, chat.report),
-    dispose: () => chat.dispose(),
+    dispose: () => chat.dispose().finally(history.markUsed),
   };
 }

@@ -37,8 +37,9 @@ export async function openInDesktop({ home, project, extensions, scriptedUrl }) 
 
   console.log(`\nOpening ${project} in VS Code.\n${whoAnswers(scripted)}\nClose it or press Ctrl+C to stop.`);
   const quiet = ['--disable-workspace-trust', '--skip-welcome', '--skip-release-notes'];
+  const env = { ...scrubbedEnv(), CAIRN_HISTORY_FOLDER: profile.historyFolder };
   const started = performance.now();
-  const code = await exitCodeOf(application, [...flags, ...quiet, project], { stdio: 'ignore' });
+  const code = await exitCodeOf(application, [...flags, ...quiet, project], { env, stdio: 'ignore' });
   if (code !== 0 && performance.now() - started < OPENING_TIME)
     throw new Error(`it ended at once with code ${code}`);
   return code;
@@ -50,7 +51,11 @@ export async function openInCodeServer({ home, project, extensions, scriptedUrl 
   const scripted = pointAtScriptedServer(profile, scriptedUrl);
   if (!fs.existsSync(profile.machineSettings)) writeSettings(profile.machineSettings, QUIET_SETTINGS);
   // code-server keeps logs and a heartbeat under XDG_DATA_HOME, whatever its flags say.
-  const env = { ...scrubbedEnv(), XDG_DATA_HOME: path.join(profile.folder, 'share') };
+  const env = {
+    ...scrubbedEnv(),
+    XDG_DATA_HOME: path.join(profile.folder, 'share'),
+    CAIRN_HISTORY_FOLDER: profile.historyFolder,
+  };
   console.log('Installing Cairn in code-server');
   await installExtensions({ command, profile, env, files: extensions });
 

@@ -11,6 +11,7 @@ export function cacheFolder({ env = process.env, platform = process.platform, ho
   if (env.XDG_CACHE_HOME) return path.resolve(env.XDG_CACHE_HOME, 'cairn');
   if (platform === 'darwin') return path.join(home, 'Library', 'Caches', 'cairn');
   if (platform === 'win32')
-    return path.join(env.LOCALAPPDATA ?? path.join(home, 'AppData', 'Local'), 'cairn');
+    // Not `cairn`, which on Windows is the history folder.
+    return path.join(env.LOCALAPPDATA ?? path.join(home, 'AppData', 'Local'), 'cairn-cache');
   return path.join(home, '.cache', 'cairn');
 }

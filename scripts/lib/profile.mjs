@@ -29,6 +29,8 @@ export function profileAt(folder) {
     userSettings: path.join(userData, 'User', 'settings.json'),
     // code-server is a remote editor: it reads machine-scoped settings from here, and only from here.
     machineSettings: path.join(userData, 'Machine', 'settings.json'),
+    // Given to the editor as CAIRN_HISTORY_FOLDER, so that the user's own history is never touched.
+    historyFolder: path.join(userData, 'cairn-history'),
     flags: ['--user-data-dir', userData, '--extensions-dir', extensions],
   };
 }

@@ -80,6 +80,7 @@ const RULES = {
   ),
   'history.persist': rule(v.boolean(), true, 'true or false'),
   'history.keepDays': wholeNumber(0, 0),
+  'history.folder': rule(v.pipe(v.string(), v.trim()), '', "a folder's path"),
 };
 
 /** By their names after `cairn.`. */

@@ -12,9 +12,6 @@ const MAX_SALVAGE_ATTEMPTS = 16;
 /** Every version must heed it. It is shorter than any journal, so a file's size tells that it is cleared. */
 export const TOMBSTONE = `${JSON.stringify({ format: FORMAT, version: 1, cleared: true })}\n`;
 
-/** Goes before the first entry that is added to an older journal, so that an older Cairn leaves it alone. */
-export const VERSION_LINE = `${JSON.stringify({ format: FORMAT, version: JOURNAL_VERSION })}\n`;
-
 const headerSchema = v.object({
   format: v.literal(FORMAT),
   version: v.number(),
@@ -29,7 +26,12 @@ export type Line =
   { kind: 'header'; header: Header } | { kind: 'entries'; entries: Entry[]; damaged: boolean };
 
 /** `generation` differs at each rewrite, and stands early so that readers notice it in the first bytes. */
-export function headerLine(fields: { generation: string; erasedAt?: number; id: string }): string {
+export function headerLine(fields: {
+  version?: number;
+  generation: string;
+  erasedAt?: number;
+  id: string;
+}): string {
   return `${JSON.stringify({ format: FORMAT, version: JOURNAL_VERSION, ...fields })}\n`;
 }
 

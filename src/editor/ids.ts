@@ -30,6 +30,7 @@ export const COMMAND_NAMES = [
   'import',
   'importFromTools',
   'recover',
+  'historyFolder',
   'copyAsPrompt',
   'addSelection',
   'addFile',

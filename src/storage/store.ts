@@ -6,6 +6,7 @@ import type {
   Clearing,
   ConversationRecord,
   Draft,
+  FolderNotice,
   NotOnDisk,
   OpenConversation,
   OpenOptions,
@@ -22,6 +23,8 @@ import { OldCopies } from './erasing/old-copies';
 import { explaining, rethrowCause } from './explaining';
 import { ConversationIndex } from './index/conversation-index';
 import { lastWrittenId, listConversations } from './index/listing';
+import { missingNotices } from './index/missing';
+import { hasArrived, recordArrival } from './moving/receipts';
 import { notesIn } from './notes-file';
 import { createReader } from './reader';
 import { Journal } from './journal/journal';
@@ -47,13 +50,13 @@ const LATEST = 30;
 const NEWER_STATE = "A newer version of Cairn wrote this workspace's state. It is left as it is.";
 
 interface StoreOptions {
-  /** The path of the extension's global storage. */
+  /** The history folder, and what was found on the way to it. */
   root: string;
+  notices?: FolderNotice[];
   workspace: WorkspaceIdentity;
   memento: Memento;
 }
 
-/** Touches no file until it is used. */
 export function createStore(options: StoreOptions): Store {
   return new JournalStore(options);
 }
@@ -72,6 +75,7 @@ class JournalStore implements Store {
   private readonly isStateNewer: boolean;
   private readonly shown = new Set<WatchedConversation>();
   private readonly listeners = new Set<() => void>();
+  private readonly missing: Promise<FolderNotice[]>;
   private earlierDrafts: Promise<void> | undefined;
   private isDescribed = false;
   private announced = '';
@@ -81,6 +85,7 @@ class JournalStore implements Store {
     this.isStateNewer = isNewer;
     this.hasLostUnsaved = state.unsavedCut ?? false;
     this.folder = folderOf(options.root, options.workspace);
+    this.missing = missingNotices(this.folder, state);
     this.index = new ConversationIndex(this.folder, state.titles);
     this.drafts = new Drafts(this.folder, state.drafts);
     this.replicas = new Replicas(this.folder, cachedConversationsIn(state), {
@@ -102,6 +107,10 @@ class JournalStore implements Store {
     this.reader = createReader(this.folder, this.replicas);
     this.notes = notesIn(this.folder, () => this.describe(false));
     this.oldCopies = new OldCopies(options.root, options.workspace, this.replicas);
+  }
+
+  async folderNotices(): Promise<FolderNotice[]> {
+    return [...(this.options.notices ?? []), ...(await this.missing)];
   }
 
   async currentId(): Promise<string | undefined> {
@@ -235,13 +244,14 @@ class JournalStore implements Store {
       rethrowCause,
     );
     // A draft comes along only once: it may have been sent or emptied here since.
-    const isFirstTime = adopted.added
-      ? !adopted.grown
-      : entries.length === 0 && !(await this.locate(adopted.id));
-    if (!draft || !isFirstTime) return adopted;
-    this.drafts.restore(adopted.id, draft, !persist);
+    await this.drafts.load(adopted.id);
+    const version = { id: record.id, at: draft?.at };
+    if (!draft || (await hasArrived(this.folder, version))) return adopted;
+    if (this.drafts.get(adopted.id)?.text !== draft.text || !draft.text)
+      this.drafts.restore(adopted.id, draft, !persist);
     this.state.writer.writeSoon();
-    return { ...adopted, added: true };
+    if (await this.drafts.isOnDisk(adopted.id)) await recordArrival(this.folder, [version]);
+    return adopted.added ? adopted : { ...adopted, added: true, grown: entries.length > 0 };
   }
 
   keepInMemory(id: string): () => void {

@@ -7,6 +7,7 @@ import { withoutSpentFragments } from '../core/conversation/erase';
 import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
 import { commonFolderOf, gitFolderOf, textOf } from '../disk/git-folder';
+import { isWorkspaceKey, workspaceFolder, workspaceKey, workspacesFolder } from '../disk/history-folder';
 import { ConversationIndex, unclearedJournals, readOnce } from './index/conversation-index';
 import { namesIn, readJson, retrying, statOf, writeAtomically } from '../disk/file-operations';
 import { Journal } from './journal/journal';
@@ -26,7 +27,6 @@ export interface WorkspaceIdentity {
 
 const DESCRIPTION = 'workspace.json';
 const LIKENESS = { name: 1, repository: 2, ownFolder: 3, inode: 4 };
-const KEY = /^[0-9a-f]{32}$/;
 
 const descriptionSchema = v.object({
   name: v.string(),
@@ -40,16 +40,16 @@ type Description = v.InferOutput<typeof descriptionSchema>;
 type Found = Omit<OtherWorkspace, 'conversations' | 'drafts'>;
 
 export function keyOf({ uri }: WorkspaceIdentity): string {
-  return digest(uri);
+  return workspaceKey(uri);
 }
 
 export function folderOf(root: string, workspace: WorkspaceIdentity): string {
-  return join(root, 'workspaces', keyOf(workspace));
+  return workspaceFolder(root, workspace.uri);
 }
 
 export function folderOfKey(root: string, key: string): string {
-  if (!KEY.test(key)) throw new Error('There is no history for that workspace.');
-  return join(root, 'workspaces', key);
+  if (!isWorkspaceKey(key)) throw new Error('There is no history for that workspace.');
+  return join(workspacesFolder(root), key);
 }
 
 export async function describeWorkspace(folder: string, workspace: WorkspaceIdentity): Promise<void> {
@@ -59,14 +59,19 @@ export async function describeWorkspace(folder: string, workspace: WorkspaceIden
   await new Lock(folder, 'workspace', 'describe').during(() => writeAtomically(file, [description]));
 }
 
+export async function readDescription(folder: string): Promise<Description | undefined> {
+  const parsed = v.safeParse(descriptionSchema, await readJson(join(folder, DESCRIPTION)));
+  return parsed.success ? parsed.output : undefined;
+}
+
 /** The likeliest to be an earlier form of this workspace comes first. No journal is opened. */
 export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Promise<Found[]> {
   const own = await descriptionOf(here);
   const others: { found: Found; likeness: number }[] = [];
-  for (const key of await namesIn(join(root, 'workspaces'))) {
-    if (!KEY.test(key) || key === keyOf(here)) continue;
-    const parsed = v.safeParse(descriptionSchema, await readJson(join(folderOfKey(root, key), DESCRIPTION)));
-    const other = parsed.success ? parsed.output : { name: 'Unknown workspace', uri: folderOfKey(root, key) };
+  for (const key of await namesIn(workspacesFolder(root))) {
+    if (!isWorkspaceKey(key) || key === keyOf(here)) continue;
+    const folder = folderOfKey(root, key);
+    const other = (await readDescription(folder)) ?? { name: 'Unknown workspace', uri: folder };
     const missing = other.path !== undefined && !(await statOf(other.path).catch(() => true));
     const likeness = here.folderUris?.includes(other.uri)
       ? LIKENESS.ownFolder

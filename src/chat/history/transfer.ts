@@ -6,6 +6,7 @@ import { plural } from '../../core/text';
 import type { Notes } from '../memory/notes';
 import type { Editor } from '../ports/editor';
 import type { System } from '../ports/system';
+import type { Sessions } from '../session/sessions';
 import type { View } from '../view/view';
 import type { Views } from '../view/views';
 import type { ConversationRecord, OldCopy, OtherWorkspace, Store } from '../ports/store';
@@ -32,6 +33,7 @@ interface ImportNeeds {
   editor: Pick<Editor, 'settings'>;
   system: Pick<System, 'now'>;
   views: Pick<Views, 'activityOf'>;
+  sessions: Pick<Sessions, 'all'>;
 }
 
 /** Oldest first, so that importing the export makes the newest one current. Those that cannot be read are named. */
@@ -56,7 +58,7 @@ export async function recordsToExport(
 
 /** Stores the conversations here, and shows the last of them. Cancelling or a failure keeps those stored so far. */
 export async function importRecords(
-  { store, editor, system, views }: ImportNeeds,
+  { store, editor, system, views, sessions }: ImportNeeds,
   view: Pick<View, 'show'>,
   records: Iterable<ConversationRecord> | AsyncIterable<ConversationRecord>,
   signal: AbortSignal,
@@ -94,6 +96,11 @@ export async function importRecords(
       if (adopted.added && !persist) arrival.memoryOnly = true;
       if (adopted.unsaved) unsaved.push(adopted.unsaved);
       last = adopted.id;
+      if (record.draft)
+        sessions
+          .all()
+          .find(({ id }) => id === adopted.id)
+          ?.composer.reload();
     }
   } catch (error) {
     if (!signal.aborted) unread.push(`Not all of it came: ${causeOfFileError(error).replace(/\.$/, '')}.`);
@@ -174,5 +181,11 @@ export async function removeOldCopies({ oldCopies }: Store, copies: OldCopy[]): 
     if (stays.length === 0) count++;
     problems.push(...stays);
   }
+  for (const key of new Set(copies.map((copy) => copy.key)))
+    await oldCopies
+      .removeNotesAndDrafts(key)
+      .catch((error: unknown) =>
+        problems.push(`Some notes or drafts stay there: ${causeOfFileError(error)}.`),
+      );
   return reportOf(count, `Removed the old copy of ${plural(count, 'conversation')}. ${OLD_STATE}`, problems);
 }

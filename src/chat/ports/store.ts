@@ -9,7 +9,7 @@ export interface ConversationRecord {
   id: string;
   entries: Entry[];
   /** No export holds it. A draft that has no conversation yet comes without entries. */
-  draft?: Draft;
+  draft?: Draft & { at?: number };
 }
 
 export interface Summary {
@@ -153,6 +153,16 @@ export interface OldCopies {
   erase(copy: OldCopy, messageIds?: string[]): Promise<string[]>;
   /** Whether this workspace has all of it on the disk. */
   isRedundant(copy: OldCopy): Promise<boolean>;
+  /** Removes the notes and the drafts of that workspace which have arrived here. Rejects if it cannot. */
+  removeNotesAndDrafts(key: string): Promise<void>;
+}
+
+/** What the user must know about the history folder. */
+export interface FolderNotice {
+  id: string;
+  text: string;
+  /** Dismissing it holds for good. */
+  once?: boolean;
 }
 
 /** A method that cannot do its work rejects with an Error whose message names the cause for the user. */
@@ -164,6 +174,8 @@ export interface Store {
   notesOf(key: string): NoteStore;
   /** At start-up, workspaceState said that it could not hold all that was unsaved. */
   readonly hasLostUnsaved: boolean;
+  /** Never rejects. */
+  folderNotices(): Promise<FolderNotice[]>;
   /** The conversation to show at start-up: the state's, or the newest journal if the state was lost. */
   currentId(): Promise<string | undefined>;
   /** Makes it the one that workspaceState holds, and that `currentId` gives at the next start. */

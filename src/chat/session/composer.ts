@@ -46,6 +46,14 @@ export class Composer {
     this.changed();
   }
 
+  /** Shows the draft as the store has it, after a recovery or an erasure has changed it there. */
+  reload(): void {
+    const before = this.draft;
+    this.draft = this.store.draft(this.conversationId) ?? { text: '', attachments: [] };
+    if (this.draft.text !== before.text) this.textAuthor = undefined;
+    this.changed();
+  }
+
   /** Adds what was being written elsewhere, after what is here. */
   append({ text, attachments }: Pick<Draft, 'text' | 'attachments'>): void {
     if (!text && attachments.length === 0) return;

@@ -7,7 +7,7 @@ import type { Notes } from '../memory/notes';
 import { contentsOf } from '../history/transfer';
 import { LASTING, modelNotices } from '../models/model-notices';
 import type { Editor } from '../ports/editor';
-import type { OtherWorkspace, Store } from '../ports/store';
+import type { FolderNotice, OtherWorkspace, Store } from '../ports/store';
 import type { Session } from '../session/session';
 
 const NEWER_FORMAT =
@@ -15,12 +15,13 @@ const NEWER_FORMAT =
 
 export interface NoticeNeeds {
   notes: Pick<Notes, 'problem'>;
-  store: SavingStatus & Pick<Store, 'list' | 'otherWorkspaces'>;
+  store: SavingStatus & Pick<Store, 'list' | 'otherWorkspaces' | 'folderNotices'>;
   editor: Pick<Editor, 'settings' | 'wasDismissed' | 'dismiss'>;
 }
 
 export class Notices {
   private readonly dismissed = new Set<string>();
+  private ofFolder: FolderNotice[] = [];
   private lookalike: OtherWorkspace | undefined;
 
   constructor(
@@ -37,6 +38,9 @@ export class Notices {
         .flat()
         .map((text) => warning(`problem ${session.id} ${fingerprint(text)}`, text, { dismissible: true })),
       ...modelNotices(session.conversation, session.inputs).filter(({ id }) => !editor.wasDismissed(id)),
+      ...this.ofFolder
+        .filter(({ id }) => !editor.wasDismissed(id))
+        .map(({ id, text }) => warning(id, text, { dismissible: true })),
       this.projectNotice(session),
       this.recoveryNotice(session),
     ];
@@ -46,12 +50,14 @@ export class Notices {
   async dismiss(id: string): Promise<void> {
     this.dismissed.add(id);
     this.changed();
-    if (id.startsWith(LASTING)) await this.needs.editor.dismiss(id);
+    if (id.startsWith(LASTING) || this.ofFolder.some((each) => each.id === id && each.once))
+      await this.needs.editor.dismiss(id);
   }
 
   /** A workspace without history may be a folder that was renamed, moved, or saved as a workspace. */
   async lookForLostHistory(session: Session): Promise<void> {
     const { store } = this.needs;
+    this.ofFolder = await store.folderNotices();
     const isBare = session.conversation.isEmpty && (await store.list()).length === 0;
     this.lookalike = isBare ? (await store.otherWorkspaces('lookalikes'))[0] : undefined;
     this.changed();

@@ -16,6 +16,7 @@ import { writeCommitMessage } from './commit-message';
 import { connect, disconnect, selectModel, setWindow } from './connect';
 import { chosenIn, exportHistory } from './export';
 import { showHistory } from './history';
+import { openHistoryFolder } from './history-folder';
 import { importFromTools, importHistory, type Importing } from './import';
 import { recoverHistory } from './recover';
 import { remember, showNotes } from './notes';
@@ -26,6 +27,7 @@ export function commandsFor(
   chat: Chat,
   webviews: Webviews,
   importing: Importing,
+  historyFolder: string,
 ): Record<CommandName, Command> {
   const { sessions, views, store, workspace, erasure } = chat;
   /** The session stays open for the command, even if the view moves on meanwhile. */
@@ -79,6 +81,7 @@ export function commandsFor(
     import: (view) => importHistory(view, webviews, importing, chat),
     importFromTools: (view) => importFromTools(view, webviews, importing, chat),
     recover: (view) => recoverHistory(view, webviews, chat),
+    historyFolder: () => openHistoryFolder(historyFolder),
     copyAsPrompt: inSession(async (_, { conversation, composer }) => {
       const prompt = asPrompt(conversation, composer.text);
       if (!prompt) return showInfo('There is nothing to copy yet.');

@@ -27,7 +27,7 @@ export interface Importing {
 /** About as many characters as a notification shows on one line. */
 const ONE_LINE = 55;
 
-type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'notes'>;
+type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'sessions' | 'notes'>;
 
 export async function importHistory(
   view: View,

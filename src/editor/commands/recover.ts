@@ -16,7 +16,7 @@ import type { Webviews } from '../views/webviews';
 import { showInfo, withCancellableProgress, withoutIcons } from '../notifications';
 import { showReport } from './show-report';
 
-type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'notes' | 'report'>;
+type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'sessions' | 'notes' | 'report'>;
 
 export async function recoverHistory(view: View, webviews: Webviews, needs: Needs): Promise<void> {
   const { store } = needs;

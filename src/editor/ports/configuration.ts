@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { checkSettings, narrowerScope, DEFAULT_SETTINGS, type Settings } from '../../core/settings';
 
-/** A workspace must not choose where keys and messages go, or have history erased. */
+/** A workspace must not choose where keys and messages go, or have history erased or moved. */
 const USER_ONLY: readonly string[] = [
   'provider',
   'baseUrl',
@@ -10,6 +10,7 @@ const USER_ONLY: readonly string[] = [
   'cloud.project',
   'cloud.profile',
   'history.keepDays',
+  'history.folder',
 ];
 
 export class Configuration implements vscode.Disposable {

@@ -41,6 +41,12 @@ export class Drafts {
     return this.byName.get(nameOf(id))?.memoryOnly ?? false;
   }
 
+  /** Saves it first. */
+  async isOnDisk(id: string): Promise<boolean> {
+    await this.save();
+    return !this.isMemoryOnly(id) && !this.unwritten.has(nameOf(id));
+  }
+
   /** Newest first, without those that another window may be showing. */
   ids(): string[] {
     return this.newestFirst().flatMap(({ draft, isFromOtherWindow }) => (isFromOtherWindow ? [] : draft.id));

@@ -7,7 +7,8 @@ import { removeOrReport } from '../../disk/file-operations';
 import { DraftFile } from '../drafts/draft-file';
 import { ConversationIndex, unclearedJournals } from '../index/conversation-index';
 import { eraseWithCopies, find } from './erase-across-handoffs';
-import { nameOf } from '../../disk/layout';
+import { nameOf, namesWithDrafts } from '../../disk/layout';
+import { hasArrived } from '../moving/receipts';
 import { notesIn } from '../notes-file';
 import { Replicas } from '../journal/replicas';
 import { folderOfKey, otherWorkspaces, type WorkspaceIdentity } from '../workspaces';
@@ -70,12 +71,24 @@ export class OldCopies {
         return replica;
       },
     );
-    if (problems.length > 0) return false;
+    const draft = await new DraftFile(folderOfKey(this.root, key), nameOf(id)).read();
+    if (problems.length > 0 || (draft && !(await hasArrived(this.here.folder, draft)))) return false;
     const onDisk = replicasIn(this.here.folder);
     for (let ours = await find(onDisk, id); ours; ours = await find(onDisk, idAfter(ours.id))) {
       if (holdsAll(ours.conversation, conversation.entries)) return true;
     }
     return false;
+  }
+
+  async removeNotesAndDrafts(key: string): Promise<void> {
+    const folder = folderOfKey(this.root, key);
+    for (const name of await namesWithDrafts(folder)) {
+      const file = new DraftFile(folder, name);
+      const draft = await file.read();
+      if (draft && (await hasArrived(this.here.folder, draft))) await file.remove();
+    }
+    const held = new Set((await notesIn(this.here.folder).read()).map(({ text }) => text));
+    await notesIn(folder).change((notes) => notes.filter(({ text }) => !held.has(text)));
   }
 }
 

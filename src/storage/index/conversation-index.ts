@@ -35,8 +35,7 @@ export const rowSchema = v.object({
   origin: v.optional(v.object({ id: v.string(), by: v.picklist(['handoff', 'fork']) })),
   starred: v.optional(v.boolean()),
   arrivedAt: v.optional(v.number()),
-  /** Only version 1 writes 'newer-format'. */
-  unlisted: v.optional(v.picklist(['empty', 'newer-format'])),
+  unlisted: v.optional(v.literal('empty')),
 });
 const indexSchema = v.object({ version: v.literal(VERSION), rows: v.array(rowSchema) });
 
@@ -186,8 +185,7 @@ function rowOf(journal: Journal, conversation: Conversation, { size, modifiedAt 
 }
 
 function describes(row: Row, file: JournalFile | undefined): boolean {
-  // A window of version 1 that is still open says this of every journal that we write.
-  if (row.unlisted === 'newer-format' || row.milestones < 0) return false;
+  if (row.milestones < 0) return false;
   return row.bytes === file?.size && row.modifiedAt === file.modifiedAt;
 }
 

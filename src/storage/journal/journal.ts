@@ -16,14 +16,7 @@ import {
   writeAtomically,
 } from '../../disk/file-operations';
 import { eraseInPlace } from '../erasing/erase-in-place';
-import {
-  entriesForHeader,
-  type Header,
-  headerLine,
-  JOURNAL_VERSION,
-  parseLine,
-  VERSION_LINE,
-} from '../../disk/journal-format';
+import { entriesForHeader, type Header, headerLine, parseLine } from '../../disk/journal-format';
 import { edgeBytesOf, linesOf, NEWLINE, PIECE_BYTES } from '../../disk/journal-lines';
 import { stringSharer } from './shared-strings';
 import { FILES, JOURNAL, nameOf } from '../../disk/layout';
@@ -37,8 +30,6 @@ interface Progress {
   edgeBytes: Buffer;
   status: 'usable' | 'cleared' | 'newer-format';
   hasHeader: boolean;
-  /** The highest that a header has named. */
-  version: number;
   damagedLines: number;
   lostAttachments: string[];
 }
@@ -158,11 +149,9 @@ export class Journal {
     const file = await open(this.path, constants.O_RDWR | constants.O_APPEND);
     try {
       const lineBreak = progress.edgeBytes.at(-1) === NEWLINE ? '' : '\n';
-      const lead = lineBreak + (progress.version < JOURNAL_VERSION ? VERSION_LINE : '');
-      for await (const piece of this.piecesOf(lead, entries, new Set())) await file.writeFile(piece);
+      for await (const piece of this.piecesOf(lineBreak, entries, new Set())) await file.writeFile(piece);
       await file.datasync();
       await markEnd(file, progress);
-      progress.version = JOURNAL_VERSION;
     } catch (error) {
       // Half a line would be reported as damage, though its entry is written again later.
       // By path, since Windows does not let a handle that appends shorten its file.
@@ -194,9 +183,8 @@ export class Journal {
     const line = parseLine(bytes);
     switch (line.kind) {
       case 'header': {
-        const { id, cleared, version } = line.header;
+        const { id, cleared } = line.header;
         progress.hasHeader ||= progress.offset === bytes.length;
-        progress.version = Math.max(progress.version, version);
         if (cleared) progress.status = 'cleared';
         if (id !== undefined && nameOf(id) === this.name) this.id = id;
         return entriesForHeader(line.header);
@@ -210,7 +198,7 @@ export class Journal {
   private async replace(entries: readonly Entry[], used: Set<string>, erasedAt?: number): Promise<void> {
     const header = headerLine({ generation: randomUUID(), erasedAt, id: this.id });
     await writeAtomically(this.path, this.piecesOf(header, entries, used));
-    const progress = { ...newProgress(), hasHeader: true, version: JOURNAL_VERSION };
+    const progress = { ...newProgress(), hasHeader: true };
     if (entries.some(forbidsWriting)) progress.status = 'newer-format';
     try {
       const file = await open(this.path, 'r');
@@ -241,7 +229,6 @@ function newProgress(): Progress {
     edgeBytes,
     status: 'usable',
     hasHeader: false,
-    version: 0,
     damagedLines: 0,
     lostAttachments: [],
   };

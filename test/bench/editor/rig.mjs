@@ -58,8 +58,8 @@ export async function startRig() {
     requestAt: undefined,
     async makeWorkspace({ history, conversations, settings }) {
       const folder = editor.makeFolder(settings && { '.vscode/settings.json': JSON.stringify(settings) });
-      if (history) await storeHistory(history, editor.globalStorage, folder);
-      if (conversations) await storeConversations(conversations(), editor.globalStorage, folder);
+      if (history) await storeHistory(history, editor.historyFolder, folder);
+      if (conversations) await storeConversations(conversations(), editor.historyFolder, folder);
       return folder;
     },
     close: () => Promise.all([editor.close(), api.close()]),

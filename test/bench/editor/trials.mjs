@@ -44,7 +44,7 @@ export async function streamLongReply(visit, rig, profiled) {
   await visit.write('hello');
   await visit.settle();
   await visit.takeTraffic();
-  const journals = journalsIn(editor.globalStorage);
+  const journals = journalsIn(editor.historyFolder);
 
   const deltas = LONG_REPLY.text.length / LONG_REPLY.chunk;
   const gate = api.gate('text', LONG_REPLY.text.length - LONG_REPLY.chunk);
@@ -73,7 +73,7 @@ export async function streamLongReply(visit, rig, profiled) {
       ...(await visit.takeTraffic()),
       ...(await memoryAdded(visit, before)),
       request: api.requests.at(-1).bytes,
-      journal: bytesWritten(journals, journalsIn(editor.globalStorage)),
+      journal: bytesWritten(journals, journalsIn(editor.historyFolder)),
     },
   ];
 }

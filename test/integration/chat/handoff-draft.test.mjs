@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
-import { gate } from '../../support/stand-in/gate.mjs';
 
 describe('a drafted handoff', () => {
   const scene = chatScene();
@@ -65,7 +64,7 @@ describe('a drafted handoff', () => {
     await rewrite(window, { status: 529 });
     assert.equal(window.screen.handoff, 'A good brief.');
 
-    scene.api.script({ text: 'Half of ano', hold: gate() });
+    scene.api.script({ text: 'Half of ano', gate: scene.api.gate() });
     const requests = scene.api.requests.length;
     void window.act({ type: 'handoff-rewrite' });
     await window.until(() => scene.api.requests.length > requests);

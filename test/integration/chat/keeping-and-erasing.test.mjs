@@ -365,6 +365,28 @@ describe('keeping and erasing', () => {
       assert.doesNotMatch(await stored(window), /heron/);
     });
 
+    it('drafts come although an import brought their conversation, and only what has come is removed', async () => {
+      const old = await scene.open({ folder: scene.makeFolder('old') });
+      await old.say('heron');
+      await old.do({ type: 'draft', text: 'unsent walrus' });
+      const notes = ['came', 'came later'].map((text) => ({ id: text, at: 1, text }));
+      await old.store.notes.change(() => notes);
+      const exported = { id: old.session.id, entries: old.conversation.entries };
+      await old.close();
+      const window = await scene.open();
+      await importRecords(window.chat, window.view, [exported], NEVER);
+      const [{ key }] = await window.store.otherWorkspaces();
+      assert.deepEqual(await removableCopies(window.store, key), []);
+
+      await importRecords(window.chat, window.view, window.store.readWorkspace(key), NEVER);
+      await window.chat.notes.add([notes[0]]);
+      await removeOldCopies(window.store, await removableCopies(window.store, key));
+      await window.settled();
+      assert.equal(window.screen.draft, 'unsent walrus');
+      assert.deepEqual(await window.store.notesOf(key).read(), [notes[1]]);
+      assert.doesNotMatch(storedText(path.join(scene.root, 'workspaces', key)), /heron|walrus/);
+    });
+
     it('the old copy is kept if it has gained a message since', async () => {
       const { window, key } = await recovered();
       const copies = await removableCopies(window.store, key);

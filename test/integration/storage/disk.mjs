@@ -20,9 +20,9 @@ export class Disk {
   #shown = [];
 
   /** A store as a window has it. Give it another window's `state` to play a restart. */
-  window({ state, workspace = SHOP } = {}) {
+  window({ state, workspace = SHOP, root = this.root } = {}) {
     const memento = new FakeMemento(state);
-    const store = createStore({ root: this.root, workspace, memento });
+    const store = createStore({ root, workspace, memento });
     const open = async (id, options = {}) => {
       const shown = await store.open(id, { persist: () => true, onChange: () => {}, ...options });
       store.setCurrent(id);
@@ -72,9 +72,14 @@ export class Disk {
     return () => fs.rmSync(locks);
   }
 
+  /** Closes every window. */
+  async close() {
+    for (const shown of this.#shown.splice(0)) await shown.close();
+    for (const store of this.#stores.splice(0)) await store.flush();
+  }
+
   async remove() {
-    for (const shown of this.#shown) await shown.close();
-    for (const store of this.#stores) await store.flush();
+    await this.close();
     fs.rmSync(this.base, { recursive: true, force: true });
   }
 }

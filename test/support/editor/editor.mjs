@@ -39,7 +39,11 @@ export async function launchEditor({
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-')));
   const profile = profileAt(root);
   const userSettings = new UserSettings(profile, settings);
-  const launch = { command, profile, env: { ...privateEnv(root), ...env } };
+  const launch = {
+    command,
+    profile,
+    env: { ...privateEnv(root), CAIRN_HISTORY_FOLDER: profile.historyFolder, ...env },
+  };
 
   const steps = [
     serve({ ...launch, workspaceTrust }),
@@ -99,6 +103,7 @@ class Editor {
     this.browser = browser;
     this.root = profile.folder;
     this.globalStorage = path.join(profile.userData, 'User', 'globalStorage', EXTENSION_ID);
+    this.historyFolder = profile.historyFolder;
     this.userData = profile.userData;
     this.logs = path.join(profile.userData, 'logs');
     process.once('exit', this.#removeRoot);
@@ -158,6 +163,16 @@ class Editor {
     await Promise.all(
       this.windows.map(({ page }) => page.locator(`.monaco-workbench.${cssClass}`).waitFor()),
     );
+  }
+
+  /** Empties workspaceState, which a browser's editor keeps in the browser. No window may be open. */
+  async forgetState() {
+    const page = await this.browser.newPage();
+    const devTools = await this.browser.newCDPSession(page);
+    const origin = new URL(this.server.url).origin;
+    await devTools.send('Storage.clearDataForOrigin', { origin, storageTypes: 'indexeddb,local_storage' });
+    await page.close();
+    fs.rmSync(path.join(this.userData, 'User', 'workspaceStorage'), { recursive: true, force: true });
   }
 
   /** Closes every window, and puts back the settings given at launch. */

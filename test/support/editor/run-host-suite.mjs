@@ -56,7 +56,7 @@ async function inDesktop({ application }, env) {
       vscodeExecutablePath: application,
       extensionDevelopmentPath: ROOT,
       extensionTestsPath: SUITE,
-      extensionTestsEnv: env,
+      extensionTestsEnv: { ...env, CAIRN_HISTORY_FOLDER: profile.historyFolder },
       launchArgs: [folder, ...profile.flags],
     });
   } finally {

@@ -54,8 +54,10 @@ describe('the manifest', () => {
       );
   });
 
-  it('lets no workspace set the server or keepDays, and an untrusted one nothing', () => {
-    const userOnly = settings.filter(([, { scope }]) => scope === 'application').map(([id]) => id);
+  it('lets no workspace set the server, keepDays or the history folder, and an untrusted one nothing', () => {
+    const userOnly = settings
+      .filter(([, { scope }]) => ['application', 'machine'].includes(scope))
+      .map(([id]) => id);
     assert.deepEqual(userOnly, [
       'cairn.provider',
       'cairn.baseUrl',
@@ -63,6 +65,7 @@ describe('the manifest', () => {
       'cairn.cloud.project',
       'cairn.cloud.profile',
       'cairn.history.keepDays',
+      'cairn.history.folder',
     ]);
     assert.deepEqual(
       capabilities.untrustedWorkspaces.restrictedConfigurations,

@@ -15,6 +15,7 @@ describe('a setting', () => {
     'context.maxMessages': [-1],
     'restart.signals': [true, [], { commit: 'no' }, { comit: false }],
     'history.persist': ['false'],
+    'history.folder': [7],
     'history.keepDays': [-1, 0.01],
   };
   for (const [name, values] of Object.entries(wrong)) {

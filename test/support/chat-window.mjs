@@ -127,7 +127,10 @@ class ChatWindow extends ChatPage {
       documentText: () => undefined,
       applyChanges: async (changes) => writeChanges(changes, this.files.state.unsaved),
       ...Object.fromEntries(
-        ['run', 'copy', 'openLink', 'openFile', 'openAttachment'].map((name) => [name, asking(name)]),
+        ['rescue', 'run', 'copy', 'openLink', 'openFile', 'openAttachment'].map((name) => [
+          name,
+          asking(name),
+        ]),
       ),
     };
   }

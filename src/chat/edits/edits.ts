@@ -4,9 +4,7 @@ import { replyText, standingRounds } from '../../core/conversation/exchange';
 import { readBlock } from '../../core/edits/blocks/block';
 import { blockKey } from '../../core/edits/blocks/block-key';
 import { fencesIn } from '../../core/edits/blocks/fences';
-import { diffLines } from '../../core/edits/line-diff';
-import { splitLines } from '../../core/edits/lines';
-import { placeEdits } from '../../core/edits/place';
+import { applyProposals } from '../../core/edits/hunks';
 import {
   canBeApplied,
   isInsertion,
@@ -21,7 +19,7 @@ import { excerpt } from '../../core/text';
 import type { CodeUse, Documents, FileChange } from '../ports/documents';
 import type { Workspace } from '../ports/workspace';
 import type { NewEntry, Recorder } from '../session/recorder';
-import { editsOf, type Files, proposeBlock } from './propose';
+import { type Files, Proposer } from './propose';
 
 /** Each is read before a message leaves, so only the files that were changed last are followed. */
 const MOST_FOLLOWED_FILES = 40;
@@ -33,8 +31,6 @@ type Problem = Promise<string | undefined>;
 export class Edits {
   /** A second click, or an undo, waits until the first is recorded. */
   private readonly inOrder = serial();
-  /** The changed lines that Review last showed, by the ids of a file's edits. */
-  private readonly reviewed = new Map<string, string>();
 
   constructor(
     private readonly recorder: Recorder,
@@ -84,12 +80,8 @@ export class Edits {
       if (isForAFile && (how === 'insert' || how === 'compare')) {
         const reply = exchange && standingRounds(exchange).at(-1)?.start.id;
         if (!fence || !reply) return 'The block is not complete, so it cannot be placed in its file.';
-        const passedOver = await proposeBlock(
-          block,
-          { message, reply, block: key },
-          this.recorder,
-          this.workspace,
-        );
+        const proposer = new Proposer(message, this.recorder, this.workspace);
+        const passedOver = await proposer.proposeBlock(block, { reply, block: key });
         const own = this.standing(message).filter((each) => each.entry.block === key && !isInsertion(each));
         const refusals = own.length > 0 ? own.flatMap(({ entry }) => entry.refusal ?? []) : passedOver;
         if (refusals.length > 0) return refusals.join(' ');
@@ -149,7 +141,7 @@ export class Edits {
     if (edits.length > 0) await this.recorder.record({ type: 'edit-state', message, edits, state });
   }
 
-  /** Matches the edits against the files as they are now. */
+  /** Finds the proposed places in the files as they are now. */
   private async place(proposals: Proposal[]): Promise<{ changes: Placed[]; problem?: string }> {
     const changes: Placed[] = [];
     const problems: string[] = [];
@@ -160,10 +152,13 @@ export class Edits {
         problems.push(file.refusal);
         continue;
       }
-      const placed = placeEdits(file.text, editsOf(own));
+      const placed = applyProposals(
+        file.text,
+        own.map(({ entry }) => entry),
+      );
       const { name, absolutePath, text: before } = file;
       const ids = own.map(({ entry }) => entry.id);
-      if (!placed.ok) problems.push(placed.refusal.forUser);
+      if ('reason' in placed) problems.push(placed.forUser);
       else if (changes.some((other) => other.name === name))
         problems.push(`${path} has become a link to ${name}.`);
       else
@@ -181,7 +176,6 @@ export class Edits {
 
   private async show(proposals: Proposal[]): Problem {
     const { changes, problem } = await this.place(proposals);
-    for (const change of changes) this.reviewed.set(change.ids.join(), changedLines(change));
     if (changes.length > 0) await this.editor.showChanges(changes);
     return problem;
   }
@@ -190,26 +184,32 @@ export class Edits {
     const { changes, problem } = await this.place(proposals);
     if (problem) return `Nothing was applied. ${problem}`;
     if (changes.length === 0) return undefined;
-    const differing = changes.find((change) => {
-      const shown = this.reviewed.get(change.ids.join());
-      return shown !== undefined && shown !== changedLines(change);
-    });
-    if (differing) {
-      await this.show(proposals.filter(({ entry }) => differing.ids.includes(entry.id)));
-      return `Nothing was applied. ${differing.name} has changed since Review, and the edit now comes out differently. Look at it again, and then apply it.`;
-    }
     const result = await this.editor.applyChanges(changes);
     if (!result.isApplied) return `Nothing was applied. ${result.problem ?? ''}`;
+    const cut: Placed[] = [];
+    for (const change of changes) if (await this.wasCutShort(change)) cut.push(change);
+    for (const change of cut) await this.editor.rescue(change);
     await this.recorder.record(
-      ...changes.map(({ ids, before, after }): NewEntry => ({
-        type: 'edit-state',
-        message,
-        edits: ids,
-        state: 'applied',
-        trace: traceChange(before, after),
-      })),
+      ...changes
+        .filter((change) => !cut.includes(change))
+        .map(({ ids, before, after }): NewEntry => ({
+          type: 'edit-state',
+          message,
+          edits: ids,
+          state: 'applied',
+          trace: traceChange(before, after),
+        })),
     );
-    return result.problem;
+    if (cut.length === 0) return result.problem;
+    const names = cut.map(({ name }) => name).join(', ');
+    return `${names} could not be saved whole, so that change is not applied. The disk may be full. The whole new text is open in a tab of its own.`;
+  }
+
+  /** On a full disk the editor saves what fits, and reports success. */
+  private async wasCutShort({ name, after }: FileChange): Promise<boolean> {
+    const file = await this.workspace.textOf(name);
+    const saved = file && (file.text ?? '').replace(/\uFFFD$/, '');
+    return saved !== undefined && saved.length < after.trimEnd().length && after.startsWith(saved);
   }
 
   private async recordInsertion(message: string, block: string, path: string, trace?: Trace): Promise<void> {
@@ -227,13 +227,4 @@ export class Edits {
       { type: 'edit-state', message, edits: [id], state: 'applied', ...(trace && { trace }) },
     );
   }
-}
-
-/** The same for a change that has only moved within its file. */
-function changedLines({ before = '', after }: FileChange): string {
-  const [oldLines, newLines] = [splitLines(before), splitLines(after)];
-  const differences = diffLines(oldLines, newLines);
-  const removed = differences.flatMap(({ oldStart, oldEnd }) => oldLines.slice(oldStart, oldEnd));
-  const added = differences.flatMap(({ newStart, newEnd }) => newLines.slice(newStart, newEnd));
-  return fingerprint(JSON.stringify([removed.sort(), added.sort()]));
 }

@@ -25,4 +25,6 @@ export interface Documents {
   showChanges(changes: FileChange[]): Promise<void>;
   /** All or none, as one undo step. Gives what went wrong, if anything did. */
   applyChanges(changes: FileChange[]): Promise<{ isApplied: boolean; problem?: string }>;
+  /** For a file that was saved only in part: opens the new text as an unsaved document, and puts the old back. */
+  rescue(change: FileChange): Promise<void>;
 }

@@ -7,7 +7,7 @@ import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Target } from '../../core/endpoint';
 import { formatCount } from '../../core/text';
-import { proposeBlocks } from '../edits/propose';
+import { Proposer } from '../edits/propose';
 import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../session/recorder';
 import type { LookUp } from '../memory/look-up';
@@ -42,6 +42,7 @@ export class ReplyRun {
 
   private readonly waiting: Waiting;
   private readonly recovery: Recovery;
+  private readonly proposer: Proposer;
   /** A change of model holds from the next message, so all rounds go to the model of the first. */
   private target: Target | undefined;
   private toolRounds = 0;
@@ -57,6 +58,7 @@ export class ReplyRun {
     private readonly signal: AbortSignal,
   ) {
     this.waiting = new Waiting(() => needs.system.now(), needs.changed);
+    this.proposer = new Proposer(message, recorder, needs.workspace);
     this.recovery = new Recovery(recorder, this.waiting, (ms) => needs.system.pause(ms, signal));
   }
 
@@ -67,7 +69,7 @@ export class ReplyRun {
     } finally {
       this.waiting.end();
     }
-    await proposeBlocks(this.message, this.recorder, this.needs.workspace);
+    await this.proposer.proposeBlocks();
     this.recovery.replyEnded(ending === 'done');
     return ending;
   }
@@ -254,7 +256,7 @@ export class ReplyRun {
         conversation,
         workspace: this.needs.workspace,
         message: this.message,
-        recorder: this.recorder,
+        proposer: this.proposer,
         lookUp: this.needs.lookUp,
         roomBytes: (plan.budget - plan.tokens - reserve) / (plan.rates.plain * ESTIMATE_MARGIN),
         rates: plan.rates,

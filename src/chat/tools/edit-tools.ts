@@ -1,7 +1,6 @@
 /** The tools that propose changes to files. None of them writes. */
 import * as v from 'valibot';
 import { filledLine } from '../../core/tool-input';
-import { answerProposal } from '../edits/propose';
 import { defineTool } from './tool';
 
 const text = v.string('must be a string.');
@@ -13,6 +12,6 @@ export const PROPOSE_EDIT = defineTool({
   input: { path: filledLine(1000), old_text: text, new_text: text },
   reads: 'files',
   wording: { did: 'proposed', counts: 'edit' },
-  answer: ({ path, old_text: oldText, new_text: newText }, { call, message, recorder, workspace }) =>
-    answerProposal({ path, oldText, newText: newText.toWellFormed() }, call.id, message, recorder, workspace),
+  answer: ({ path, old_text: oldText, new_text: newText }, { call, proposer }) =>
+    proposer.answerCall({ path, oldText, newText: newText.toWellFormed() }, call.id),
 });

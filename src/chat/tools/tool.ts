@@ -4,16 +4,16 @@ import type { Conversation } from '../../core/conversation/conversation';
 import type { ToolCall, ToolDefinition } from '../../core/conversation/entries';
 import { toolInput } from '../../core/tool-input';
 import type { StepWording } from '../../protocol/view';
+import type { Proposer } from '../edits/propose';
 import type { Answer, LookUp } from '../memory/look-up';
 import type { Workspace } from '../ports/workspace';
-import type { Recorder } from '../session/recorder';
 
 /** What a reply lends to the tools that it calls. */
 export interface ToolScope {
   conversation: Conversation;
   /** The message that is being answered. */
   message: string;
-  recorder: Recorder;
+  proposer: Proposer;
   workspace: Workspace;
   lookUp: LookUp;
   signal: AbortSignal;

@@ -90,7 +90,19 @@ const secrets = v.optional(v.array(v.object({ text: count, start: count, end: co
 const toolSchema = v.object({ name: v.string(), description: v.string(), input_schema: jsonObject });
 
 const editStateSchema = v.picklist(['proposed', 'applied', 'discarded', 'undone']);
-const passageSchema = v.tuple([count, v.number()]);
+/** A count of lines, and their hash. */
+const runSchema = v.tuple([count, v.number()]);
+
+/** One changed place. Of the `removed` lines, `kept` characters stay at the start and the end, around `text`. */
+const hunkSchema = v.object({
+  above: runSchema,
+  removed: runSchema,
+  below: runSchema,
+  /** The removed lines were in the file only once. */
+  isUnique: v.boolean(),
+  kept: v.tuple([count, count]),
+  text: v.string(),
+});
 const paths = v.array(v.string());
 
 /** The files of a reply's edits, by their state. `isWhole`: all of the reply has been applied. */
@@ -247,6 +259,8 @@ export const entrySchema = v.variant('type', [
     replacements: v.array(
       v.object({ oldText: v.string(), newText: v.string(), wholeLines: v.optional(v.boolean()) }),
     ),
+    /** Where the replacements were placed, on top of the file's earlier edits. Absent in what Cairn 0.1 wrote. */
+    hunks: v.optional(v.array(hunkSchema)),
     /** Lines, on top of the file's earlier edits. An edit that reworks one of those may count less than none. */
     added: v.number(),
     removed: v.number(),
@@ -260,7 +274,7 @@ export const entrySchema = v.variant('type', [
     message: id,
     edits: v.array(id),
     state: editStateSchema,
-    trace: v.optional(v.array(v.object({ before: passageSchema, after: passageSchema }))),
+    trace: v.optional(v.array(v.object({ before: runSchema, after: runSchema }))),
   }),
   /** Version 1's mark that the reply's code was put into the file `where`. Empty removes it. */
   v.object({ type: v.literal('applied'), ...base, message: id, where: v.string() }),

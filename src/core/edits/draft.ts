@@ -10,6 +10,8 @@ export interface Line {
   origin?: number;
 }
 
+export type PlainLine = Omit<Line, 'shown'>;
+
 /** From 0, as in the editor, which does not count a byte order mark. */
 export interface Position {
   line: number;
@@ -22,6 +24,13 @@ export interface Replacement {
   text: string;
 }
 
+export interface Finished {
+  /** The whole file. */
+  text: string;
+  /** For one `WorkspaceEdit`. */
+  replacements: Replacement[];
+}
+
 export function draftOf(text: string): Line[] {
   const lines = splitLines(text);
   const shown = maskSecrets(lines.join('\n')).split('\n');
@@ -29,7 +38,7 @@ export function draftOf(text: string): Line[] {
 }
 
 /** The replacements are in order, do not touch each other, and all refer to `original`. */
-export function finishDraft(original: string, draft: Line[]): { text: string; replacements: Replacement[] } {
+export function finishDraft(original: string, draft: PlainLine[]): Finished {
   const ends = original.match(LINE_END) ?? [];
   const replacements: Replacement[] = [];
   let text = original.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
@@ -58,4 +67,14 @@ export function finishDraft(original: string, draft: Line[]): { text: string; re
     replaceUpTo({ line: ends.length, character: splitLines(original).at(-1)?.length ?? 0 });
   }
   return { text, replacements };
+}
+
+/** A new file has no line ends of its own, so it takes those of the text that was proposed. */
+export function withLineEndsOf(proposed: string, finished: Finished): Finished {
+  if (!proposed.includes('\r\n')) return finished;
+  const convert = <Of extends { text: string }>(each: Of): Of => ({
+    ...each,
+    text: each.text.replaceAll('\n', '\r\n'),
+  });
+  return { ...convert(finished), replacements: finished.replacements.map(convert) };
 }

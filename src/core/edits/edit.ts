@@ -1,4 +1,4 @@
-/** What an edit is. It holds no position, so it can be stored and matched again after the file has changed. */
+/** An edit as a model proposes it. */
 
 export interface Edit {
   path: string;

@@ -1,4 +1,5 @@
-/** Which lines differ between two texts, by Myers's algorithm. */
+/** Which lines differ between two texts. */
+import { diffArrays } from 'diff';
 import { filledLines, splitLines } from './lines';
 
 /** The old lines from `oldStart` up to `oldEnd` became the new ones from `newStart` up to `newEnd`. */
@@ -14,8 +15,8 @@ export interface LineCounts {
   removed: number;
 }
 
-/** Time and memory grow with its square. Beyond it, all between the common start and end counts as changed. */
-const MAX_DISTANCE = 2000;
+/** Time grows with its square. Beyond it, all between the common start and end counts as changed. */
+const MAX_DISTANCE = 1000;
 
 export function countLines(before: string, after: string): LineCounts {
   const counts = { added: 0, removed: 0 };
@@ -33,45 +34,20 @@ export function diffLines(before: string[], after: string[]): Difference[] {
     oldEnd--;
     newEnd--;
   }
-  if (start === oldEnd && start === newEnd) return [];
-  const whole = [{ oldStart: start, oldEnd, newStart: start, newEnd }];
-  if (start === oldEnd || start === newEnd) return whole;
+  const changes = diffArrays(before.slice(start, oldEnd), after.slice(start, newEnd), {
+    maxEditLength: MAX_DISTANCE,
+  });
+  if (!changes) return [{ oldStart: start, oldEnd, newStart: start, newEnd }];
 
-  // reach[d][i] is how many old lines are used up after d steps, of which i removed a line.
-  const reach: Int32Array[] = [];
-  for (let distance = 0; distance <= MAX_DISTANCE; distance++) {
-    const row = new Int32Array(distance + 1);
-    for (let removed = 0; removed <= distance; removed++) {
-      let x = distance === 0 ? start : stepInto(reach[distance - 1], removed).x;
-      let y = x + distance - 2 * removed;
-      while (x < oldEnd && y < newEnd && before[x] === after[y]) {
-        x++;
-        y++;
-      }
-      row[removed] = x;
-      if (x === oldEnd && y === newEnd) return walkBack(reach, removed);
-    }
-    reach.push(row);
-  }
-  return whole;
-}
-
-function stepInto(row: Int32Array | undefined, removed: number): { x: number; removes: boolean } {
-  const byAdding = row?.[removed] ?? -1;
-  const byRemoving = (row?.[removed - 1] ?? -2) + 1;
-  return { x: Math.max(byAdding, byRemoving), removes: byRemoving > byAdding };
-}
-
-function walkBack(reach: Int32Array[], removedInAll: number): Difference[] {
   const differences: Difference[] = [];
-  for (let distance = reach.length, removed = removedInAll; distance > 0; distance--) {
-    const { x, removes } = stepInto(reach[distance - 1], removed);
-    const y = x + distance - 2 * removed;
-    const start = { oldStart: removes ? x - 1 : x, newStart: removes ? y : y - 1 };
-    const later = differences.at(-1);
-    if (later?.oldStart === x && later.newStart === y) Object.assign(later, start);
-    else differences.push({ ...start, oldEnd: x, newEnd: y });
-    if (removes) removed--;
+  let [oldAt, newAt] = [start, start];
+  for (const { added, removed, count } of changes) {
+    const last = differences.at(-1);
+    const begun = last?.oldEnd === oldAt && last.newEnd === newAt ? last : undefined;
+    const ends = { oldEnd: oldAt + (added ? 0 : count), newEnd: newAt + (removed ? 0 : count) };
+    if (begun && (added || removed)) Object.assign(begun, ends);
+    else if (added || removed) differences.push({ oldStart: oldAt, newStart: newAt, ...ends });
+    [oldAt, newAt] = [ends.oldEnd, ends.newEnd];
   }
-  return differences.reverse();
+  return differences;
 }

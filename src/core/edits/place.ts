@@ -1,8 +1,9 @@
-/** Placing the edits of one file in its present text: all of them for certain, or none. */
+/** Placing edits when they are proposed. The match may be loose here, since the model can still be told. */
 import { MASK } from '../secrets/placeholders';
 import { isBlank } from '../text';
-import { draftOf, finishDraft, type Line, type Replacement } from './draft';
+import { draftOf, type Line } from './draft';
 import type { Edit } from './edit';
+import { hunksBetween } from './hunks';
 import { countLines, type LineCounts } from './line-diff';
 import { filledLines, splitLines } from './lines';
 import { covers, findLines, findMatches, isExact, type Match, nearestLines } from './match';
@@ -10,33 +11,45 @@ import { findOmission } from './omission';
 import { type Problem, type Refusal, refuse } from './refusal';
 import { rewrite } from './rewrite';
 
-export type Placement =
-  | ({
-      ok: true;
-      /** The whole file after the edits. */
-      text: string;
-      /** For one `WorkspaceEdit`: they all refer to the present text, which is empty for a new file. */
-      replacements: Replacement[];
-    } & LineCounts)
-  | { ok: false; /** Which edit is refused. */ index: number; refusal: Refusal };
+/** A file with the edits that have been placed in it so far. */
+export interface Placed {
+  original: Line[];
+  draft: Line[];
+  exists: boolean;
+}
 
-/** `text` is `undefined` if there is no such file. An edit may quote the file, or what an earlier edit wrote. */
-export function placeEdits(text: string | undefined, edits: readonly Edit[]): Placement {
+/** `text` is undefined if there is no such file. */
+export function unedited(text: string | undefined): Placed {
   const original = draftOf(text ?? '');
-  let draft = original;
-  for (const [index, edit] of edits.entries()) {
-    const exists = text !== undefined || index > 0;
+  return { original, draft: original, exists: text !== undefined };
+}
+
+/** An edit may quote the file, or what an earlier edit wrote. */
+export function placeEdits(earlier: Placed, edits: readonly Edit[]): Placed | Refusal {
+  const { original } = earlier;
+  let { draft, exists } = earlier;
+  for (const edit of edits) {
     const result = edit.oldText === '' ? create(draft, edit, exists) : change(original, draft, edit, exists);
-    if (!Array.isArray(result)) return { ok: false, index, refusal: refuse(edit.path, result) };
-    draft = result;
+    if (!Array.isArray(result)) return refuse(edit.path, result);
+    [draft, exists] = [result, true];
   }
-  const finished = finishDraft(text ?? '', draft);
-  // A new file has no line ends of its own, so it takes those that it was proposed with.
-  if (text === undefined && edits[0]?.newText.includes('\r\n')) {
-    finished.text = finished.text.replaceAll('\n', '\r\n');
-    for (const each of finished.replacements) each.text = each.text.replaceAll('\n', '\r\n');
-  }
-  return { ok: true, ...finished, ...countLines(text ?? '', finished.text) };
+  return { original, draft, exists };
+}
+
+/** What is recorded of the edits that led from `before` to `after`. A file's counts add up to its whole change. */
+export function describeEdits(
+  before: Placed,
+  after: Placed,
+): LineCounts & { hunks: ReturnType<typeof hunksBetween> } {
+  const [original = '', from = '', to = ''] = [before.original, before.draft, after.draft].map((lines) =>
+    lines.map(({ text }) => text).join('\n'),
+  );
+  const [earlier, all] = [countLines(original, from), countLines(original, to)];
+  return {
+    hunks: hunksBetween(from, to),
+    added: all.added - earlier.added,
+    removed: all.removed - earlier.removed,
+  };
 }
 
 function create(draft: Line[], { path, newText }: Edit, exists: boolean): Line[] | Problem {

@@ -10,6 +10,7 @@ export type Problem =
   | { reason: 'omits-code' | 'bad-diff'; detail: string }
   | {
       reason:
+        | 'outdated'
         | 'overlapping'
         | 'file-exists'
         | 'no-file'
@@ -57,6 +58,8 @@ function wordsFor(path: string, problem: Problem): [string, string] {
         `The diff cannot be applied: ${problem.detail}.`,
         'Give the file and its exact old and new text.',
       ];
+    case 'outdated':
+      return [`${path} has changed at that place since the edit was proposed.`, 'Read the file again.'];
     case 'overlapping':
       return [`Two edits change the same text of ${path}.`, 'Join them into one edit.'];
     case 'file-exists':

@@ -28,6 +28,7 @@ export function createDocuments(
         ?.getText(),
     showChanges: (files) => changes.show(files),
     applyChanges: (files) => changes.apply(files),
+    rescue: (file) => changes.rescue(file),
   };
 }
 

@@ -91,6 +91,17 @@ export class FileChanges implements vscode.Disposable {
     };
   }
 
+  async rescue(change: FileChange): Promise<void> {
+    const { workspace } = vscode;
+    const uri = uriOf(change);
+    const { languageId: language, encoding } = await workspace.openTextDocument(uri);
+    const kept = await workspace.openTextDocument({ content: change.after, language });
+    await vscode.window.showTextDocument(kept, { preview: false });
+    // The old text fitted before.
+    if (change.before === undefined) await workspace.fs.delete(uri);
+    else await workspace.fs.writeFile(uri, await workspace.encode(change.before, { encoding }));
+  }
+
   dispose(): void {
     this.watching.dispose();
   }

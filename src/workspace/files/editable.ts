@@ -15,6 +15,10 @@ const MAX_MEGABYTES = 4;
 export async function editableFile(scope: Scope, name: string): Promise<EditableFile> {
   if (!scope.editor.isTrusted()) throw new Refusal('The workspace is not trusted, so no file is changed.');
   if (scope.folders.length === 0) throw new Refusal('No folder is open, so there is no file to change.');
+  if (/\.ipynb$/i.test(name))
+    throw new Refusal(
+      `${name} is a notebook, which an edit of its text would break. Give the cell's code in a block instead.`,
+    );
   if (!(await isTaken(scope, name))) return newFile(scope, name);
   const file = await admit(scope, name);
   if (await isExportFile(scope, file))

@@ -1,7 +1,7 @@
 /** Places edits that are built from real commits, times a large file, and fails when a target is missed. */
 import { parseArgs } from 'node:util';
-import { placeEdits } from '../../../src/core/edits/place.ts';
 import { maskSecrets } from '../../../src/core/secrets/secrets.ts';
+import { place } from '../../unit/edits/placing.mjs';
 import { changesOf } from './commits.mjs';
 import { FORMS } from './forms.mjs';
 
@@ -37,11 +37,11 @@ function collectChanges() {
 
 function outcomeOf({ before, after, edits }) {
   if (!Array.isArray(edits)) return edits.reason;
-  const placement = placeEdits(before, edits);
-  if (!placement.ok) return placement.refusal.reason;
-  if (placement.text === after) return 'right';
+  const result = place(before, ...edits);
+  if (result.reason) return result.reason;
+  if (result === after) return 'right';
   const unindented = (text) => text.replace(/^[ \t]+/gm, '');
-  return unindented(placement.text) === unindented(after) ? 'different in indentation' : 'different';
+  return unindented(result) === unindented(after) ? 'different in indentation' : 'different';
 }
 
 function scoreForms(changes) {
@@ -91,9 +91,9 @@ function timeLargeFile(changes) {
   console.log(`${'masking, which each includes'.padEnd(32)} median ${masking.toFixed(1)} ms`);
   return cases
     .map(([name, each, expected]) => {
-      const times = sortedTimes(() => placeEdits(text, [each]));
+      const times = sortedTimes(() => place(text, each));
       const median = times[RUNS >> 1];
-      const outcome = placeEdits(text, [each]).refusal?.reason ?? 'placed';
+      const outcome = place(text, each).reason ?? 'placed';
       console.log(
         `${name.padEnd(32)} median ${median.toFixed(1)} ms, slowest ${times.at(-1).toFixed(1)} ms (${outcome})`,
       );

@@ -144,7 +144,7 @@ describe('proposed edits', () => {
   });
 
   for (const [what, spoil, reason] of [
-    ['the old text is gone', () => write('b.js', 'other\n'), /not in b\.js/],
+    ['the old text is gone', () => write('b.js', 'other\n'), /b\.js has changed at that place/],
     ['a file is now ignored', () => write('.gitignore', 'b.js\n'), /withheld/],
     ['trust is gone', (window) => (window.files.state.trusted = false), /not trusted/],
     [
@@ -164,19 +164,54 @@ describe('proposed edits', () => {
     });
   }
 
-  it('matches again in unsaved text, and shows a result that differs from the review before it applies it', async () => {
+  it('finds the place in unsaved text, and nowhere if its lines have changed', async () => {
     write('a.js', ADD);
     const window = await proposing(call('a.js', ADD, FIXED));
-    await press(window, 'review');
-    const indented = (text) => `{\n${text.replace(/^(?=.)/gm, '  ')}}\n`;
     const { unsaved } = window.files.state;
-    unsaved[at('a.js')] = indented(ADD);
+    unsaved[at('a.js')] = ADD.replace('a - b', 'a - b.c');
     await press(window, 'apply');
-    assert.match(window.status.alert.text, /changed since Review/);
-    assert.equal(window.asked.at(-1)[1][0].after, indented(FIXED));
-    unsaved[at('a.js')] = `// moved\n${indented(ADD)}`;
+    assert.match(window.status.alert.text, /has changed at that place/);
+    unsaved[at('a.js')] = `// moved\n${ADD}`;
     await press(window, 'apply');
-    assert.deepEqual([unsaved[at('a.js')], read('a.js')], [`// moved\n${indented(FIXED)}`, ADD]);
+    assert.deepEqual([unsaved[at('a.js')], read('a.js')], [`// moved\n${FIXED}`, ADD]);
+  });
+
+  it('edits no notebook, whether it exists or not', async () => {
+    write('a.ipynb', '{"cells": [{"source": ["x = 1"]}]}');
+    const window = await proposing(call('a.ipynb', 'x = 1', 'x = 1\ny = 2'), call('b.IPYNB', '', 'x'));
+    assert.deepEqual([results().map((text) => /is a notebook/.test(text)), rows(window)], [[true, true], []]);
+  });
+
+  it('does not call a file applied that the editor saved only in part, and keeps its text', async () => {
+    for (const name of ['a.js', 'b.js']) write(name, ADD);
+    const window = await proposing(
+      call('a.js', 'a - b', 'a + b'),
+      call('b.js', 'a - b', 'a + b'),
+      call('c.js', '', ADD),
+    );
+    window.chat.editor.applyChanges = async (changes) => {
+      changes.forEach(({ name, after }, index) => write(name, after.slice(0, [Infinity, 9, 0][index])));
+      return { isApplied: true };
+    };
+    await press(window, 'apply');
+    assert.deepEqual(states(window), ['a.js applied', 'b.js proposed', 'c.js proposed']);
+    assert.match(window.status.alert.text, /b\.js, c\.js could not be saved whole/);
+    assert.deepEqual(
+      window.asked.map(([name, { after }]) => [name, after]),
+      [
+        ['rescue', FIXED],
+        ['rescue', ADD],
+      ],
+    );
+  });
+
+  it('places 100 edits in one long file, each on top of the last', async () => {
+    const text = (changed) =>
+      Array.from({ length: 5000 }, (_, n) => `let v${n} = ${changed && n % 50 === 0 ? 1 : 0};\n`).join('');
+    write('a.js', text(false));
+    const calls = Array.from({ length: 100 }, (_, n) => call('a.js', `v${n * 50} = 0`, `v${n * 50} = 1`));
+    await press(await proposing(...calls), 'apply');
+    assert.equal(read('a.js'), text(true));
   });
 
   it('keeps a secret on a line that it changes, and stores none', async () => {

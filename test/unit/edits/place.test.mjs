@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { placeEdits } from '../../../src/core/edits/place.ts';
 import { stateOfChange, traceChange } from '../../../src/core/edits/trace.ts';
-import { place } from './placing.mjs';
+import { place, propose } from './placing.mjs';
 
 const SUM = 'function sum(a, b) {\n  return a - b;\n}\n';
 const KEY = 'sk-ant-' + 'api03-' + 'q7Zr2Lm9Xw4Kp8Vn3Bt6Yh1Jd5Fs0Gc'.repeat(3);
@@ -135,11 +134,15 @@ describe('placing edits', () => {
     assert.deepEqual(place(CONFIG, ["'sk-ant-api03-", 'zz']), place(CONFIG, ["'sk-ant-api04-", 'zz']));
   });
 
-  it('says which edit is refused, and counts the lines that change', () => {
-    const edit = (oldText, newText) => ({ path: 'a', oldText, newText });
-    assert.equal(placeEdits('a\nb\n', [edit('a', 'x'), edit('q', 'r')]).index, 1);
-    const { added, removed } = placeEdits('a\nb\nc\nd\n', [edit('a\nb\nc', 'a\nx\ny\nc'), edit('d\n', '')]);
-    assert.deepEqual({ added, removed }, { added: 2, removed: 2 });
+  it('counts the lines that each edit changes', () => {
+    const proposals = propose('a\nb\nc\nd\n', ['a\nb\nc', 'a\nx\ny\nc'], ['d\n', '']);
+    assert.deepEqual(
+      proposals.map(({ added, removed }) => [added, removed]),
+      [
+        [2, 1],
+        [0, 1],
+      ],
+    );
   });
 });
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { placeEdits } from '../../../src/core/edits/place.ts';
+import { applyProposals } from '../../../src/core/edits/hunks.ts';
+import { describeEdits, placeEdits, unedited } from '../../../src/core/edits/place.ts';
 
 /** What an editor makes of the replacements. */
 export function applyReplacements(text, replacements) {
@@ -12,12 +13,30 @@ export function applyReplacements(text, replacements) {
   );
 }
 
-/** The file's new text, or the refusal. An edit may be given as its old and new text. */
+/** The entries that proposing records, or the refusal. An edit may be given as its old and new text. */
+export function propose(text, ...edits) {
+  let before = unedited(text);
+  const proposals = [];
+  for (const each of edits) {
+    const edit = Array.isArray(each) ? { path: 'a.js', oldText: each[0], newText: each[1] } : each;
+    const after = placeEdits(before, [edit]);
+    if (after.reason) return after;
+    proposals.push({ path: edit.path, replacements: [edit], ...describeEdits(before, after) });
+    before = after;
+  }
+  return proposals;
+}
+
+/** The file's new text, or the refusal. */
+export function apply(text, proposals) {
+  const applied = applyProposals(text, proposals);
+  if (applied.reason) return applied;
+  assert.equal(applyReplacements(text ?? '', applied.replacements), applied.text);
+  return applied.text;
+}
+
+/** Proposes the edits, and applies them to the same text. */
 export function place(text, ...edits) {
-  const toEdit = (each) =>
-    Array.isArray(each) ? { path: 'a.js', oldText: each[0], newText: each[1] } : each;
-  const placement = placeEdits(text, edits.map(toEdit));
-  if (!placement.ok) return placement.refusal;
-  assert.equal(applyReplacements(text ?? '', placement.replacements), placement.text);
-  return placement.text;
+  const proposals = propose(text, ...edits);
+  return proposals.reason ? proposals : apply(text, proposals);
 }

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { Lines } from '../chat/ports/editor-files';
+import { type Selection, selectionIn } from '../core/secrets/selection';
 
 /** The Output view counts as a text editor too, but has no column. */
 export function currentTextEditor(
@@ -33,6 +34,14 @@ export function selectedLines({ document, selections }: vscode.TextEditor): Line
   const firstLine = first.start.line + 1;
   return {
     lines: lastLine > firstLine ? `${firstLine}-${lastLine}` : `${firstLine}`,
-    text: ranges.map((range) => document.getText(range).replaceAll('\r\n', '\n')).join('\n…\n'),
+    ...selectionOf(document, ranges),
   };
+}
+
+export function selectionOf(document: vscode.TextDocument, ranges: vscode.Range[]): Selection {
+  const offsets = ranges.map(({ start, end }) => ({
+    start: document.offsetAt(start),
+    end: document.offsetAt(end),
+  }));
+  return selectionIn(document.getText(), offsets);
 }

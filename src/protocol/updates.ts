@@ -45,7 +45,9 @@ const updateSchema = v.variant('type', [
   v.object({
     type: v.literal('completions'),
     query: v.string(),
-    mentions: v.array(v.object({ value: v.string(), detail: v.string() })),
+    mentions: v.array(
+      v.object({ value: v.string(), detail: v.string(), needsChoice: v.optional(v.boolean()) }),
+    ),
   }),
   /** The answer to `earlier-message`; null when there is none so far back. */
   v.object({ type: v.literal('earlier-message'), back: v.number(), text: v.nullable(v.string()) }),

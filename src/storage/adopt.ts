@@ -8,6 +8,7 @@ import { withoutSpentFragments } from '../core/conversation/erase';
 import { isFromOtherTool, lacks, newEntries } from '../core/export/new-entries';
 import type { Steps } from '../core/recall/steps';
 import { digest } from '../disk/layout';
+import { Journal } from './journal/journal';
 import type { Replica } from './journal/replica';
 import type { Replicas } from './journal/replicas';
 import { prepareExcerpt } from './state-cache/state-excerpt';
@@ -27,16 +28,20 @@ export async function adopt(
   for (let id = record.id; ; id = idAfter(id)) {
     const adopted = await replicas.use(id, async (replica): Promise<Adopted | undefined> => {
       await replica.sync();
+      const wasCleared = replica.status === 'cleared';
+      if (wasCleared) {
+        if (withheld > 0 || (await hasMovedOn(replicas.folder, id))) return undefined;
+        await replica.revive();
+      }
       const { isNew, conversation, fault } = replica;
       if (fault && isNew) throw new Error(fault);
-      if (replica.status === 'cleared') return undefined;
       const due = isNew ? record.entries : await runYielding(additions(conversation, record), NEVER);
       if (!due) return undefined;
       if (due.length === 0) return { id, added: false };
       if (replica.status === 'newer-format') return undefined;
       if (!isNew && (options.isReplying?.(id) || (await replica.isLockedElsewhere())))
         throw new Error('a reply is running there. Try again when it has ended');
-      await append(replica, due, Math.max(0, due.length - withheld), options);
+      await append(replica, due, Math.max(0, due.length - withheld), { ...options, wasCleared });
       return { id, added: true, ...(!isNew && { grown: true }) };
     });
     if (!adopted) continue;
@@ -45,17 +50,23 @@ export async function adopt(
   }
 }
 
+/** Whether an earlier release's Undo, or an import with saving off, has given the conversation a later id. */
+async function hasMovedOn(folder: string, id: string): Promise<boolean> {
+  const presence = await new Journal(folder, idAfter(id)).presence();
+  return presence === 'cleared' ? hasMovedOn(folder, idAfter(id)) : presence === 'present';
+}
+
 /** A piece at a time, so that the editor stays responsive. Cancelling stops between two exchanges. */
 async function append(
   replica: Replica,
   entries: readonly Entry[],
   persisted: number,
-  { arrivedAt, signal, advance }: Omit<AdoptOptions, 'persist'>,
+  { arrivedAt, signal, advance, wasCleared }: Omit<AdoptOptions, 'persist'> & { wasCleared: boolean },
 ): Promise<void> {
   const isRecent = ({ type, at }: Entry): boolean =>
     (type === 'message' || type === 'imported') && Math.abs((arrivedAt ?? 0) - at) < RECENT_MS;
   let arrival: Entry[] =
-    arrivedAt === undefined || entries.some(isRecent)
+    arrivedAt === undefined || (!wasCleared && entries.some(isRecent))
       ? []
       : [{ type: 'arrived', id: `arrived-${arrivedAt}`, at: arrivedAt }];
   for (let from = 0, to = 0; from < entries.length; from = to) {

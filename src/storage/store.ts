@@ -6,6 +6,7 @@ import type {
   Clearing,
   ConversationRecord,
   Draft,
+  DroppedFile,
   FolderNotice,
   NotOnDisk,
   OpenConversation,
@@ -32,6 +33,7 @@ import { type Change, NEWER_FORMAT, type Replica } from './journal/replica';
 import { Replicas } from './journal/replicas';
 import { WatchedConversation } from './journal/watched-conversation';
 import { cachedTailOf, cachedConversationsIn } from './state-cache/cached-conversations';
+import { droppedFileIn } from './state-cache/dropped-files';
 import { exceedsStateLimit } from './state-cache/state-builder';
 import { StateCache } from './state-cache/state-cache';
 import { readState, STATE_KEY } from './state-cache/state-format';
@@ -157,6 +159,10 @@ class JournalStore implements Store {
     return this.drafts.get(id);
   }
 
+  droppedFile(id: string): DroppedFile {
+    return droppedFileIn(this.options.memento, id);
+  }
+
   setDraft(id: string, draft: Draft, { memoryOnly }: { memoryOnly: boolean }): void {
     this.drafts.set(id, draft, memoryOnly);
     this.state.writer.writeWhenTypingPauses();
@@ -259,7 +265,12 @@ class JournalStore implements Store {
   }
 
   async restore(cleared: ClearedConversation): Promise<Adopted> {
-    const adopted = await adopt(this.replicas, cleared, cleared.withheld).catch(rethrowCause);
+    const adopted = await this.replicas
+      .use(cleared.id, async (replica) => {
+        await replica.revive();
+        return adopt(this.replicas, cleared, cleared.withheld);
+      })
+      .catch(rethrowCause);
     if (cleared.draft) this.drafts.restore(adopted.id, cleared.draft, cleared.isDraftMemoryOnly);
     this.state.writer.writeSoon();
     return adopted;

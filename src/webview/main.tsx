@@ -2,6 +2,7 @@
 import { render } from 'preact';
 import { App } from './app';
 import { takeOverFromFirstPage } from './first-page';
+import { ignoreSecondClicks } from './controls/single-click';
 import { listenToHost } from './state/updates';
 import { focusBoxWithPage } from './state/focus';
 
@@ -9,6 +10,7 @@ const root = document.getElementById('root');
 if (root) {
   takeOverFromFirstPage(() => {
     listenToHost();
+    ignoreSecondClicks();
     render(<App />, root);
     focusBoxWithPage();
   });

@@ -4,8 +4,6 @@ import type { ProjectInstructions } from '../chat/ports/workspace';
 import { maskSecrets } from '../core/secrets/secrets';
 import { isBlank } from '../core/text';
 import type { Folder } from './files/folder';
-import { withMisreadingNote } from './files/misreading';
-import { isExportFile } from './files/own-exports';
 import { passOver } from './refusal';
 import { asSaved, confine, type Scope } from './files/scope';
 import { fit, readStart } from './files/text-blocks';
@@ -35,12 +33,10 @@ async function instructionsOf(
     // People keep their own instructions out of git, but a link must not lead to a withheld file.
     if (!FILE_NAMES.includes(real.path) && (await real.folder.objection(real.path))) continue;
     const file = { name, realPath: join(real.folder.root, real.path) };
-    if (await isExportFile(asSaved(scope), file)) continue;
     // Only the saved file counts, or every keystroke in it would be offered as a change.
     const start = await readStart(asSaved(scope), file, maxBytes, maskSecrets).catch(passOver);
     if (!start || isBlank(start.text)) continue;
-    const { text, cut } = fit(await withMisreadingNote(asSaved(scope), file, start.text), maxBytes);
-    return { name, text, cut: cut || start.cut };
+    return { name, ...start };
   }
   return undefined;
 }

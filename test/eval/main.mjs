@@ -131,9 +131,7 @@ function printResult({ title, question }, { handoff, turns }, options) {
   console.log(`${title.padEnd(32)}${verdicts.join('')}`.trimEnd());
   if (handoff) {
     console.log(
-      handoff.fallbackReason
-        ? `  Cairn wrote the brief. ${handoff.fallbackReason}`
-        : '  The model wrote the brief.',
+      handoff.failure ? `  Cairn wrote the brief. ${handoff.failure}` : '  The model wrote the brief.',
     );
   }
   if (!options.answers) return;

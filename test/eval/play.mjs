@@ -29,7 +29,7 @@ export async function handOff(window) {
   await window.act({ type: 'card', answer: 'handoff' });
   await window.settled();
   const brief = window.screen.handoff;
-  const { fallbackReason } = window.session.handoff;
+  const { failure: fallbackReason } = window.session.handoff;
   await window.do({ type: 'handoff-start', text: brief });
   return { brief, fallbackReason };
 }

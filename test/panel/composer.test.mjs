@@ -30,6 +30,23 @@ describe('the message box', () => {
     assert.equal(await panel.box.inputValue(), '');
   });
 
+  it('runs a command from Send as from Enter', async () => {
+    await panel.open();
+    await panel.box.fill('/remember we use tabs');
+    assert.deepEqual((await panel.press('Send')).at(-1), {
+      type: 'slash',
+      command: 'remember',
+      text: 'we use tabs',
+    });
+  });
+
+  it('takes a double click on a button for one click', async () => {
+    await panel.open();
+    await panel.tell(status({ attachments: [CHIP] }));
+    await panel.page.getByRole('button', { name: /^Remove/ }).dblclick();
+    assert.equal((await panel.take('remove-attachment')).length, 1);
+  });
+
   it('sends a blank message only with attachments, and only once', async () => {
     await panel.open();
     await panel.box.fill(' \n ');
@@ -156,7 +173,11 @@ describe('the message box', () => {
 
   describe('completing @', () => {
     const answer = (query, ...values) =>
-      panel.tell({ type: 'completions', query, mentions: values.map((value) => ({ value, detail: '' })) });
+      panel.tell({
+        type: 'completions',
+        query,
+        mentions: values.map((value) => ({ value, detail: '', needsChoice: value === 'history' })),
+      });
 
     it('chooses by keyboard in the middle of the text', async () => {
       await panel.open({ draft: 'see  now' });
@@ -184,7 +205,7 @@ describe('the message box', () => {
       assert.equal(await panel.box.inputValue(), '@problems ');
     });
 
-    it('attaches exact names that are typed straight through, before the message leaves', async () => {
+    it('attaches exact names that are typed straight through, but never the history, before the message leaves', async () => {
       await panel.open();
       await panel.box.pressSequentially('fix @history, @al and @walk.mjs\n');
       await answer('history', 'history', 'src/history.ts');
@@ -193,7 +214,7 @@ describe('the message box', () => {
       const posted = (await panel.take()).filter(({ type }) => type === 'attach-mention' || type === 'send');
       assert.deepEqual(
         posted.map(({ value, text }) => value ?? text),
-        ['history', 'lib/walk.mjs', 'fix @history, @al and @walk.mjs'],
+        ['lib/walk.mjs', 'fix @history, @al and @walk.mjs'],
       );
     });
 

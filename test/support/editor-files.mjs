@@ -4,6 +4,21 @@ import { basename, dirname } from 'node:path';
 
 const DECODER_NAMES = { windows1252: 'windows-1252', windows1251: 'windows-1251', shiftjis: 'shift_jis' };
 
+/** As the editor does: a byte order mark wins, and a zero near the start means UTF-16 or a binary file. */
+function decode(bytes, encoding) {
+  const marks = { efbb: 'utf8', fffe: 'utf-16le', feff: 'utf-16be' };
+  const start = bytes.subarray(0, 512);
+  const isWide =
+    encoding === 'utf16le' ||
+    (start.length > 1 && start.every((byte, at) => (byte === 0) === (at % 2 === 1)));
+  const name =
+    marks[Buffer.from(start).toString('hex', 0, 2)] ??
+    (isWide ? 'utf-16le' : (DECODER_NAMES[encoding] ?? encoding));
+  if (start.includes(0) && !name.startsWith('utf-16'))
+    throw new Error('Stream is binary but only text is accepted');
+  return new TextDecoder(name).decode(bytes);
+}
+
 /** `unsaved` maps absolute paths to their text in the editor. `encoding` is `files.encoding`. */
 export function fakeEditorFiles({
   folders = [],
@@ -18,8 +33,7 @@ export function fakeEditorFiles({
     folders: () => state.folders.map((path) => ({ name: basename(path), path })),
     isTrusted: () => state.trusted,
     unsaved: () => Object.entries(state.unsaved).map(([path, text]) => ({ path, text: () => text })),
-    encodingOf: () => state.encoding,
-    decode: async (bytes) => new TextDecoder(DECODER_NAMES[state.encoding] ?? state.encoding).decode(bytes),
+    decode: async (bytes) => decode(bytes, state.encoding),
     problems: () => state.problems,
     activeEditor: () => state.active,
     openPaths: () => state.open,

@@ -7,7 +7,7 @@ import type { Indexes } from '../memory/indexes';
 import type { Notes } from '../memory/notes';
 import { messageOf } from '../models/change-settings';
 import type { Editor } from '../ports/editor';
-import type { ClearedConversation, OldCopy, Store } from '../ports/store';
+import type { ClearedConversation, OldCopy, Store, Summary } from '../ports/store';
 import type { System } from '../ports/system';
 import type { Sessions } from '../session/sessions';
 import type { Views } from '../view/views';
@@ -86,9 +86,8 @@ export class Erasure {
     return this.settleCopies(report, copies, answer, problems);
   }
 
-  /** Stands for what Undo would bring back now. */
-  get lastClear(): object | undefined {
-    return this.undoable.last;
+  canUndo(number: number | undefined): boolean {
+    return number !== undefined && this.undoable.get(number) !== undefined;
   }
 
   /** Erases an exchange, a carried pin, a note or a brief, and the copies that handoffs made of it. */
@@ -123,12 +122,14 @@ export class Erasure {
     return this.clearSaying(ids, options, (what) => `Cleared ${what}.`);
   }
 
-  /** Brings back what the last Clear took. What cannot come back now is kept for another try. */
-  undoClear(): Promise<Report> {
+  /** Brings back what a Clear took, by default the last. What cannot come back now is kept for another try. */
+  undoClear(which?: number): Promise<Report> {
     return this.inOrder(async () => {
       const { store, system, views } = this.needs;
-      const clear = this.undoable.pop();
+      const number = which ?? this.undoable.latest ?? 0;
+      const clear = this.undoable.get(number);
       if (!clear) return reportOf(0, NOTHING_TO_UNDO, []);
+      this.undoable.drop(number);
       const returning = new Set(clear.conversations.map(({ id }) => id));
       const left: Undoable[] = [];
       const refusals: string[] = [];
@@ -149,7 +150,7 @@ export class Erasure {
         .catch((error: unknown) => void problems.push(messageOf(error)));
       const isIncomplete = left.length > 0 || notes === undefined;
       if (isIncomplete)
-        this.undoable.push({ conversations: left, notes: notes === undefined ? clear.notes : [] });
+        this.undoable.push({ conversations: left, notes: notes === undefined ? clear.notes : [] }, number);
       await this.forgetQuotesOf([]);
       await Promise.all(views.all().map((view) => view.returnToRestored('this-window')));
       const restored = clear.conversations.filter((each) => !left.includes(each));
@@ -172,10 +173,13 @@ export class Erasure {
     const { store, editor, system } = this.needs;
     const days = editor.settings()['history.keepDays'];
     if (days === 0) return undefined;
-    const idle = (await store.list()).filter(
-      ({ activeAt, arrivedAt = 0, starred }) =>
-        !starred && system.now() - Math.max(activeAt, arrivedAt) > days * DAY_MS,
-    );
+    const all = new Map((await store.list()).map((summary) => [summary.id, summary]));
+    const isInUse = ({ activeAt, arrivedAt = 0, starred }: Summary): boolean =>
+      starred || system.now() - Math.max(activeAt, arrivedAt) <= days * DAY_MS;
+    // A conversation in use can still look up those that it came from.
+    const spared = new Set([...all.values()].filter(isInUse).map(({ id }) => id));
+    for (const id of spared) spared.add(all.get(id)?.origin?.id ?? id);
+    const idle = [...all.values()].filter(({ id }) => !spared.has(id));
     if (idle.length === 0) return undefined;
     // The Settings editor saves "1" on the way to "100", so this can be undone like any Clear.
     return this.clearSaying(
@@ -206,16 +210,16 @@ export class Erasure {
         (error: unknown) => (leftovers.push(messageOf(error)), []),
       );
       const count = cleared.length + gone.length;
-      if (canUndo && count > 0)
-        this.undoable.push({ conversations: await withRelatives(store, cleared), notes: gone });
+      const undo =
+        canUndo && count > 0
+          ? this.undoable.push({ conversations: await withRelatives(store, cleared), notes: gone })
+          : undefined;
       await this.forgetQuotesOf(cleared.map(({ id }) => id));
       for (const { id } of cleared) views.forget(id);
       await Promise.all(views.all().flatMap((view) => (view.session ? view.current() : [])));
       const nothing = refusals.length > 0 ? 'Nothing was cleared.' : 'There was nothing to clear.';
-      return reportOf(count, count > 0 ? say(counted(cleared, gone.length)) : nothing, [
-        ...failures(refusals, 'could not be cleared'),
-        ...leftovers,
-      ]);
+      const problems = [...failures(refusals, 'could not be cleared'), ...leftovers];
+      return { ...reportOf(count, count > 0 ? say(counted(cleared, gone.length)) : nothing, problems), undo };
     });
   }
 
@@ -251,7 +255,7 @@ export class Erasure {
     if (answer === 'everywhere')
       for (const copy of copies) problems.push(...(await this.needs.store.oldCopies.erase(copy)));
     const settled = reportOf(report.count, report.text + stay, problems);
-    return { ...settled, isComplete: settled.isComplete && report.isComplete };
+    return { ...report, ...settled, isComplete: settled.isComplete && report.isComplete };
   }
 }
 

@@ -11,6 +11,8 @@ import type { Erasure } from './erasure';
 import { HistoryScreen, type HistoryScreenNeeds } from './history-screen';
 import type { Place } from './search';
 
+const NOT_SAVED = 'This lasts only until the window closes, since cairn.history.persist is off.';
+
 interface ChangeNeeds {
   store: Pick<Store, 'append' | 'locate'>;
   editor: Pick<Editor, 'settings'>;
@@ -30,23 +32,30 @@ export function historyHandlers(
 ): Pick<Handlers, Extract<keyof Handlers, `history-${string}`>> {
   const { store, editor, erasure } = needs;
   const screen = new HistoryScreen(view, needs);
+  /** This screen's last Delete, which its Undo brings back whatever has been cleared since. */
+  let deleted: number | undefined;
 
   async function remove(ids: string[]): Promise<void> {
     const report = await erasure.deleteUndoably(ids);
     if (!report) return;
-    const clear = report.count > 0 && erasure.lastClear;
-    await screen.tellOutcome(() => ({ text: report.text, canUndo: erasure.lastClear === clear }));
+    deleted = report.undo;
+    await screen.tellOutcome(() => ({ text: report.text, canUndo: erasure.canUndo(report.undo) }));
   }
+
+  const changed = (): Promise<void> =>
+    editor.settings()['history.persist']
+      ? screen.refresh()
+      : screen.tellOutcome(() => ({ text: NOT_SAVED, canUndo: false }));
 
   return {
     'history-search': ({ query, limit }) => screen.show(query, limit),
     'history-close': () => screen.close(),
     'history-recent': () => screen.showRecent(),
     'history-open': ({ id, place }) => openAt(view, id, place),
-    'history-rename': ({ id, title }) => rename(id, title, needs).then(() => screen.refresh()),
+    'history-rename': ({ id, title }) => rename(id, title, needs).then(changed),
     'history-star': async ({ ids, on }) => {
       for (const id of ids) await change(id, { type: 'star', on }, needs);
-      await screen.refresh();
+      await changed();
     },
     'history-act': ({ ids, act }, session) => {
       if (act === 'export') return editor.run('export', ids);
@@ -57,7 +66,8 @@ export function historyHandlers(
       });
     },
     'history-undo': async () => {
-      const { text } = await erasure.undoClear();
+      if (deleted === undefined) return;
+      const { text } = await erasure.undoClear(deleted);
       await screen.tellOutcome(() => ({ text, canUndo: false }));
     },
   };

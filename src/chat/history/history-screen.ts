@@ -56,7 +56,7 @@ export class HistoryScreen {
     this.drawing.abort();
   }
 
-  /** `outcome` is asked at each drawing, since a later Clear takes the place of what Undo would bring back. */
+  /** `outcome` is asked at each drawing, since Undo Clear may have brought it back meanwhile. */
   tellOutcome(outcome: () => HistoryView['outcome']): Promise<void> {
     if (this.asked) this.outcome = outcome;
     return this.refresh();

@@ -9,6 +9,8 @@ export interface Report {
   text: string;
   /** False if some of it failed. */
   isComplete: boolean;
+  /** What `undoClear` takes to bring back this erasure, and no other. */
+  undo?: number;
 }
 
 export function reportOf(count: number, outcome: string, problems: string[]): Report {

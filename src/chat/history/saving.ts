@@ -41,6 +41,12 @@ export function savingNotices(
       'Saving is on again, but this conversation has messages from while it was off. It stays in memory only until you save it.';
     add({ id: 'save', text, buttons: [{ action: 'save', label: 'Save' }] });
   }
+  if (others.length > 0 && !persist)
+    add({
+      id: `off ${others.map((each) => each.id).join()}`,
+      text: `${subject(others, id)} changed only until this window closes.`,
+      dismissible: true,
+    });
   if (others.length > 0 && persist) {
     add({
       id: `save ${others.map((each) => each.id).join()}`,

@@ -29,7 +29,7 @@ export interface Arrival {
 }
 
 interface ImportNeeds {
-  store: Pick<Store, 'adopt' | 'keepInMemory'>;
+  store: Pick<Store, 'adopt' | 'keepInMemory' | 'locate'>;
   editor: Pick<Editor, 'settings'>;
   system: Pick<System, 'now'>;
   views: Pick<Views, 'activityOf'>;
@@ -66,6 +66,7 @@ export async function importRecords(
   advance?: (done: number) => void,
 ): Promise<Arrival> {
   const arrival: Arrival = { added: 0, known: 0 };
+  const arrived: { id: string; kind: 'drafts' | 'grown' | 'added' | 'known' }[] = [];
   const refusals: string[] = [];
   const unsaved: string[] = [];
   const unread: string[] = [];
@@ -92,10 +93,9 @@ export async function importRecords(
       const isDraft = record.entries.length === 0;
       if (!adopted || (isDraft && !adopted.added)) continue;
       const kind = isDraft ? 'drafts' : adopted.grown ? 'grown' : adopted.added ? 'added' : 'known';
-      arrival[kind] = (arrival[kind] ?? 0) + 1;
+      arrived.push({ id: adopted.id, kind });
       if (adopted.added && !persist) arrival.memoryOnly = true;
       if (adopted.unsaved) unsaved.push(adopted.unsaved);
-      last = adopted.id;
       if (record.draft)
         sessions
           .all()
@@ -106,6 +106,10 @@ export async function importRecords(
     if (!signal.aborted) unread.push(`Not all of it came: ${causeOfFileError(error).replace(/\.$/, '')}.`);
   }
   try {
+    for (const { id, kind } of arrived) {
+      if (await store.locate(id).catch(() => id)) [arrival[kind], last] = [(arrival[kind] ?? 0) + 1, id];
+      else refusals.push('a Clear ran meanwhile');
+    }
     if (last) await view.show(last);
   } finally {
     releaseLast?.();

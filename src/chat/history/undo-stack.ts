@@ -18,22 +18,36 @@ export interface Clear {
 
 export class UndoStack {
   /** Oldest first. */
-  private readonly clears: { clear: Clear; characters: number }[] = [];
+  private readonly kept = new Map<number, { clear: Clear; characters: number }>();
+  private count = 0;
 
-  /** The newest is kept whatever its size, since the user has just been promised that. */
-  push(clear: Clear): void {
-    this.clears.push({ clear, characters: charactersOf(clear) });
-    const total = (): number => this.clears.reduce((sum, { characters }) => sum + characters, 0);
-    while (this.clears.length > MOST_CLEARS || (this.clears.length > 1 && total() > MOST_CHARACTERS))
-      this.clears.shift();
+  /**
+   * Gives the number by which a notification can ask for it. The newest is kept whatever its size, since the
+   * user has just been promised that.
+   */
+  push(clear: Clear, number = ++this.count): number {
+    this.kept.set(number, { clear, characters: charactersOf(clear) });
+    const total = (): number => [...this.kept.values()].reduce((sum, { characters }) => sum + characters, 0);
+    for (const oldest of this.kept.keys())
+      if (oldest !== number && (this.kept.size > MOST_CLEARS || total() > MOST_CHARACTERS))
+        this.kept.delete(oldest);
+    return number;
   }
 
-  get last(): Clear | undefined {
-    return this.clears.at(-1)?.clear;
+  get latest(): number | undefined {
+    return [...this.kept.keys()].at(-1);
   }
 
-  pop(): Clear | undefined {
-    return this.clears.pop()?.clear;
+  all(): Clear[] {
+    return [...this.kept.values()].map(({ clear }) => clear);
+  }
+
+  get(number: number): Clear | undefined {
+    return this.kept.get(number)?.clear;
+  }
+
+  drop(number: number): void {
+    this.kept.delete(number);
   }
 }
 

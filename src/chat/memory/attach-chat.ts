@@ -8,7 +8,7 @@ import type { Session } from '../session/session';
 
 const CHAT = { value: 'chat', detail: 'Attach a past conversation' };
 const HISTORY = { value: 'history', detail: "Let the model look up all of this workspace's conversations" };
-const MEMORY_MENTIONS: Mention[] = [CHAT, HISTORY];
+const MEMORY_MENTIONS: Mention[] = [CHAT, HISTORY].map((each) => ({ ...each, needsChoice: true }));
 
 export function isMemoryMention(value: string): boolean {
   return MEMORY_MENTIONS.some((mention) => mention.value === value);

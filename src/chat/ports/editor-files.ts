@@ -1,4 +1,5 @@
 /** What reading the workspace needs of the editor. Paths are absolute, on the machine that has the files. */
+import type { Selection } from '../../core/secrets/selection';
 
 export interface UnsavedDocument {
   path: string;
@@ -15,16 +16,15 @@ export interface Problem {
   source: string;
 }
 
-export interface Lines {
+export interface Lines extends Selection {
   /** "7" or "10-24", from 1. */
   lines: string;
-  text: string;
 }
 
 export interface ActiveEditor {
   path: string;
   selection?: Lines;
-  visible: Lines;
+  visible: Pick<Lines, 'lines'> & { read: () => Selection };
   text: () => string;
 }
 
@@ -54,9 +54,7 @@ export interface EditorFiles {
   isTrusted(): boolean;
   /** The open documents whose text differs from their file. */
   unsaved(): UnsavedDocument[];
-  /** That of the open document, else `files.encoding`, by the editor's name for it: "utf8", "utf16le", "shiftjis". */
-  encodingOf(path: string): string;
-  /** Decodes part of a file as the editor would. Rejects what the editor takes for binary. */
+  /** Decodes a file as the editor would. Rejects what the editor takes for binary. */
   decode(bytes: Uint8Array, path: string): Promise<string>;
   problems(): Problem[];
   activeEditor(): ActiveEditor | undefined;

@@ -39,6 +39,12 @@ export interface Draft {
   handoffState?: HandoffState;
 }
 
+/** The active file that the user does not want sent, as fingerprints of its name and its selection. */
+export interface DroppedFile {
+  get(): string[] | undefined;
+  set(marks: string[] | undefined): void;
+}
+
 export type Saving =
   | { kind: 'saved' }
   /** The journal cannot be written. `outgrown`: workspaceState cannot hold all that is unsaved either. */
@@ -188,11 +194,12 @@ export interface Store {
    */
   open(id: string, options: OpenOptions): Promise<OpenConversation>;
   draft(id: string): Draft | undefined;
-  /** Written when typing pauses. A memory-only draft also removes the stored one. */
+  droppedFile(id: string): DroppedFile;
+  /** Written when typing pauses, with its secrets masked. A memory-only draft leaves the stored one as it is. */
   setDraft(id: string, draft: Draft, options: { memoryOnly: boolean }): void;
   /** The newest conversation that has a draft and nothing else. No list shows it. */
   unusedWithDraft(except: string[]): Promise<string | undefined>;
-  /** The id that a conversation has now, since Undo gives it a new one. Undefined if it is gone. */
+  /** The id that a conversation has now: an earlier release's Undo gave it a new one. Undefined if it is gone. */
   locate(id: string): Promise<string | undefined>;
   /** Newest first; unsaved and memory-only ones included, empty and cleared ones not. */
   list(): Promise<Summary[]>;
@@ -220,8 +227,8 @@ export interface Store {
    */
   clear(ids: string[] | 'all'): Promise<Clearing>;
   /**
-   * Stores a conversation from elsewhere, or adds what it has gained there. It gets a new id if its own was
-   * cleared, or is in use for other words.
+   * Stores a conversation from elsewhere, or adds what it has gained there. It gets a new id if its own is
+   * in use for other words, or was cleared and saving is off.
    * Rejects with the cause alone, as a clause.
    */
   adopt(record: ConversationRecord, options: AdoptOptions): Promise<Adopted>;

@@ -12,6 +12,8 @@ export interface Mention {
   /** What follows the `@`: a keyword such as `diff`, a path, a folder with its slash, or `path#symbol`. */
   value: string;
   detail: string;
+  /** Typing its name does not attach it: `@history` may be a decorator. */
+  needsChoice?: boolean;
 }
 
 export type Attached =

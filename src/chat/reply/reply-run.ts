@@ -1,8 +1,9 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
+import { roomForResults } from '../../core/prompt/result-room';
 import { ratesFor } from '../../core/prompt/tokens/rates';
-import { DEFAULT_TOKENS_PER_BYTE, ESTIMATE_MARGIN } from '../../core/prompt/tokens/size';
+import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Target } from '../../core/endpoint';
@@ -22,8 +23,6 @@ import { Waiting } from './waiting';
 
 const MOST_TOOL_ROUNDS = 12;
 const RECALLED_SHARE_OF_BUDGET = 0.15;
-/** Kept free of tool results, for the model's next call. */
-const RESERVE = { leastTokens: 100, shareOfBudget: 0.01 };
 
 export interface ReplyNeeds {
   inputs: RequestInputsReader;
@@ -248,8 +247,6 @@ export class ReplyRun {
   private async runTools(exchange: Exchange, round: Round, requestInputs: RequestInputs): Promise<undefined> {
     this.waiting.end();
     const { conversation } = this.recorder;
-    const plan = planRequest(conversation, exchange, requestInputs);
-    const reserve = Math.max(RESERVE.leastTokens, plan.budget * RESERVE.shareOfBudget);
     const { results, roomBytes } = await answerCalls(
       round.end?.blocks.filter((block) => block.type === 'tool_use') ?? [],
       {
@@ -258,8 +255,7 @@ export class ReplyRun {
         message: this.message,
         proposer: this.proposer,
         lookUp: this.needs.lookUp,
-        roomBytes: (plan.budget - plan.tokens - reserve) / (plan.rates.plain * ESTIMATE_MARGIN),
-        rates: plan.rates,
+        ...roomForResults(conversation, exchange, requestInputs),
         signal: this.signal,
       },
     );

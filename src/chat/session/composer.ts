@@ -1,6 +1,5 @@
 /** One conversation's draft: the typed text, its attachments, and a handoff's brief. */
 import type { Attachment } from '../../core/conversation/entries';
-import { findSecrets } from '../../core/secrets/secrets';
 import { serial } from '../../core/serial';
 import type { Draft, Store } from '../ports/store';
 
@@ -11,7 +10,6 @@ export class Composer {
   textAuthor: object | undefined;
 
   private draft: Draft;
-  private readonly attachmentHasSecret = new WeakMap<Attachment, boolean>();
 
   constructor(
     private readonly store: Pick<Store, 'draft' | 'setDraft'>,
@@ -41,8 +39,7 @@ export class Composer {
   update(changes: Partial<Draft>, author?: object): void {
     if (changes.text !== undefined) this.textAuthor = author;
     this.draft = { ...this.draft, ...changes };
-    const memoryOnly = this.isMemoryOnly() || this.holdsSecret();
-    this.store.setDraft(this.conversationId, this.draft, { memoryOnly });
+    this.store.setDraft(this.conversationId, this.draft, { memoryOnly: this.isMemoryOnly() });
     this.changed();
   }
 
@@ -82,23 +79,4 @@ export class Composer {
       (!isExcerpt || other.text === attachment.text);
     this.update({ attachments: [...this.attachments.filter((other) => !isReplaced(other)), attachment] });
   }
-
-  private holdsSecret(): boolean {
-    const { text, handoff = '', handoffState, attachments } = this.draft;
-    return (
-      [text, handoff, handoffState?.purpose ?? ''].some(hasSecret) ||
-      attachments.some((each) => this.isSecret(each))
-    );
-  }
-
-  private isSecret(attachment: Attachment): boolean {
-    const known =
-      this.attachmentHasSecret.get(attachment) ?? (attachment.kind === 'text' && hasSecret(attachment.text));
-    this.attachmentHasSecret.set(attachment, known);
-    return known;
-  }
-}
-
-function hasSecret(text: string): boolean {
-  return findSecrets(text).length > 0;
 }

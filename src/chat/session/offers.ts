@@ -1,21 +1,20 @@
 /** What the editor offers for the next message: the active file, which goes unless dropped, and a failed command. */
 import type { Conversation } from '../../core/conversation/conversation';
-import type { Attachment } from '../../core/conversation/entries';
+import type { Attachment, TextAttachment } from '../../core/conversation/entries';
 import { isInContext } from '../../core/conversation/exchange';
 import { maskSecrets } from '../../core/secrets/secrets';
+import { fingerprint } from '../../core/prompt/fingerprint';
+import { excerptAttachment, type Selection } from '../../core/secrets/selection';
 import { cutToBytes } from '../../core/text';
 import type { RequestInputsReader } from '../models/request-inputs';
+import type { DroppedFile } from '../ports/store';
 import type { ActiveFile, Workspace } from '../ports/workspace';
 
 const MAX_TEXT_BYTES = 12_000;
 
-type TextAttachment = Extract<Attachment, { kind: 'text' }>;
-
 export class Offers {
   private file: ActiveFile | undefined;
   private attachment: TextAttachment | undefined;
-  /** It holds until another file is active, or other text is selected. */
-  private dropped: ActiveFile | undefined;
   private looks = 0;
   private joined: { own: Attachment[]; offered: Attachment; all: Attachment[] } | undefined;
 
@@ -23,6 +22,8 @@ export class Offers {
     private readonly workspace: Pick<Workspace, 'activeFile' | 'failedCommand'>,
     private readonly inputs: RequestInputsReader,
     private readonly conversation: () => Conversation,
+    /** It holds until another file is active, or other text is selected. */
+    private readonly dropped: DroppedFile,
     private readonly changed: () => void,
   ) {}
 
@@ -38,11 +39,10 @@ export class Offers {
       ? await this.workspace.activeFile({ recheck: isSending })
       : undefined;
     if (look !== this.looks && !isSending) return;
-    const isOther =
-      file &&
-      (file.name !== this.dropped?.name ||
-        (file.selection && file.selection.text !== this.dropped.selection?.text));
-    if (isOther) this.dropped = undefined;
+    const [name, selection] = file ? marksOf(file) : [];
+    const dropped = this.dropped.get();
+    const isOther = file && dropped && (name !== dropped[0] || (selection && selection !== dropped[1]));
+    if (isOther) this.dropped.set(undefined);
     const attachment = file && attachmentFor(file, tools.length > 0, this.inputs.attachmentMaxBytes);
     this.file = file;
     if (attachment?.name === this.attachment?.name && attachment?.text === this.attachment?.text && !isOther)
@@ -52,14 +52,15 @@ export class Offers {
   }
 
   drop(): void {
-    this.dropped = this.file;
+    this.dropped.set(this.file && marksOf(this.file));
     this.changed();
   }
 
   /** What the chip shows. There is none for what the user has attached already, in `own`. */
   shown(own: Attachment[]): { attachment: TextAttachment; isKnown: boolean } | undefined {
     const { attachment } = this;
-    if (!attachment || this.dropped || own.some(({ name }) => name === attachment.name)) return undefined;
+    if (!attachment || this.dropped.get() || own.some(({ name }) => name === attachment.name))
+      return undefined;
     const last = lastOffered(this.conversation());
     const isKnown =
       last?.name === attachment.name && (last.text === attachment.text || last.text === masked(attachment));
@@ -76,10 +77,14 @@ export class Offers {
   }
 }
 
+function marksOf({ name, selection }: ActiveFile): string[] {
+  return [name, ...(selection ? [selection.text] : [])].map(fingerprint);
+}
+
 const maskedTexts = new WeakMap<TextAttachment, string>();
 
 function masked(attachment: TextAttachment): string {
-  const text = maskedTexts.get(attachment) ?? maskSecrets(attachment.text);
+  const text = maskedTexts.get(attachment) ?? maskSecrets(attachment.masked ?? attachment.text);
   maskedTexts.set(attachment, text);
   return text;
 }
@@ -99,24 +104,17 @@ function lastOffered(conversation: Conversation): TextAttachment | undefined {
 
 function attachmentFor(file: ActiveFile, hasTools: boolean, roomBytes: number): TextAttachment {
   const { name, selection, visible } = file;
-  const offer = (label: string, heading: string, whole: string, maxBytes: number): TextAttachment => {
-    const text = cutToBytes(whole, maxBytes).toWellFormed();
-    const cut = text.length < whole.length;
-    return {
-      kind: 'text',
-      name: label,
-      text: `[${heading}]\n${text}`.trimEnd(),
-      offered: true,
-      ...(cut && { cut }),
-    };
-  };
+  const offer = (label: string, heading: string, part: Selection, maxBytes: number): TextAttachment => ({
+    ...excerptAttachment(label, part, maxBytes, `[${heading}]\n`),
+    offered: true,
+  });
   if (selection)
-    return offer(`${name}:${selection.lines}`, "Selected in the user's editor.", selection.text, roomBytes);
+    return offer(`${name}:${selection.lines}`, "Selected in the user's editor.", selection, roomBytes);
   const heading = `Open in the user's editor, with lines ${visible.lines} in view.`;
-  if (hasTools) return offer(name, `${heading} Its text is not attached.`, '', 0);
+  if (hasTools) return offer(name, `${heading} Its text is not attached.`, { text: '' }, 0);
   const maxBytes = Math.min(roomBytes, MAX_TEXT_BYTES);
   const whole = file.text();
   return cutToBytes(whole, maxBytes) === whole
-    ? offer(name, `${heading} This is the whole file.`, whole, maxBytes)
-    : offer(name, `${heading} These are those lines.`, visible.text, maxBytes);
+    ? offer(name, `${heading} This is the whole file.`, { text: whole }, maxBytes)
+    : offer(name, `${heading} These are those lines.`, visible.read(), maxBytes);
 }

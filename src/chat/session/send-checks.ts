@@ -52,19 +52,19 @@ export async function askAboutSecrets(
   name = 'the message',
 ): Promise<Outgoing | undefined> {
   const texts = [
-    { name, text: message.text },
+    { name, text: message.text, masked: undefined },
     ...message.attachments.filter((attachment) => attachment.kind === 'text'),
   ];
-  const places = texts.flatMap(({ name, text }) =>
-    findSecrets(text).map(({ kind, line }) => `Line ${line} of ${name}: ${kind}`),
-  );
+  const places = texts.flatMap(({ name, text, masked }) => {
+    const found = findSecrets(text).map(({ kind, line }) => `Line ${line} of ${name}: ${kind}`);
+    return found.length === 0 && masked ? `${name}: a secret, going by the rest of its file` : found;
+  });
   const choice = places.length === 0 ? 'send' : await editor.askAboutSecrets(places);
-  if (choice !== 'mask') return choice && message;
-  return {
-    ...message,
-    text: maskSecrets(message.text),
-    attachments: message.attachments.map((each) =>
-      each.kind === 'text' ? { ...each, text: maskSecrets(each.text) } : each,
-    ),
-  };
+  if (!choice) return undefined;
+  const attachments = message.attachments.map((each) => {
+    if (each.kind !== 'text') return each;
+    const { masked = each.text, ...rest } = each;
+    return choice === 'mask' ? { ...rest, text: maskSecrets(masked) } : rest;
+  });
+  return { ...message, text: choice === 'mask' ? maskSecrets(message.text) : message.text, attachments };
 }

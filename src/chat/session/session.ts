@@ -27,7 +27,7 @@ import { Recorder } from './recorder';
 import type { Outgoing } from './send-checks';
 
 export interface SessionNeeds {
-  store: Pick<Store, 'open' | 'list' | 'read' | 'draft' | 'setDraft' | 'reader' | 'locate'>;
+  store: Pick<Store, 'open' | 'list' | 'read' | 'draft' | 'setDraft' | 'droppedFile' | 'reader' | 'locate'>;
   indexes: Indexes;
   notes: Notes;
   workspace: Workspace;
@@ -108,7 +108,13 @@ export class Session {
     this.handoff = new Handoff({ inputs, system, changed }, this.recorder, this.composer, this.queue);
     this.adviser = new Adviser(editor, this.recorder);
     this.edits = new Edits(this.recorder, workspace, editor);
-    this.offers = new Offers(workspace, inputs, () => stored.conversation, changed);
+    this.offers = new Offers(
+      workspace,
+      inputs,
+      () => stored.conversation,
+      store.droppedFile(stored.id),
+      changed,
+    );
     this.monthCost = new MonthCost(store);
     this.erasedCount = stored.conversation.erasedIds.size;
   }

@@ -96,7 +96,7 @@ export function turnOffLabel(signal: Signal): string | undefined {
 }
 
 function couldHandOffAt({ milestones, handoff }: Conversation, milestone: EntryOf<'milestone'>): boolean {
-  return !!handoff || !!milestones.findLast(({ entry }) => entry === milestone)?.afterTurn;
+  return !!handoff || !!milestones.findLast(({ entry }) => entry.id === milestone.id)?.afterTurn;
 }
 
 function milestoneSuggestion(milestone: EntryOf<'milestone'>): Suggestion {

@@ -36,6 +36,8 @@ export const attachmentSchema = v.variant('kind', [
     cut: v.optional(v.boolean()),
     /** It is the active file or selection, which went without being attached. */
     offered: v.optional(v.boolean()),
+    /** The text without the secrets that the rest of its file shows. It lasts only until the user is asked. */
+    masked: v.optional(v.string()),
   }),
   imageSchema,
 ]);
@@ -350,6 +352,7 @@ export type Unstamped<Of = KnownEntry> = Of extends Entry ? Omit<Of, 'id' | 'at'
 
 export type Speaker = v.InferOutput<typeof speakerSchema>;
 export type Attachment = v.InferOutput<typeof attachmentSchema>;
+export type TextAttachment = Extract<Attachment, { kind: 'text' }>;
 export type ImageAttachment = v.InferOutput<typeof imageSchema>;
 export type Block = v.InferOutput<typeof blockSchema>;
 export type ToolCall = Extract<Block, { type: 'tool_use' }>;

@@ -14,7 +14,8 @@ export function entriesBefore(conversation: Conversation, id: string): Entry[] {
   const copied = entries.filter((entry, index) => {
     if ('message' in entry) return isCopied(entry.message);
     if (entry.type === 'message') return isCopied(entry.id);
-    return entry.type === 'erased' || (index < start && ENTRY_TRAITS[entry.type].isForked);
+    const withdraws = (entry.type === 'reach' && !entry.on) || (entry.type === 'project' && !entry.text);
+    return entry.type === 'erased' || withdraws || (index < start && ENTRY_TRAITS[entry.type].isForked);
   });
   return withoutSpentFragments(copied);
 }

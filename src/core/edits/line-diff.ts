@@ -1,5 +1,5 @@
 /** Which lines differ between two texts. */
-import { diffArrays } from 'diff';
+import { diffArrays, structuredPatch } from 'diff';
 import { filledLines, splitLines } from './lines';
 
 /** The old lines from `oldStart` up to `oldEnd` became the new ones from `newStart` up to `newEnd`. */
@@ -50,4 +50,15 @@ export function diffLines(before: string[], after: string[]): Difference[] {
     [oldAt, newAt] = [ends.oldEnd, ends.newEnd];
   }
   return differences;
+}
+
+/** The hunks of a unified diff, for texts without their last line break. Undefined if they differ too much. */
+export function unifiedHunks(before: string, after: string): string | undefined {
+  const [from = '', to = ''] = [before, after].map((text) => text && `${text}\n`);
+  return structuredPatch('', '', from, to, '', '', { context: 3, maxEditLength: MAX_DISTANCE })
+    ?.hunks.map(
+      ({ oldStart, oldLines, newStart, newLines, lines }) =>
+        `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${lines.join('\n')}\n`,
+    )
+    .join('');
 }

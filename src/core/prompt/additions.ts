@@ -1,6 +1,6 @@
 /**
  * What a request holds of the user's notes and of other conversations. Each addition has a time, and stands
- * before the first exchange that was answered after it. So a new one joins the new turn, and the past stays.
+ * where the first request that was answered after it had it. So a new one joins the new turn, and the past stays.
  */
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';

@@ -71,17 +71,18 @@ export function assemble(promptParts: PromptParts): Assembly {
   const earlier = alone ? [] : conversation.exchanges.slice(conversation.cutOf(cut), exchange.turn - 1);
   const additions = alone ? [] : [...promptParts.additions];
   const earlyServer = firstServer(conversation, model);
+  const addUpTo = (time: number): void => {
+    for (let next = additions[0]; next && next.at <= time; next = additions[0]) {
+      add(assembly, next.piece);
+      additions.shift();
+    }
+  };
   let toldDate = '';
   for (const each of [...earlier.filter(isInContext), exchange]) {
     const { date } = each.sent;
     if (date && date !== toldDate) add(assembly, datePiece(date));
     toldDate = date || toldDate;
-    const answeredAt = each.rounds[0]?.start.at ?? (each === exchange ? Infinity : each.message.at);
-    for (let next = additions[0]; next && next.at <= answeredAt; next = additions[0]) {
-      add(assembly, next.piece);
-      additions.shift();
-    }
-    addExchange(assembly, each, promptParts, earlyServer);
+    addExchange(assembly, each, promptParts, earlyServer, addUpTo);
   }
   return assembly;
 }
@@ -100,16 +101,22 @@ function addExchange(
   exchange: Exchange,
   promptParts: PromptParts,
   earlyServer: string | undefined,
+  addUpTo: (time: number) => void,
 ): void {
   const { conversation, thinkingEra, model, setup } = promptParts;
   const attempt = exchange === promptParts.exchange ? exchange.rounds : undefined;
   const { asked, rounds } = piecesOf(conversation, exchange, attempt);
+  // A failed request carried nothing to the model, so what was added since then goes with the next.
+  const askedAt = rounds.flatMap(({ round, said }) => (said ? round.start.at : []));
+  askedAt.push(attempt ? Infinity : exchange.message.at);
+  addUpTo(askedAt.shift() ?? 0);
   add(assembly, withoutImages(asked, assembly.withheldImages));
   assembly.openRoundUnsigned = false;
   for (const { round, said, thoughtAndSaid, results } of rounds) {
     if (!said) continue;
     if (results && setup.tools.length === 0) {
       for (const each of [said, results]) add(assembly, withCallsAsText(each));
+      addUpTo(askedAt.shift() ?? 0);
       continue;
     }
     // Behind one OpenAI-compatible gateway, each model may be another maker's.
@@ -132,7 +139,9 @@ function addExchange(
       assembly.countedTokens = inputTokens(usage) + usage.output;
       assembly.uncounted = NO_SIZE;
     }
-    if (results) add(assembly, results);
+    if (!results) continue;
+    add(assembly, results);
+    addUpTo(askedAt.shift() ?? 0);
   }
 }
 

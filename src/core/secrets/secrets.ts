@@ -103,7 +103,7 @@ function matchRules(text: string): SecretRange[] {
     for (const match of text.matchAll(pattern)) {
       const found = match.groups?.value ?? match[0];
       const [foundAt] = match.indices?.groups?.value ?? [match.index];
-      if (foundAt < judgedUpTo) continue;
+      if (foundAt < judgedUpTo || isTestVerdict(text, foundAt)) continue;
       const secret = secretIn(found, match);
       if (!secret) continue;
       // A bare value may go on beyond its match.
@@ -113,6 +113,12 @@ function matchRules(text: string): SecretRange[] {
     }
   }
   return ranges;
+}
+
+/** Go, Automake and others print `PASS: ` before a test's name. */
+function isTestVerdict(text: string, valueAt: number): boolean {
+  const lead = /(?:(--- )|^|\s)X?PASS:? +$/.exec(text.slice(Math.max(valueAt - 12, 0), valueAt));
+  return !!lead && (!!lead[1] || /^\S*(?:test|spec|example|bench)/i.test(text.slice(valueAt, valueAt + 200)));
 }
 
 /** The sort is stable, so of two rules that find the same place the earlier one names it. */

@@ -21,6 +21,8 @@ const GOES_ON = /(?:[\\`^|]|&&)\s*$/;
 export function commandLineFor(code: string, language: string, shell?: string): CommandLine {
   const lines = withoutPrompts(code.split(/\r?\n/));
   const script = lines.join('\n').replace(/^\s+|\n\s*$/g, '');
+  if (script.startsWith('> '))
+    return refusal('The block begins with ">", which may be a prompt or may empty a file.');
   const written = shellFamilyOf(language) ?? 'posix';
   const family = shell === undefined ? written : shellFamilyOf(shell);
   const joined = written === 'posix' ? joinPosix(script) : joinSimple(script, written);
@@ -51,16 +53,15 @@ function refusal(cause: string): CommandLine {
 /** In a block that begins with a prompt, a line without one is output, unless the command above goes on. */
 function withoutPrompts(lines: string[]): string[] {
   const first = lines.find((line) => !isBlank(line) && !line.trimStart().startsWith('#')) ?? '';
-  const prompt = /^> /.test(first) ? /^> / : PROMPT;
-  if (!prompt.test(first)) return lines;
+  if (!PROMPT.test(first)) return lines;
   const commands: string[] = [];
   let isInCommand = false;
   for (const line of lines) {
     const above = commands.at(-1) ?? '';
     const opensBody = /(?:\b(?:do|then|else)|[{(])\s*$/.test(above);
     const isInBody: boolean = isInCommand && (opensBody || GOES_ON.test(above) || isInCompound(commands));
-    isInCommand = isInBody || prompt.test(line);
-    if (isInCommand) commands.push(line.replace(prompt.test(line) ? prompt : /^>>?(?: |$)/, ''));
+    isInCommand = isInBody || PROMPT.test(line);
+    if (isInCommand) commands.push(line.replace(PROMPT.test(line) ? PROMPT : /^>>?(?: |$)/, ''));
   }
   return commands;
 }

@@ -1,7 +1,8 @@
 /** Add Selection to Chat and Add File to Chat: snapshots of what the user points at in the editor. */
 import * as vscode from 'vscode';
 import type { Attached, Workspace } from '../../chat/ports/workspace';
-import { cutToBytes, isBlank } from '../../core/text';
+import { excerptAttachment, type Selection } from '../../core/secrets/selection';
+import { isBlank } from '../../core/text';
 import { currentTextEditor, documentName, selectedLines } from '../text-editors';
 
 export function attachSelection(maxBytes: number): Attached {
@@ -9,11 +10,7 @@ export function attachSelection(maxBytes: number): Attached {
   if (!editor) return { kind: 'refused', reason: 'Open a file and select some text first.' };
   const selection = selectedLines(editor);
   if (!selection) return { kind: 'refused', reason: 'Select some text first, or add the whole file.' };
-  const attached = snapshot(
-    `${documentName(editor.document.uri)}:${selection.lines}`,
-    selection.text,
-    maxBytes,
-  );
+  const attached = snapshot(`${documentName(editor.document.uri)}:${selection.lines}`, selection, maxBytes);
   return attached.kind === 'attachment' ? { ...attached, isExcerpt: true } : attached;
 }
 
@@ -47,7 +44,11 @@ function activeUris(): vscode.Uri[] {
 async function attachDocument(uri: vscode.Uri, maxBytes: number): Promise<Attached> {
   const name = documentName(uri);
   try {
-    return snapshot(name, (await vscode.workspace.openTextDocument(uri)).getText(), maxBytes);
+    return snapshot(
+      name,
+      { text: (await vscode.workspace.openTextDocument(uri)).getText().replaceAll('\r\n', '\n') },
+      maxBytes,
+    );
   } catch {
     return {
       kind: 'refused',
@@ -56,11 +57,9 @@ async function attachDocument(uri: vscode.Uri, maxBytes: number): Promise<Attach
   }
 }
 
-function snapshot(name: string, content: string, maxBytes: number): Attached {
-  if (isBlank(content)) return { kind: 'refused', reason: `${name} is empty.` };
-  const whole = content.replaceAll('\r\n', '\n').replace(/\n$/, '');
-  const text = cutToBytes(whole, maxBytes).toWellFormed();
-  if (text === '') return { kind: 'refused', reason: `There is no room left for ${name}.` };
-  const cut = text.length < whole.length;
-  return { kind: 'attachment', attachment: { kind: 'text', name, text, ...(cut && { cut }) } };
+function snapshot(name: string, selection: Selection, maxBytes: number): Attached {
+  if (isBlank(selection.text)) return { kind: 'refused', reason: `${name} is empty.` };
+  const attachment = excerptAttachment(name, selection, maxBytes);
+  if (attachment.text === '') return { kind: 'refused', reason: `There is no room left for ${name}.` };
+  return { kind: 'attachment', attachment };
 }

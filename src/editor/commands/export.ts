@@ -49,7 +49,8 @@ export async function exportHistory(
       : [];
   if (records.length + notes.length === 0) return showInfo('There is nothing to export yet.');
 
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+  // Not in the workspace, where it could be committed, or read by a model.
+  const folder = vscode.Uri.file(homedir());
   const target = await vscode.window.showSaveDialog({
     title,
     defaultUri: vscode.Uri.joinPath(folder, `cairn-${today}.${format.ending}`),

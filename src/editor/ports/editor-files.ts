@@ -1,11 +1,13 @@
 /** The editor's folders, documents and diagnostics, for the code that reads the workspace. */
 import * as vscode from 'vscode';
 import type { ActiveEditor, EditorFiles, Problem } from '../../chat/ports/editor-files';
-import { currentTextEditor, selectedLines } from '../text-editors';
+import { currentTextEditor, selectedLines, selectionOf } from '../text-editors';
+import { isSnapshotActive } from '../views/snapshot-tabs';
 import { extentOf, findSymbols } from './symbols';
 import type { Terminals } from './terminals';
 
 export function createEditorFiles(terminals: Terminals): EditorFiles {
+  let last: ActiveEditor | undefined;
   return {
     folders: () =>
       (vscode.workspace.workspaceFolders ?? [])
@@ -16,9 +18,6 @@ export function createEditorFiles(terminals: Terminals): EditorFiles {
       vscode.workspace.textDocuments
         .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file')
         .map((document) => ({ path: document.uri.fsPath, text: () => document.getText() })),
-    encodingOf: (path) =>
-      chosenEncoding(path) ??
-      vscode.workspace.getConfiguration('files', vscode.Uri.file(path)).get('encoding', 'utf8'),
     // A copy, because a view would cross to the editor's process with the whole buffer behind it.
     decode: async (bytes, path) => {
       const [copy, encoding] = [new Uint8Array(bytes), chosenEncoding(path)];
@@ -33,7 +32,8 @@ export function createEditorFiles(terminals: Terminals): EditorFiles {
         .flatMap(([uri, diagnostics]) =>
           diagnostics.flatMap((diagnostic) => problemOf(uri, diagnostic) ?? []),
         ),
-    activeEditor,
+    // Looking at what will be sent must not change it.
+    activeEditor: () => (last = activeEditor() ?? (isSnapshotActive() ? last : undefined)),
     openPaths: () => {
       const inputs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ input }) => input));
       const uris = inputs.flatMap((input) => (input instanceof vscode.TabInputText ? input.uri : []));
@@ -54,9 +54,8 @@ function isFile({ document }: vscode.TextEditor): boolean {
 
 /** Reopen with Encoding tells how a file is to be read. */
 function chosenEncoding(path: string): string | undefined {
-  return vscode.workspace.textDocuments.find(
-    ({ uri, encoding }) => uri.scheme === 'file' && uri.fsPath === path && encoding !== 'utf8',
-  )?.encoding;
+  const address = vscode.Uri.file(path).toString();
+  return vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === address)?.encoding;
 }
 
 function activeEditor(): ActiveEditor | undefined {
@@ -64,12 +63,14 @@ function activeEditor(): ActiveEditor | undefined {
   if (!editor) return undefined;
   const { document, visibleRanges } = editor;
   const [first, last] = [visibleRanges[0]?.start.line ?? 0, visibleRanges.at(-1)?.end.line ?? 0];
-  const plain = (range?: vscode.Range): string => document.getText(range).replaceAll('\r\n', '\n');
   return {
     path: document.uri.fsPath,
     selection: selectedLines(editor),
-    visible: { lines: `${first + 1}-${last + 1}`, text: plain(new vscode.Range(first, 0, last + 1, 0)) },
-    text: plain,
+    visible: {
+      lines: `${first + 1}-${last + 1}`,
+      read: () => selectionOf(document, [new vscode.Range(first, 0, last + 1, 0)]),
+    },
+    text: () => document.getText().replaceAll('\r\n', '\n'),
   };
 }
 

@@ -18,8 +18,6 @@ interface Run {
 
 export class Terminals implements vscode.Disposable {
   private readonly lastRuns = new Map<vscode.Terminal, Run>();
-  /** Those whose prompt may still hold an inserted command, to which another would be joined. */
-  private readonly typedInto = new WeakSet<vscode.Terminal>();
   private failed: Run | undefined;
   private readonly failures = new vscode.EventEmitter<void>();
   readonly onDidChangeFailure = this.failures.event;
@@ -54,30 +52,20 @@ export class Terminals implements vscode.Disposable {
       if (run === this.failed) this.forgetFailure();
       return this.textOf(run);
     }
-    if (!activeTerminal || source === 'failure') return undefined;
-    if (source === 'selection') return { output: await copiedBy('copySelection'), isCut: false };
-    if (!activeTerminal.shellIntegration) return undefined;
-    // The command ran before Cairn had started.
-    const command = await copiedBy('copyLastCommand');
-    return command ? { command, output: await copiedBy('copyLastCommandOutput'), isCut: false } : undefined;
+    return activeTerminal && source === 'selection'
+      ? { output: await copiedSelection(), isCut: false }
+      : undefined;
   }
 
+  /** In a new terminal, since the editor does not tell whether another has a program running or half a command typed. */
   type(code: string, language: string): CodeResult {
-    const { activeTerminal: active } = vscode.window;
-    // A running program could take any key for a command.
-    const last = active && this.lastRuns.get(active);
-    const isShell = active && !active.exitStatus && !('pty' in active.creationOptions);
-    const idle =
-      isShell && (!last || last.end) && !(active.shellIntegration && this.typedInto.has(active))
-        ? active
-        : undefined;
-    const shell = idle?.state.shell ?? /([^\\/]+?)(?:\.exe)?$/.exec(vscode.env.shell)?.[1];
-    const line = commandLineFor(code, language, shell);
+    const line = commandLineFor(code, language, /([^\\/]+?)(?:\.exe)?$/.exec(vscode.env.shell)?.[1]);
     if (!line.ok) return { kind: 'refused', reason: line.reason };
-    const terminal = idle ?? vscode.window.createTerminal();
+    const terminal = vscode.window.createTerminal({
+      cwd: vscode.window.activeTerminal?.shellIntegration?.cwd,
+    });
     terminal.show();
     terminal.sendText(line.text, false);
-    this.typedInto.add(terminal);
     return { kind: 'shown' };
   }
 
@@ -86,7 +74,6 @@ export class Terminals implements vscode.Disposable {
   }
 
   private async listen({ terminal, execution }: vscode.TerminalShellExecutionStartEvent): Promise<void> {
-    this.typedInto.delete(terminal);
     // Enter at an empty prompt is no command.
     if (execution.commandLine.value.trim() === '') return;
     const output = new OutputTail(MAX_OUTPUT_LENGTH);
@@ -94,14 +81,15 @@ export class Terminals implements vscode.Disposable {
     for await (const chunk of execution.read()) output.write(chunk);
   }
 
-  private async textOf(run: Run): Promise<TerminalText> {
-    const { terminal, execution, end } = run;
-    const { text, isCut } = run.output.read();
-    // The editor does not stream the output of a command that ends at once, but its terminal still has it.
-    const isMissed =
-      text === '' && end && terminal === vscode.window.activeTerminal && this.lastRuns.get(terminal) === run;
-    const output = isMissed ? await copiedBy('copyLastCommandOutput') : text;
-    return { command: execution.commandLine.value, output, isCut, exitCode: end?.exitCode, isRunning: !end };
+  private textOf({ execution, output, end }: Run): TerminalText {
+    const { text, isCut } = output.read();
+    return {
+      command: execution.commandLine.value,
+      output: text,
+      isCut,
+      exitCode: end?.exitCode,
+      isRunning: !end,
+    };
   }
 
   private setFailed(run: Run | undefined): void {
@@ -111,14 +99,14 @@ export class Terminals implements vscode.Disposable {
   }
 }
 
-/** The editor gives a terminal's text only to the clipboard, whose own text is put back. */
-async function copiedBy(command: string): Promise<string> {
+/** The editor gives a terminal's selection only to the clipboard, whose own text is put back. */
+async function copiedSelection(): Promise<string> {
   const { clipboard } = vscode.env;
   const kept = await clipboard.readText();
   let copied = '';
   try {
     if (kept) await clipboard.writeText('');
-    await vscode.commands.executeCommand(`workbench.action.terminal.${command}`);
+    await vscode.commands.executeCommand('workbench.action.terminal.copySelection');
     copied = await clipboard.readText();
     return copied;
   } finally {

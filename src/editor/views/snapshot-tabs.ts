@@ -20,3 +20,8 @@ export function closeRestoredSnapshots(): void {
     .filter((tab) => urisOf(tab).some(({ scheme }) => scheme === SNAPSHOT_SCHEME));
   if (restored.length > 0) void tabGroups.close(restored, true);
 }
+
+export function isSnapshotActive(): boolean {
+  const tabs = vscode.window.tabGroups.all.flatMap(({ activeTab }) => activeTab ?? []);
+  return tabs.flatMap(urisOf).some(({ scheme }) => scheme === SNAPSHOT_SCHEME);
+}

@@ -14,6 +14,9 @@ import { Lock } from '../journal/lock';
 import { DRAFT, nameOf } from '../../disk/layout';
 import { draftSchema, type StoredDraft } from '../state-cache/state-format';
 
+/** `others` are the drafts that other windows had for the same conversation when this one was written. */
+const fileSchema = v.object({ ...draftSchema.entries, others: v.fallback(v.array(draftSchema), []) });
+
 export class DraftFile {
   readonly path: string;
 
@@ -24,11 +27,18 @@ export class DraftFile {
     this.path = join(folder, name + DRAFT);
   }
 
-  /** Undefined if it is missing or damaged. */
+  /** The newest. Undefined if the file is missing or damaged. */
   async read(): Promise<StoredDraft | undefined> {
+    return (await this.readAll())[0];
+  }
+
+  /** Newest first. */
+  async readAll(): Promise<StoredDraft[]> {
     const text = await unlessMissing(readFile(this.path, 'utf8'));
-    const parsed = v.safeParse(draftSchema, parseJson(text ?? ''));
-    return parsed.success && nameOf(parsed.output.id) === this.name ? parsed.output : undefined;
+    const parsed = v.safeParse(fileSchema, parseJson(text ?? ''));
+    if (!parsed.success || nameOf(parsed.output.id) !== this.name) return [];
+    const { others, ...newest } = parsed.output;
+    return [newest, ...others];
   }
 
   /** False if the whole folder is lost, since nobody emptied the draft then. */
@@ -36,9 +46,12 @@ export class DraftFile {
     return !(await statOf(this.path)) && (await statOf(this.folder)) !== undefined;
   }
 
-  write(draft: StoredDraft): Promise<void> {
-    const lock = new Lock(this.folder, this.name, 'draft');
-    return lock.during(() => writeAtomically(this.path, [JSON.stringify(draft)]));
+  change(change: (drafts: StoredDraft[]) => StoredDraft[]): Promise<void> {
+    return new Lock(this.folder, this.name, 'draft').duringEvenIfFull(async () => {
+      const [newest, ...others] = change(await this.readAll());
+      if (!newest) return this.remove();
+      await writeAtomically(this.path, [JSON.stringify({ ...newest, ...(others.length > 0 && { others }) })]);
+    });
   }
 
   async remove(): Promise<void> {

@@ -7,9 +7,12 @@ import { Journal } from '../journal/journal';
 import { nameOf, namesWithDrafts } from '../../disk/layout';
 import type { StoredDraft } from '../state-cache/state-format';
 import { DraftFile } from './draft-file';
+import { DraftMasker } from './draft-masking';
 
 interface Kept {
   draft: StoredDraft;
+  /** What the file and the state get: the draft masked, or what was saved before saving was turned off. */
+  stored?: StoredDraft;
   memoryOnly: boolean;
   /** Another window wrote it since this one started, and may still be showing it. */
   isFromOtherWindow?: boolean;
@@ -19,6 +22,11 @@ export class Drafts {
   private readonly byName = new Map<string, Kept>();
   /** The names whose file has yet to be written or removed. */
   private readonly unwritten = new Set<string>();
+  /** By name, the time of the draft in the file that this window has read or written. It replaces no other. */
+  private readonly ownInFile = new Map<string, number | undefined>();
+  /** The names whose file goes with every window's draft in it. */
+  private readonly erased = new Set<string>();
+  private readonly masker = new DraftMasker();
   private readonly exclusively = serial();
   private readonly startedAt = Date.now();
   private lastChangeAt = 0;
@@ -27,7 +35,10 @@ export class Drafts {
     private readonly folder: string,
     stored: readonly StoredDraft[],
   ) {
-    for (const draft of stored) this.byName.set(nameOf(draft.id), { draft, memoryOnly: false });
+    for (const draft of stored) {
+      this.byName.set(nameOf(draft.id), { draft, stored: draft, memoryOnly: false });
+      this.ownInFile.set(nameOf(draft.id), draft.at);
+    }
     // At once, since the first save of a journal makes the folder again.
     if (stored.some(({ hasFile }) => hasFile)) void this.exclusively(() => this.rewriteIfFolderLost());
   }
@@ -54,7 +65,7 @@ export class Drafts {
 
   /** Newest first. */
   storable(): StoredDraft[] {
-    return this.newestFirst().flatMap(({ draft, memoryOnly }) => (memoryOnly ? [] : draft));
+    return this.newestFirst().flatMap(({ stored }) => stored ?? []);
   }
 
   set(id: string, draft: Draft, memoryOnly: boolean): void {
@@ -65,11 +76,18 @@ export class Drafts {
     // Saying the same again must not undo what another window has typed since.
     const isSame = before ? isDeepStrictEqual(contentOf(before.draft), content) : isEmpty;
     if (isSame && memoryOnly === this.isMemoryOnly(id)) return;
-    if (isEmpty) return this.drop(id);
+    if (isEmpty && !(memoryOnly && before?.stored)) {
+      this.byName.delete(name);
+      return void this.unwritten.add(name);
+    }
     this.lastChangeAt = Math.max(Date.now(), this.lastChangeAt + 1, (before?.draft.at ?? 0) + 1);
     const handoffAt = content.handoff === undefined ? undefined : (before?.draft.handoffAt ?? Date.now());
-    this.byName.set(name, { draft: { id, ...content, handoffAt, at: this.lastChangeAt }, memoryOnly });
-    this.unwritten.add(name);
+    this.byName.set(name, {
+      draft: { id, ...content, handoffAt, at: this.lastChangeAt },
+      stored: before?.stored,
+      memoryOnly,
+    });
+    if (!memoryOnly) this.unwritten.add(name);
   }
 
   /** What has been typed there meanwhile is kept, after it. */
@@ -87,11 +105,17 @@ export class Drafts {
   drop(id: string): void {
     this.byName.delete(nameOf(id));
     this.unwritten.add(nameOf(id));
+    this.erased.add(nameOf(id));
   }
 
   dropHandoff(id: string): void {
     const kept = this.byName.get(nameOf(id));
-    if (kept) this.set(id, { ...kept.draft, handoff: undefined }, kept.memoryOnly);
+    if (!kept) return;
+    if (kept.stored?.handoff !== undefined) {
+      kept.stored = { ...kept.stored, handoff: undefined, handoffState: undefined };
+      this.unwritten.add(nameOf(id));
+    }
+    this.set(id, { ...kept.draft, handoff: undefined }, kept.memoryOnly);
   }
 
   /** Takes the draft from its file, unless the one in memory is newer. Never rejects. */
@@ -102,12 +126,15 @@ export class Drafts {
       const kept = this.byName.get(name);
       if (this.unwritten.has(name) || kept?.memoryOnly) return;
       const at = inFile?.at ?? 0;
-      if (inFile && at >= (kept?.draft.at ?? 0)) {
+      const isOwn = kept && inFile && at === kept.draft.at && kept.stored !== kept.draft;
+      if (inFile && !isOwn && (at >= (kept?.draft.at ?? 0) || kept?.draft.hasFile)) {
         const isFromOtherWindow = at === kept?.draft.at ? kept.isFromOtherWindow : at > this.startedAt;
-        this.byName.set(name, { draft: { ...inFile, hasFile: true }, memoryOnly: false, isFromOtherWindow });
+        const draft = { ...inFile, hasFile: true };
+        this.byName.set(name, { draft, stored: draft, memoryOnly: false, isFromOtherWindow });
       } else if (kept && !kept.draft.hasFile) {
         this.unwritten.add(name);
       }
+      this.ownInFile.set(name, inFile?.at);
       await this.dropIfErased(name);
     });
   }
@@ -129,15 +156,9 @@ export class Drafts {
       let hasWritten = false;
       for (const name of [...this.unwritten]) {
         const kept = this.byName.get(name);
-        const file = new DraftFile(this.folder, name);
         try {
-          if (kept && !kept.memoryOnly) {
-            await file.write(kept.draft);
-            kept.draft = { ...kept.draft, hasFile: true };
-            hasWritten = true;
-          } else {
-            await file.remove();
-          }
+          await this.write(name, kept);
+          hasWritten ||= kept?.stored !== undefined;
         } catch {
           continue;
         }
@@ -157,6 +178,21 @@ export class Drafts {
       const files = [...this.unwritten].map((name) => new DraftFile(this.folder, name));
       return (await Promise.all(files.map((file) => removeOrReport(file.path, () => file.remove())))).flat();
     });
+  }
+
+  private async write(name: string, kept: Kept | undefined): Promise<void> {
+    const file = new DraftFile(this.folder, name);
+    if (this.erased.has(name)) await file.remove();
+    this.erased.delete(name);
+    if (kept && !kept.memoryOnly) kept.stored = await this.masker.masked(kept.draft);
+    const stored = kept?.stored;
+    if (!stored && !(await statOf(file.path))) return;
+    const isOthers = ({ at }: StoredDraft): boolean => at !== this.ownInFile.get(name);
+    await file.change((drafts) => [...(stored ? [stored] : []), ...drafts.filter(isOthers)]);
+    this.ownInFile.set(name, stored?.at);
+    if (!kept || !stored) return;
+    kept.stored = { ...stored, hasFile: true };
+    if (!kept.memoryOnly) kept.draft = { ...kept.draft, hasFile: true };
   }
 
   /** Nobody emptied the drafts then, so their missing files must not be taken to say so. */

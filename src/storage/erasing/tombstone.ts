@@ -26,6 +26,11 @@ export async function removeClearedFiles({ path, filesFolder }: Journal): Promis
   ];
 }
 
+/** Under the journal's lock. What another window has put in its place meanwhile stays. */
+export async function removeTombstone(journal: Journal): Promise<void> {
+  if ((await journal.presence()) === 'cleared') await remove(journal.path);
+}
+
 async function overwriteStart(path: string): Promise<void> {
   try {
     await writeFile(path, TOMBSTONE, { flag: 'r+' });

@@ -9,7 +9,7 @@ import { entriesFromState } from '../state-cache/state-entries';
 import { Journal } from './journal';
 import { Lock, LockBusy } from './lock';
 import { serial } from '../../core/serial';
-import { leaveTombstone, removeClearedFiles } from '../erasing/tombstone';
+import { leaveTombstone, removeClearedFiles, removeTombstone } from '../erasing/tombstone';
 
 export const NEWER_FORMAT = 'it was saved by a newer version of Cairn';
 const PARTLY_READ =
@@ -153,6 +153,17 @@ export class Replica {
     });
   }
 
+  /** Takes the tombstone away, so that the conversation can come back under its own id. */
+  revive(): Promise<void> {
+    return this.change(async () => {
+      await this.readNewEntries(false);
+      if (this.journal.status === 'cleared')
+        await this.writeLock.duringEvenIfFull(() => removeTombstone(this.journal));
+      this.isCleared = false;
+      await this.readNewEntries(false);
+    });
+  }
+
   lockForReply(persist: () => boolean): Promise<(() => Promise<void>) | undefined> {
     const nothingToRelease = (): Promise<void> => Promise.resolve();
     return this.exclusively(async () => {
@@ -269,6 +280,8 @@ export class Replica {
       onEntry: (entry) => (reread ? reread.add(entry) : gained.push(entry)),
     });
     if (this.journal.status === 'cleared') this.isCleared = true;
+    // Another window has brought it back.
+    else if (this.journal.size > 0) this.isCleared = false;
     if (this.status === 'cleared') {
       if (this.conversation.entries.length > 0) this.startAgain(new Conversation());
     } else if (reread) {
@@ -286,13 +299,15 @@ export class Replica {
 
   /**
    * What is unsaved, and what a deleted or shortened journal has lost from its end. An entry lost from the
-   * middle stays lost: appended out of its place, a message would be sent a second time.
+   * middle stays lost: appended out of its place, a message would be sent a second time. Nor does anything
+   * come back from before an import, which may have put an older export in a cleared conversation's place.
    */
   private entriesBeyond(journalled: Conversation): Entry[] {
     const { entries } = this.conversation;
     const lastShared = entries.findLastIndex((entry) => journalled.entry(entry.id));
     const onlyHere = new Set([...this.unsaved, ...this.memoryOnlyEntries]);
-    return entries.filter((entry, at) => at > lastShared || onlyHere.has(entry));
+    const arrivedAt = journalled.entries.findLast(({ type }) => type === 'arrived')?.at ?? 0;
+    return entries.filter((entry, at) => (at > lastShared && entry.at >= arrivedAt) || onlyHere.has(entry));
   }
 
   private startAgain(journalled: Conversation, beyond: readonly Entry[] = []): void {

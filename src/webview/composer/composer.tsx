@@ -10,14 +10,14 @@ import { attachImageFiles } from '../state/images';
 import { status } from '../state/screen';
 import { MentionList } from './mention-list';
 import { MessageBox } from './message-box';
-import { SlashList } from './slash-commands';
+import { SlashList, takeSlashKey } from './slash-commands';
 import { Offers } from './offers';
 
 export function Composer(): VNode {
   const { attachments, busy } = status.value;
   const isReady = useComputed(canSend).value;
   const send = (): void => {
-    sendDraft();
+    if (!takeSlashKey('Enter')) sendDraft();
     requestFocus('message');
   };
 

@@ -43,7 +43,7 @@ function settle(isSettled: (lookUp: (typeof awaited)[number]) => boolean): void 
 
 /** A whole path or keyword, or a name with its ending that only one file has. */
 function exactValue({ query, mentions }: Completions): string | undefined {
-  const values = mentions.map(({ value }) => value);
+  const values = mentions.flatMap(({ value, needsChoice }) => (needsChoice ? [] : value));
   const namesakes = query.includes('.') ? values.filter((value) => value.endsWith(`/${query}`)) : [];
   return values.find((value) => value === query) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
 }

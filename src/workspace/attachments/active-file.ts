@@ -1,7 +1,6 @@
 /** The file in the active editor, if the model may see it. */
 import type { EditorFiles } from '../../chat/ports/editor-files';
 import type { Workspace } from '../../chat/ports/workspace';
-import { isExportFile } from '../files/own-exports';
 import { admit, openScope } from '../files/scope';
 import { passOver } from '../refusal';
 
@@ -20,7 +19,5 @@ export function activeFileReader(editor: EditorFiles): Workspace['activeFile'] {
 }
 
 async function admittedName(editor: EditorFiles, path: string): Promise<string | undefined> {
-  const scope = await openScope(editor);
-  const file = await admit(scope, path);
-  return (await isExportFile(scope, file)) ? undefined : file.name;
+  return (await admit(await openScope(editor), path)).name;
 }

@@ -4,7 +4,6 @@ import { basename } from 'node:path';
 import type { Attached } from '../../chat/ports/workspace';
 import { isBlank } from '../../core/text';
 import { openRegularFile } from '../files/decoding';
-import { refuseIfMisread } from '../files/misreading';
 import { Refusal } from '../refusal';
 import { type NamedFile, nameOf, placeOf, type Scope } from '../files/scope';
 import { readStart } from '../files/text-blocks';
@@ -31,7 +30,6 @@ export async function snapshotOf(scope: Scope, file: NamedFile, maxBytes: number
   const data = scope.unsaved.has(file.realPath) ? undefined : await readIfImage(file);
   if (data) return { kind: 'raw-image', name: file.name, data };
   const start = await readStart(scope, file, maxBytes);
-  await refuseIfMisread(scope, file, start.text, { allowsStrays: true });
   if (start.cut && start.text === '') throw new Refusal(`There is no room left for ${file.name}.`);
   if (!start.cut && isBlank(start.text)) throw new Refusal(`${file.name} is empty.`);
   return textAttachment(file.name, start);

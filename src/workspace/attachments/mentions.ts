@@ -2,10 +2,9 @@
 import { stat } from 'node:fs/promises';
 import type { CodeSymbol, EditorFiles } from '../../chat/ports/editor-files';
 import type { Attached, Mention } from '../../chat/ports/workspace';
+import { excerptAttachment, selectionIn } from '../../core/secrets/selection';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { plural, utf8Length } from '../../core/text';
-import { refuseIfMisread, withMisreadingNote } from '../files/misreading';
-import { isExportFile } from '../files/own-exports';
 import { admit, confine, listNames, nameOf, openScope, placeOf, type Scope } from '../files/scope';
 import { fit, readStart } from '../files/text-blocks';
 import { describeChanges } from '../git/diff';
@@ -86,12 +85,12 @@ async function attachFolder(scope: Scope, folder: string, maxBytes: number): Pro
   let room = maxBytes - utf8Length(inside.join('\n')) - 100;
   for (const name of inside.slice(0, MOST_FILES_READ)) {
     const file = await admit(scope, name).catch(passOver);
-    if (!file || (await isExportFile(scope, file))) continue;
+    if (!file) continue;
     names.push(name);
     const isSmall = ((await stat(file.realPath).catch(passOver))?.size ?? Infinity) <= room;
     const start = isSmall ? await readStart(scope, file, room, maskSecrets).catch(passOver) : undefined;
     if (!start || start.cut) continue;
-    const text = `\n\n==> ${name} <==\n${await withMisreadingNote(scope, file, start.text)}`;
+    const text = `\n\n==> ${name} <==\n${start.text}`;
     if (utf8Length(text) > room) continue;
     texts.push(text);
     room -= utf8Length(text);
@@ -113,11 +112,12 @@ async function attachSymbol(scope: Scope, path: string, name: string, maxBytes: 
     symbol.line,
     symbol.line + GUESSED_LINES - 1,
   ];
-  const lines = (await readStart(scope, file, MAX_SOURCE_BYTES)).text.split('\n').slice(first - 1, end);
-  await refuseIfMisread(scope, file, lines.join('\n'), { allowsStrays: true });
+  const { text: whole } = await readStart(scope, file, MAX_SOURCE_BYTES);
+  const all = whole.split('\n');
+  const lines = all.slice(first - 1, end);
   const last = first + lines.length - 1;
-  return textAttachment(
-    `${file.name}:${first}${last > first ? `-${last}` : ''}`,
-    fit(lines.join('\n'), maxBytes),
-  );
+  const start = all.slice(0, first - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  const selection = selectionIn(whole, [{ start, end: start + lines.join('\n').length }]);
+  const label = `${file.name}:${first}${last > first ? `-${last}` : ''}`;
+  return { kind: 'attachment', attachment: excerptAttachment(label, selection, maxBytes) };
 }

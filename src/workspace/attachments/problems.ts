@@ -1,7 +1,6 @@
 /** `@problems`: the editor's diagnostics for the files that the model may see, errors first. */
 import type { Problem } from '../../chat/ports/editor-files';
 import { excerpt } from '../../core/text';
-import { isExportFile } from '../files/own-exports';
 import { nameOf, placeOf, type Scope } from '../files/scope';
 
 const SEVERITIES: Problem['severity'][] = ['error', 'warning', 'info'];
@@ -14,8 +13,7 @@ export async function describeProblems(scope: Scope): Promise<string> {
   for (const path of new Set(problems.map((problem) => problem.path))) {
     const place = placeOf(scope, path);
     if (!place || (await place.folder.objection(place.path))) continue;
-    const name = nameOf(place);
-    if (!(await isExportFile(scope, { name, realPath: path }))) names.set(path, name);
+    names.set(path, nameOf(place));
   }
   const lines = problems.flatMap(({ path, line, severity, message, source }) => {
     const name = names.get(path);

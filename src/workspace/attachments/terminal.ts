@@ -9,7 +9,7 @@ const MAX_BYTES = 24_000;
 const MAX_COMMAND_LENGTH = 500;
 const LEFT_OUT = '[The start of the output is left out.]';
 const NOTHING_TO_READ =
-  'Cairn has seen no command in the terminal, which needs shell integration for that. Select the text in the terminal, and choose Add Terminal Output to Chat from its context menu.';
+  'Cairn has seen no command in this terminal. It sees those that run after it has started, with shell integration on. Select the text in the terminal, and choose Add Terminal Output to Chat from its context menu.';
 
 export function terminalAttachment(
   source: TerminalSource,

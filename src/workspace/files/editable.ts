@@ -4,9 +4,7 @@ import { access, lstat, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { EditableFile } from '../../chat/ports/workspace';
 import { passOver, Refusal } from '../refusal';
-import { decodeFile } from './decoding';
-import { refuseIfMisread } from './misreading';
-import { isExportFile } from './own-exports';
+import { decodeFile, encodingWarning } from './decoding';
 import { admit, confine, meaningsOf, type NamedFile, nameOf, placeOf, type Scope } from './scope';
 
 const MAX_MEGABYTES = 4;
@@ -21,11 +19,10 @@ export async function editableFile(scope: Scope, name: string): Promise<Editable
     );
   if (!(await isTaken(scope, name))) return newFile(scope, name);
   const file = await admit(scope, name);
-  if (await isExportFile(scope, file))
-    throw new Refusal(`${name} is withheld: it is an export of Cairn's conversations.`);
   const { real } = await confine(scope, name);
   const text = await wholeText(scope, file);
-  await refuseIfMisread(scope, file, text, { allowsStrays: false });
+  const warning = encodingWarning(file, text);
+  if (warning) throw new Refusal(`${warning} Until then it is not edited.`);
   await access(file.realPath, constants.W_OK).catch(() =>
     Promise.reject(new Refusal(`${name} is read-only.`)),
   );
@@ -79,8 +76,5 @@ async function wholeText(scope: Scope, file: NamedFile): Promise<string> {
   const unsaved = scope.unsaved.get(file.realPath)?.text();
   if ((unsaved?.length ?? (await stat(file.realPath)).size) > MAX_MEGABYTES * 1024 * 1024)
     throw new Refusal(`${file.name} is too large to edit: the limit is ${MAX_MEGABYTES} MB.`);
-  if (unsaved !== undefined) return unsaved;
-  let text = '';
-  for await (const piece of decodeFile(file, scope.editor)) text += piece;
-  return text;
+  return unsaved ?? decodeFile(file, scope.editor);
 }

@@ -11,7 +11,7 @@ import {
 } from './ignore-rules';
 import { forEachYielding } from '../pacing';
 import { attempt } from '../refusal';
-import { isGitInternal, isSecretFile } from './secret-files';
+import { isCairnsOwn, isGitInternal, isSecretFile } from './secret-files';
 
 interface Listing {
   files: string[];
@@ -52,9 +52,8 @@ export class Folder {
 
   /** Why the model may not see a file, as the end of a sentence that names it. */
   async objection(path: string): Promise<string | undefined> {
-    if (isGitInternal(path)) return "is one of git's own files";
-    if (isSecretFile(path)) return 'is a kind of file that holds secrets';
-    if (path === '') return undefined;
+    const byName = objectionByName(path);
+    if (byName || path === '') return byName;
     const rules = (await this.ignoreRules()).in(dirname(join(this.root, path)));
     if (!isIgnored(rules, basename(path))) return undefined;
     return (await this.forcedFiles()).has(path.normalize()) ? undefined : 'is ignored by git';
@@ -72,7 +71,7 @@ export class Folder {
     const listing: Listing = { files: [], links: [] };
     await this.walk(signal, (directory, entry) => {
       const path = directory.path + entry.name;
-      if (isIgnored(directory.rules, entry.name) || isGitInternal(path) || isSecretFile(path)) return;
+      if (isIgnored(directory.rules, entry.name) || objectionByName(path)) return;
       if (entry.isFile()) listing.files.push(path);
       else if (entry.isSymbolicLink()) listing.links.push(path);
     });
@@ -105,6 +104,12 @@ export class Folder {
     );
     return directories;
   }
+}
+
+function objectionByName(path: string): string | undefined {
+  if (isGitInternal(path)) return "is one of git's own files";
+  if (isCairnsOwn(path)) return "holds Cairn's conversations";
+  return isSecretFile(path) ? 'is a kind of file that holds secrets' : undefined;
 }
 
 /** `directories` may grow meanwhile. */

@@ -28,3 +28,8 @@ export function isSecretFile(path: string): boolean {
 export function isGitInternal(path: string): boolean {
   return /(^|\/)\.git(\/|$)/i.test(path);
 }
+
+/** An export under the name that Cairn offers, or a history folder. Both hold what the user has not opened to the model. */
+export function isCairnsOwn(path: string): boolean {
+  return /(^|\/)(cairn-\d{4}-\d\d-\d\d[^/]*\.(md|json)$|workspaces\/[0-9a-f]{32}\/)/i.test(path);
+}

@@ -1,14 +1,12 @@
 /**
- * A file's text in blocks, with unsaved edits and plain line ends. No file is held whole, and no block
+ * A file's text in blocks, with unsaved edits and plain line ends. No block
  * ends inside a private key, so that each block can be masked with only a short lead-in.
  */
+import { endOfPiece, PIECE_LENGTH } from '../../core/secrets/pieces';
 import { leadInAfter } from '../../core/secrets/secrets';
-import { characterBoundary, cutToBytes, utf8Length } from '../../core/text';
-import { decodeFile, PIECE_BYTES } from './decoding';
+import { cutToBytes, utf8Length } from '../../core/text';
+import { decodeFile } from './decoding';
 import type { NamedFile, Scope } from './scope';
-
-/** More characters than the largest private key has. */
-const KEY_LENGTH = 32 * 1024;
 
 export interface TextBlock {
   /** Whole lines, unless one line is longer than a block. */
@@ -26,12 +24,12 @@ export async function* textBlocks(scope: Scope, file: NamedFile): AsyncGenerator
   let pending = '';
   let line = 1;
   let leadIn = '';
-  for await (const piece of unsaved ? piecesOf(unsaved.text()) : decodeFile(file, scope.editor)) {
+  for await (const piece of piecesOf(unsaved?.text() ?? (await decodeFile(file, scope.editor)))) {
     scope.signal?.throwIfAborted();
     // A carriage return at the very end waits for its line feed.
     pending = (pending + piece).replace(/\r\n|\r(?!$)/g, '\n');
-    if (pending.length < PIECE_BYTES) continue;
-    const text = pending.slice(0, endOfBlock(pending));
+    if (pending.length < PIECE_LENGTH) continue;
+    const text = pending.slice(0, endOfPiece(pending));
     yield { text, line, continues: !text.endsWith('\n'), leadIn };
     leadIn = leadInAfter(leadIn + text);
     line += countLineEnds(text);
@@ -41,26 +39,10 @@ export async function* textBlocks(scope: Scope, file: NamedFile): AsyncGenerator
 }
 
 async function* piecesOf(text: string): AsyncGenerator<string> {
-  for (let start = 0; start < text.length; start += PIECE_BYTES) {
+  for (let start = 0; start < text.length; start += PIECE_LENGTH) {
     if (start > 0) await new Promise(setImmediate);
-    yield text.slice(start, start + PIECE_BYTES);
+    yield text.slice(start, start + PIECE_LENGTH);
   }
-}
-
-function endOfBlock(text: string): number {
-  const end = breakBefore(text, text.length - 1);
-  const opening = text.lastIndexOf('-----BEGIN ', end);
-  const isOpen = opening > end - KEY_LENGTH && !text.slice(opening, end).includes('-----END ');
-  return isOpen ? breakBefore(text, opening) : end;
-}
-
-/** After a line if one ends nearby, else where no token or password is likely to be split. */
-function breakBefore(text: string, limit: number): number {
-  for (const separator of ['\n', ';', ',', ' ']) {
-    const at = text.lastIndexOf(separator, limit - 1);
-    if (at > limit - KEY_LENGTH) return at + 1;
-  }
-  return characterBoundary(text, limit);
 }
 
 export function countLineEnds(text: string): number {

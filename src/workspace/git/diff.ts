@@ -2,11 +2,10 @@
 import { resolve } from 'node:path';
 import { plural, utf8Length } from '../../core/text';
 import type { Folder } from '../files/folder';
-import { withMisreadingNote } from '../files/misreading';
 import { itemsOf } from './git';
 import { decodedAndMasked, DIFF_COMMAND, newFilePatch, patchText, type Repository } from './patches';
-import { passOver, Refusal } from '../refusal';
-import { admit, asSaved, type Scope } from '../files/scope';
+import { Refusal } from '../refusal';
+import type { Scope } from '../files/scope';
 
 const FILES_AT_ONCE = 8;
 
@@ -42,14 +41,11 @@ export async function describeChanges(
   const withheld = found.reduce((sum, changes) => sum + changes.withheld.length, 0);
   let text = '';
   let bytes = 0;
-  let exports = 0;
   for await (const patch of patchesOf(scope, found, maxBytes)) {
-    if (patch === undefined) exports++;
-    text += patch ?? '';
-    bytes += utf8Length(patch ?? '');
+    text += patch;
+    bytes += utf8Length(patch);
     if (bytes > maxBytes) break;
   }
-  if (exports > 0) text = `[Left out: ${plural(exports, 'export')} of Cairn's conversations.]\n${text}`;
   if (withheld > 0) text = `[Left out: ${plural(withheld, 'secret or ignored file')}.]\n${text}`;
   if (text === '')
     throw new Refusal(
@@ -116,28 +112,15 @@ function against(isStaged: boolean): string {
   return isStaged ? '--cached' : 'HEAD';
 }
 
-/** One for each file, and undefined for an export. */
-async function* patchesOf(
-  scope: Scope,
-  found: Changes[],
-  maxBytes: number,
-): AsyncGenerator<string | undefined> {
+async function* patchesOf(scope: Scope, found: Changes[], maxBytes: number): AsyncGenerator<string> {
   for (const changes of found) {
     const { repository, changed, added } = changes;
-    const noted = async (path: string, patch: string | undefined): Promise<string | undefined> => {
-      if (!patch?.includes('\uFFFD')) return patch;
-      const file = await admit(scope, resolve(repository.directory, path)).catch(passOver);
-      return (file && (await withMisreadingNote(asSaved(scope), file, patch).catch(passOver))) ?? patch;
-    };
-    const patchOf = async (path: string): Promise<string | undefined> =>
-      noted(
-        path,
-        await decodedAndMasked(scope, repository, path, await askGit(scope, changes, path, maxBytes)),
-      );
+    const patchOf = async (path: string): Promise<string> =>
+      decodedAndMasked(scope, repository, path, await askGit(scope, changes, path, maxBytes));
     for (let start = 0; start < changed.length; start += FILES_AT_ONCE) {
       yield* await Promise.all(changed.slice(start, start + FILES_AT_ONCE).map(patchOf));
     }
-    for (const path of added) yield await noted(path, await newFilePatch(scope, repository, path, maxBytes));
+    for (const path of added) yield await newFilePatch(scope, repository, path, maxBytes);
   }
 }
 

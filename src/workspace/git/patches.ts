@@ -1,10 +1,9 @@
-/** One file's patch as the model may have it: decoded, masked by what the whole file shows, and none of an export. */
-import { lstat, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+/** One file's patch as the model may have it: decoded, and masked by what the whole file shows. */
+import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { unifiedHunks } from '../../core/edits/line-diff';
 import { maskPatch } from '../../core/secrets/patch-masking';
 import { decodeBytes } from '../files/decoding';
-import { isExportFile, isExportText } from '../files/own-exports';
 import { passOver, reasonFor } from '../refusal';
 import { admit, asSaved, type Scope } from '../files/scope';
 import { readStart } from '../files/text-blocks';
@@ -36,13 +35,13 @@ export function patchText(output: Buffer): string {
   return output.toString().replaceAll('\r\n', '\n').replaceAll('\uFEFF', '');
 }
 
-/** Git's patch of a tracked file. Undefined if the file is or was an export. */
+/** Git's patch of a tracked file. */
 export async function decodedAndMasked(
   scope: Scope,
   repository: Repository,
   path: string,
   patch: string,
-): Promise<string | undefined> {
+): Promise<string> {
   const name = repository.prefix + path.normalize();
   const [before, after] = await Promise.all([
     storedText(scope, repository, 'HEAD', path).catch(passOver),
@@ -52,9 +51,8 @@ export async function decodedAndMasked(
     ).catch(passOver),
   ]);
   const versions = [before, after].filter((version) => version !== undefined);
-  if (versions.some(({ text }) => isExportText(text))) return undefined;
   const isRedone = NOT_UTF8.test(patch) && before?.cut === false && after?.cut === false;
-  const hunks = isRedone ? await hunksBetween(scope, before.text, after.text).catch(passOver) : undefined;
+  const hunks = isRedone ? unifiedHunks(before.text, after.text) : undefined;
   const readable = hunks ? `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n${hunks}` : patch;
   return maskPatch(
     readable,
@@ -69,13 +67,12 @@ function underFirstLine(text: string, patch: string): string {
   return `${first}\n${first}${lines}`;
 }
 
-/** Undefined if the file is an export. */
 export async function newFilePatch(
   scope: Scope,
   repository: Repository,
   path: string,
   maxBytes: number,
-): Promise<string | undefined> {
+): Promise<string> {
   const name = repository.prefix + path.normalize();
   const header = `diff --git a/${name} b/${name}\nnew file\n`;
   const absolutePath = join(repository.directory, path);
@@ -84,7 +81,6 @@ export async function newFilePatch(
   if (stats.isSymbolicLink()) return `${header}${name} is a link.\n`;
   try {
     const file = await admit(scope, absolutePath);
-    if (await isExportFile(asSaved(scope), file)) return undefined;
     const { text } = await readStart(asSaved(scope), file, maxBytes);
     if (text === '') return header;
     const lines = text.split('\n').map((line) => `+${line}\n`);
@@ -117,17 +113,4 @@ async function savedText(scope: Scope, { directory }: Repository, path: string):
   const stats = await lstat(absolutePath).catch(passOver);
   if (!stats?.isFile()) return { text: '', cut: false };
   return readStart(asSaved(scope), await admit(scope, absolutePath), MAX_VERSION_BYTES);
-}
-
-/** Git compares only files, so the texts lie in a private folder for a moment. */
-async function hunksBetween({ git }: Scope, before: string, after: string): Promise<string | undefined> {
-  const directory = await mkdtemp(join(tmpdir(), 'cairn-diff-'));
-  try {
-    await writeFile(join(directory, 'before'), before && `${before}\n`);
-    await writeFile(join(directory, 'after'), after && `${after}\n`);
-    const { output } = await git(directory, [...DIFF_COMMAND, '--no-index', '--text', 'before', 'after']);
-    return /^@@[^]*/m.exec(patchText(output))?.[0];
-  } finally {
-    await rm(directory, { recursive: true, force: true });
-  }
 }

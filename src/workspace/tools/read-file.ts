@@ -2,8 +2,7 @@
 import { MAX_READ_LINES } from '../../chat/ports/workspace';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { plural } from '../../core/text';
-import { misreadingNote } from '../files/misreading';
-import { isExportFile } from '../files/own-exports';
+import { encodingWarning } from '../files/decoding';
 import { CUT_MARK, ResultPage } from './result-page';
 import { Refusal } from '../refusal';
 import { admit, type Scope } from '../files/scope';
@@ -11,15 +10,13 @@ import { countLineEnds, textBlocks } from '../files/text-blocks';
 
 export async function readPage(scope: Scope, path: string, start: number, maxBytes: number): Promise<string> {
   const file = await admit(scope, path);
-  if (await isExportFile(scope, file))
-    throw new Refusal(`${path} is withheld: it is an export of Cairn's conversations.`);
   const page = new ResultPage(MAX_READ_LINES, maxBytes);
   let lastLine = 0;
   for await (const block of textBlocks(scope, file)) {
     lastLine = block.line + countLineEnds(block.text) - (block.text.endsWith('\n') ? 1 : 0);
     const next = start + page.length;
     if (lastLine < next) continue;
-    page.warn(await misreadingNote(scope, file, block.text));
+    page.warn(encodingWarning(file, block.text));
     const lines = (maskSecrets(block.text, block.leadIn) + (block.continues ? CUT_MARK : '')).split('\n');
     for (let line = next; line <= lastLine; line++) {
       if (!page.add(`${line}\t${lines[line - block.line] ?? ''}`)) {

@@ -31,14 +31,10 @@ export class ResultPage {
     return true;
   }
 
-  get hasWarning(): boolean {
-    return this.warning !== undefined;
-  }
-
   /** A page has one warning, below its lines. It is left out if it would leave no room for another line. */
   warn(warning: string | undefined): void {
     const bytes = utf8Length(`\n[${warning}]`);
-    if (!warning || this.hasWarning || bytes + 2 * CUT_MARK.length > this.bytesLeft) return;
+    if (!warning || this.warning || bytes + 2 * CUT_MARK.length > this.bytesLeft) return;
     this.warning = warning;
     this.bytesLeft -= bytes;
   }

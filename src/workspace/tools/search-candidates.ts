@@ -4,19 +4,17 @@
  */
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { PIECE_BYTES } from '../files/decoding';
 import type { Folder } from '../files/folder';
 import { itemsOf } from '../git/git';
 import { filterYielding } from '../pacing';
 import { attempt } from '../refusal';
 import type { Scope } from '../files/scope';
 
+const SMALL_FILE_BYTES = 128 * 1024;
+
 // Without the index, git also searches untracked files and plain folders.
 const GREP = ['grep', '--no-index', '--exclude-standard', '--no-recurse-submodules'];
 const NAMES_BY_BYTES = ['--text', '--no-textconv', '--no-color', '--no-full-name', '-l', '-z', '-P'];
-
-/** A byte that UTF-8 does not allow where it stands, which shows that a file needs decoding. */
-const NOT_UTF8 = String.raw`[\x00\xc0\xc1\xf5-\xff]|[\xc2-\xdf](?![\x80-\xbf])|[\xe0-\xef](?![\x80-\xbf]{2})|[\xf0-\xf4](?![\x80-\xbf]{3})|[\x80-\xbf](?<![\xc2-\xf4][\s\S])(?<![\xe0-\xf4][\s\S]{2})(?<![\xf0-\xf4][\s\S]{3})`;
 
 /** A pattern over bytes that means the same to git and to JavaScript. It holds nothing but escapes. */
 function bytePattern(query: string): string {
@@ -24,10 +22,11 @@ function bytePattern(query: string): string {
   const start = [...query].slice(0, 64).join('');
   // ASCII is the same in every encoding but UTF-16, which puts zeros between its letters.
   if (!/[^\0-\x7f]/.test(start)) return `${escaped(start)}|${escaped([...start].join('\0'))}`;
-  return `${escaped(start)}|${escaped(start.normalize('NFD'))}|${NOT_UTF8}`;
+  // Only the editor can tell what other bytes mean.
+  return String.raw`[\x00\x80-\xff]`;
 }
 
-/** The `wanted` paths among them, in order. `query` is in composed form. */
+/** The `wanted` paths among them, in order. */
 export async function candidatesIn(
   scope: Scope,
   folder: Folder,
@@ -75,5 +74,5 @@ async function askGit(
 function mayMatch(path: string, expression: RegExp): boolean {
   const stats = attempt(() => statSync(path));
   if (!stats?.isFile()) return false;
-  return stats.size > PIECE_BYTES || expression.test(attempt(() => readFileSync(path, 'latin1')) ?? '');
+  return stats.size > SMALL_FILE_BYTES || expression.test(attempt(() => readFileSync(path, 'latin1')) ?? '');
 }

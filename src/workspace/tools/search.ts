@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { characterBoundary } from '../../core/text';
 import { globMatcher } from './glob';
-import { misreadingNote } from '../files/misreading';
-import { isExportFile } from '../files/own-exports';
+import { encodingWarning } from '../files/decoding';
 import { ResultPage } from './result-page';
 import { passOver } from '../refusal';
 import { admit, type NamedFile, nameOf, type Scope } from '../files/scope';
@@ -32,11 +31,10 @@ export async function search(
       scope.signal?.throwIfAborted();
       const batch = paths.slice(start, start + FILES_AT_ONCE).map((path) => join(folder.root, path));
       const found = await Promise.all(batch.map((path) => hitsIn(scope, path, query).catch(passOver)));
-      for (const { file, hits, doubtful } of found.filter((each) => each !== undefined)) {
+      for (const { file, hits } of found.filter((each) => each !== undefined)) {
         if (searched.has(file.realPath)) continue;
         searched.add(file.realPath);
-        if (doubtful && !page.hasWarning)
-          page.warn(await misreadingNote(scope, file, doubtful).catch(passOver));
+        page.warn(encodingWarning(file, hits.join()));
         if (!hits.every((hit) => page.add(hit))) {
           return page.text(`There are more matches than these ${page.length}. Narrow the query or the glob.`);
         }
@@ -48,23 +46,20 @@ export async function search(
   return page.text();
 }
 
-/** `doubtful` is text with characters that could not be decoded, where they may have hidden or spoilt a hit. */
 async function hitsIn(
   scope: Scope,
   path: string,
   query: string,
-): Promise<{ file: NamedFile; hits: string[]; doubtful?: string }> {
+): Promise<{ file: NamedFile; hits: string[] }> {
   const file = await admit(scope, path);
   const hits = new Map<number, string>();
   let unfinished: TextBlock | undefined;
-  let garbled: string | undefined;
   for await (const block of textBlocks(scope, file)) {
     // The query may lie across two blocks of one very long line.
     const { text, line, leadIn }: TextBlock = unfinished
       ? { ...unfinished, text: unfinished.text + block.text }
       : block;
     unfinished = block.continues ? block : undefined;
-    if (text.includes('\uFFFD')) garbled ??= text;
     if (!text.normalize().includes(query)) continue;
     // Matching the masked text keeps a secret from being guessed letter by letter.
     for (const [index, content] of maskSecrets(text, leadIn).normalize().split('\n').entries()) {
@@ -75,10 +70,7 @@ async function hitsIn(
     }
     if (hits.size > MAX_SEARCH_LINES) break;
   }
-  if (hits.size > 0 && (await isExportFile(scope, file))) hits.clear();
-  const lines = [...hits.values()];
-  const matters = /[^\0-\x7f]/.test(query) || lines.some((line) => line.includes('\uFFFD'));
-  return { file, hits: lines, doubtful: matters ? garbled : undefined };
+  return { file, hits: [...hits.values()] };
 }
 
 function around(line: string, query: string): string {

@@ -128,7 +128,7 @@ describe('Browse History', () => {
     await tab.until(() => lastTold(tab, 'history').summary === 'Nothing found');
   });
 
-  it('deletes several without a question, and offers Undo only while it would bring those back', async () => {
+  it('deletes several without a question, and its Undo brings those back whatever is cleared since', async () => {
     const window = await scene.open();
     for (const [age, id] of ['heron', 'walrus', 'stays'].entries())
       await seed(window, id, age + 1, (history) => history.exchange(`About ${id} things`));
@@ -139,9 +139,11 @@ describe('Browse History', () => {
     assert.doesNotMatch(storedText(scene.root), /About (heron|walrus)/);
 
     await window.chat.erasure.clear(['stays'], { canUndo: true });
-    assert.equal((await browse(window)).outcome.canUndo, false);
-    await window.chat.erasure.undoClear();
-    assert.equal((await after(window, { type: 'history-undo' })).rows.length, 3);
+    assert.equal((await browse(window)).outcome.canUndo, true);
+    assert.deepEqual(titlesIn(await after(window, { type: 'history-undo' })), [
+      'About heron things',
+      'About walrus things',
+    ]);
   });
 
   it('asks first when a fork keeps a copy of the text', async () => {

@@ -150,7 +150,7 @@ describe('proposed edits', () => {
     [
       'a file is in another encoding',
       () => write('b.js', Buffer.from(`${ADD}// café\n`, 'latin1')),
-      /Latin-1/,
+      /files\.encoding/,
     ],
     ['line ends are mixed', () => write('b.js', `${ADD}x\r\n`), /line ends/],
   ]) {

@@ -168,7 +168,10 @@ describe('keeping and erasing', () => {
           const entries = [{ attachments: [{ data: 'x'.repeat(size) }] }];
           stack.push({ shown, conversations: [{ entries, earlier: [], later: [] }] });
         }
-        return sizes.flatMap(() => stack.pop()?.shown ?? []);
+        return stack
+          .all()
+          .map(({ shown }) => shown)
+          .reverse();
       };
       assert.deepEqual(kept(Array(12).fill(1)), [11, 10, 9, 8, 7, 6, 5, 4, 3, 2]);
       assert.deepEqual(kept([15e6, 15e6, 15e6]), [2, 1]);
@@ -340,6 +343,59 @@ describe('keeping and erasing', () => {
         assert.ok((await window.store.list())[0].activeAt <= Date.now());
       });
     }
+  });
+
+  describe('tells the truth', () => {
+    it('on the Undo of an earlier Clear, which brings back that conversation under its own id', async () => {
+      const window = await scene.open();
+      const [first, second] = await begin(window, 'heron', 'walrus');
+      const { undo: number } = await window.chat.erasure.confirmAndClear(first);
+      await window.do({ type: 'history-act', ids: [second], act: 'delete' });
+      await window.chat.erasure.undoClear(number);
+      assert.deepEqual(
+        (await window.store.list()).map(({ id, title }) => [id, title]),
+        [[first, 'heron']],
+      );
+    });
+
+    it('on a star and a title while saving is off', async () => {
+      const window = await scene.open();
+      const [id] = await begin(window, 'heron', 'walrus');
+      await window.change({ 'history.persist': false });
+      await window.do({ type: 'history-search', query: '', limit: 10 });
+      await window.do({ type: 'history-star', ids: [id], on: true });
+      await window.until(() => /until the window closes/.test(JSON.stringify(window.screen.told)));
+      assert.match(notices(window), /"heron" is changed only until this window closes/);
+    });
+
+    it('on an import that a Clear overtakes', async () => {
+      const other = await scene.open({ folder: scene.makeFolder('other') });
+      await other.say('heron');
+      const window = await scene.open();
+      async function* records() {
+        yield { id: other.session.id, entries: other.conversation.entries };
+        await window.chat.erasure.clear('all', { canUndo: true });
+      }
+      const { text } = describeArrival(
+        'Imported',
+        await importRecords(window.chat, window.view, records(), NEVER),
+        NEVER,
+      );
+      assert.match(text, /^Imported 0 conversations.*a Clear ran meanwhile/);
+    });
+  });
+
+  it('keepDays spares the trail of a conversation in use', async () => {
+    const window = await scene.open({ settings: { 'history.keepDays': 7 } });
+    await begin(window, 'idle', 'heron');
+    for (const text of ['middle', 'in use']) {
+      await window.do({ type: 'card', answer: 'handoff' });
+      await window.do({ type: 'handoff-start', text: 'Go on.' });
+      if (text === 'in use') window.clock.offset = 30 * 86_400_000;
+      await window.say(text);
+    }
+    await window.chat.erasure.expire();
+    assert.deepEqual((await titles(window)).sort(), ['heron', 'in use', 'middle']);
   });
 
   describe('after Recover', () => {

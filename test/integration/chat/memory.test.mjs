@@ -45,6 +45,38 @@ describe('memory across conversations', () => {
     return { window, source, middle };
   }
 
+  it('keeps closed in a fork what the user has closed since', async () => {
+    const window = await scene.open();
+    await window.say(FACT);
+    await window.do(NEW);
+    await window.do({ type: 'attach-mention', value: 'history' });
+    for (const text of ['one', 'two']) await window.say(text);
+    await window.do({ type: 'take-back-reach', to: '' });
+    await window.do({ type: 'fork', id: window.exchanges[1].id });
+    assert.deepEqual([...window.conversation.reach.attached.keys()], []);
+    await window.say('three');
+    assert.doesNotMatch(scene.sentText, /all of this workspace/);
+  });
+
+  for (const [when, before] of [
+    ['at once', []],
+    ['after a tool round', [{ tools: [{ name: 'list_files', input: {} }] }]],
+  ]) {
+    it(`sends with Retry a note that was saved after the message failed ${when}, and keeps it in that place`, async () => {
+      const window = await scene.open();
+      scene.api.script(...before, { status: 400, message: 'No.' });
+      await window.say('one');
+      window.clock.offset += 1000;
+      window.answers.notes = ['We use tabs.'];
+      await window.do({ type: 'slash', command: 'remember', text: '' });
+      await window.do({ type: 'retry', id: window.exchanges[0].id });
+      assert.match(scene.sentText, /We use tabs/);
+      const sent = withoutMarkers(scene.sent.messages);
+      await window.say('two');
+      assert.deepEqual(withoutMarkers(scene.sent.messages).slice(0, sent.length), sent);
+    });
+  }
+
   describe('the trail', () => {
     it('reaches two handoffs back, says where a passage is from, and leads to it', async () => {
       const { window, source } = await twoBack();

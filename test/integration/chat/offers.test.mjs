@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { attach } from '../../../src/chat/view/view-actions.ts';
+import { selectionIn } from '../../../src/core/secrets/selection.ts';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
 
 const SECRET = ['ghp', '_', 'Zx8Kq2Lm9Vb4Nc7Rt1Yw5Hd3Fs6Gj0Pa8UeQ'].join('');
@@ -9,14 +10,19 @@ const SECRET = ['ghp', '_', 'Zx8Kq2Lm9Vb4Nc7Rt1Yw5Hd3Fs6Gj0Pa8UeQ'].join('');
 describe('what the editor offers', () => {
   const scene = chatScene();
   const lastTurn = () => turnsOf(scene.sent).at(-1)[1];
-  async function lookAt(window, name, selected, text = 'const heron = 1;\n') {
+  async function lookAt(window, name, selected, text = `const ${selected ?? 'heron'} = 1;\n`) {
     const file = path.join(scene.folder, name);
     fs.writeFileSync(file, text);
-    const selection = selected && { lines: '1', text: selected };
+    const selection = selected && {
+      lines: '1',
+      ...selectionIn(text, [
+        { start: text.indexOf(selected), end: text.indexOf(selected) + selected.length },
+      ]),
+    };
     window.files.state.active = {
       path: file,
       selection,
-      visible: { lines: '1-40', text: 'in view' },
+      visible: { lines: '1-40', read: () => ({ text: 'in view' }) },
       text: () => text,
     };
     await window.session.offers.refresh();
@@ -66,6 +72,37 @@ describe('what the editor offers', () => {
     await window.say('three');
     assert.deepEqual([lastTurn(), window.status.activeFile], ['three', null]);
   });
+
+  it('stays dropped over a reload', async () => {
+    let window = await scene.open();
+    await lookAt(window, 'a.js', 'heron');
+    await window.do({ type: 'offer', how: 'drop-file' });
+    window = await scene.reload(window);
+    await lookAt(window, 'a.js', 'heron');
+    await window.say('one');
+    assert.doesNotMatch(scene.sentText, /a\.js|heron/);
+  });
+
+  const rows = (from, to) =>
+    Array.from({ length: to - from }, (_, n) => `${from + n},ann${from + n},Xk${from + n}!pw9z\n`).join('');
+  for (const [what, text, selected] of [
+    ['rows far under a password column', `id,user,password\n${rows(0, 3000)}`, rows(2000, 2002)],
+    ['only the value of a password', 'db:\n  password: "Xk2000!pw9z"\n', 'Xk2000!pw9z'],
+  ]) {
+    it(`asks about a selection of ${what}, and can mask it`, async () => {
+      const window = await scene.open();
+      window.answers.secrets = 'mask';
+      await lookAt(window, 'users.csv', selected, text);
+      await window.say('these?');
+      await window.store.flush();
+      assert.deepEqual(
+        window.asked.map(([name]) => name),
+        ['askAboutSecrets'],
+      );
+      assert.match(lastTurn(), /\[masked\]/);
+      assert.doesNotMatch(scene.sentText + storedText(scene.root), /pw9z/);
+    });
+  }
 
   it('never sends a withheld file, even one that became so a moment ago', async () => {
     const window = await scene.open();

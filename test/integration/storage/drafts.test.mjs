@@ -64,12 +64,35 @@ describe('drafts, when windows overwrite one workspaceState', () => {
     assert.equal((await draftAfterReload('a')).text, 'walrus');
   });
 
-  it('has no file while it is memory-only', async () => {
+  it('stays as it was saved while saving is off', async () => {
     const window = disk.window();
-    await type(window, 'a', 'walrus');
-    await type(window, 'a', 'walrus', { memoryOnly: true });
+    await type(window, 'a', 'saved');
+    for (const text of ['', 'saved walrus']) await type(window, 'a', text, { memoryOnly: true });
     await window.open('a');
-    assert.deepEqual([disk.filesHolding('walrus'), window.store.draft('a').text], [[], 'walrus']);
+    assert.deepEqual([disk.filesHolding('walrus'), window.store.draft('a').text], [[], 'saved walrus']);
+    assert.equal((await draftAfterReload('a', await window.savedState())).text, 'saved');
+  });
+
+  it("outlives another window's draft for the same conversation, which is then sent", async () => {
+    const [left, right] = [disk.window(), disk.window()];
+    for (const window of [left, right]) await window.open('a');
+    await type(left, 'a', 'mine');
+    for (const text of ['the', 'theirs', '']) await type(right, 'a', text);
+    for (const window of [left, right])
+      assert.equal((await draftAfterReload('a', await window.savedState())).text, 'mine');
+    assert.deepEqual(disk.filesHolding('"the'), []);
+  });
+
+  it('is stored with its secrets masked, wherever in a long text they are', async () => {
+    const window = disk.window();
+    const text = (value) => `${'Some words here.\n'.repeat(20_000)}password: ${value}\nThe end`;
+    const attachment = { kind: 'text', name: 'users.csv:9', text: 'Hunter2!x', masked: '[masked]' };
+    await type(window, 'a', text('Hunter2!x'), { attachments: [attachment] });
+    await window.open('a');
+    assert.ok(window.store.draft('a').text === text('Hunter2!x'));
+    const state = await window.savedState();
+    assert.ok((await draftAfterReload('a', state)).text === text('[masked]'));
+    assert.deepEqual([disk.filesHolding('Hunter2'), state.includes('Hunter2')], [[], false]);
   });
 
   it('is cleared by a window that never saw it, and comes back with Undo', async () => {

@@ -91,7 +91,7 @@ describe('erasure', () => {
     });
   }
 
-  it('clears a whole workspace and no other, and Undo brings it back under new ids', async () => {
+  it('clears a whole workspace and no other, and Undo brings it back under its own id', async () => {
     const workspace = { uri: 'file:///projects/blog', name: 'blog' };
     const secret = secretExchange();
     await disk.write('a', exchange('elsewhere'), { workspace });
@@ -117,7 +117,7 @@ describe('erasure', () => {
       records.find((record) => record.id === 'A b'),
       { persist: true },
     );
-    assert.notEqual(id, 'A b');
+    assert.equal(id, 'A b');
     assert.deepEqual(await disk.window().store.read(id), secret);
   });
 });

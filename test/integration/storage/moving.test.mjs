@@ -31,7 +31,7 @@ describe('moving history to its own folder', () => {
     store.setDraft('a', { text: 'Half a thought', attachments: [] }, { memoryOnly: false });
     await store.notes.change(() => [NOTE]);
     await store.clear(['gone']);
-    await store.flush();
+    await disk.close();
   }
 
   async function said(root, id, workspace = SHOP) {

@@ -138,24 +138,6 @@ describe('what the user attaches', () => {
       assert.doesNotMatch(text, /unstaged|untracked|hidden/);
     });
 
-    for (const [encoding, hex] of [
-      ['GBK', 'd5e2cac7d2bbb8f6cec4bcfea1a3'],
-      ['Shift JIS', '82b182ea82cd8365835883678142'],
-      ['Latin-1', '636166e9206372e86d65'],
-    ]) {
-      it(`names ${encoding} rather than attach it garbled`, async () => {
-        const { mention } = project({ 'a.txt': Buffer.from(hex, 'hex') });
-        assert.match((await mention('a.txt')).reason, new RegExp(`looks like ${encoding}.*files\\.encoding`));
-      });
-    }
-
-    it('reads Chinese in UTF-16 without a mark', async () => {
-      const text = '这是一个文件。\n先备份数据，再继续。';
-      const bytes = Buffer.from(text, 'utf16le');
-      const { mention } = project({ 'le.txt': bytes, 'be.txt': Buffer.from(bytes).swap16() });
-      assert.deepEqual([(await mention('le.txt')).text, (await mention('be.txt')).text], [text, text]);
-    });
-
     it('reaches no file that the tools could not', async () => {
       const { mention } = project({ '.env': 'A=1', '../outside.txt': 'far' });
       assert.match((await mention('.env')).reason, /withheld/);

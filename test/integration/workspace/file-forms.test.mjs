@@ -8,12 +8,16 @@ const utf16 = (text) => Buffer.from(text, 'utf16le');
 const FORMS = {
   'UTF-8': { bytes: CLEAN },
   'UTF-8 with a BOM': { bytes: `\uFEFF${CLEAN}` },
-  'UTF-8 under another files.encoding': { bytes: CLEAN, encoding: 'windows1252' },
   CRLF: { bytes: CLEAN.replaceAll('\n', '\r\n') },
   'no final newline': { bytes: CLEAN.trimEnd() },
   'UTF-16 LE': { bytes: utf16(`\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`) },
   'UTF-16 BE': { bytes: utf16(`\uFEFF${CLEAN}`).swap16() },
-  'UTF-16 without a BOM': { bytes: utf16(CLEAN) },
+  'UTF-16 without a BOM': { bytes: utf16('build ok\ncafé\n'), second: 'café' },
+  'GBK that is also valid UTF-8': {
+    bytes: Buffer.from('build ok\n\xc4\xa3\xca\xbd', 'latin1'),
+    encoding: 'gbk',
+    second: '模式',
+  },
   'UTF-16 by files.encoding': {
     bytes: utf16('build ok\n日本語の文章を書いておきます'),
     encoding: 'utf16le',
@@ -52,9 +56,9 @@ describe('files as people have them', () => {
       Buffer.from('run(); // '),
       Buffer.from('d5e2cac7d2bbb8f6cec4bcfea1a30a', 'hex'),
     ]);
-    const NOTE = /\[(?:src\/a\.c|AGENTS\.md) cannot be read as UTF-8\. It looks like GBK\..*\]/;
+    const NOTE = /\[src\/a\.c has characters that could not be decoded\. Set files\.encoding.*\]/;
 
-    it('are read with a note that names it, within the room', async () => {
+    it('are read with a note that names the setting, within the room', async () => {
       const { read } = project({ 'src/a.c': Buffer.concat(Array(300).fill(GBK)) });
       const page = await read('src/a.c', 2, { maxBytes: 1000 });
       for (const part of [/^2\trun\(\); \/\/ /, NOTE, /start_line \d+ for the next lines\.\]$/])
@@ -62,22 +66,14 @@ describe('files as people have them', () => {
       assert.ok(Buffer.byteLength(page) <= 1000);
     });
 
-    it('are named by a search whose result they may have changed', async () => {
+    it('are named by a search that shows their garbled text', async () => {
       const { search } = project({ 'src/a.c': Buffer.concat([GBK, Buffer.from('stop();\n')]) });
-      assert.match(await search('文件'), new RegExp(`^No matches\\.\\n${NOTE.source}$`));
       assert.match(await search('run()'), new RegExp(`^src/a\\.c:1: .*\\n${NOTE.source}$`));
       assert.equal(await search('stop()'), 'src/a.c:2: stop();');
     });
 
-    it('are named in a folder, a symbol, a diff and the instructions', async () => {
-      const { mention, write, commit, editor, path, workspace } = project({ 'src/a.c': 'run();\n' });
-      commit();
-      write({ 'src/a.c': GBK });
-      editor.state.symbols = [{ name: 'run', kind: 'function', path: path('src/a.c'), line: 1 }];
-      for (const value of ['src/', 'diff']) assert.match((await mention(value)).text, NOTE);
-      assert.match((await mention('src/a.c#run')).reason, /looks like GBK/);
-      write({ 'AGENTS.md': GBK });
-      assert.match((await workspace.projectInstructions(1000)).text, NOTE);
+    it('are not edited', async () => {
+      assert.match((await project({ 'a.c': GBK }).workspace.fileToEdit('a.c')).refusal, /files\.encoding/);
     });
   });
 
@@ -112,7 +108,6 @@ describe('files as people have them', () => {
     const files = {
       'notes.txt': Buffer.from('PK\x03\x04\x14\0\0\0\x08\0needle', 'latin1'),
       'packed.txt': gzipSync('needle', { level: 0 }),
-      'paper.txt': '%PDF-1.7\nneedle',
     };
     const { call, search, attach } = project(files);
     for (const path of Object.keys(files)) {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { generateKeyPairSync } from 'node:crypto';
 import { truncateSync } from 'node:fs';
-import { PIECE_BYTES } from '../../../src/workspace/files/decoding.ts';
+import { PIECE_LENGTH } from '../../../src/core/secrets/pieces.ts';
 import { assertError, numberedLines, project, TOKEN, useSandbox } from './project.mjs';
 
 describe('workspace tools', () => {
@@ -35,7 +35,7 @@ describe('workspace tools', () => {
       ['search_workspace', { query: 'a'.repeat(1001) }, /at most 1,000/],
       ['list_files', { glob: ['*'] }, /glob must be a string/],
       ['list_files', { glob: '../*' }, /outside the workspace/],
-      ['list_files', { glob: '{a,b}'.repeat(30) }, /at most 32 alternatives/],
+      ['list_files', { glob: `${'*a'.repeat(60)}b` }, /at most 4 stars/],
     ]) {
       assertError(await call(tool, input), reason);
     }
@@ -114,9 +114,8 @@ describe('workspace tools', () => {
       assert.equal(await read('a.js', 2), '2\tend');
     });
 
-    it('pages through a file that is too large to hold', async () => {
+    it('pages through a long file, and refuses one that the editor would not give', async () => {
       const { path, read, attach } = project({ 'huge.log': numberedLines(300_000) });
-      if (process.platform !== 'win32') truncateSync(path('huge.log'), 3 * 1024 ** 3);
       assert.match(await read('huge.log', 200_001), /^200001\tline 200001\n/);
       assert.deepEqual(await attach('huge.log', 10), {
         kind: 'text',
@@ -124,6 +123,8 @@ describe('workspace tools', () => {
         text: 'line 1\nlin',
         cut: true,
       });
+      truncateSync(path('huge.log'), 51 * 1024 ** 2);
+      assert.match((await attach('huge.log')).reason, /too large: the limit is 50 MB/);
     });
   });
 
@@ -145,7 +146,7 @@ describe('workspace tools', () => {
     it('shows the part of a long line that matches, wherever blocks end', async () => {
       for (const offset of [-12, -6, 0, 500_000]) {
         const { search } = project({
-          'a.js': `\n${'z'.repeat(PIECE_BYTES + offset)}the;needle${'z'.repeat(200_000)}`,
+          'a.js': `\n${'z'.repeat(PIECE_LENGTH + offset)}the;needle${'z'.repeat(200_000)}`,
         });
         assert.match(await search('the;needle'), /^a\.js:2: …z{80}the;needlez{150}…$/);
       }
@@ -175,7 +176,7 @@ describe('workspace tools', () => {
         ['src/**/*.{ts,tsx}', ['src/[id]/c.tsx', 'src/b.ts']],
         ['src/[id]/*', ['src/[id]/c.tsx']],
         ['[b-c].t?', ['src/b.ts']],
-        [`${'*a'.repeat(60)}b`, ['No files match.']],
+        ['!*.{md,tsx}', ['a.ts', 'src/b.ts']],
       ]) {
         assert.deepEqual(await list(glob), expected, glob);
       }
@@ -202,7 +203,7 @@ describe('workspace tools', () => {
         format: 'pem',
       });
       const body = key.split('\n').slice(1, -2);
-      for (const linesBefore of [0, PIECE_BYTES / 8 - 100, PIECE_BYTES / 8 - 2]) {
+      for (const linesBefore of [0, PIECE_LENGTH / 8 - 100, PIECE_LENGTH / 8 - 2]) {
         const { read, search } = project({
           'notes.txt': 'a line.\n'.repeat(linesBefore) + key + numberedLines(3),
         });

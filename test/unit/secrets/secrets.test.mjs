@@ -303,3 +303,17 @@ describe('secrets', () => {
     }
   });
 });
+
+describe("a test runner's verdict", () => {
+  for (const line of [
+    '--- PASS: TestParseV2 (0.00s)',
+    '    --- PASS: TestX/case_1',
+    '--- PASS: FuzzB64',
+    'PASS: test-utf8.sh',
+    'XPASS: tests/a_b2',
+  ]) {
+    it(`is no password in "${line}"`, () => assert.equal(maskSecrets(`ok\n${line}\n`), `ok\n${line}\n`));
+  }
+  it('is told from a setting of that name', () =>
+    assert.equal(maskSecrets('PASS: Hunter2!x'), 'PASS: [masked]'));
+});

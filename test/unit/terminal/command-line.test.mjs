@@ -22,6 +22,8 @@ const TYPED = [
 ];
 
 const REFUSED = [
+  ['sh', '> out.txt\necho hi >> out.txt', /prompt or may empty a file/],
+  ['console', '> npm test', /prompt or may empty a file/],
   ['sh', 'cat <<EOF\na\nEOF', /here-document/],
   ['console', '$ cat <<EOF\na\nEOF', /here-document/],
   ['console', '$ git commit -m "a\nb"', /left open/],

@@ -1,5 +1,5 @@
 /** Where requests go: a provider and its address. */
-import { fingerprint } from './prompt/fingerprint';
+import { fingerprint } from './fingerprint';
 
 export const PROVIDERS = ['anthropic', 'openai', 'vscode', 'bedrock', 'vertex', 'foundry'] as const;
 export type Provider = (typeof PROVIDERS)[number];

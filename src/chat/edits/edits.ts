@@ -13,7 +13,7 @@ import {
   standingProposals,
 } from '../../core/edits/proposals';
 import { stateOfChange, type Trace, traceChange } from '../../core/edits/trace';
-import { fingerprint } from '../../core/prompt/fingerprint';
+import { fingerprint } from '../../core/fingerprint';
 import { serial } from '../../core/serial';
 import { excerpt } from '../../core/text';
 import type { CodeUse, Documents, FileChange } from '../ports/documents';

@@ -3,7 +3,7 @@ import type { Conversation } from '../../core/conversation/conversation';
 import type { Attachment, TextAttachment } from '../../core/conversation/entries';
 import { isInContext } from '../../core/conversation/exchange';
 import { maskSecrets } from '../../core/secrets/secrets';
-import { fingerprint } from '../../core/prompt/fingerprint';
+import { fingerprint } from '../../core/fingerprint';
 import { excerptAttachment, type Selection } from '../../core/secrets/selection';
 import { cutToBytes } from '../../core/text';
 import type { RequestInputsReader } from '../models/request-inputs';

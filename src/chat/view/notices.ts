@@ -1,5 +1,5 @@
 /** The standing notices above the message box: on saving, damage, the window and the project. */
-import { fingerprint } from '../../core/prompt/fingerprint';
+import { fingerprint } from '../../core/fingerprint';
 import { hasBegun } from '../../core/prompt/plan';
 import type { Notice } from '../../protocol/view';
 import { savingNotices, type SavingStatus } from '../history/saving';

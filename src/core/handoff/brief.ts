@@ -4,8 +4,8 @@
  */
 import type { Conversation } from '../conversation/conversation';
 import { HANDOFF_TURN } from '../trim/importance/handed-over';
-import { isFunctionWord, plainForm, stem } from '../trim/importance/terms';
-import { wordsOf } from '../trim/importance/words';
+import { isFunctionWord, plainForm, stem } from '../words/terms';
+import { wordsOf } from '../words/vocabulary';
 import { type RecordedEvent, recordedEvents } from './events';
 import { type Sentence, sentencesIn } from './sentences';
 

@@ -1,6 +1,6 @@
 /** A handoff that has not been started yet, and how what the user typed into it is kept. */
 import * as v from 'valibot';
-import { fingerprint } from '../prompt/fingerprint';
+import { fingerprint } from '../fingerprint';
 import { isBlank } from '../text';
 
 /** It is stored with the brief, and holds no text of the conversation. */

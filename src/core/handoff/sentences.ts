@@ -2,7 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import { type Exchange, isInContext } from '../conversation/exchange';
 import { maskedText } from '../conversation/masked';
-import { Cue } from '../trim/importance/cues';
+import { Cue } from '../words/cues';
 import { FollowUps } from '../trim/importance/follow-ups';
 import { HANDOFF_TURN, handedOver } from '../trim/importance/handed-over';
 import { type Passage, textOf } from '../trim/importance/reading';

@@ -13,7 +13,7 @@ import { type Exchange, isInContext } from '../conversation/exchange';
 import type { Addition } from './additions';
 import { providerOf } from '../endpoint';
 import type { ModelInfo } from './api';
-import { fingerprint } from './fingerprint';
+import { fingerprint } from '../fingerprint';
 import { type WhyWithheld, withheldImages } from './images';
 import { type Piece, piece, textBlocks, withCallsAsText, withoutImages } from './piece';
 import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from './preamble';

@@ -2,7 +2,7 @@
 import type { Attachment } from '../conversation/entries';
 import { isBlank, utf8Length } from '../text';
 import type { PromptBlock } from './api';
-import { fingerprint } from './fingerprint';
+import { fingerprint } from '../fingerprint';
 import { attachmentSize, type Size, textSize, totalSize } from './tokens/size';
 
 export interface Piece extends Size {

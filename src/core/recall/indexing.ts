@@ -1,5 +1,5 @@
 /** Builds the index of one conversation's exchanges. It keeps no text, and no reference to them. */
-import { splitPassages } from '../trim/importance/passages';
+import { splitPassages } from '../words/passages';
 import { dateOfExchange, type Exchange, isInContext, partsOf } from '../conversation/exchange';
 import { characterBoundary } from '../text';
 import { type Passage, type Segment, SegmentBuilder } from './segment';

@@ -1,5 +1,5 @@
 /** Reads a query: its phrasings, and of each the terms to look for and the dates that it names. */
-import { isFunctionWord } from '../trim/importance/terms';
+import { isFunctionWord } from '../words/terms';
 import { formsOf, isUnspaced, keyOf, splitWords } from './tokens';
 
 const MAX_PHRASINGS = 6;

@@ -4,7 +4,7 @@ import type { Quote } from '../conversation/entries';
 import { type Exchange, isFinished, isInContext, partsOf } from '../conversation/exchange';
 import type { Source } from '../conversation/reach';
 import { cutToBytes, isBlank, utf8Length } from '../text';
-import { splitPassages } from '../trim/importance/passages';
+import { splitPassages } from '../words/passages';
 import { KEEP_SCORE, scoreExchanges } from '../trim/importance/score';
 import { labelOf } from '../trim/quoting';
 import { openingExchanges } from './opening';

@@ -1,5 +1,5 @@
 /** Turns text into the terms under which it is indexed and searched, whatever its case, accents or script. */
-import { innerWords, stem } from '../trim/importance/terms';
+import { innerWords, stem } from '../words/terms';
 
 /** Thai, Lao, Myanmar, Khmer, kana, ideographs and Hangul: a space does not mark where a word ends. */
 const UNSPACED = String.raw`\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff`;

@@ -1,5 +1,5 @@
 /** A conversation's tool calls may come from any provider, and each has rules of its own for their ids. */
-import { fingerprint } from '../../core/prompt/fingerprint';
+import { fingerprint } from '../../core/fingerprint';
 
 /** OpenAI's limit, which also holds for its models in the editor. */
 const LONGEST_ID = 40;

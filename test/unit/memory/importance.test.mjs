@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { splitPassages } from '../../../src/core/trim/importance/passages.ts';
+import { splitPassages } from '../../../src/core/words/passages.ts';
 import { textOf } from '../../../src/core/trim/importance/reading.ts';
 import { KEEP_SCORE, scoreExchanges } from '../../../src/core/trim/importance/score.ts';
-import { stem } from '../../../src/core/trim/importance/terms.ts';
-import { wordsOf } from '../../../src/core/trim/importance/words.ts';
+import { stem } from '../../../src/core/words/terms.ts';
+import { wordsOf } from '../../../src/core/words/vocabulary.ts';
 import { TUNING_STYLES } from '../../bench/memory/facts.mjs';
 import { fillerChat, plant } from '../../bench/memory/planted.mjs';
 import { countKept } from '../../bench/memory/policies.mjs';

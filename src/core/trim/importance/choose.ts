@@ -6,7 +6,7 @@ import { isFulfilled, isPinned, lineOverheadBytes } from '../note';
 import { MESSAGE_PART } from '../quoting';
 import { FollowUps } from './follow-ups';
 import { type Mention, mentionsIn } from './mentions';
-import { splitPassages } from './passages';
+import { splitPassages } from '../../words/passages';
 import { type Passage, type Source, type Term, textOf } from './reading';
 import { replacedValues } from './replaced';
 import { isRule, KEEP_SCORE, type Scored, scoreExchanges } from './score';

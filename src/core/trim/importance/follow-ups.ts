@@ -2,10 +2,10 @@
  * Finds what the user later said on a passage's subject, so that a rule is not quoted without the words that may
  * have changed it. It ranks by shared words, and never decides which of the two holds.
  */
-import { Cue } from './cues';
+import { Cue } from '../../words/cues';
 import type { Passage, Term } from './reading';
 import { isQuestion, type Scored } from './score';
-import { innerWords, isFunctionWord, plainForm, stem } from './terms';
+import { innerWords, isFunctionWord, plainForm, stem } from '../../words/terms';
 
 const MOST_FOLLOW_UPS = 3;
 /** A word that the user says all the time is looked for only in its newest uses, which keeps the cost linear. */

@@ -1,10 +1,10 @@
 /** Reads exchanges into passages, with the terms and cues of each. Every distinct word is examined once. */
 import { type Exchange, isInContext, type Part, partsOf } from '../../conversation/exchange';
-import { CUES_BY_WORD, SENTENCE_START, type WordCues } from './cues';
+import { CUES_BY_WORD, SENTENCE_START, type WordCues } from '../../words/cues';
 import { WordPairs } from './pairs';
-import { type Span, splitPassages } from './passages';
-import { isFunctionWord, plainForm, type Shape, shapeOf, stem } from './terms';
-import { Vocabulary } from './words';
+import { type Span, splitPassages } from '../../words/passages';
+import { isFunctionWord, plainForm, type Shape, shapeOf, stem } from '../../words/terms';
+import { Vocabulary } from '../../words/vocabulary';
 
 /** A word in all its forms, and how the conversation uses it. */
 export interface Term {

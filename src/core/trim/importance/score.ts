@@ -1,10 +1,10 @@
 /** The importance policy: how much a passage matters, from 0 to 1. It calls no model. */
 import { type Exchange, isInContext } from '../../conversation/exchange';
-import { Cue, PLEASANTRIES } from './cues';
+import { Cue, PLEASANTRIES } from '../../words/cues';
 import { HANDOFF_TURN } from './handed-over';
 import { type Passage, readPassages, type Term } from './reading';
-import { isFunctionWord, plainForm } from './terms';
-import { wordsOf } from './words';
+import { isFunctionWord, plainForm } from '../../words/terms';
+import { wordsOf } from '../../words/vocabulary';
 
 /** A passage that scores this much stays while there is room, however old. */
 export const KEEP_SCORE = 0.7;

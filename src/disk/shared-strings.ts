@@ -2,7 +2,7 @@
  * A journal says much twice: a reply's end repeats its fragments, and each entry repeats its message's id.
  * Here a string is replaced only by an equal one, so no entry changes, and memory holds the text once.
  */
-import type { Entry, EntryOf } from '../../core/conversation/entries';
+import type { Entry, EntryOf } from '../core/conversation/entries';
 
 /** Gives a function that takes a journal's entries in order. */
 export function stringSharer(): (entry: Entry) => void {

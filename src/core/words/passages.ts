@@ -1,5 +1,5 @@
 /** Splits a text into passages: sentences, lines of a list, lines of code. */
-import { characterBoundary } from '../../text';
+import { characterBoundary } from '../text';
 
 export interface Span {
   readonly start: number;

@@ -18,10 +18,13 @@ import { followEditor } from './editor/watchers/follow-editor';
 import type { CommandName } from './editor/ids';
 import { Snapshots } from './editor/views/snapshots';
 import { createKeys, createSystem, workspaceIdentity } from './editor/ports/system-port';
+import { JobWorker } from './jobs/job-worker';
 import { loadServer } from './providers/load';
 import { settleHistory, whyUnusable } from './storage/moving/settle-history';
 import { createStore } from './storage/store';
 import { createWorkspace } from './workspace/workspace';
+
+const INDEXES_KEPT_MS = 300_000;
 
 export interface Cairn {
   webviews: Webviews;
@@ -52,12 +55,15 @@ export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
     createServer: (access) => loadServer(access, vscode),
     now: Date.now,
   });
+  const workerFile = join(context.extensionPath, 'dist', 'worker.js');
+  const historyWorker = new JobWorker(workerFile, INDEXES_KEPT_MS);
   const ports = {
     store: createStore({
       root: history.root,
       notices: history.notices,
       workspace,
       memento: context.workspaceState,
+      historyJob: historyWorker.job('history'),
     }),
     workspace: createWorkspace(createEditorFiles(terminals)),
     editor: createEditor(configuration, snapshots, documents, context.globalState),
@@ -76,7 +82,7 @@ export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
     workspaceFolder(history.root, workspace.uri),
   );
   const { views } = chat;
-  subscriptions.push(configuration, snapshots, followEditor(chat, configuration, secrets));
+  subscriptions.push(historyWorker, configuration, snapshots, followEditor(chat, configuration, secrets));
   subscriptions.push(terminals, watchDocuments(chat, terminals));
   history.moved.then((sentences) => sentences.forEach(showWarning), chat.report);
   subscriptions.push(

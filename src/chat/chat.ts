@@ -2,8 +2,8 @@
 import { endpointOf } from '../core/endpoint';
 import type { Envelope } from '../protocol/updates';
 import { Erasure } from './history/erasure';
-import { HistorySearch } from './history/search';
-import { Indexes } from './memory/indexes';
+import { Access } from './memory/access';
+import { indexWhenIdle } from './memory/indexing';
 import { Notes } from './memory/notes';
 import type { Connections } from './models/connections';
 import type { Editor } from './ports/editor';
@@ -25,10 +25,9 @@ export interface Ports {
 export interface Chat extends Ports {
   sessions: Sessions;
   views: Views;
-  indexes: Indexes;
+  access: Access;
   notes: Notes;
   erasure: Erasure;
-  search: HistorySearch;
   milestones: Milestones;
   /** For an exception that nobody awaits: tells the user, and logs where it came from. */
   report: (error: unknown) => void;
@@ -45,11 +44,14 @@ export function createChat(ports: Ports, postToSideBar: (envelope: Envelope) => 
     editor.showError(known.message);
   };
   connections.remembered.noteEarlierServers(endpointOf(editor.settings())).catch(report);
-  const indexes = new Indexes(store.reader);
+  const stopIndexing = indexWhenIdle(store);
+  const access = new Access(store.access, editor, () => {
+    for (const session of sessions.all()) session.refreshSources().then(() => session.changed(), report);
+  });
   const notes = new Notes(store.notes, editor, system, () =>
     sessions.all().forEach((each) => each.changed()),
   );
-  const sessions: Sessions = new Sessions({ ...ports, indexes, notes, report });
+  const sessions: Sessions = new Sessions({ ...ports, access, notes, report });
   const views = new Views(
     { sessions, store, editor, connections, notes, report, newId: () => system.newId() },
     postToSideBar,
@@ -58,13 +60,13 @@ export function createChat(ports: Ports, postToSideBar: (envelope: Envelope) => 
     ...ports,
     sessions,
     views,
-    indexes,
+    access,
     notes,
     report,
-    erasure: new Erasure({ store, editor, system, sessions, views, indexes, notes }),
-    search: new HistorySearch(store.reader),
+    erasure: new Erasure({ store, editor, system, sessions, views, notes }),
     milestones: new Milestones(sessions, store, () => views.lastUsed.current()),
     dispose: async () => {
+      stopIndexing();
       await Promise.all(views.all().map((view) => view.close()));
       await sessions.dispose();
       await store.flush();

@@ -45,7 +45,7 @@ export class JournalReader {
 
   /** When only the file's name is known, that serves as `id` until the header gives the real one. */
   constructor(
-    folder: string,
+    readonly folder: string,
     public id: string,
   ) {
     this.name = nameOf(id);

@@ -1,12 +1,14 @@
 /** Where a workspace's files are, and which name a conversation has among them. */
 import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, statOf, TEMPORARY } from './file-operations';
+import { namesIn, remove, statOf, TEMPORARY } from './file-operations';
 
 export const JOURNAL = '.jsonl';
 export const NOTES_FILE = 'notes.json';
 export const FILES = '.files';
 export const DRAFT = '.draft';
+export const INDEX = '.index';
 
 /** Lower case only, because many disks ignore case. */
 const PLAIN_NAME = /^[a-z0-9][a-z0-9-]{0,63}$/;
@@ -27,6 +29,10 @@ export function nameOf(id: string): string {
   return PLAIN_NAME.test(id) && !WINDOWS_DEVICE.test(id) ? id : digest(JSON.stringify(id));
 }
 
+export async function removeIndex(folder: string, name: string): Promise<void> {
+  for (const ending of [INDEX, INDEX + TEMPORARY]) await remove(join(folder, name + ending));
+}
+
 export function locksFolder(folder: string): string {
   return join(folder, 'locks');
 }
@@ -34,6 +40,12 @@ export function locksFolder(folder: string): string {
 export async function journalFile(folder: string, name: string): Promise<JournalFile | undefined> {
   const stats = await statOf(join(folder, name + JOURNAL));
   return stats?.isFile() ? { name, size: stats.size, modifiedAt: stats.mtimeMs } : undefined;
+}
+
+/** It differs after every write. Undefined if there is no journal. A worker asks it of them all, so it does not wait. */
+export function versionOfJournal(folder: string, name: string): string | undefined {
+  const stats = statSync(join(folder, name + JOURNAL), { throwIfNoEntry: false });
+  return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
 }
 
 export async function journalFiles(folder: string): Promise<JournalFile[]> {
@@ -44,7 +56,7 @@ export async function journalFiles(folder: string): Promise<JournalFile[]> {
 
 /** The conversations that have any file here, even if only what a crash left. */
 export function namesWithFiles(folder: string): Promise<string[]> {
-  return namesEndingIn(folder, [JOURNAL, JOURNAL + TEMPORARY, FILES]);
+  return namesEndingIn(folder, [JOURNAL, JOURNAL + TEMPORARY, FILES, INDEX, INDEX + TEMPORARY]);
 }
 
 export function namesWithDrafts(folder: string): Promise<string[]> {

@@ -22,6 +22,7 @@ export const COMMAND_NAMES = [
   'askOnce',
   'remember',
   'notes',
+  'why',
   'history',
   'browse',
   'clear',

@@ -22,7 +22,14 @@ export class JobWorker {
 
   job<Name extends keyof JobTable>(name: Name): JobFor<JobTable[Name]> {
     const job: Job<unknown, unknown, unknown> = (input, options = {}) =>
-      this.inTurn(() => this.run(name, input, options));
+      new Promise((resolve, reject) => {
+        // Whoever cancels does not wait for the jobs ahead.
+        const cancel = (): void => reject(options.signal?.reason as Error);
+        options.signal?.addEventListener('abort', cancel);
+        void this.inTurn(() => this.run(name, input, options))
+          .then(resolve, reject)
+          .finally(() => options.signal?.removeEventListener('abort', cancel));
+      });
     return job as JobFor<JobTable[Name]>;
   }
 

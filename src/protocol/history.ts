@@ -37,4 +37,6 @@ export const recentSchema = v.array(v.object({ id: v.string(), title: v.string()
 
 export type HistoryRow = v.InferOutput<typeof rowSchema>;
 export type HistoryView = v.InferOutput<typeof historySchema>;
-export type Recent = v.InferOutput<typeof recentSchema>;
+
+/** The `to` by which the panel takes Always allow back. */
+export const ALWAYS_ALLOWED = 'always allowed';

@@ -36,9 +36,15 @@ const intentSchema = v.variant('type', [
 
   /** `selection` is what is selected in that message, if anything. */
   v.object({ type: v.literal('remember'), id, speaker: speakerSchema, selection: v.string() }),
+  v.object({ type: v.literal('permission'), answer: v.picklist(['once', 'always', 'no']) }),
+  v.object({ type: v.literal('related'), answer: v.picklist(['attach', 'dismiss']) }),
+  v.object({ type: v.literal('note-offer'), answer: v.picklist(['save', 'replace', 'dismiss']) }),
+  /** Goes on from conversation `id`. */
+  v.object({ type: v.literal('pick-up'), id }),
+  v.object({ type: v.literal('back') }),
   v.object({ type: v.literal('take-back-reach'), to: v.string() }),
-  /** Message `id` of conversation `from`, or else of this one. */
-  v.object({ type: v.literal('open-source'), from: v.optional(id), id }),
+  /** Message `id` of conversation `from`, or else of this one. Back returns to the item `at`. */
+  v.object({ type: v.literal('open-source'), from: v.optional(id), id, at: v.optional(id) }),
 
   v.object({ type: v.literal('page'), to: v.picklist(['older', 'newer', 'latest']) }),
   /** Step 0 begins a search, at the newest match; -1 goes to an older one, 1 to a newer one. */

@@ -36,6 +36,10 @@ export const IDLE_STATUS: Status = {
   attachments: [],
   activeFile: null,
   failedCommand: null,
+  permission: null,
+  related: null,
+  noteOffer: null,
+  back: null,
   trimmedThrough: 0,
   lastExchange: null,
 };

@@ -33,7 +33,13 @@ const updateSchema = v.variant('type', [
   v.object({ type: v.literal('focus'), target: v.picklist(['message', 'handoff', 'find', 'history']) }),
   v.object({ type: v.literal('preview'), preview: v.nullable(previewSchema) }),
   v.object({ type: v.literal('history'), history: historySchema }),
-  v.object({ type: v.literal('recent'), recent: recentSchema }),
+  v.object({
+    type: v.literal('recent'),
+    recent: recentSchema,
+    /** Of the first of them. */
+    lastWork: v.optional(v.object({ commit: v.optional(v.string()), words: v.optional(v.string()) })),
+    isAlwaysAllowed: v.optional(v.boolean()),
+  }),
   /** The answer to `find`, or a jump from the history list. `id` is among the items, and `index` is from 1. */
   v.object({
     type: v.literal('found'),

@@ -14,7 +14,8 @@ const sourceSchema = v.object({
   from: v.optional(v.string()),
   title: v.string(),
   date: v.string(),
-  turn: v.number(),
+  /** Absent for a whole day. */
+  turn: v.optional(v.number()),
   id: v.string(),
 });
 
@@ -192,7 +193,8 @@ export const statusSchema = v.object({
   handoff: v.nullable(
     v.object({
       writing: v.boolean(),
-      lookup: v.optional(v.boolean()),
+      /** Null where the setting allows no look-up. */
+      lookup: v.nullish(v.boolean()),
       remarks: v.array(v.string()),
       purpose: v.optional(v.string()),
       warning: v.optional(v.string()),
@@ -204,6 +206,14 @@ export const statusSchema = v.object({
   activeFile: v.nullable(chipSchema),
   /** A command that has just failed in the terminal. Its output goes only if the user attaches it. */
   failedCommand: v.nullable(v.string()),
+  /** The model waits for leave to search closed conversations. What it finds would go to this server. */
+  permission: v.nullable(v.object({ server: v.string() })),
+  /** A closed conversation that the message matches well. */
+  related: v.nullable(v.object({ title: v.string(), day: v.string() })),
+  /** A rule that the user has just stated, and the saved note on the same subject. */
+  noteOffer: v.nullable(v.object({ text: v.string(), replaces: v.optional(v.string()) })),
+  /** The title of the conversation that Back returns to. */
+  back: v.nullable(v.string()),
   /** Exchanges up to this turn lie before the trim's cut. */
   trimmedThrough: v.number(),
   /** The conversation's last exchange. */

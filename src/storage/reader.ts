@@ -1,7 +1,7 @@
 /** Reads conversations for a look-up or a search: their text alone, taking no lock and writing nothing. */
 import type { ConversationReader } from '../chat/ports/memory';
 import { Conversation } from '../core/conversation/conversation';
-import { unclearedJournals } from './index/conversation-index';
+import { unclearedJournals } from './listing/catalogue';
 import { Journal } from './journal/journal';
 import type { Replica } from './journal/replica';
 import type { Replicas } from './journal/replicas';
@@ -12,15 +12,10 @@ export function createReader(folder: string, replicas: Replicas): ConversationRe
     keyOf: nameOf,
     versionOf: async (id) => versionOf(await journalFile(folder, nameOf(id)), replicas.find(id)),
 
-    async versions() {
-      const files = new Map((await unclearedJournals(folder)).map((file) => [file.name, file]));
-      const names = new Set([...files.keys(), ...replicas.all().map(({ journal }) => journal.name)]);
-      const versions = new Map<string, string>();
-      for (const name of names) {
-        const version = versionOf(files.get(name), replicas.find(name));
-        if (version !== undefined) versions.set(name, version);
-      }
-      return versions;
+    async keys() {
+      const onlyHere = replicas.all().filter(({ memoryOnly, unsaved }) => memoryOnly || unsaved.length > 0);
+      const files = await unclearedJournals(folder);
+      return [...new Set([...files, ...onlyHere.map(({ journal }) => journal)].map(({ name }) => name))];
     },
 
     async read(id) {

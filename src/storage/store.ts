@@ -15,16 +15,20 @@ import type {
   Store,
   Summary,
 } from '../chat/ports/store';
-import type { ConversationReader, NoteStore } from '../chat/ports/memory';
+import type { ConversationReader, HistoryAccess, NoteStore } from '../chat/ports/memory';
 import type { Entry } from '../core/conversation/entries';
+import type { Job } from '../core/job';
+import type { IndexingProgress } from '../history/index/indexes';
+import type { AskHistory, HistoryQuestion } from '../history/questions';
+import { accessIn } from './access-file';
 import { adopt, idAfter } from './adopt';
 import { Drafts } from './drafts/drafts';
 import { Eraser } from './erasing/eraser';
 import { OldCopies } from './erasing/old-copies';
 import { explaining, rethrowCause } from './explaining';
-import { ConversationIndex } from './index/conversation-index';
-import { lastWrittenId, listConversations } from './index/listing';
-import { missingNotices } from './index/missing';
+import { Catalogue } from './listing/catalogue';
+import { lastWrittenId, listConversations } from './listing/listing';
+import { missingNotices } from './listing/missing';
 import { hasArrived, recordArrival } from './moving/receipts';
 import { notesIn } from './notes-file';
 import { createReader } from './reader';
@@ -57,6 +61,7 @@ interface StoreOptions {
   notices?: FolderNotice[];
   workspace: WorkspaceIdentity;
   memento: Memento;
+  historyJob: Job<HistoryQuestion, unknown, IndexingProgress>;
 }
 
 export function createStore(options: StoreOptions): Store {
@@ -66,11 +71,12 @@ export function createStore(options: StoreOptions): Store {
 class JournalStore implements Store {
   readonly oldCopies: OldCopies;
   readonly reader: ConversationReader;
+  readonly access: HistoryAccess;
   readonly notes: NoteStore;
   readonly hasLostUnsaved: boolean;
   private readonly folder: string;
   private readonly replicas: Replicas;
-  private readonly index: ConversationIndex;
+  private readonly index: Catalogue;
   private readonly drafts: Drafts;
   private readonly state: StateCache;
   private readonly eraser: Eraser;
@@ -88,7 +94,7 @@ class JournalStore implements Store {
     this.hasLostUnsaved = state.unsavedCut ?? false;
     this.folder = folderOf(options.root, options.workspace);
     this.missing = missingNotices(this.folder, state);
-    this.index = new ConversationIndex(this.folder, state.titles);
+    this.index = new Catalogue(this.folder, state.titles);
     this.drafts = new Drafts(this.folder, state.drafts);
     this.replicas = new Replicas(this.folder, cachedConversationsIn(state), {
       onChange: (replica, change) => this.changed(replica, change),
@@ -107,9 +113,16 @@ class JournalStore implements Store {
     });
     this.eraser = new Eraser(this.replicas, this.drafts, this.index, this.state);
     this.reader = createReader(this.folder, this.replicas);
+    this.access = accessIn(this.folder);
     this.notes = notesIn(this.folder, () => this.describe(false));
     this.oldCopies = new OldCopies(options.root, options.workspace, this.replicas);
   }
+
+  readonly askHistory = ((name, input, options) =>
+    this.options.historyJob(
+      { folder: this.folder, unsaved: this.replicas.notOnDisk(), name, input },
+      options,
+    )) as AskHistory;
 
   async folderNotices(): Promise<FolderNotice[]> {
     return [...(this.options.notices ?? []), ...(await this.missing)];
@@ -146,6 +159,7 @@ class JournalStore implements Store {
         options.onOtherReplaced?.();
         this.announceToListeners();
       },
+      onOtherGrown: () => this.announceToListeners(),
       onClose: () => {
         this.shown.delete(shown);
         release();

@@ -8,7 +8,7 @@ import { causeOfFileError } from '../core/file-error';
 import { plural } from '../core/text';
 import { commonFolderOf, gitFolderOf, textOf } from '../disk/git-folder';
 import { isWorkspaceKey, workspaceFolder, workspaceKey, workspacesFolder } from '../disk/history-folder';
-import { ConversationIndex, unclearedJournals, readOnce } from './index/conversation-index';
+import { Catalogue, unclearedJournals, readOnce } from './listing/catalogue';
 import { namesIn, readJson, retrying, statOf, writeAtomically } from '../disk/file-operations';
 import { Journal } from './journal/journal';
 import { DraftFile } from './drafts/draft-file';
@@ -103,7 +103,7 @@ export async function countedWorkspaces(
     const folder = folderOfKey(root, found.key);
     const files = await retrying(() => unclearedJournals(folder)).catch(() => []);
     // A file that cannot be read has no row, and counts: Recover says what is wrong with it.
-    const rows = await new ConversationIndex(folder).rows().catch(() => []);
+    const rows = await new Catalogue(folder).rows().catch(() => []);
     const conversations = files.length - rows.filter(({ unlisted }) => unlisted).length;
     const drafts = (await draftsIn(folder)).size;
     const hasNotes = await statOf(join(folder, NOTES_FILE)).catch(() => undefined);
@@ -126,7 +126,7 @@ function likenessOf(missing: Description, own: Description): number {
 /** Gives all that it can read, and then rejects if there was more. */
 export async function* readWorkspace(root: string, key: string): AsyncIterable<ConversationRecord> {
   const folder = folderOfKey(root, key);
-  const rows = await new ConversationIndex(folder).rows();
+  const rows = await new Catalogue(folder).rows();
   // A file that could not be read has no row.
   const files = await unclearedJournals(folder);
   const names = new Set([...rows.map(({ id }) => nameOf(id)).reverse(), ...files.map(({ name }) => name)]);

@@ -1,6 +1,7 @@
 /** The page's layout, and the keys that work anywhere in it. */
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
+import { Back } from './back';
 import { Composer } from './composer/composer';
 import { Footer } from './composer/footer';
 import { Dock } from './dock/dock';
@@ -28,6 +29,7 @@ export function App(): VNode {
         <div class="stage">
           <div class="reading" inert={preview.value !== null}>
             <Title />
+            <Back />
             {isFinding.value && <FindBar />}
             <Transcript />
           </div>

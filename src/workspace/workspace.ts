@@ -13,6 +13,7 @@ import { terminalAttachment } from './attachments/terminal';
 import { editableFile, presentText } from './files/editable';
 import { confine, listNames, openScope } from './files/scope';
 import { fit } from './files/text-blocks';
+import { blameLines } from './git/blame';
 import { describeChanges } from './git/diff';
 import { readInstructions } from './instructions';
 import { passOver, reasonFor } from './refusal';
@@ -47,6 +48,7 @@ export function createWorkspace(editor: EditorFiles): Workspace {
     forgetFailedCommand: () => editor.forgetFailedCommand(),
     activeFile: activeFileReader(editor),
     locate: (path) => locate(editor, path, namesToComplete),
+    blame: async (path, first, last) => blameLines(await openScope(editor), path, first, last),
     fileToEdit: async (path) => editableFile(await openScope(editor), path).catch(refusal(path)),
     textOf: async (path) => presentText(await openScope(editor), path).then((text) => ({ text }), passOver),
   };

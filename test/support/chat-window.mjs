@@ -8,6 +8,7 @@ import { createStore } from '../../src/storage/store.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
 import { ChatPage } from './chat-page.mjs';
 import { fakeEditorFiles, writeChanges } from './editor-files.mjs';
+import { inProcessWorker } from './jobs.mjs';
 import { loadServer } from './load-server.mjs';
 import { FakeMemento } from './memento.mjs';
 
@@ -51,7 +52,12 @@ class ChatWindow extends ChatPage {
     const identity = folder
       ? { uri: `file://${folder}`, name: folder.split(/[\\/]/).at(-1), path: folder }
       : { uri: '', name: 'No folder' };
-    this.store = createStore({ root, workspace: identity, memento });
+    this.store = createStore({
+      root,
+      workspace: identity,
+      memento,
+      historyJob: (options.worker ?? inProcessWorker()).job('history'),
+    });
     const workspace = createWorkspace(this.files);
     const ports = { store: this.store, workspace, editor, system: this.#system(), connections };
     const chat = createChat(ports, (envelope) => this.receive(envelope));
@@ -98,6 +104,7 @@ class ChatWindow extends ChatPage {
         this.pauses.push(ms);
         return sleep(this.options.realPauses ? ms : 1, undefined, { signal }).catch(() => undefined);
       },
+      unlessSlow: async (work) => (this.isHistorySlow ? undefined : work),
       log: (line) => this.logged.push(line),
     };
   }

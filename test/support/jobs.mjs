@@ -4,22 +4,25 @@ import os from 'node:os';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { ROOT } from '../../scripts/lib/paths.mjs';
+import { serial } from '../../src/core/serial.ts';
 import { JobWorker } from '../../src/jobs/job-worker.ts';
-import { JOBS } from '../../src/jobs/table.ts';
+import { createJobs } from '../../src/jobs/table.ts';
 
 /** Does a worker's jobs on this thread, which is quicker to start. Data is copied, as it is between threads. */
 export function inProcessWorker() {
+  const [jobs, inTurn] = [createJobs(), serial()];
   const job =
     (name) =>
-    async (input, { signal, onReport } = {}) => {
-      signal?.throwIfAborted();
-      const output = await JOBS[name](structuredClone(input), async (piece) => {
+    (input, { signal, onReport } = {}) =>
+      inTurn(async () => {
         signal?.throwIfAborted();
-        await onReport?.(structuredClone(piece));
+        const output = await jobs[name](structuredClone(input), async (piece) => {
+          signal?.throwIfAborted();
+          await onReport?.(structuredClone(piece));
+        });
+        signal?.throwIfAborted();
+        return structuredClone(output);
       });
-      signal?.throwIfAborted();
-      return structuredClone(output);
-    };
   return { job, dispose: () => undefined };
 }
 

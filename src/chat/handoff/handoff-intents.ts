@@ -2,14 +2,19 @@
 import type { Milestones } from '../session/milestones';
 import { askAboutSecrets } from '../session/send-checks';
 import type { Session } from '../session/session';
+import type { Sessions } from '../session/sessions';
 import type { Handlers } from '../view/intents';
 import type { View } from '../view/view';
 import { restart } from '../view/view-actions';
-import { moveToNewConversation, startFromHandoff, type StartNeeds } from './start-from-handoff';
+import { moveToNewConversation, pickUp, startFromHandoff, type StartNeeds } from './start-from-handoff';
 
-type HandoffHandlers = Pick<Handlers, 'card' | Extract<keyof Handlers, `handoff-${string}`>>;
+type HandoffHandlers = Pick<Handlers, 'card' | 'pick-up' | Extract<keyof Handlers, `handoff-${string}`>>;
 
-export function handoffHandlers(view: View, milestones: Milestones, needs: StartNeeds): HandoffHandlers {
+export function handoffHandlers(
+  view: View,
+  { milestones, sessions }: { milestones: Milestones; sessions: Sessions },
+  needs: StartNeeds,
+): HandoffHandlers {
   const goOnIn = async (fresh: Session | undefined): Promise<void> => fresh && milestones.wroteIn(fresh);
   return {
     card: ({ answer }, session) => {
@@ -17,6 +22,14 @@ export function handoffHandlers(view: View, milestones: Milestones, needs: Start
       if (answer === 'empty') return view.startNew();
       if (answer === 'move') return moveToNewConversation(session, needs).then(goOnIn);
       return session.adviser.answer(answer === 'turn-off' ? 'turned-off' : answer);
+    },
+    'pick-up': async ({ id }, empty) => {
+      if (view.session !== empty) return;
+      const fresh = await sessions.use(id, (old) => pickUp(old, needs));
+      if (!fresh) return view.open(id);
+      fresh.composer.append(empty.composer);
+      empty.composer.update({ text: '', attachments: [] });
+      await goOnIn(fresh);
     },
     'handoff-edit': ({ text }, { handoff }) => {
       view.presenter.handoffEdited(text);

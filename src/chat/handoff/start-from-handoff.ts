@@ -3,6 +3,7 @@ import { openCard, taggedCause } from '../../core/advice/advice';
 import { failingTests } from '../../core/advice/milestones/events';
 import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
+import { buildBrief } from '../../core/handoff/brief';
 import { withPurpose } from '../../core/handoff/draft';
 import { attachedAfter, movedEntries } from '../../core/handoff/move';
 import { pinsOf } from '../../core/prompt/pins';
@@ -41,8 +42,22 @@ export async function startFromHandoff(
 
   const text = isBlank(brief.text) ? '' : brief.text;
   return old.exclusively(async () =>
-    isDrafted() ? begin(old, { text, lookup, moved: [] }, needs) : undefined,
+    isDrafted()
+      ? begin(old, { text, typed: old.handoff.typedIn(text), lookup, moved: [] }, needs)
+      : undefined,
   );
+}
+
+/**
+ * Goes on at once, with Cairn's own brief. Gives undefined where it is better to open the old conversation: it has
+ * no exchange to hand off, or something is under way there.
+ */
+export function pickUp(old: Session, needs: StartNeeds): Promise<Session | undefined> {
+  return old.exclusively(async () => {
+    if (old.conversation.exchanges.length === 0 || !old.isAtRest || !old.isWritable) return undefined;
+    await old.inputs.refresh();
+    return begin(old, { text: buildBrief(old.conversation), typed: [], lookup: true, moved: [] }, needs);
+  });
 }
 
 /** Gives the new conversation's session, if the card for a new topic is still open. */
@@ -53,13 +68,17 @@ export function moveToNewConversation(old: Session, needs: StartNeeds): Promise<
     const card = openCard(conversation);
     const first = card?.signal === 'topic' && old.isAtRest && taggedCause(conversation, card)?.exchange;
     if (!first) return undefined;
-    return begin(old, { text: '', lookup: true, moved: movedEntries(conversation, first, old.id) }, needs);
+    return begin(
+      old,
+      { text: '', typed: [], lookup: true, moved: movedEntries(conversation, first, old.id) },
+      needs,
+    );
   });
 }
 
 async function begin(
   old: Session,
-  { text, lookup, moved }: { text: string; lookup: boolean; moved: Entry[] },
+  { text, typed, lookup, moved }: { text: string; typed: string[]; lookup: boolean; moved: Entry[] },
   needs: StartNeeds,
 ): Promise<Session | undefined> {
   const { conversation } = old;
@@ -73,7 +92,6 @@ async function begin(
       attachments,
     }));
   const requestInputs = old.inputs.current();
-  const typed = old.handoff.typedIn(text);
   const handoff: NewEntry = {
     type: 'handoff',
     text,

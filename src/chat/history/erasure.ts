@@ -3,7 +3,6 @@ import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
 import { serial } from '../../core/serial';
 import type { Note } from '../../core/notes';
-import type { Indexes } from '../memory/indexes';
 import type { Notes } from '../memory/notes';
 import { messageOf } from '../models/change-settings';
 import type { Editor } from '../ports/editor';
@@ -34,7 +33,6 @@ interface Needs {
   system: System;
   sessions: Sessions;
   views: Views;
-  indexes: Indexes;
   notes: Notes;
 }
 
@@ -111,7 +109,7 @@ export class Erasure {
         if (ids.includes(session.id)) await session.queue.stopReplyTo(id);
       await this.needs.notes.remove(notes.map((note) => note.id));
       for (const each of ids) problems.push(...(await store.erase(each, [id])));
-      await this.forgetQuotesOf(ids);
+      await this.forgetQuotes();
     });
     if (answer === 'everywhere')
       for (const copy of copies) problems.push(...(await store.oldCopies.erase(copy, [id])));
@@ -151,7 +149,7 @@ export class Erasure {
       const isIncomplete = left.length > 0 || notes === undefined;
       if (isIncomplete)
         this.undoable.push({ conversations: left, notes: notes === undefined ? clear.notes : [] }, number);
-      await this.forgetQuotesOf([]);
+      await this.forgetQuotes();
       await Promise.all(views.all().map((view) => view.returnToRestored('this-window')));
       const restored = clear.conversations.filter((each) => !left.includes(each));
       const count = restored.length + (notes ?? 0);
@@ -214,7 +212,7 @@ export class Erasure {
         canUndo && count > 0
           ? this.undoable.push({ conversations: await withRelatives(store, cleared), notes: gone })
           : undefined;
-      await this.forgetQuotesOf(cleared.map(({ id }) => id));
+      await this.forgetQuotes();
       for (const { id } of cleared) views.forget(id);
       await Promise.all(views.all().flatMap((view) => (view.session ? view.current() : [])));
       const nothing = refusals.length > 0 ? 'Nothing was cleared.' : 'There was nothing to clear.';
@@ -223,9 +221,12 @@ export class Erasure {
     });
   }
 
-  private async forgetQuotesOf(ids: string[]): Promise<void> {
-    this.needs.indexes.forget(ids);
-    await Promise.all(this.needs.sessions.all().map((session) => session.refreshSources()));
+  private async forgetQuotes(): Promise<void> {
+    await Promise.all(
+      this.needs.sessions
+        .all()
+        .flatMap((session) => [session.refreshSources(), session.related.offer && session.related.lookFor()]),
+    );
   }
 
   /** Another workspace that cannot be read must not keep the user from erasing here. */

@@ -1,5 +1,6 @@
 /** The page's intents on the history, and what Show History does in the same way. */
 import { matchesIn } from '../../core/conversation/find';
+import type { HitPlace } from '../../history/search/find';
 import { attachChat } from '../memory/attach-chat';
 import type { Editor } from '../ports/editor';
 import type { Store } from '../ports/store';
@@ -9,7 +10,6 @@ import type { Handlers } from '../view/intents';
 import type { View } from '../view/view';
 import type { Erasure } from './erasure';
 import { HistoryScreen, type HistoryScreenNeeds } from './history-screen';
-import type { Place } from './search';
 
 const NOT_SAVED = 'This lasts only until the window closes, since cairn.history.persist is off.';
 
@@ -73,7 +73,7 @@ export function historyHandlers(
   };
 }
 
-export async function openAt(view: View, id: string, place?: Place): Promise<void> {
+export async function openAt(view: View, id: string, place?: HitPlace): Promise<void> {
   await view.open(id);
   const { conversation } = await view.current();
   if (!place || !conversation.entry(place.item)) return;

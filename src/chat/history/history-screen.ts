@@ -1,19 +1,23 @@
 /** Keeps one view's history screen, and the latest conversations of its welcome screen, true to the store. */
-import { readQuery } from '../../core/search/query';
+import { readQuery } from '../../history/search/query';
+import { lastWorkIn } from '../../core/handoff/recap';
 import { formatCount, plural } from '../../core/text';
+import { serial } from '../../core/serial';
+import type { IndexingProgress } from '../../history/index/indexes';
 import { dayOf } from '../../protocol/day';
 import type { HistoryView } from '../../protocol/history';
+import type { Access } from '../memory/access';
 import type { Store, Summary } from '../ports/store';
 import type { System } from '../ports/system';
 import type { View } from '../view/view';
 import type { Views } from '../view/views';
 import { UNTITLED } from './report';
 import { type RowInputs, rowOfHit, rowsByDay } from './rows';
-import type { HistorySearch } from './search';
+import { searchHistory } from './search';
 
 export interface HistoryScreenNeeds {
-  store: Pick<Store, 'list' | 'latest' | 'onChange'>;
-  search: HistorySearch;
+  store: Pick<Store, 'list' | 'latest' | 'onChange' | 'askHistory' | 'reader'>;
+  access: Pick<Access, 'grantedAt'>;
   views: Pick<Views, 'all' | 'activityOf'>;
   system: Pick<System, 'now'>;
   report: (error: unknown) => void;
@@ -22,13 +26,14 @@ export interface HistoryScreenNeeds {
 const RECENT = 3;
 /** An import changes the store many times a second, so a refresh waits for a pause. */
 const REFRESH_DELAY_MS = 250;
-const ACTIVITY = { replying: 'replying', unread: 'unread reply' };
+const ACTIVITY = { asking: 'waits for your answer', replying: 'replying', unread: 'unread reply' };
 
 export class HistoryScreen {
   /** Undefined while the screen is closed. */
   private asked: { query: string; limit: number } | undefined;
   private listing: Promise<Summary[]> | undefined;
   private outcome: (() => HistoryView['outcome']) | undefined;
+  private readonly inTurn = serial();
   private drawing = new AbortController();
   private refreshTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -71,15 +76,23 @@ export class HistoryScreen {
     const { store, system } = this.needs;
     // The history's own screen says why it cannot be listed.
     const summaries = await store.list().catch(() => []);
-    const recent = summaries
-      .filter(({ id }) => id !== this.view.presenter.shownId)
+    const others = summaries.filter(({ id }) => id !== this.view.presenter.shownId);
+    const recent = others
       .slice(0, RECENT)
       .map(({ id, title, activeAt }) => ({
         id,
         title: title || UNTITLED,
         day: dayOf(activeAt, system.now()),
       }));
-    if (this.view.presenter.isVisible) this.view.presenter.tell({ type: 'recent', recent });
+    const last = others[0] && (await store.reader.read(others[0].id).catch(() => undefined));
+    const isAlwaysAllowed = this.needs.access.grantedAt !== undefined;
+    if (this.view.presenter.isVisible)
+      this.view.presenter.tell({
+        type: 'recent',
+        recent,
+        ...(last && { lastWork: lastWorkIn(last.conversation) }),
+        isAlwaysAllowed,
+      });
   }
 
   private get showsWelcome(): boolean {
@@ -111,7 +124,7 @@ export class HistoryScreen {
 
   private async draw(signal: AbortSignal): Promise<void> {
     const { asked } = this;
-    const { store, search } = this.needs;
+    const { store } = this.needs;
     if (!asked) return;
     const summaries = await (this.listing ??= store.list()).catch((error: Error) => {
       this.listing = undefined;
@@ -124,15 +137,29 @@ export class HistoryScreen {
       const summary = plural(summaries.length, 'conversation');
       return this.post({ rows, summary, hasMore: rows.length < summaries.length, busy: false });
     }
-    for await (const { hits, left } of search.search(summaries, query, signal)) {
-      const count = hits.length > 0 ? `Found in ${plural(hits.length, 'conversation')}` : 'Nothing found';
+    const onReport = ({ done, total }: IndexingProgress): void => {
+      const summary = `Reading the history: ${formatCount(done)} of ${formatCount(total)}`;
+      if (!signal.aborted) this.post({ rows: [], summary, hasMore: false, busy: true });
+    };
+    // Of the keys that are typed during one search, only the last needs another.
+    await this.inTurn(async () => {
+      if (signal.aborted) return;
+      const hits = await searchHistory(
+        store,
+        summaries,
+        { query: asked.query, shown: asked.limit },
+        onReport,
+      ).catch((error: Error) => error);
+      if (signal.aborted) return;
+      if (hits instanceof Error)
+        return this.post({ rows: [], summary: hits.message, hasMore: false, busy: false });
       this.post({
         rows: hits.slice(0, asked.limit).map((hit) => rowOfHit(hit, query, this.rowInputs)),
-        summary: left > 0 ? `${count} so far · ${formatCount(left)} left to search` : count,
+        summary: hits.length > 0 ? `Found in ${plural(hits.length, 'conversation')}` : 'Nothing found',
         hasMore: hits.length > asked.limit,
-        busy: left > 0,
+        busy: false,
       });
-    }
+    });
   }
 
   private post(shown: Omit<HistoryView, 'query' | 'outcome'>): void {

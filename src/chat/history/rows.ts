@@ -1,12 +1,12 @@
 /** Conversations as the rows of the history screen. */
-import { marked } from '../../core/search/marks';
-import type { QueryPart } from '../../core/search/query';
+import { marked } from '../../history/search/marks';
+import type { QueryPart } from '../../history/search/query';
 import { plural } from '../../core/text';
 import { dayOf } from '../../protocol/day';
 import type { HistoryRow } from '../../protocol/history';
 import type { Summary } from '../ports/store';
 import { UNTITLED } from './report';
-import { excerptOf, type Hit } from './search';
+import type { ListedHit } from './search';
 
 export interface RowInputs {
   now: number;
@@ -26,8 +26,12 @@ export function rowsByDay(summaries: readonly Summary[], limit: number, inputs: 
   return rows;
 }
 
-export function rowOfHit(hit: Hit, query: readonly QueryPart[], inputs: RowInputs): HistoryRow {
-  return { ...rowOf(hit.summary, query, undefined, inputs), ...excerptOf(hit, query) };
+export function rowOfHit(
+  { summary, ...found }: ListedHit,
+  query: readonly QueryPart[],
+  inputs: RowInputs,
+): HistoryRow {
+  return { ...rowOf(summary, query, undefined, inputs), ...found };
 }
 
 export function sizeOf({ exchanges, bytes }: Summary): string {

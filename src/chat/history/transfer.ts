@@ -86,7 +86,7 @@ export async function importRecords(
           arrivedAt: system.now(),
           signal,
           advance: (share) => advance?.(done + share),
-          isReplying: (id) => views.activityOf(id) === 'replying',
+          isReplying: (id) => (views.activityOf(id) ?? 'unread') !== 'unread',
         })
         .catch((error: unknown) => void refusals.push(causeOfFileError(error)));
       advance?.(++done);

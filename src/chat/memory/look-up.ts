@@ -1,36 +1,46 @@
-/** Answers `recall` and `read_turns` from all that one conversation can reach. */
+/** Answers `recall`, `timeline` and `read_turns` from all that one conversation can reach. */
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Quote, ToolResult } from '../../core/conversation/entries';
-import type { Reach, Source } from '../../core/conversation/reach';
+import type { QuotedSource } from '../../core/conversation/reach';
+import { dayId } from '../../core/recall/days';
 import { entryIdOf, openingExchanges } from '../../core/recall/opening';
-import { bestSources, RESULT_BYTES } from '../../core/recall/pack';
-import { type Match, matchesWell } from '../../core/recall/rank';
-import { chooseRecalled, hiddenIn, search } from '../../core/recall/recall';
-import { recalledText } from '../../core/recall/render';
+import { daysText, recalledText } from '../../core/recall/render';
 import { quoteFrom, sourceOf, turnQuotes } from '../../core/recall/sources';
-import type { Settings } from '../../core/settings';
 import { formatCount, plural, utf8Length } from '../../core/text';
+import type { DateRange } from '../../history/history';
+import type { AskHistory } from '../../history/questions';
+import { pack, RESULT_BYTES } from '../../history/recall/pack';
+import { matchesWell, type RankedPassage } from '../../history/recall/rank';
 import type { Store } from '../ports/store';
-import { runYielding } from '../run-yielding';
-import { type Indexed, type Indexes, type IsOpen, needsCopies } from './indexes';
+import type { System } from '../ports/system';
+import type { Access } from './access';
+import type { Permission } from './permission';
+import { closedTo, type Reachable, reachableFrom } from './reachable';
 
 /** `sources` are what its quotes were chosen from, so that it can be weighed before it is recorded. */
-export type Answer = Omit<ToolResult, 'call'> & { sources?: ReadonlyMap<string, Source> };
+export type Answer = Omit<ToolResult, 'call'> & { sources?: ReadonlyMap<string, QuotedSource> };
 
 export interface LookUpNeeds {
-  store: Pick<Store, 'reader' | 'locate'>;
-  indexes: Indexes;
-  scope: () => Settings['memory.scope'];
+  store: Pick<Store, 'reader' | 'locate' | 'askHistory'>;
+  access: Pick<Access, 'scope'>;
+  permission: Pick<Permission, 'ask' | 'isGiven'>;
+  system: Pick<System, 'now'>;
+  conversation: () => Conversation;
   /** Is told what takes a while, and then undefined. */
   onProgress: (text: string | undefined) => void;
 }
 
+export interface LookUpLimits {
+  maxBytes: number;
+  signal: AbortSignal;
+}
+
 /** Each is read from the disk again for its text, which is most of a look-up's time. */
-const MOST_SOURCES = 4;
+const MOST_SOURCES = 5;
 const READ_TURNS_BYTES = 32_000;
 /** For a source's heading and the remark on a cut. */
 const READ_TURNS_FRAME_BYTES = 160;
-const PROGRESS_STEP = 20;
+const OLDER_DAYS = '[There is more before this. Give "to" to go on.]';
 
 export class LookUp {
   constructor(
@@ -38,123 +48,103 @@ export class LookUp {
     private readonly needs: LookUpNeeds,
   ) {}
 
-  async recallFor(
-    conversation: Conversation,
-    query: string,
-    maxBytes: number,
-    signal: AbortSignal,
-  ): Promise<Answer> {
-    return { ...(await this.recall(conversation, query, maxBytes, signal, () => true)), layout: 'dated' };
+  async recall(input: DateRange & { query: string }, { maxBytes, signal }: LookUpLimits): Promise<Answer> {
+    let ranked = await this.rank(input, signal);
+    const closed = await closedTo(ranked.reachable, this.needs.store);
+    // The user is not asked while what is open has a good answer.
+    if (closed.length > 0 && !ranked.passages.some(matchesWell)) await this.needs.permission.ask(signal);
+    const isOpened = closed.length > 0 && this.needs.permission.isGiven;
+    if (isOpened) ranked = await this.rank(input, signal);
+    const { sources, unread } = await this.readSources(ranked.passages, ranked.reachable);
+    const text = remarksOn(isOpened ? 0 : closed.length, ranked.unread + unread);
+    const quotes = this.pack(
+      ranked.passages,
+      ranked.reachable,
+      sources,
+      Math.min(maxBytes, RESULT_BYTES) - utf8Length(`\n${text}`),
+    );
+    return quotes.length === 0 && closed.length > 0 && !isOpened
+      ? { text }
+      : { text, sources, quotes, layout: 'dated' };
   }
 
-  /** For a model without tools: only what is worth adding unasked. */
+  /** Only what is open, and worth adding to a message unasked. */
   async forMessage(
-    conversation: Conversation,
-    text: string,
-    maxBytes: number,
-    signal: AbortSignal,
+    message: string,
+    { maxBytes, signal }: LookUpLimits,
   ): Promise<{ quotes: Quote[]; text: string }> {
-    // In a message, a bar is no separator of phrasings.
-    const query = text.replaceAll('|', ' ');
-    const { quotes, sources } = await this.recall(conversation, query, maxBytes, signal, matchesWell);
-    return { quotes, text: recalledText(conversation, quotes, sources) };
+    const { passages, reachable } = await this.rank({ query: queryOf(message) }, signal);
+    const wanted = passages.filter(matchesWell);
+    const { sources } = await this.readSources(wanted, reachable);
+    const quotes = this.pack(wanted, reachable, sources, maxBytes);
+    return { quotes, text: recalledText(this.needs.conversation(), quotes, sources) };
   }
 
-  private async recall(
-    conversation: Conversation,
-    query: string,
-    maxBytes: number,
-    signal: AbortSignal,
-    isWanted: (match: Match) => boolean,
-  ): Promise<Answer & { quotes: Quote[] }> {
-    const { others, unread } = await this.indexReach(conversation, signal);
-    const ids = [...others.keys()];
-    const matches = (
-      (await runYielding(search(conversation, [...others.values()], query), signal)) ?? []
-    ).filter(isWanted);
-    const sources = new Map<string, Source>();
-    for (const place of bestSources(
-      matches.filter(({ source }) => source < ids.length),
-      MOST_SOURCES,
-    )) {
-      const id = ids[place] ?? '';
-      const read = await this.read(id).catch(() => void unread.add(id));
-      if (read) sources.set(id, sourceOf(read, conversation.reach.quoted.get(id)?.since ?? Infinity));
+  async timeline(input: DateRange & { path?: string }, { maxBytes, signal }: LookUpLimits): Promise<Answer> {
+    const { store, permission, system } = this.needs;
+    if ((await closedTo(await this.reachable(), store)).length > 0) await permission.ask(signal);
+    const reachable = await this.reachable();
+    const days = await this.asking(signal)('days', {
+      ...input,
+      own: reachable.own,
+      others: reachable.others,
+    });
+    const closed = (await closedTo(reachable, store)).length;
+    const remarks = remarksOn(closed, reachable.unread);
+    const room = Math.min(maxBytes, RESULT_BYTES) - utf8Length(`\n${remarks}\n${OLDER_DAYS}`);
+    const conversation = this.needs.conversation();
+    // The question that is being answered is no news.
+    const until = conversation.exchanges.at(-1)?.message.at ?? system.now();
+    const [quotes, sources] = [[] as Quote[], new Map<string, QuotedSource>()];
+    for (const { name, date } of days) {
+      const id = reachable.idOf(name);
+      const source =
+        id === undefined || sources.has(id) ? undefined : await this.readSource(id).catch(() => undefined);
+      if (id !== undefined && source) sources.set(id, source);
+      const quote = {
+        message: dayId(date, id ? system.now() + 1 : until),
+        part: 0,
+        start: 0,
+        end: 0,
+        ...(id && { conversation: id }),
+      };
+      if (!daysText(conversation, [quote], sources)) continue;
+      if (utf8Length(daysText(conversation, [...quotes, quote], sources)) > room)
+        return { text: [OLDER_DAYS, remarks].join('\n').trim(), quotes, sources, layout: 'days' };
+      quotes.push(quote);
     }
-    const text =
-      unread.size > 0
-        ? `[${plural(unread.size, 'earlier conversation')} could not be read in full, so something may be missing.]`
-        : '';
-    const room = Math.min(maxBytes, RESULT_BYTES) - (text ? utf8Length(text) + 1 : 0);
-    return { text, sources, quotes: chooseRecalled(conversation, matches, room, { ids, sources }) };
-  }
-
-  private async indexReach(
-    { reach }: Conversation,
-    signal: AbortSignal,
-  ): Promise<{ others: Map<string, Indexed>; unread: Set<string> }> {
-    const { store, indexes, scope, onProgress } = this.needs;
-    const unread = new Set<string>();
-    /** By key: the id by which it is quoted, which stays the same after an Undo has moved it. */
-    const wanted = new Map<string, { id: string; version: string }>();
-    if (reach.isWholeWorkspace(scope())) {
-      const versions = await store.reader.versions().catch(() => void unread.add(''));
-      for (const [key, version] of versions ?? []) wanted.set(key, { id: key, version });
-    }
-    for (const id of reach.named(scope())) {
-      try {
-        const located = await store.locate(id);
-        const version = located && (await store.reader.versionOf(located));
-        if (located && version) wanted.set(store.reader.keyOf(located), { id, version });
-      } catch {
-        unread.add(id);
-      }
-    }
-    wanted.delete(store.reader.keyOf(this.ownId));
-
-    const others = new Map<string, Indexed>();
-    const isOpen = this.openTo(reach);
-    let read = 0;
-    for (const [done, [key, { id, version }]] of [...wanted].entries()) {
-      if (signal.aborted) break;
-      if (!indexes.has(key, version, isOpen) && ++read % PROGRESS_STEP === 0)
-        onProgress(`Reading the history: ${formatCount(done)} of ${plural(wanted.size, 'conversation')}.`);
-      const indexed = await indexes.of(key, version, isOpen, signal).catch(() => void unread.add(id));
-      if (indexed) others.set(id, indexed);
-      if (indexed?.isDamaged) unread.add(id);
-    }
-    onProgress(undefined);
-    return { others, unread };
+    return quotes.length === 0 && closed > 0
+      ? { text: remarks }
+      : { text: remarks, quotes, sources, layout: 'days' };
   }
 
   async readTurns(
-    own: Conversation,
     { id: named, from, to }: { id: string; from: number; to: number },
-    maxBytes: number,
-    signal: AbortSignal,
+    { maxBytes, signal }: LookUpLimits,
   ): Promise<Answer> {
     if (to < from) return refusal('read_turns needs the lower turn in "from", and the higher in "to".');
+    const own = this.needs.conversation();
     const id = named === '' || named === this.ownId ? undefined : named;
-    const isOpen = this.openTo(own.reach);
+    const isOpen = (other: string): boolean =>
+      other === this.ownId || own.reach.includes(other, this.needs.access.scope);
     const source = id === undefined ? own : isOpen(id) && (await this.read(id).catch(() => undefined));
     if (!source)
       return refusal('No such conversation can be looked up from this one. Use an id that recall gave.');
 
     const frame = READ_TURNS_FRAME_BYTES + (id === undefined ? 0 : utf8Length(id + source.title));
-    const withCopies = needsCopies(source.handoff?.from, isOpen);
+    const withCopies = !!source.handoff && !isOpen(source.handoff.from);
     // The exchange that is being answered still changes, and a result must not.
     const readable =
       id === undefined
         ? own.exchanges.slice(0, -1)
         : [...openingExchanges(source, { withCopies }), ...source.exchanges];
-    const { quotes, cutAt } = turnQuotes(
-      readable.filter(({ turn }) => turn >= from && turn <= to),
-      Math.min(maxBytes, READ_TURNS_BYTES) - frame,
-    );
+    const wanted = readable.filter(({ turn }) => turn >= from && turn <= to);
+    const { quotes, cutAt } = turnQuotes(wanted, source, Math.min(maxBytes, READ_TURNS_BYTES) - frame);
     // What a fork on the way has left out or deleted must not come back from the original.
-    const others = id === undefined ? [] : (await this.indexReach(own, signal)).others.values();
-    if (signal.aborted) return refusal('The look-up was stopped.');
-    const hidden = new Set([...hiddenIn(own), ...[...others].flatMap((other) => other.hidden)]);
+    const { own: asker, others } = await this.reachable();
+    const hidden = new Set(
+      id === undefined ? [] : await this.asking(signal)('hidden', { own: asker, others }),
+    );
     const shown = quotes.filter(({ message }) => !hidden.has(entryIdOf(message)));
     if (shown.length === 0 && cutAt === undefined)
       return refusal(
@@ -162,19 +152,63 @@ export class LookUp {
       );
     const text =
       cutAt === undefined ? '' : `[Cut off in turn ${cutAt}. Use recall to find a later passage of it.]`;
-    if (id === undefined) return { text, quotes: shown, layout: 'dated' };
+    if (id === undefined) return { text, quotes: shown, layout: 'turns' };
     const quoted = sourceOf(source, Infinity);
     return {
       text,
       quotes: shown.map((quote) => quoteFrom(id, quoted, quote)),
-      layout: 'dated',
+      layout: 'turns',
       sources: new Map([[id, quoted]]),
     };
   }
 
-  private openTo(reach: Reach): IsOpen {
-    const scope = this.needs.scope();
-    return (id) => id === this.ownId || reach.includes(id, scope);
+  reachable(): Promise<Reachable> {
+    const { conversation, access, store } = this.needs;
+    return reachableFrom(this.ownId, conversation(), access.scope, store);
+  }
+
+  private async rank(
+    input: DateRange & { query: string },
+    signal: AbortSignal,
+  ): Promise<{ passages: RankedPassage[]; unread: number; reachable: Reachable }> {
+    const reachable = await this.reachable();
+    const { own, others } = reachable;
+    if (own.cut === 0 && 'only' in others && others.only.length === 0)
+      return { passages: [], unread: reachable.unread, reachable };
+    const { passages, unread } = await this.asking(signal)('rank', { ...input, own, others });
+    return { passages, unread: unread + reachable.unread, reachable };
+  }
+
+  private pack(
+    passages: RankedPassage[],
+    { idOf }: Reachable,
+    sources: Map<string, QuotedSource>,
+    roomBytes: number,
+  ): Quote[] {
+    const quotes = passages.map((passage) => ({ ...passage, conversation: idOf(passage.conversation) }));
+    return pack(quotes, this.needs.conversation(), sources, roomBytes);
+  }
+
+  /** Those of the best passages. */
+  private async readSources(
+    passages: RankedPassage[],
+    { idOf }: Reachable,
+  ): Promise<{ sources: Map<string, QuotedSource>; unread: number }> {
+    const sources = new Map<string, QuotedSource>();
+    let unread = 0;
+    for (const id of [...new Set(passages.flatMap(({ conversation }) => idOf(conversation) ?? []))].slice(
+      0,
+      MOST_SOURCES,
+    )) {
+      const source = await this.readSource(id).catch(() => void unread++);
+      if (source) sources.set(id, source);
+    }
+    return { sources, unread };
+  }
+
+  private async readSource(id: string): Promise<QuotedSource | undefined> {
+    const read = await this.read(id);
+    return read && sourceOf(read, this.needs.conversation().reach.quoted.get(id)?.since ?? Infinity);
   }
 
   private async read(id: string): Promise<Conversation | undefined> {
@@ -182,6 +216,30 @@ export class LookUp {
     const located = await store.locate(id);
     return located === undefined ? undefined : (await store.reader.read(located))?.conversation;
   }
+
+  private asking(signal: AbortSignal): AskHistory {
+    const { store, onProgress } = this.needs;
+    const onReport = ({ done, total }: { done: number; total: number }): void =>
+      onProgress(`Reading the history: ${formatCount(done)} of ${plural(total, 'conversation')}.`);
+    return ((name, input) =>
+      store.askHistory(name, input, { signal, onReport }).finally(() => onProgress(undefined))) as AskHistory;
+  }
+}
+
+/** In a message, a bar is no separator of phrasings. */
+export function queryOf(message: string): string {
+  return message.slice(0, 2000).replaceAll('|', ' ');
+}
+
+function remarksOn(closed: number, unread: number): string {
+  return [
+    closed > 0 &&
+      `[Not searched: ${plural(closed, 'earlier conversation')}, closed to you by the user. The answer may be there, so do not say that it was never discussed.]`,
+    unread > 0 &&
+      `[${plural(unread, 'earlier conversation')} could not be read in full, so something may be missing.]`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function refusal(text: string): Answer {

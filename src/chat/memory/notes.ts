@@ -39,25 +39,43 @@ export class Notes {
    * reason, so that nothing typed is lost. With an `id`, it replaces that note.
    */
   async edit(start: NoteSource & { id?: string; text: string }, budget: number): Promise<boolean> {
-    const { editor, system } = this;
     let { text } = start;
     for (let problem: string | undefined; ;) {
-      const typed = await editor.askForNote(text, problem);
+      const typed = await this.editor.askForNote(text, problem);
       if (typed === undefined || isBlank(typed)) return false;
       text = typed.trim().toWellFormed();
-      problem = this.whyNotSavable({ id: start.id ?? '', at: 0, text }, await this.refresh(), budget);
-      if (problem) continue;
-      const checked = await askAboutSecrets({ text, attachments: [] }, editor, 'the note');
-      if (!checked) continue;
-      const note: Note = { ...start, id: start.id ?? system.newId(), at: system.now(), text: checked.text };
-      if (findSecrets(note.text).length > 0) note.unmasked = true;
-      else delete note.unmasked;
-      try {
-        await this.change((notes) => [...notes.filter(({ id }) => id !== note.id), note]);
-        return true;
-      } catch (error) {
-        problem = error instanceof Error ? error.message : String(error);
-      }
+      const outcome = await this.save({ ...start, text }, budget);
+      if (outcome.isSaved) return true;
+      problem = outcome.problem;
+    }
+  }
+
+  /** With an `id`, it replaces that note. A text that is saved already stays as it is. */
+  async save(
+    given: NoteSource & { id?: string; text: string },
+    budget: number,
+  ): Promise<{ isSaved: boolean; problem?: string }> {
+    const { editor, system } = this;
+    const problem = this.whyNotSavable(
+      { id: given.id ?? '', at: 0, text: given.text },
+      await this.refresh(),
+      budget,
+    );
+    const checked = problem
+      ? undefined
+      : await askAboutSecrets({ text: given.text, attachments: [] }, editor, 'the note');
+    if (!checked) return { isSaved: false, problem };
+    const note: Note = { ...given, id: given.id ?? system.newId(), at: system.now(), text: checked.text };
+    if (findSecrets(note.text).length > 0) note.unmasked = true;
+    else delete note.unmasked;
+    try {
+      await this.change((notes) => {
+        const others = notes.filter(({ id }) => id !== note.id);
+        return others.some(({ text }) => text === note.text) ? others : [...others, note];
+      });
+      return { isSaved: true };
+    } catch (error) {
+      return { isSaved: false, problem: error instanceof Error ? error.message : String(error) };
     }
   }
 

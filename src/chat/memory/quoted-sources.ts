@@ -3,7 +3,7 @@
  * there before every request. So what is deleted, cleared or left out at the source is gone from here as well.
  */
 import type { Conversation } from '../../core/conversation/conversation';
-import type { Source } from '../../core/conversation/reach';
+import type { QuotedSource } from '../../core/conversation/reach';
 import { sourceOf } from '../../core/recall/sources';
 import { serial } from '../../core/serial';
 import type { Settings } from '../../core/settings';
@@ -15,7 +15,7 @@ interface Known {
   version: string | undefined;
   /** Which of its messages were kept, and since when it is quoted. */
   wanted: string;
-  source: Source;
+  source: QuotedSource;
 }
 
 export class QuotedSources {
@@ -23,7 +23,7 @@ export class QuotedSources {
   /** A refresh that has not begun serves everyone who asks meanwhile. */
   private waiting: Promise<boolean> | undefined;
   private known = new Map<string, Known>();
-  private sources: ReadonlyMap<string, Source> = new Map();
+  private sources: ReadonlyMap<string, QuotedSource> = new Map();
 
   constructor(
     private readonly store: Pick<Store, 'reader' | 'locate'>,

@@ -6,11 +6,12 @@ import type { Project } from '../../core/prompt/preamble';
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
 import type { Settings } from '../../core/settings';
+import type { Access } from '../memory/access';
 import type { Notes } from '../memory/notes';
 import type { QuotedSources } from '../memory/quoted-sources';
 import type { ModelServer } from '../ports/model-server';
 import type { Workspace } from '../ports/workspace';
-import { offeredTools } from '../tools/registry';
+import { LEAST_TOOLS, offeredTools } from '../tools/registry';
 import type { Connections } from './connections';
 import type { ConversationModel } from './conversation-model';
 import type { Refusals } from './refusals';
@@ -27,6 +28,7 @@ export class RequestInputsReader {
   /** The workspace's instructions, as last read. */
   project: Project | undefined;
   hasReadProject = false;
+  private earlier: number | undefined;
 
   constructor(
     private readonly connections: Connections,
@@ -34,7 +36,12 @@ export class RequestInputsReader {
     private readonly model: ConversationModel,
     readonly settings: () => Settings,
     private readonly today: () => string,
-    private readonly memory: { notes: Notes; sources: QuotedSources },
+    private readonly memory: {
+      notes: Notes;
+      sources: QuotedSources;
+      access: Access;
+      countOthers: () => Promise<number>;
+    },
   ) {}
 
   get description(): ModelInfo | undefined {
@@ -90,11 +97,13 @@ export class RequestInputsReader {
       model,
       modelIsDescribed: !!description && (!description.loadsOnDemand || !!model.window),
       tools: model.tools === false ? [] : offeredTools(canReadFiles),
-      memoryTools: model.tools === false ? [] : offeredTools(false),
+      memoryTools: model.tools === false ? [] : LEAST_TOOLS,
       withoutTags: model.tools === false && (model.window ?? Infinity) <= SMALL_MODEL_WINDOW,
       project: this.project,
       mayUseProject: canReadFiles,
       notes: this.memory.notes.all,
+      earlier: this.earlier,
+      alwaysAllowedAt: this.memory.access.grantedAt,
       today: this.today(),
     };
   }
@@ -105,8 +114,9 @@ export class RequestInputsReader {
     await this.model.followSettings();
     const target = held ?? this.target;
     await (signal ? this.connections.prepare(target, signal) : this.connections.describe(target));
-    const { notes, sources } = this.memory;
-    await Promise.all([this.readProject(), notes.refresh(), sources.refresh()]);
+    const { notes, sources, access, countOthers } = this.memory;
+    await Promise.all([this.readProject(), notes.refresh(), access.refresh().then(() => sources.refresh())]);
+    this.earlier ||= await countOthers();
     if (signal) await this.connections.untilUnchanging();
     return held || targetId(this.target) === targetId(target) ? this.current(target) : this.refresh(signal);
   }

@@ -2,7 +2,8 @@
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Attachment, Entry } from '../../core/conversation/entries';
 import type { HandoffState } from '../../core/handoff/draft';
-import type { ConversationReader, NoteStore } from './memory';
+import type { AskHistory } from '../../history/questions';
+import type { ConversationReader, HistoryAccess, NoteStore } from './memory';
 
 /** A whole conversation, as it is exported, imported, recovered or kept for Undo. */
 export interface ConversationRecord {
@@ -175,6 +176,9 @@ export interface FolderNotice {
 export interface Store {
   readonly oldCopies: OldCopies;
   readonly reader: ConversationReader;
+  /** It also sees what only this window holds. */
+  readonly askHistory: AskHistory;
+  readonly access: HistoryAccess;
   readonly notes: NoteStore;
   /** Another workspace's notes, for Recover. */
   notesOf(key: string): NoteStore;

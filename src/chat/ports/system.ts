@@ -7,6 +7,8 @@ export interface System {
   newId(): string;
   /** Resolves after `ms`, or as soon as `signal` aborts. */
   pause(ms: number, signal?: AbortSignal): Promise<void>;
+  /** Resolves to undefined if `work` takes longer than a user may be kept waiting for something optional. */
+  unlessSlow<Result>(work: Promise<Result>): Promise<Result | undefined>;
   /** Never give it a key, a message's text or a server's own words. */
   log(line: string): void;
 }

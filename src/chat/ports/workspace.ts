@@ -76,6 +76,12 @@ export interface Workspace extends FileTools {
   activeFile(options: { recheck: boolean }): Promise<ActiveFile | undefined>;
   /** The workspace's files that a path in a reply may mean, as absolute paths: that very one, else all that end so. */
   locate(path: string): Promise<string[]>;
+  /** The commits that last changed those lines of the saved file, and its names then. The lines count from 1. */
+  blame(
+    absolutePath: string,
+    first: number,
+    last: number,
+  ): Promise<{ commits: { hash: string; subject: string }[]; paths: string[] }>;
   /** Checks its permission anew. */
   fileToEdit(path: string): Promise<EditableFile | { refusal: string }>;
   /** Only to compare, never to send. `text` is undefined if the file is gone; the result, if it cannot be read. */

@@ -1,9 +1,6 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
-import { limitsFor } from '../../core/prompt/tokens/limits';
 import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
 import { roomForResults } from '../../core/prompt/result-room';
-import { ratesFor } from '../../core/prompt/tokens/rates';
-import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Target } from '../../core/endpoint';
@@ -17,12 +14,12 @@ import type { RequestInputsReader } from '../models/request-inputs';
 import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
 import { LiveRound } from './live-round';
+import { passagesFor } from './passages';
 import { Recovery } from './recovery';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
 import { Waiting } from './waiting';
 
 const MOST_TOOL_ROUNDS = 12;
-const RECALLED_SHARE_OF_BUDGET = 0.15;
 
 export interface ReplyNeeds {
   inputs: RequestInputsReader;
@@ -38,12 +35,12 @@ export interface ReplyNeeds {
 
 export class ReplyRun {
   live: LiveRound | undefined;
+  /** A change of model holds from the next message, so all rounds go to the model of the first. */
+  target: Target | undefined;
 
   private readonly waiting: Waiting;
   private readonly recovery: Recovery;
   private readonly proposer: Proposer;
-  /** A change of model holds from the next message, so all rounds go to the model of the first. */
-  private target: Target | undefined;
   private toolRounds = 0;
   private mustAnswer = false;
   private hasLookedUp = false;
@@ -98,7 +95,16 @@ export class ReplyRun {
     if (!server)
       return this.endUnsent(exchange, { kind: 'failed', failure: { kind: 'not-connected', detail: '' } });
 
-    if (requestInputs.tools.length === 0 && !this.hasLookedUp) return this.lookUpFor(exchange, requestInputs);
+    const recalled = this.hasLookedUp
+      ? []
+      : await passagesFor(exchange, this.recorder, requestInputs, this.needs, this.signal);
+    this.hasLookedUp = true;
+    if (recalled.length > 0)
+      return void (await this.recorder.record(...this.dispatch(exchange), {
+        type: 'recalled',
+        message: exchange.id,
+        quotes: recalled,
+      }));
 
     const demand = this.recovery.takeTrimDemand();
     const plan = planRequest(this.recorder.conversation, exchange, requestInputs, demand);
@@ -210,38 +216,6 @@ export class ReplyRun {
         blocks: withUniqueCallIds(blocks, this.recorder.conversation, () => this.needs.system.newId()),
       },
     ];
-  }
-
-  /** A model without tools cannot ask, so it is given what matches the message well. */
-  private async lookUpFor(exchange: Exchange, requestInputs: RequestInputs): Promise<undefined> {
-    this.hasLookedUp = true;
-    if (exchange.message.alone || exchange.recalled) return;
-    const { conversation } = this.recorder;
-    const { settings, model } = requestInputs;
-    const tokens = limitsFor(settings, model).budget * RECALLED_SHARE_OF_BUDGET;
-    const room = tokens / Math.max(DEFAULT_TOKENS_PER_BYTE, ratesFor(conversation, model.id).plain);
-    const { message } = exchange;
-    const { quotes, text } = await this.needs.lookUp.forMessage(
-      conversation,
-      message.text,
-      room,
-      this.signal,
-    );
-    if (quotes.length === 0) return;
-    // The passages must not take the room of the message itself, or of the user's rules. They are weighed as an
-    // attachment, since the conversation cannot read another's text until it has recorded the quotes.
-    const attachments = [...message.attachments, { kind: 'text' as const, name: 'recalled', text }];
-    const { overflow, cut } = planRequest(
-      conversation,
-      { ...exchange, message: { ...message, attachments } },
-      requestInputs,
-    );
-    if (!overflow && !cut?.crowded)
-      await this.recorder.record(...this.dispatch(exchange), {
-        type: 'recalled',
-        message: exchange.id,
-        quotes,
-      });
   }
 
   private async runTools(exchange: Exchange, round: Round, requestInputs: RequestInputs): Promise<undefined> {

@@ -49,6 +49,8 @@ export function sendMessage(
       if (sending.state !== 'waiting') return undefined;
       sending.state = 'taken';
       await target.queue.send({ type: 'message', ...message });
+      target.permission.end();
+      if (!alone) void target.related.lookFor(message.text);
       // Another window may have cleared the conversation at this very moment.
       if (target.isCleared) return undefined;
       if (withDraft)

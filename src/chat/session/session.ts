@@ -6,10 +6,12 @@ import { serial } from '../../core/serial';
 import type { Settings } from '../../core/settings';
 import { Edits } from '../edits/edits';
 import { Handoff } from '../handoff/handoff';
-import type { Indexes } from '../memory/indexes';
+import type { Access } from '../memory/access';
 import { LookUp } from '../memory/look-up';
 import type { Notes } from '../memory/notes';
+import { Permission } from '../memory/permission';
 import { QuotedSources } from '../memory/quoted-sources';
+import { RelatedChat } from '../memory/related-chat';
 import type { SettingsAccess } from '../models/change-settings';
 import type { Connections } from '../models/connections';
 import { ConversationModel } from '../models/conversation-model';
@@ -27,8 +29,11 @@ import { Recorder } from './recorder';
 import type { Outgoing } from './send-checks';
 
 export interface SessionNeeds {
-  store: Pick<Store, 'open' | 'list' | 'read' | 'draft' | 'setDraft' | 'droppedFile' | 'reader' | 'locate'>;
-  indexes: Indexes;
+  store: Pick<
+    Store,
+    'open' | 'list' | 'read' | 'draft' | 'setDraft' | 'droppedFile' | 'reader' | 'locate' | 'askHistory'
+  >;
+  access: Access;
   notes: Notes;
   workspace: Workspace;
   editor: Documents & SettingsAccess;
@@ -56,6 +61,8 @@ export class Session {
   readonly monthCost: MonthCost;
   readonly edits: Edits;
   readonly offers: Offers;
+  readonly permission: Permission;
+  readonly related: RelatedChat;
   /** Runs `work` after all that came before it. Never nest it, and open no dialog and read no file under it. */
   readonly exclusively = serial();
   /** Whether another window runs the reply that has not ended. Presumed until it has been checked. */
@@ -76,7 +83,7 @@ export class Session {
 
   private constructor(
     readonly stored: OpenConversation,
-    { store, workspace, editor, connections, system, indexes, notes }: SessionNeeds,
+    { store, workspace, editor, connections, system, access, notes }: SessionNeeds,
     private readonly events: SessionEvents,
     private readonly report: (error: unknown) => void,
   ) {
@@ -84,20 +91,34 @@ export class Session {
     const settings = (): Settings => editor.settings();
     this.recorder = new Recorder(stored, system);
     this.model = new ConversationModel(this.recorder, settings, connections);
-    const scope = (): Settings['memory.scope'] => editor.settings()['memory.scope'];
+    const scope = (): Settings['memory.scope'] => access.scope;
     const sources = (this.sources = new QuotedSources(store, () => stored.conversation, scope));
     const onProgress = (text: string | undefined): void => {
+      if (text === this.lookUpProgress) return;
       this.lookUpProgress = text;
       changed();
     };
-    const lookUp = new LookUp(stored.id, { store, indexes, scope, onProgress });
+    const permission = (this.permission = new Permission(access, this.recorder, system, changed));
+    const lookUp = new LookUp(stored.id, {
+      store,
+      access,
+      permission,
+      system,
+      onProgress,
+      conversation: () => stored.conversation,
+    });
+    this.related = new RelatedChat(store, access, lookUp, changed);
+    const countOthers = async (): Promise<number> =>
+      stored.conversation.setup?.earlier ??
+      (await store.reader.keys().catch(() => [])).filter((key) => key !== store.reader.keyOf(stored.id))
+        .length;
     const inputs = (this.inputs = new RequestInputsReader(
       connections,
       workspace,
       this.model,
       settings,
       () => system.today(),
-      { notes, sources },
+      { notes, sources, access, countOthers },
     ));
     this.composer = new Composer(store, stored.id, () => this.isMemoryOnly, changed);
     this.queue = new ReplyQueue(
@@ -128,6 +149,7 @@ export class Session {
         if (!opened.session) return;
         events.onOtherReplaced(opened.session);
         void opened.session.refreshSources();
+        if (opened.session.related.offer) void opened.session.related.lookFor();
       },
     });
     opened.session = new Session(stored, needs, events, needs.report);
@@ -207,10 +229,12 @@ export class Session {
     await Promise.all([this.offers.refresh(), this.isWritable && !this.isClosed && this.edits.follow()]);
     await this.inputs.refresh();
     this.changed();
+    void this.related.lookFor();
   }
 
   /** Reads again what it quotes of other conversations. */
   async refreshSources(): Promise<void> {
+    if (this.permission.isGiven) this.permission.end();
     if (await this.sources.refresh()) this.changed();
   }
 
@@ -228,6 +252,7 @@ export class Session {
 
   async close(): Promise<void> {
     this.isClosed = true;
+    this.related.close();
     this.handoff.interrupt();
     await this.queue.stop();
     await this.edits.idle();

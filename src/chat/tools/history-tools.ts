@@ -1,27 +1,31 @@
 /** The tools with which the model looks up what it is not sent. */
 import * as v from 'valibot';
+import { line } from '../../core/tool-input';
 import { defineTool } from './tool';
 
 const NO_WORDS = 'must be words to look for.';
 const NOT_A_TURN = 'must be the number of a turn.';
 const turn = v.pipe(v.number(NOT_A_TURN), v.integer(NOT_A_TURN), v.minValue(0, NOT_A_TURN));
+const NOT_A_DATE = 'must be a date, as YYYY-MM-DD.';
+const date = v.optional(v.pipe(v.string(NOT_A_DATE), v.regex(/^\d{4}-\d\d-\d\d$|^$/, NOT_A_DATE)));
 const wording = { did: 'looked up earlier turns' };
 
 export const RECALL = defineTool({
   name: 'recall',
   description:
-    'Search the turns left out of this conversation, and earlier conversations that are open to it. Gives the best passages verbatim, oldest first.',
+    'Search the turns left out of this conversation, and earlier conversations. Gives the best passages verbatim, oldest first. Dates are YYYY-MM-DD.',
   input: {
     query: v.pipe(
       v.string(NO_WORDS),
       v.regex(/\S/, NO_WORDS),
       v.description('Keywords. Separate other phrasings with |'),
     ),
+    from: date,
+    to: date,
   },
   reads: 'history',
   wording,
-  answer: ({ query }, { lookUp, conversation, maxBytes, signal }) =>
-    lookUp.recallFor(conversation, query, maxBytes, signal),
+  answer: (input, run) => run.lookUp.recall(input, run),
 });
 
 export const READ_TURNS = defineTool({
@@ -34,6 +38,16 @@ export const READ_TURNS = defineTool({
   },
   reads: 'history',
   wording,
-  answer: ({ conversation: id = '', from, to = from }, { lookUp, conversation, maxBytes, signal }) =>
-    lookUp.readTurns(conversation, { id, from, to }, maxBytes, signal),
+  answer: ({ conversation: id = '', from, to = from }, run) => run.lookUp.readTurns({ id, from, to }, run),
+});
+
+export const TIMELINE = defineTool({
+  name: 'timeline',
+  description:
+    'Conversations by day, newest first, with commits, tests, changed files and what is open. Dates are YYYY-MM-DD.',
+  input: { from: date, to: date, path: v.optional(line(1000)) },
+  reads: 'history',
+  wording: { did: 'looked at the timeline' },
+  answer: ({ from, to, path }, run) =>
+    run.lookUp.timeline({ from, to: to || undefined, path: path?.replace(/^\.?\/|\/$|^\.$/g, '') }, run),
 });

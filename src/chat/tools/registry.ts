@@ -4,10 +4,12 @@ import { cutToBytes, excerpt } from '../../core/text';
 import type { Answer } from '../memory/look-up';
 import { PROPOSE_EDIT } from './edit-tools';
 import { LIST_FILES, READ_FILE, SEARCH_WORKSPACE } from './file-tools';
-import { READ_TURNS, RECALL } from './history-tools';
+import { READ_TURNS, RECALL, TIMELINE } from './history-tools';
 import type { Tool, ToolRun } from './tool';
 
-const TOOLS = [READ_FILE, SEARCH_WORKSPACE, LIST_FILES, PROPOSE_EDIT, RECALL, READ_TURNS];
+const TOOLS = [READ_FILE, SEARCH_WORKSPACE, LIST_FILES, PROPOSE_EDIT, RECALL, READ_TURNS, TIMELINE];
+/** Those that stay when a small budget has no room for all. */
+export const LEAST_TOOLS = [RECALL.definition, READ_TURNS.definition];
 
 export function toolNamed(name: string): Tool | undefined {
   return TOOLS.find(({ definition }) => definition.name === name);
@@ -26,5 +28,11 @@ function answerOf(tool: Tool | undefined, run: ToolRun): Answer | Promise<Answer
   if (!tool) return { text: `There is no tool named "${excerpt(run.call.name, 80)}".`, isError: true };
   if (tool.reads === 'history' && run.conversation.exchange(run.message)?.message.alone)
     return { text: 'This question was asked without history.', isError: true };
-  return tool.answer(run);
+  return tool.answer(run).catch((error: unknown) => {
+    if (tool.reads !== 'history') throw error;
+    return {
+      text: `The history could not be searched. ${error instanceof Error ? error.message : ''}`,
+      isError: true,
+    };
+  });
 }

@@ -5,10 +5,10 @@ import type { Action } from '../../protocol/view';
 import { handoffHandlers } from '../handoff/handoff-intents';
 import type { Erasure } from '../history/erasure';
 import { historyHandlers } from '../history/history-intents';
-import type { HistorySearch } from '../history/search';
+import type { Access } from '../memory/access';
 import { saveOthers, saveShown } from '../history/saving';
 import { attachMemoryMention, isMemoryMention, withMemoryMentions } from '../memory/attach-chat';
-import { budgetOf, memoryHandlers } from '../memory/memory-intents';
+import { memoryHandlers, remember } from '../memory/memory-intents';
 import type { Notes } from '../memory/notes';
 import type { Editor } from '../ports/editor';
 import type { Store } from '../ports/store';
@@ -30,7 +30,7 @@ export interface IntentNeeds {
   sessions: Sessions;
   views: Views;
   erasure: Erasure;
-  search: HistorySearch;
+  access: Access;
   milestones: Milestones;
   notes: Notes;
   store: Store;
@@ -95,7 +95,7 @@ async function pageLoaded(view: View, views: Views, system: System, remembered?:
 }
 
 function handlersOf(view: View, needs: IntentNeeds): Handlers {
-  const { erasure, milestones, store, workspace, editor, system } = needs;
+  const { erasure, store, workspace, editor, system } = needs;
   const { presenter } = view;
   const show = (id: string): Promise<Session> => view.show(id);
   const unanswered = new Map<number, Sending>();
@@ -105,8 +105,8 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
 
   return {
     ...historyHandlers(view, needs),
-    ...memoryHandlers(view, needs.notes),
-    ...handoffHandlers(view, milestones, { store, editor, system, show }),
+    ...memoryHandlers(view, needs),
+    ...handoffHandlers(view, needs, { store, editor, system, show }),
 
     send: async ({ text, token }, session) => {
       const sending: Sending = { text, author: presenter, state: 'waiting' };
@@ -128,8 +128,9 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
     continue: (_, session) =>
       send(view, session, { text: CONTINUE, withDraft: false, state: 'waiting' }, needs),
     'cancel-queued': ({ id }, { recorder }) => recorder.record({ type: 'cancel', message: id }),
-    draft: ({ text }, { composer }) => {
+    draft: ({ text }, { composer, related }) => {
       composer.update({ text }, presenter);
+      related.typed(text);
       presenter.draftChanged();
     },
     'earlier-message': ({ back }, { conversation }) =>
@@ -157,7 +158,7 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
     action: ({ action }, session) => act(action, view, session, needs),
     slash: async ({ command, text }, session) => {
       if (command !== 'remember') return editor.run(SLASH_COMMANDS[command]);
-      const isSaved = await needs.notes.edit({ text, conversation: session.id }, budgetOf(session));
+      const isSaved = await remember(needs.notes, { text, conversation: session.id }, session);
       if (!isSaved && text) session.composer.append({ text: `/remember ${text}`, attachments: [] });
     },
     'dismiss-notice': ({ id }) => presenter.notices.dismiss(id),

@@ -20,7 +20,7 @@ import {
 import { describeMilestone } from '../../core/advice/milestones/milestone-wording';
 import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
 import { entryIdOf } from '../../core/recall/opening';
-import { quotedExchanges, quotesText } from '../../core/recall/render';
+import { quotedDays, quotedExchanges, quotesText } from '../../core/recall/render';
 import { excerpt, formatCount, isBlank } from '../../core/text';
 import type { Chip, Item, RecalledSource, ReplyPart, ReplyView } from '../../protocol/view';
 import { changeOfModel } from '../models/change-of-model';
@@ -284,16 +284,21 @@ function toolPart(conversation: Conversation, round: Round, call: ToolCall, stre
 }
 
 function sourcesOf(conversation: Conversation, quotes: readonly Quote[]): RecalledSource[] {
-  return quotedExchanges(conversation, quotes).map(({ from, exchange }) => ({
-    from: from?.id,
-    title: from ? from.title || 'Untitled conversation' : 'This conversation',
+  const days = quotedDays(conversation, quotes).map(({ from, date }) => ({ from, date, id: '' }));
+  const turns = quotedExchanges(conversation, quotes).map(({ from, exchange }) => ({
+    from,
     date: dateOfExchange(exchange),
     turn: exchange.turn,
     id: entryIdOf(exchange.id),
   }));
+  return [...days, ...turns].map(({ from, ...rest }) => ({
+    ...rest,
+    from: from?.id,
+    title: from ? from.title || 'Untitled conversation' : 'This conversation',
+  }));
 }
 
-/** What Cairn looked up for a model without tools shows like the model's own look-up. */
+/** What Cairn looked up unasked shows like the model's own look-up. */
 function recalledPart(conversation: Conversation, { recalled = [] }: Exchange): ReplyPart | undefined {
   const result = quotesText(conversation, recalled);
   if (!result) return undefined;

@@ -4,6 +4,7 @@ import { nextExchange } from '../../core/prompt/plan';
 import { Conversation } from '../../core/conversation/conversation';
 import { matchesIn } from '../../core/conversation/find';
 import { targetOf } from '../../core/endpoint';
+import { excerpt } from '../../core/text';
 import type { Envelope, Update } from '../../protocol/updates';
 import type { Status } from '../../protocol/view';
 import type { Connections } from '../models/connections';
@@ -38,6 +39,8 @@ interface Page {
 
 export class Presenter {
   readonly notices: Notices;
+  /** Where the user was before they followed a source. */
+  back: { id: string; title: string; item?: string } | undefined;
 
   private isReady = false;
   private page: Page | undefined;
@@ -211,7 +214,12 @@ export class Presenter {
 
     const { outgoing, queue, handoff } = session;
     const reading = page.meter.read(conversation, outgoing, session.inputs.current(), queue.isBusy);
-    const status = { ...resting, ...statusOf(session, reading), notices: this.notices.for(session) };
+    const status = {
+      ...resting,
+      ...statusOf(session, reading),
+      back: this.back ? excerpt(this.back.title, 60) : null,
+      notices: this.notices.for(session),
+    };
     updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
     if (this.isPreviewOpen && page.previewed !== reading) {
       page.previewed = reading;

@@ -8,6 +8,7 @@ import { type Size, textSize, tokensIn } from '../../core/prompt/tokens/size';
 import type { Conversation } from '../../core/conversation/conversation';
 import { type Exchange, receivedBlocks } from '../../core/conversation/exchange';
 import { excerpt, plural } from '../../core/text';
+import { ALWAYS_ALLOWED } from '../../protocol/history';
 import type { Preview } from '../../protocol/view';
 import { describeTurns, reachLabel } from './items';
 
@@ -28,6 +29,11 @@ export function previewOf(conversation: Conversation, plan: Plan, requestInputs:
     text: JSON.stringify(setup.tools, null, 2),
   };
   const willTrim = plan.entries.some(({ type }) => type === 'trim');
+  const { reach } = conversation;
+  const isAlwaysAllowed = requestInputs.alwaysAllowedAt !== undefined;
+  const scope = requestInputs.settings['memory.scope'];
+  const hasOpenHistory =
+    !!plan.cut?.through || isAlwaysAllowed || reach.isWholeWorkspace(scope) || reach.named(scope).length > 0;
   return {
     model: request.model,
     tokens,
@@ -36,8 +42,8 @@ export function previewOf(conversation: Conversation, plan: Plan, requestInputs:
       plan.overflow,
       willTrim ? 'Sending this request trims the conversation as shown.' : undefined,
       describeMissingRules(plan.cut),
-      setup.tools.length === 0
-        ? 'This model has no tools, so earlier passages that match your message well are added when you send it.'
+      hasOpenHistory
+        ? 'Earlier passages that match your message well are added when you send it, and shown beside it.'
         : undefined,
       conversation.queue.length > 0 ? 'This is the request for the oldest waiting message.' : undefined,
       request.messages.at(-1)?.role === 'user' ? undefined : 'What you type next is added as the last turn.',
@@ -52,7 +58,9 @@ export function previewOf(conversation: Conversation, plan: Plan, requestInputs:
       })),
     ],
     notSent: [...omissions(conversation, plan), ...unsentNotes(requestInputs)],
-    reach: [...conversation.reach.attached.keys()].map((to) => ({ to, label: reachLabel(conversation, to) })),
+    reach: isAlwaysAllowed
+      ? [{ to: ALWAYS_ALLOWED, label: "This workspace's whole history, in every conversation" }]
+      : [...reach.attached.keys()].map((to) => ({ to, label: reachLabel(conversation, to) })),
   };
 }
 

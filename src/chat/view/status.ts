@@ -1,7 +1,9 @@
 /** Everything that the panel shows besides the transcript. */
+import { noteOffer } from '../../core/advice/note-offer';
 import type { Conversation } from '../../core/conversation/conversation';
 import { serverName, type Target } from '../../core/endpoint';
 import { excerpt, plural } from '../../core/text';
+import { dayOf } from '../../protocol/day';
 import { IDLE_STATUS } from '../../protocol/screen';
 import type { Alert, Status } from '../../protocol/view';
 import type { Connections } from '../models/connections';
@@ -52,6 +54,33 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
     attachments: composer.attachments.map((attachment) => chipFor(attachment)),
     activeFile: activeFileChip(session),
     failedCommand: session.offers.failedCommand ?? null,
+    ...memoryOffers(session),
+  };
+}
+
+function memoryOffers({
+  conversation,
+  permission,
+  related,
+  inputs,
+  queue,
+  isAtRest,
+}: Session): Partial<Status> {
+  const { offer } = related;
+  const note =
+    isAtRest && inputs.settings()['history.persist']
+      ? noteOffer(conversation, inputs.current().notes ?? [])
+      : undefined;
+  const isOffered =
+    offer && !permission.isAsking && !permission.isGiven && !conversation.reach.attached.has(offer.id);
+  return {
+    permission: permission.isAsking
+      ? { server: serverName((queue.run?.target ?? inputs.target).endpoint) }
+      : null,
+    related: isOffered
+      ? { title: offer.title || 'Untitled conversation', day: dayOf(offer.at, Date.now()) }
+      : null,
+    noteOffer: note ? { text: note.text, replaces: note.replaces?.text } : null,
   };
 }
 
@@ -93,7 +122,8 @@ function handoffOf(session: Session, reading: MeterReading): Status['handoff'] {
     writing: isWriting,
     remarks: handoffRemarks(session, reading),
     purpose,
-    lookup: session.handoff.allowsLookup,
+    lookup:
+      session.inputs.settings()['memory.scope'] === 'conversation' ? null : session.handoff.allowsLookup,
     ...(turns.length > 0 && {
       warning: `You left out ${leftOut} after this brief was written, so it may still hold that text. Choose Rewrite, or edit it.`,
     }),

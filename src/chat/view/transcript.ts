@@ -129,9 +129,16 @@ function versionOf(item: TimelineItem, { conversation, underway, withheldImages 
   // The first text of a retry takes the place of what the failed round left.
   const isReplaced = !!item.cutShort && !!underway?.live?.parts.length;
   const model = changeOfModel(conversation, item);
-  return [item.revision, isStreaming(item, underway), saved ?? 0, sources, images, isReplaced, model].join(
-    ' ',
-  );
+  return [
+    item.revision,
+    isStreaming(item, underway),
+    saved ?? 0,
+    sources,
+    quoted.length > 0 && [...conversation.sources.keys()],
+    images,
+    isReplaced,
+    model,
+  ].join(' ');
 }
 
 /** Where a page that ends at `end` begins. It holds at least one item. */

@@ -61,6 +61,25 @@ export class View {
     });
   }
 
+  /** Like `open`, with a way back to the item `from` of what it shows now. */
+  async visit(id: string, message: string, from?: string): Promise<void> {
+    const left = await this.current();
+    const back = this.presenter.back ?? { id: left.id, title: left.conversation.title, item: from };
+    await this.open(id, message || undefined);
+    if (this.session !== left || from) this.presenter.back = back;
+    this.presenter.flushSoon();
+  }
+
+  async goBack(): Promise<void> {
+    const { back } = this.presenter;
+    if (!back) return;
+    this.presenter.back = undefined;
+    // A conversation without a message has no file yet.
+    const { conversation } = await this.show((await this.needs.store.locate(back.id)) ?? back.id);
+    if (back.item && conversation.entry(back.item)) this.presenter.reveal(back.item);
+    this.presenter.flushSoon();
+  }
+
   show(id: string): Promise<Session> {
     return this.move(() => this.point(id));
   }
@@ -160,6 +179,7 @@ export class View {
     this.release?.();
     this.release = release;
     this.session = session;
+    this.presenter.back = undefined;
     onMove();
     session.changed();
     // No server is asked anything for a view that nobody sees.

@@ -3,7 +3,7 @@ import type { Envelope } from '../../protocol/updates';
 import type { Session } from '../session/session';
 import { View, type ViewNeeds } from './view';
 
-export type Activity = 'replying' | 'unread';
+export type Activity = 'asking' | 'replying' | 'unread';
 
 export class Views {
   readonly sideBar: View;
@@ -48,6 +48,7 @@ export class Views {
   }
 
   activityOf(id: string): Activity | undefined {
+    if (this.needs.sessions.all().some((each) => each.id === id && each.permission.isAsking)) return 'asking';
     if (this.replying.has(id)) return 'replying';
     return this.unread.has(id) ? 'unread' : undefined;
   }

@@ -29,9 +29,13 @@ const MESSAGE_REASONS: Record<MessageSignal, string> = {
   topic: 'You turned to a new topic',
 };
 
-/** The last suggestion, unless it has been answered or a message has been sent past it. */
+/** The last suggestion, unless it has been answered, a message has been sent past it, or its message was taken back. */
 export function openCard(conversation: Conversation): EntryOf<'suggestion'> | undefined {
-  return backoffOf(conversation).open;
+  const card = backoffOf(conversation).open;
+  if (!card || !(card.signal in MESSAGE_REASONS)) return card;
+  const cause =
+    card.tagged === undefined ? conversation.exchanges.at(-1) : conversation.exchange(card.tagged);
+  return cause?.leftOut ? undefined : card;
 }
 
 /** What the tag that brought a card says. It is read from the reply each time, so that it goes with that. */

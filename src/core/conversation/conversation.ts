@@ -17,7 +17,7 @@ import {
 } from './exchange';
 import { type Progress, ProgressCounter } from './progress';
 import { forbidsWriting, isPartlyRead } from './read-entry';
-import { Reach, type Source } from './reach';
+import { Reach, type QuotedSource } from './reach';
 import { keepCutShort, roundOf, roundOfBriefRequest, startRound } from './rounds';
 import { automaticTitle } from './title';
 
@@ -68,7 +68,7 @@ export class Conversation {
   imported?: EntryOf<'imported'>;
   readonly reach = new Reach();
   /** What it quotes of other conversations, as last read. No entry holds it: its session reads and sets it. */
-  sources: ReadonlyMap<string, Source> = new Map();
+  sources: ReadonlyMap<string, QuotedSource> = new Map();
   setup?: EntryOf<'setup'>;
   project?: EntryOf<'project'>;
   handoff?: EntryOf<'handoff'>;

@@ -82,8 +82,8 @@ const toolResultSchema = v.object({
   isError: v.optional(v.boolean()),
   /** What `recall` found. When present, the result's text is made from these. */
   quotes: v.optional(v.array(quoteSchema)),
-  /** How the quotes are laid out. Absent: best first, without dates. */
-  layout: v.optional(v.literal('dated')),
+  /** `turns` adds a line for each tool call, and the quotes of `days` name days. Any other is passages by date. */
+  layout: v.optional(v.picklist(['dated', 'turns', 'days'])),
 });
 
 /** Where an import of an earlier version found secrets. It is kept, and has no effect. */
@@ -128,8 +128,14 @@ export const envelopeSchema = v.object({ type: id, ...base });
 export const entrySchema = v.variant('type', [
   /** Opens a conversation from another tool. `source` is the tool's name, and `at` the time of the import. */
   v.object({ type: v.literal('imported'), ...base, source: v.string() }),
-  /** The system prompt and tools from here on. */
-  v.object({ type: v.literal('setup'), ...base, system: v.string(), tools: v.array(toolSchema) }),
+  /** The system prompt and tools from here on. `earlier` is how many other conversations the model is told of. */
+  v.object({
+    type: v.literal('setup'),
+    ...base,
+    system: v.string(),
+    tools: v.array(toolSchema),
+    earlier: v.optional(count),
+  }),
   /** The project's instructions from here on. Empty text withdraws them. */
   v.object({ type: v.literal('project'), ...base, name: v.string(), text: v.string(), cut: v.boolean() }),
   /** The brief with which this conversation began, and the conversation that it came from. */
@@ -169,7 +175,7 @@ export const entrySchema = v.variant('type', [
     on: v.boolean(),
     quotes: v.array(quoteSchema),
   }),
-  /** What Cairn looked up for a model without tools. It goes with the message. */
+  /** What Cairn looked up unasked. It goes with the message. */
   v.object({ type: v.literal('recalled'), ...base, message: id, quotes: v.array(quoteSchema) }),
   /** What the user wrote. It waits in the queue until `sent` or `cancel` names it. */
   v.object({

@@ -24,7 +24,7 @@ export interface Exchange {
   message: EntryOf<'message'>;
   readonly sent: Pick<EntryOf<'sent'>, 'date' | 'applied' | 'edits'>;
   rounds: Round[];
-  /** What Cairn looked up for it, for a model without tools. */
+  /** What Cairn looked up for it, unasked. */
   recalled?: Quote[];
   pinned: { user: boolean; assistant: boolean };
   leftOut?: 'by-user' | 'refused';

@@ -7,10 +7,13 @@ import type { Exchange } from './exchange';
 export const WHOLE_WORKSPACE = '';
 
 /** As much of another conversation as this one quotes. */
-export interface Source {
+export interface QuotedSource {
   /** As it was when it was first quoted, so that renaming it changes no earlier turn. */
   title: string;
   exchange(id: string): Exchange | undefined;
+  /** The text of one of its days. */
+  day(id: string): string | undefined;
+  milestones: readonly { entry: EntryOf<'milestone'> }[];
 }
 
 export class Reach {

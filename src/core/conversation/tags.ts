@@ -7,9 +7,10 @@ export const TAG_INSTRUCTION = [
   '<cairn>done: what works</cairn> if the user has just said that it is solved or works, even if a new request follows',
   '<cairn>stuck: what fails</cairn> if the user reports the same failure for the third time or more',
   '<cairn>topic: the new task</cairn> if the user turns to a task that needs little of this conversation',
+  "<cairn>note: the rule, in the user's words</cairn> if the user states or reverses something that should hold beyond this task",
 ].join('\n');
 
-const KINDS = ['title', 'done', 'stuck', 'topic'] as const;
+const KINDS = ['title', 'done', 'stuck', 'topic', 'note'] as const;
 
 export interface Tag {
   kind: (typeof KINDS)[number];
@@ -18,6 +19,7 @@ export interface Tag {
 }
 
 const WORDS_LENGTH = 100;
+const NOTE_LENGTH = 400;
 const OPENER = '<cairn>';
 const CLOSER = '</cairn>';
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}|~{3,})(.*)/;
@@ -152,6 +154,9 @@ function fenceAfter(line: string, open: string | undefined): string | undefined 
 function readTag(content: string): Tag[] {
   const [, name = '', rest = ''] = /^\s*(\w+)\s*[:：](.*)/s.exec(content) ?? [];
   const kind = KINDS.find((each) => each === name.toLowerCase());
-  const words = excerpt(rest.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' '), WORDS_LENGTH);
+  const words = excerpt(
+    rest.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' '),
+    kind === 'note' ? NOTE_LENGTH : WORDS_LENGTH,
+  );
   return kind && words && !words.toLowerCase().includes(OPENER) ? [{ kind, words }] : [];
 }

@@ -33,3 +33,10 @@ export function recapOf(conversation: Conversation): Recap {
     latest: latest.map(({ message }) => line(message.text)),
   };
 }
+
+/** Where the work stopped. */
+export function lastWorkIn(conversation: Conversation): { commit?: string; words?: string } {
+  const { first, latest } = recapOf(conversation);
+  const commit = conversation.milestones.findLast(({ entry }) => entry.kind === 'commit')?.entry.label;
+  return { commit: commit && excerpt(commit, LINE_LENGTH), words: latest.at(-1) ?? first[0] };
+}

@@ -6,7 +6,7 @@ import type { Note } from '../notes';
 import { untoldReports } from '../edits/report';
 import type { Settings } from '../settings';
 import type { ModelInfo, Prompt } from './api';
-import { additionsOf } from './additions';
+import { additionsOf, earlierCount } from './additions';
 import { assemble, type Assembly, type PromptParts, tokensOf } from './assemble';
 import { fitSetup } from './fit-setup';
 import { limitsFor } from './tokens/limits';
@@ -34,6 +34,10 @@ export interface RequestInputs {
   /** False in an untrusted or folderless window, where stored instructions are withdrawn. */
   mayUseProject: boolean;
   notes?: readonly Note[];
+  /** How many other conversations the workspace has. */
+  earlier?: number;
+  /** When the user chose Always allow, if that holds. */
+  alwaysAllowedAt?: number;
   /** The user's date, as YYYY-MM-DD. */
   today: string;
 }
@@ -62,7 +66,8 @@ export function planRequest(
   const entries: Plan['entries'] = [];
   const { setup } = fitSetup(conversation, requestInputs, exchange.rounds.some(awaitsTools));
   if (!conversation.setup || serialiseSetup(conversation.setup) !== serialiseSetup(setup)) {
-    entries.push({ type: 'setup', ...setup });
+    const earlier = earlierCount(conversation, requestInputs);
+    entries.push({ type: 'setup', ...setup, ...(earlier !== undefined && { earlier }) });
   }
   const newProject = changeOfProject(conversation, exchange, requestInputs);
   if (newProject) entries.push({ type: 'project', ...newProject });

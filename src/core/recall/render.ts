@@ -1,4 +1,4 @@
-/** The text of what was looked up. Stored results are resent, so a layout never changes: add another. */
+/** The text of what was looked up. Stored results are sent again in these words, so changing one costs their cache. */
 import type { Conversation } from '../conversation/conversation';
 import type { Quote, ToolResult } from '../conversation/entries';
 import {
@@ -8,8 +8,10 @@ import {
   partsOf,
   standingRounds,
 } from '../conversation/exchange';
-import type { Source } from '../conversation/reach';
+import type { QuotedSource } from '../conversation/reach';
 import { labelOf, quotedParts, quotesByExchange } from '../trim/quoting';
+import { dateOfDayId, dayText } from './days';
+import { deedsOf } from './deeds';
 import { entryIdOf } from './opening';
 
 const NOTHING_FOUND = 'Nothing found.';
@@ -29,12 +31,14 @@ export function recallText(
   sources = conversation.sources,
 ): string {
   const found =
-    layout === 'dated' ? quotesText(conversation, quotes, sources) : rankedText(conversation, quotes);
+    layout === 'days'
+      ? daysText(conversation, quotes, sources)
+      : quotesText(conversation, quotes, sources, layout === 'turns');
   const nothing = quotes.some((quote) => quote.conversation) ? UNAVAILABLE : NOTHING_FOUND;
   return [found || nothing, text].filter(Boolean).join('\n');
 }
 
-/** What a model without tools is given before a message. Empty if no quote is left. */
+/** What the model is given unasked, before a message. Empty if no quote is left. */
 export function recalledText(
   conversation: Conversation,
   quotes: readonly Quote[],
@@ -49,18 +53,19 @@ export function quotesText(
   conversation: Conversation,
   quotes: readonly Quote[],
   sources = conversation.sources,
+  withCalls = false,
 ): string {
   const lines: string[] = [];
   let told: { id?: string; date?: string } = {};
   for (const { from, exchange, quotes: group } of quotedExchanges(conversation, quotes, sources)) {
     const date = dateOfExchange(exchange);
     for (const { part, text } of quotedParts(exchange, group)) {
-      if (from?.id !== told.id)
-        lines.push(from ? `Conversation ${from.id} (${JSON.stringify(from.title)}):` : 'This conversation:');
+      if (from?.id !== told.id) lines.push(headingOf(from));
       if (date && (date !== told.date || from?.id !== told.id)) lines.push(`${date}:`);
       told = { id: from?.id, date };
       lines.push(labelOf(exchange, part, group[0]) + text);
     }
+    lines.push(...deedsOf(exchange, (sources.get(from?.id ?? '') ?? conversation).milestones, withCalls));
   }
   return lines.join('\n');
 }
@@ -69,7 +74,7 @@ export function quotesText(
 export function quotedExchanges(
   conversation: Conversation,
   quotes: readonly Quote[],
-  sources: ReadonlyMap<string, Source> = conversation.sources,
+  sources: ReadonlyMap<string, QuotedSource> = conversation.sources,
 ): QuotedExchange[] {
   const isHiddenHere = ({ id }: Exchange): boolean => {
     const copy = conversation.exchange(id);
@@ -104,11 +109,36 @@ function isReplaced(quote: Quote, exchange: Exchange | undefined, quotedAt = Inf
   return source !== 'user' && source !== 'attachment';
 }
 
-/** The layout of a result that names none: best first, without dates. */
-function rankedText(conversation: Conversation, quotes: readonly Quote[]): string {
-  return [...quotesByExchange(conversation, quotes)]
-    .flatMap(([exchange, group]) =>
-      quotedParts(exchange, group).map(({ part, text }) => `Turn ${labelOf(exchange, part)}${text}`),
-    )
-    .join('\n\n');
+/** The days that the quotes name, in their order, without those that the model may no longer see. */
+export function quotedDays(
+  conversation: Conversation,
+  quotes: readonly Quote[],
+  sources = conversation.sources,
+): { from?: QuotedExchange['from']; date: string; text: string }[] {
+  return quotes.flatMap(({ conversation: id, message }) => {
+    const source = id === undefined ? undefined : sources.get(id);
+    const [date, text] = [
+      dateOfDayId(message),
+      id === undefined ? dayText(conversation, message) : source?.day(message),
+    ];
+    return date && text ? { from: id && source ? { id, title: source.title } : undefined, date, text } : [];
+  });
+}
+
+export function daysText(
+  conversation: Conversation,
+  quotes: readonly Quote[],
+  sources = conversation.sources,
+): string {
+  return quotedDays(conversation, quotes, sources)
+    .flatMap(({ from, date, text }, at, all) => [
+      ...(date === all[at - 1]?.date ? [] : [`${date}:`]),
+      headingOf(from),
+      text,
+    ])
+    .join('\n');
+}
+
+function headingOf(from: QuotedExchange['from']): string {
+  return from ? `Conversation ${from.id} (${JSON.stringify(from.title)}):` : 'This conversation:';
 }

@@ -2,11 +2,13 @@
 import { Conversation } from '../conversation/conversation';
 import type { Quote } from '../conversation/entries';
 import { type Exchange, isFinished, isInContext, partsOf } from '../conversation/exchange';
-import type { Source } from '../conversation/reach';
+import type { QuotedSource } from '../conversation/reach';
 import { cutToBytes, isBlank, utf8Length } from '../text';
 import { splitPassages } from '../words/passages';
 import { KEEP_SCORE, scoreExchanges } from '../trim/importance/score';
 import { labelOf } from '../trim/quoting';
+import { dayText } from './days';
+import { deedsOf } from './deeds';
 import { openingExchanges } from './opening';
 
 const BRIEF_BYTES = 1200;
@@ -16,19 +18,30 @@ const BRIEF_EXCHANGES = 100;
 const LINE_BYTES = 14;
 
 /** With `messages`, it keeps only those, so that the rest of the conversation can be freed. */
-export function sourceOf(conversation: Conversation, since: number, messages?: Iterable<string>): Source {
+export function sourceOf(
+  conversation: Conversation,
+  since: number,
+  messages?: Iterable<string>,
+): QuotedSource {
   const title = titleAt(conversation, since);
   const opening = new Map(
     openingExchanges(conversation, { withCopies: true }).map((each) => [each.id, each]),
   );
   const exchange = (id: string): Exchange | undefined => conversation.exchange(id) ?? opening.get(id);
-  if (!messages) return { title, exchange };
+  const day = (id: string): string | undefined => dayText(conversation, id);
+  const { milestones } = conversation;
+  if (!messages) return { title, milestones, exchange, day };
   const kept = new Map([...messages].map((id) => [id, exchange(id)]));
-  return { title, exchange: kept.get.bind(kept) };
+  const days = new Map([...messages].map((id) => [id, day(id)]));
+  return { title, milestones, exchange: kept.get.bind(kept), day: days.get.bind(days) };
 }
 
 /** A quote of conversation `id`. It keeps its label, though a Delete there renumbers the turns or a reply ends. */
-export function quoteFrom(id: string, source: Pick<Source, 'exchange'> | undefined, quote: Quote): Quote {
+export function quoteFrom(
+  id: string,
+  source: Pick<QuotedSource, 'exchange'> | undefined,
+  quote: Quote,
+): Quote {
   const exchange = source?.exchange(quote.message);
   return {
     ...quote,
@@ -88,16 +101,18 @@ export function briefQuotes(conversation: Conversation, id: string): Quote[] {
   return [...chosen.values()];
 }
 
-/** The exchanges, as far as they fit. `cutAt` is the turn that did not fit whole. */
+/** What was said in the exchanges, as far as it fits. `cutAt` is the turn that did not fit whole. */
 export function turnQuotes(
   exchanges: readonly Exchange[],
+  { milestones }: Conversation,
   roomBytes: number,
 ): { quotes: Quote[]; cutAt?: number } {
   const quotes: Quote[] = [];
   let room = roomBytes;
   for (const exchange of exchanges.filter(isInContext)) {
+    room -= utf8Length(deedsOf(exchange, milestones, true).join('\n')) + 1;
     for (const [index, part] of partsOf(exchange).entries()) {
-      if (isBlank(part.text)) continue;
+      if (isBlank(part.text) || part.source === 'tool') continue;
       room -= utf8Length(labelOf(exchange, part)) + LINE_BYTES;
       const fitting = cutToBytes(part.text, room);
       if (fitting) quotes.push({ message: exchange.id, part: index, start: 0, end: fitting.length });

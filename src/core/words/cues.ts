@@ -1,4 +1,7 @@
 /** English words and short phrases that tell what kind of thing a sentence says. Each kind is one bit. */
+import { splitPassages } from './passages';
+import { plainForm } from './terms';
+import { wordsOf } from './vocabulary';
 
 export const Cue = {
   /** Binds what follows: "never", "must". */
@@ -128,4 +131,17 @@ function indexPhrases(): Map<string, WordCues> {
     }
   }
   return index;
+}
+
+/** Whether some sentence of the text has a cue of one of these kinds. */
+export function hasCue(text: string, kinds: number): boolean {
+  return splitPassages(text).some(({ start, end }) => {
+    const cues = [SENTENCE_START, ...wordsOf(text.slice(start, end)).map(plainForm)].map((word) =>
+      CUES_BY_WORD.get(word),
+    );
+    return cues.some((own, at) => {
+      const next = cues[at + 1];
+      return own && (own.alone | ((next && own.before.get(next)) ?? 0)) & kinds;
+    });
+  });
 }

@@ -1,7 +1,7 @@
 /** Splits a text into passages: sentences, lines of a list, lines of code. */
 import { characterBoundary } from '../text';
 
-export interface Span {
+export interface PassageRange {
   readonly start: number;
   readonly end: number;
   /** It lies in a fenced block. */
@@ -14,8 +14,8 @@ const LIST_MARK = /^\s{0,12}(?:[-*+•>]|#{1,6}|\d{1,3}[.)])\s/;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|cf|Dr|Mr|Mrs|Ms|St|approx))[.!?]["'”’)*]{0,2}(?=\s)|[。！？]/g;
 const SPACE = /\s/;
 
-export function splitPassages(text: string): Span[] {
-  const spans: Span[] = [];
+export function splitPassages(text: string): PassageRange[] {
+  const spans: PassageRange[] = [];
   let code = false;
   for (let lineStart = 0; lineStart < text.length;) {
     const lineBreak = text.indexOf('\n', lineStart);
@@ -35,7 +35,7 @@ export function splitPassages(text: string): Span[] {
   return spans;
 }
 
-function addSentences(spans: Span[], text: string, line: string, offset: number): void {
+function addSentences(spans: PassageRange[], text: string, line: string, offset: number): void {
   let start = LIST_MARK.exec(line)?.[0].length ?? 0;
   SENTENCE_END.lastIndex = start;
   while (SENTENCE_END.test(line)) {
@@ -46,7 +46,7 @@ function addSentences(spans: Span[], text: string, line: string, offset: number)
 }
 
 /** Adds the range without the space around it, in pieces if it is too long. */
-function addSpan(spans: Span[], text: string, from: number, to: number, code: boolean): void {
+function addSpan(spans: PassageRange[], text: string, from: number, to: number, code: boolean): void {
   let start = from;
   let end = to;
   while (end > start && isSpace(text, end - 1)) end--;

@@ -1,6 +1,6 @@
 /**
  * Finds the words of a text. A path, a dotted name or a contraction is one word; so is each ideograph.
- * A trim reads every word of a conversation, so this makes a string only of a word that is new.
+ * A trim and the index read every word of a conversation, so this makes a string only of a word that is new.
  */
 
 const LETTER = 1;
@@ -13,7 +13,7 @@ const MOST_JOINERS = 3;
 const KINDS = new Uint8Array(0x10000);
 for (const range of ['09', 'AZ', '__', 'az', 'ÀÖ', 'Øö', '\u00f8\u1fff', '\uac00\ud7af']) mark(range, LETTER);
 for (const range of ['-/', '::', '@@', '\\\\', "''", '’’']) mark(range, JOINER);
-for (const range of ['\u3040\u30ff', '\u3400\u9fff']) mark(range, IDEOGRAPH);
+for (const range of ['\u3005\u3005', '\u3040\u30ff', '\u3400\u9fff']) mark(range, IDEOGRAPH);
 
 function mark(range: string, kind: number): void {
   KINDS.fill(kind, range.charCodeAt(0), range.charCodeAt(1) + 1);
@@ -28,7 +28,15 @@ export class Vocabulary<Meaning> {
   /** Spellings whose hash another has taken. */
   private readonly bySpelling = new Map<string, Meaning>();
 
-  constructor(private readonly examine: (spelling: string) => Meaning) {}
+  /** With `joinsIdeographs`, a run of them is one spelling. */
+  constructor(
+    private readonly examine: (spelling: string) => Meaning,
+    private readonly joinsIdeographs = false,
+  ) {}
+
+  get size(): number {
+    return this.byHash.size;
+  }
 
   read(text: string, from = 0, to = text.length): Meaning[] {
     const meanings: Meaning[] = [];
@@ -38,10 +46,10 @@ export class Vocabulary<Meaning> {
       let hash = text.charCodeAt(index++);
       const kind = KINDS[hash];
       if (kind !== LETTER && kind !== IDEOGRAPH) continue;
-      while (kind === LETTER && index < to) {
+      while ((kind === LETTER || this.joinsIdeographs) && index < to) {
         const unit = text.charCodeAt(index);
         const next = KINDS[unit];
-        if (next !== LETTER && !(next === JOINER && joins(text, index, to))) break;
+        if (next !== kind && !(next === JOINER && kind === LETTER && joins(text, index, to))) break;
         hash = Math.imul(hash, 0x01000193) ^ unit;
         index++;
       }

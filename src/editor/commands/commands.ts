@@ -20,6 +20,7 @@ import { openHistoryFolder } from './history-folder';
 import { importFromTools, importHistory, type Importing } from './import';
 import { recoverHistory } from './recover';
 import { remember, showNotes } from './notes';
+import { explainCode } from './why';
 
 type Command = (view: View, ...args: unknown[]) => Thenable<unknown>;
 
@@ -70,6 +71,7 @@ export function commandsFor(
         view.open(id, message).then(() => webviews.reveal(view)),
       ),
     ),
+    why: (view) => explainCode(view, webviews, chat),
 
     history: (view) => showHistory(view, webviews, chat),
     browse: (view) => webviews.focus(view, 'history'),

@@ -5,11 +5,12 @@ import type { Erasure } from '../../chat/history/erasure';
 import { openAt, rename } from '../../chat/history/history-intents';
 import { UNTITLED } from '../../chat/history/report';
 import { sizeOf } from '../../chat/history/rows';
-import { excerptOf, type HistorySearch, type Place } from '../../chat/history/search';
+import { searchHistory } from '../../chat/history/search';
 import type { View } from '../../chat/view/view';
 import type { Activity } from '../../chat/view/views';
-import type { Summary } from '../../chat/ports/store';
-import { readQuery } from '../../core/search/query';
+import type { Store, Summary } from '../../chat/ports/store';
+import { serial } from '../../core/serial';
+import type { HitPlace } from '../../history/search/find';
 import type { Webviews } from '../views/webviews';
 import { age } from '../local-time';
 import { showInfo, withoutIcons } from '../notifications';
@@ -17,20 +18,24 @@ import { showReport } from './show-report';
 
 const RENAME = { iconPath: new vscode.ThemeIcon('edit'), tooltip: 'Rename' };
 const DELETE = { iconPath: new vscode.ThemeIcon('trash'), tooltip: 'Delete' };
-const ACTIVITY_MARKS = { replying: '$(loading~spin) replying', unread: '$(circle-filled) unread reply' };
+const ACTIVITY_MARKS = {
+  asking: '$(question) waits for your answer',
+  replying: '$(loading~spin) replying',
+  unread: '$(circle-filled) unread reply',
+};
 const MOST_HITS = 100;
 
-type Row = vscode.QuickPickItem & { summary: Summary; place?: Place };
+type Row = vscode.QuickPickItem & { summary: Summary; place?: HitPlace };
 type Choice = { row: Row; button?: vscode.QuickInputButton };
 
-type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'erasure' | 'views' | 'search'>;
+type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'erasure' | 'views'>;
 
 export async function showHistory(view: View, webviews: Webviews, needs: Needs): Promise<void> {
   const { store, views, erasure } = needs;
   const summaries = await store.list();
   if (summaries.length === 0) return showInfo('This workspace has no conversations yet.');
   const { id: shownId } = await view.current();
-  const choice = await choose(needs.search, summaries, (summary) =>
+  const choice = await choose(store, summaries, (summary) =>
     describe(summary, summary.id === shownId, views.activityOf(summary.id)),
   );
   if (!choice) return;
@@ -45,50 +50,42 @@ export async function showHistory(view: View, webviews: Webviews, needs: Needs):
 }
 
 function choose(
-  history: HistorySearch,
+  store: Store,
   summaries: Summary[],
   rowFor: (summary: Summary) => Row,
 ): Promise<Choice | undefined> {
   const list = vscode.window.createQuickPick<Row>();
-  let searching = new AbortController();
+  const inTurn = serial();
+  let isOpen = true;
 
-  /** Titles match at once; matches in the text join them as the scan finds them. */
-  async function search(text: string): Promise<void> {
-    searching.abort();
-    const { signal } = (searching = new AbortController());
-    const query = readQuery(text);
-    list.busy = query.length > 0;
-    if (query.length === 0) return void (list.items = summaries.map(rowFor));
-    let isFirst = true;
-    for await (const { hits, left } of history.search(summaries, query, signal)) {
-      // A row that the user has moved to stays active while more hits come.
-      const active =
-        isFirst || list.activeItems[0] === list.items[0] ? undefined : list.activeItems[0]?.summary;
-      list.items = hits.slice(0, MOST_HITS).map((hit) => {
-        const found = excerptOf(hit, query);
-        return {
-          ...rowFor(hit.summary),
-          place: found?.place,
-          detail: found && withoutIcons(found.excerpt.join('')),
-        };
-      });
-      if (active) list.activeItems = list.items.filter(({ summary }) => summary === active);
-      list.busy = left > 0;
-      isFirst = false;
-    }
+  async function search(query: string): Promise<void> {
+    const isCurrent = (): boolean => isOpen && query === list.value.trim();
+    if (!isCurrent()) return;
+    list.busy = query !== '';
+    const hits = query ? await searchHistory(store, summaries, { query, shown: MOST_HITS }) : undefined;
+    if (!isCurrent()) return;
+    list.busy = false;
+    list.items =
+      hits
+        ?.slice(0, MOST_HITS)
+        .map(({ summary, place, excerpt }) => ({
+          ...rowFor(summary),
+          place,
+          detail: excerpt && withoutIcons(excerpt.join('')),
+        })) ?? summaries.map(rowFor);
   }
 
   return new Promise<Choice | undefined>((resolve, reject) => {
     list.title = 'Show History';
     list.placeholder = 'Search titles and messages';
-    list.onDidChangeValue((value) => search(value.trim()).catch(reject));
+    list.onDidChangeValue((value) => inTurn(() => search(value.trim())).catch(reject));
     list.onDidAccept(() => list.selectedItems[0] && resolve({ row: list.selectedItems[0] }));
     list.onDidTriggerItemButton(({ item, button }) => resolve({ row: item, button }));
     list.onDidHide(() => resolve(undefined));
     search('').catch(reject);
     list.show();
   }).finally(() => {
-    searching.abort();
+    isOpen = false;
     list.dispose();
   });
 }

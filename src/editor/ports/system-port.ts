@@ -5,6 +5,8 @@ import * as vscode from 'vscode';
 import type { Keys, System } from '../../chat/ports/system';
 import { localTime } from '../local-time';
 
+const OPTIONAL_WAIT_MS = 90;
+
 export function createSystem(subscriptions: vscode.Disposable[]): System {
   let channel: vscode.LogOutputChannel | undefined;
   subscriptions.push(new vscode.Disposable(() => channel?.dispose()));
@@ -14,6 +16,7 @@ export function createSystem(subscriptions: vscode.Disposable[]): System {
     // Lower case only, since a conversation's id names its file.
     newId: () => randomBytes(8).toString('hex'),
     pause: (ms, signal) => sleep(ms, undefined, { signal }).catch(() => undefined),
+    unlessSlow: (work) => Promise.race([work, sleep(OPTIONAL_WAIT_MS, undefined)]),
     log: (line) => (channel ??= vscode.window.createOutputChannel('Cairn', { log: true })).info(line),
   };
 }

@@ -122,7 +122,7 @@ export class Webviews {
       if (tab.title !== title) tab.title = title;
     }
     const { unseen } = this.needs.views;
-    const tooltip = (['replying', 'unread'] as const)
+    const tooltip = (['asking', 'replying', 'unread'] as const)
       .map((activity) => `${unseen.filter((each) => each === activity).length} ${activity}`)
       .filter((text) => !text.startsWith('0 '))
       .join(', ');

@@ -4,7 +4,7 @@ import { causeOfFileError } from '../../core/file-error';
 import { removeOrReport } from '../../disk/file-operations';
 import type { Drafts } from '../drafts/drafts';
 import { explaining } from '../explaining';
-import type { ConversationIndex } from '../index/conversation-index';
+import type { Catalogue } from '../listing/catalogue';
 import type { Replicas } from '../journal/replicas';
 import { nameOf, namesWithDrafts } from '../../disk/layout';
 import type { StateCache } from '../state-cache/state-cache';
@@ -14,7 +14,7 @@ export class Eraser {
   constructor(
     private readonly replicas: Replicas,
     private readonly drafts: Drafts,
-    private readonly index: ConversationIndex,
+    private readonly index: Catalogue,
     private readonly state: StateCache,
   ) {}
 

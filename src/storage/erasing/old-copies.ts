@@ -5,7 +5,7 @@ import type { Note } from '../../core/notes';
 import { holdsAll, idAfter } from '../adopt';
 import { removeOrReport } from '../../disk/file-operations';
 import { DraftFile } from '../drafts/draft-file';
-import { ConversationIndex, unclearedJournals } from '../index/conversation-index';
+import { Catalogue, unclearedJournals } from '../listing/catalogue';
 import { eraseWithCopies, find } from './erase-across-handoffs';
 import { nameOf, namesWithDrafts } from '../../disk/layout';
 import { hasArrived } from '../moving/receipts';
@@ -59,7 +59,7 @@ export class OldCopies {
     const stays = await erasing.catch((error: unknown) => [
       `A copy stays in the history of ${location}: ${causeOfFileError(error)}.`,
     ]);
-    return [...stays, ...(await new ConversationIndex(folder).removeErasedText())];
+    return [...stays, ...(await new Catalogue(folder).removeErasedText())];
   }
 
   /** Whether the copy was read without damage, and this workspace's journal holds all of it. */

@@ -3,10 +3,12 @@ import { truncate, writeFile } from 'node:fs/promises';
 import { isOutOfSpace } from '../../core/file-error';
 import { remove, statOf, removeOrReport, TEMPORARY, writeAtomically } from '../../disk/file-operations';
 import type { Journal } from '../journal/journal';
+import { removeIndex } from '../../disk/layout';
 import { TOMBSTONE } from '../../disk/journal-format';
 
 /** Rejects only if the journal is unchanged. `removeClearedFiles` must follow. */
-export async function leaveTombstone({ path }: Journal): Promise<void> {
+export async function leaveTombstone({ folder, name, path }: Journal): Promise<void> {
+  await removeIndex(folder, name);
   try {
     await writeAtomically(path, [TOMBSTONE]);
   } catch (error) {
@@ -16,11 +18,12 @@ export async function leaveTombstone({ path }: Journal): Promise<void> {
 }
 
 /** Removes all of a cleared conversation but its tombstone, and gives what `removeOrReport` says. */
-export async function removeClearedFiles({ path, filesFolder }: Journal): Promise<string[]> {
+export async function removeClearedFiles({ folder, name, path, filesFolder }: Journal): Promise<string[]> {
   return [
     ...(await removeOrReport(path, async () => {
       if (((await statOf(path))?.size ?? 0) > TOMBSTONE.length) await truncate(path, TOMBSTONE.length);
       await remove(path + TEMPORARY);
+      await removeIndex(folder, name);
     })),
     ...(await removeOrReport(filesFolder, () => remove(filesFolder))),
   ];

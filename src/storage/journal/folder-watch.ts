@@ -13,12 +13,13 @@ export interface Watching {
   check: () => Promise<void>;
   /** Another conversation's journal was created, rewritten or removed. */
   onOtherReplaced: () => void;
+  onOtherGrown: () => void;
 }
 
 /** Gives the function that stops it. */
 export function watchFolder(
   folder: string,
-  { name, needsPolling, check, onOtherReplaced }: Watching,
+  { name, needsPolling, check, onOtherReplaced, onOtherGrown }: Watching,
 ): () => void {
   let watchers: FSWatcher[] = [];
   let isChecking = false;
@@ -41,7 +42,7 @@ export function watchFolder(
   };
   const onEvent = (event: string, file: string | null): void => {
     if (!file || file === name + JOURNAL || file.startsWith(`${name}.hold.`)) void checkSoon();
-    else if (event === 'rename' && file.endsWith(JOURNAL)) onOtherReplaced();
+    else if (file.endsWith(JOURNAL)) (event === 'rename' ? onOtherReplaced : onOtherGrown)();
   };
   const folders = [folder, locksFolder(folder)];
   const watchAfresh = (): void => {

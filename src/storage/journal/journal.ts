@@ -10,6 +10,7 @@ import { removeOrReport, writeAtomically } from '../../disk/file-operations';
 import { headerLine } from '../../disk/journal-format';
 import { edgeBytesOf, NEWLINE, PIECE_BYTES } from '../../disk/journal-lines';
 import { JournalReader, type ReadState, unread } from '../../disk/journal-reader';
+import { removeIndex } from '../../disk/layout';
 import { eraseInPlace } from '../erasing/erase-in-place';
 
 export class Journal extends JournalReader {
@@ -39,6 +40,8 @@ export class Journal extends JournalReader {
    */
   async eraseAllBut(entries: readonly Entry[]): Promise<string[]> {
     let used = new Set<string>();
+    // Before, in case of a kill, and after, in case another window has just saved it.
+    await removeIndex(this.folder, this.name);
     try {
       await this.replace(entries, used, Date.now());
     } catch (error) {
@@ -47,7 +50,10 @@ export class Journal extends JournalReader {
       used = usedInPlace;
       this.progress = undefined;
     }
-    return removeOrReport(this.filesFolder, () => removeFilesExcept(this.filesFolder, used));
+    return [
+      ...(await removeOrReport(this.folder, () => removeIndex(this.folder, this.name))),
+      ...(await removeOrReport(this.filesFolder, () => removeFilesExcept(this.filesFolder, used))),
+    ];
   }
 
   private async replace(entries: readonly Entry[], used: Set<string>, erasedAt?: number): Promise<void> {

@@ -1,4 +1,5 @@
 /** The conversations that this window has in memory: those in use, and those that are nowhere else. */
+import type { Entry } from '../../core/conversation/entries';
 import { nameOf, namesWithFiles } from '../../disk/layout';
 import { type Change, type CachedConversation, Replica } from './replica';
 
@@ -31,6 +32,15 @@ export class Replicas {
         ...(await namesWithFiles(this.folder)),
       ]),
     ];
+  }
+
+  /** By name, the entries that no journal has. */
+  notOnDisk(): Map<string, Entry[]> {
+    const all = this.all().map((each): [string, Entry[]] => [
+      each.journal.name,
+      [...each.unsaved, ...each.memoryOnlyEntries],
+    ]);
+    return new Map(all.filter(([, entries]) => entries.length > 0));
   }
 
   find(id: string): Replica | undefined {

@@ -13,6 +13,7 @@ export interface WatchOptions {
   exceedsStateLimit: () => boolean;
   onChange: () => void;
   onOtherReplaced: () => void;
+  onOtherGrown: () => void;
   onClose: () => void;
 }
 
@@ -31,6 +32,7 @@ export class WatchedConversation implements OpenConversation {
       needsPolling: () => this.wasLockedElsewhere || replica.fault !== undefined,
       check: () => this.check(),
       onOtherReplaced: options.onOtherReplaced,
+      onOtherGrown: options.onOtherGrown,
     });
   }
 

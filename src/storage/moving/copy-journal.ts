@@ -3,16 +3,14 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { idAfter } from '../adopt';
 import { removeClearedFiles } from '../erasing/tombstone';
-import { remove, statOf } from '../../disk/file-operations';
+import { statOf } from '../../disk/file-operations';
+import { removeIndex } from '../../disk/layout';
 import { filesNamedIn, removeFilesExcept } from '../../disk/attachment-files';
 import { Journal } from '../journal/journal';
 import { TOMBSTONE } from '../../disk/journal-format';
 import { Lock } from '../journal/lock';
 import { copyIfLater, writeDated } from './copy-files';
 import { exchangesAfter, type JournalLines, mergeJournals, readLines } from './merge-journals';
-
-/** The ending of the search index beside a journal. It is derived, and may hold erased words. */
-export const SEARCH_INDEX = '.index';
 
 interface StoredJournal extends JournalLines {
   journal: Journal;
@@ -34,7 +32,7 @@ export function copyJournal(from: string, to: string, name: string): Promise<voi
       if (!theirs.header?.cleared) await keepWhatFollowedClear(to, id, theirs, ours.modifiedAt);
     } else if (theirs.header?.cleared) {
       await keepWhatFollowedClear(to, id, ours, theirs.modifiedAt);
-      await remove(join(to, name + SEARCH_INDEX));
+      await removeIndex(to, name);
       await writeDated(target.path, [TOMBSTONE], theirs.modifiedAt);
     } else {
       return mergeInto(to, id, ours, theirs);
@@ -62,7 +60,7 @@ async function mergeInto(
   const used = new Set(lines.flatMap((line) => filesNamedIn(line.toString('latin1'))));
   for (const file of used) await copyIfLater(join(theirs.journal.filesFolder, file), join(filesFolder, file));
   if (merged) {
-    await remove(join(folder, name + SEARCH_INDEX));
+    await removeIndex(folder, name);
     await writeDated(path, merged, Math.max(ours.modifiedAt, theirs.modifiedAt));
   }
   await removeFilesExcept(filesFolder, used);

@@ -8,13 +8,22 @@ import { causeOfFileError } from '../../core/file-error';
 import type { Note } from '../../core/notes';
 import { DraftFile } from '../drafts/draft-file';
 import { makeFolder, namesIn, remove, statOf, TEMPORARY } from '../../disk/file-operations';
-import { ConversationIndex } from '../index/conversation-index';
+import { Catalogue } from '../listing/catalogue';
 import { Journal } from '../journal/journal';
 import { Lock } from '../journal/lock';
-import { DRAFT, FILES, JOURNAL, locksFolder, nameOf, namesWithDrafts, NOTES_FILE } from '../../disk/layout';
+import {
+  DRAFT,
+  FILES,
+  INDEX,
+  JOURNAL,
+  locksFolder,
+  nameOf,
+  namesWithDrafts,
+  NOTES_FILE,
+} from '../../disk/layout';
 import { notesIn } from '../notes-file';
 import { copyIfLater } from './copy-files';
-import { copyJournal, SEARCH_INDEX } from './copy-journal';
+import { copyJournal } from './copy-journal';
 import { hasArrived, recordArrival, type Versioned } from './receipts';
 
 interface Step {
@@ -43,7 +52,7 @@ export async function moveWorkspace(from: string, to: string): Promise<string[]>
       causes.add(causeOfFileError(error)),
     );
   }
-  const leftovers = await new ConversationIndex(to).removeErasedText();
+  const leftovers = await new Catalogue(to).removeErasedText();
   // A window that is still open there may have written something new, which waits for the next start.
   if ((await namesIn(from)).every((name) => join(from, name) === locksFolder(from)))
     await succeeds(remove(locksFolder(from)).then(() => rmdir(from)));
@@ -71,8 +80,8 @@ function stepsFor(from: string, to: string, names: string[]): Step[] {
   });
 
   const steps = [
-    ...[...take(JOURNAL, FILES, SEARCH_INDEX)].map((name) =>
-      step([name + JOURNAL, name + FILES, name + SEARCH_INDEX], [from, name, 'write'], () =>
+    ...[...take(JOURNAL, FILES, INDEX)].map((name) =>
+      step([name + JOURNAL, name + FILES, name + INDEX], [from, name, 'write'], () =>
         copyJournal(from, to, name),
       ),
     ),

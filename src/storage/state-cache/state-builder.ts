@@ -2,7 +2,7 @@
 import { Conversation } from '../../core/conversation/conversation';
 import { withoutSpentFragments } from '../../core/conversation/erase';
 import { characterBoundary } from '../../core/text';
-import type { Row } from '../index/conversation-index';
+import type { Row } from '../listing/catalogue';
 import type { Replica } from '../journal/replica';
 import { entryForState } from './state-entries';
 import { excerptOf } from './state-excerpt';

@@ -1,6 +1,6 @@
 /** Keeps workspaceState in step with the files, and knows which conversation it holds. */
 import type { Drafts } from '../drafts/drafts';
-import type { ConversationIndex } from '../index/conversation-index';
+import type { Catalogue } from '../listing/catalogue';
 import type { Replicas } from '../journal/replicas';
 import { buildState } from './state-builder';
 import type { State } from './state-format';
@@ -12,7 +12,7 @@ interface StateCacheOptions {
   memento: Memento;
   workspace: string;
   replicas: Replicas;
-  index: ConversationIndex;
+  index: Catalogue;
   drafts: Drafts;
   currentId: string | undefined;
   /** A newer Cairn wrote the state, so it is left as it is. */

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { attachmentSchema } from '../../core/conversation/entries';
 import { handoffStateSchema } from '../../core/handoff/draft';
-import { rowSchema } from '../index/conversation-index';
+import { rowSchema } from '../listing/catalogue';
 
 export const STATE_KEY = 'cairn.history';
 export const STATE_VERSION = 2;

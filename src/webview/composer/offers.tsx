@@ -1,4 +1,4 @@
-/** The chips that the editor offers: the active file, which goes unless dropped, and a failed command, which does not. */
+/** The chips that the editor offers: the active file, which goes unless dropped, and a failed command and a related chat, which do not. */
 import type { VNode } from 'preact';
 import { plural } from '../../core/text';
 import { Icon, IconButton } from '../controls/buttons';
@@ -7,8 +7,8 @@ import { postAndFocusBox } from '../state/focus';
 import { status } from '../state/screen';
 
 export function Offers(): VNode | null {
-  const { activeFile: file, failedCommand: command } = status.value;
-  if (!file && !command) return null;
+  const { activeFile: file, failedCommand: command, related } = status.value;
+  if (!file && !command && !related) return null;
   return (
     <div class="chips">
       {file && (
@@ -26,6 +26,27 @@ export function Offers(): VNode | null {
             icon="close"
             label="Do not send"
             onClick={() => postAndFocusBox({ type: 'offer', how: 'drop-file' })}
+          />
+        </div>
+      )}
+      {related && (
+        <div class="chip offered" role="group" aria-label="Related conversation">
+          <button
+            type="button"
+            class="chip-open"
+            title="This earlier conversation matches your message. Attach it"
+            onClick={() => postAndFocusBox({ type: 'related', answer: 'attach' })}
+          >
+            <Icon name="history" />
+            <span class="clipped" dir="auto">
+              {related.title}
+            </span>{' '}
+            <span class="quiet">{related.day}</span>
+          </button>
+          <IconButton
+            icon="close"
+            label="Hide the related conversation"
+            onClick={() => postAndFocusBox({ type: 'related', answer: 'dismiss' })}
           />
         </div>
       )}

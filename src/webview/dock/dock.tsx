@@ -6,11 +6,12 @@ import { post } from '../host';
 import { postAndFocusBox } from '../state/focus';
 import { conversation, fault, status } from '../state/screen';
 import { HandoffEditor } from './handoff-editor';
+import { NoteOffer, PermissionCard } from './memory-offers';
 import { Queue } from './queue';
 import { RestartCard } from './restart-card';
 
 export function Dock(): VNode {
-  const { notices, alert, card, handoff, activity } = status.value;
+  const { notices, alert, card, handoff, activity, permission, noteOffer } = status.value;
   const pageNotices: Notice[] = fault.value
     ? [{ id: 'page', severity: 'warning', text: fault.value, buttons: [], dismissible: false }]
     : [];
@@ -21,6 +22,8 @@ export function Dock(): VNode {
         {[...pageNotices, ...notices].map((notice) => (
           <NoticeBanner key={notice.id} notice={notice} />
         ))}
+        {permission && <PermissionCard {...permission} />}
+        {noteOffer && <NoteOffer {...noteOffer} />}
         {activity && (
           <div class="activity">
             <Icon name="waiting" />

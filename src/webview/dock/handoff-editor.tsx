@@ -13,6 +13,7 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
   // The host's copy lags behind the keys.
   const [purpose, setPurpose] = useState(handoff.purpose ?? '');
   const [lookup, setLookup] = useState(handoff.lookup ?? true);
+  const isClosed = handoff.lookup === null;
   const box = useRef<HTMLTextAreaElement>(null);
   useFocusTarget('handoff', box);
   useLayoutEffect(() => {
@@ -78,8 +79,8 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
       />
       <div class="buttons">
         <label class="check">
-          <input type="checkbox" checked={lookup} onChange={toggleLookup} />
-          Let the model look up this conversation
+          <input type="checkbox" checked={lookup && !isClosed} disabled={isClosed} onChange={toggleLookup} />
+          Let the model look up this conversation{isClosed && ' (cairn.memory.scope does not allow it)'}
         </label>
         <Button
           look="primary"

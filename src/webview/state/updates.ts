@@ -79,7 +79,7 @@ function apply(update: Update): void {
     case 'history':
       return showHistory(update.history);
     case 'recent':
-      recent.value = update.recent;
+      recent.value = update;
       return;
     case 'found':
       return showFound(update);

@@ -1,21 +1,29 @@
-/** Where recalled passages came from: a line for each conversation and day, with a link for each turn. */
+/** Where recalled passages came from, oldest first: a line for each conversation and day, folded to the first. */
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { RecalledSource } from '../../protocol/view';
 import { post } from '../host';
 
 /** Turn 0 is what the conversation began with. */
-const placeOf = (turn: number): string => (turn === 0 ? 'handoff' : `turn ${turn}`);
+const placeOf = (turn?: number): string =>
+  turn === undefined ? 'open' : turn === 0 ? 'handoff' : `turn ${turn}`;
 
-export function Sources({ sources }: { sources: RecalledSource[] }): VNode {
-  const lines = new Map<string, RecalledSource[]>();
-  for (const source of sources) {
+export function Sources({ sources, exchange }: { sources: RecalledSource[]; exchange: string }): VNode {
+  const [isUnfolded, setUnfolded] = useState(false);
+  const byDay = new Map<string, RecalledSource[]>();
+  for (const source of sources.toSorted((one, other) => one.date.localeCompare(other.date))) {
     const key = `${source.from} ${source.date}`;
-    const line = lines.get(key) ?? [];
-    if (!line.some(({ id }) => id === source.id)) lines.set(key, [...line, source]);
+    const line = byDay.get(key) ?? [];
+    if (!line.some(({ id }) => id === source.id))
+      byDay.set(
+        key,
+        [...line, source].sort((one, other) => (one.turn ?? -1) - (other.turn ?? -1)),
+      );
   }
+  const lines = [...byDay].slice(0, isUnfolded ? undefined : 1);
   return (
     <ul class="sources" aria-label="Sources">
-      {[...lines].map(([key, line]) => (
+      {lines.map(([key, line]) => (
         <li key={key}>
           <span class="clipped" title={line[0]?.title}>
             {line[0]?.title}
@@ -26,12 +34,17 @@ export function Sources({ sources }: { sources: RecalledSource[] }): VNode {
               type="button"
               class="button link"
               aria-label={[title, date, placeOf(turn)].filter(Boolean).join(', ')}
-              onClick={() => post({ type: 'open-source', from, id })}
+              onClick={() => post({ type: 'open-source', from, id, at: exchange })}
             >
-              {turn > 0 && line[index - 1]?.turn ? turn : placeOf(turn)}
+              {turn && line[index - 1]?.turn ? turn : placeOf(turn)}
               {index < line.length - 1 && ','}
             </button>
           ))}
+          {lines.length < byDay.size && (
+            <button type="button" class="button link" onClick={() => setUnfolded(true)}>
+              and {byDay.size - 1} more
+            </button>
+          )}
         </li>
       ))}
     </ul>

@@ -37,7 +37,7 @@ export function Parts({ parts, exchange, isStreaming }: PartsProps): VNode {
                 {run.map(draw)}
               </Fold>
             )}
-            {sources.length > 0 && <Sources sources={sources} />}
+            {sources.length > 0 && <Sources sources={sources} exchange={exchange} />}
           </div>
         );
       })}

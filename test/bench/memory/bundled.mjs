@@ -1,10 +1,10 @@
-/** The look-up and the store, bundled as they ship. Under tsx each import is a getter, which slows tight loops. */
+/** The look-up, the store and the worker, bundled as they ship. Under tsx each import is a getter, which slows tight loops. */
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const MODULES = ['chat/memory/indexes', 'chat/memory/look-up', 'storage/store'];
+const MODULES = ['chat/memory/look-up', 'storage/store'];
 
 export async function bundledLookUp(folder) {
   const outfile = path.join(folder, 'look-up.cjs');

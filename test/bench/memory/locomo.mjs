@@ -7,22 +7,14 @@ import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import yauzl from 'yauzl';
-import { LookUp } from '../../../src/chat/memory/look-up.ts';
-import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
 import { History } from '../../support/history.mjs';
-import { printRows, share, trimAll } from './recall.mjs';
+import { printRows, recalled, share, trimAll } from './recall.mjs';
 import { SMALL_TALK, UNRELATED } from './recall-cases.mjs';
 import { shareOfTrue, wellMatched } from './recall-kinds.mjs';
 
 const TUNED_ON = ['26', '30', '41', '42', '43'];
 /** Its questions have no answer in the conversation. */
 const ADVERSARIAL = 5;
-/** What a look-up needs when no other conversation is open to it. */
-const NOTHING_ELSE = {
-  store: { reader: { keyOf: String } },
-  scope: () => 'conversation',
-  onProgress: () => {},
-};
 
 const isZip = (bytes) => bytes.toString('latin1', 0, 2) === 'PK';
 
@@ -94,20 +86,13 @@ export function historyOfSample(conversation, { withNames }) {
 }
 
 /** For each question: how many evidence turns it has, how many are quoted from, and how many are quoted whole. */
-async function askAll({ conversation, qa }, options) {
+export function askAll({ conversation, qa }, options) {
   const { history, places } = historyOfSample(conversation, options);
-  const lookUp = new LookUp('asking', NOTHING_ELSE);
   const answers = [];
   for (const { question, evidence, category } of qa) {
     const wanted = [...new Set(evidence.join(' ').match(/D\d+:\d+/g))].flatMap((id) => places.get(id) ?? []);
     if (category === ADVERSARIAL || wanted.length === 0) continue;
-    const call = { name: 'recall', input: { query: question } };
-    const { quotes } = await lookUp.answer(
-      history.conversation,
-      call,
-      RESULT_BYTES,
-      new AbortController().signal,
-    );
+    const { quotes } = recalled(history.conversation, question);
     const quoted = wanted.map(({ message, part, length }) => {
       const own = quotes.filter((quote) => quote.message === message && quote.part === part);
       return own.reduce((sum, { start, end }) => sum + end - start, 0) / length;
@@ -139,11 +124,10 @@ function printWellMatched(samples) {
   printRows("Messages for which a passage of LoCoMo's held-out conversations matches well", ['share'], rows);
 }
 
-export async function printLocomo(samples) {
+export function printLocomo(samples) {
   for (const withNames of [true, false]) {
     const answers = [];
-    for (const sample of samples)
-      answers.push({ id: sample.id, questions: await askAll(sample, { withNames }) });
+    for (const sample of samples) answers.push({ id: sample.id, questions: askAll(sample, { withNames }) });
     const groups = {
       'tuned on': answers.filter(({ id }) => TUNED_ON.includes(id)),
       'held out': answers.filter(({ id }) => !TUNED_ON.includes(id)),
@@ -164,7 +148,7 @@ export async function printLocomo(samples) {
         ),
       ];
     });
-    const title = `LoCoMo's evidence in one result, ${withNames ? 'with' : 'without'} speakers' names (goal: 80%; held out, 75%)`;
+    const title = `LoCoMo's evidence in one result, ${withNames ? 'with' : 'without'} speakers' names (goal: 82%)`;
     printRows(title, ['mean by question', 'quoted whole', 'all turns pooled'], rows);
   }
   printWellMatched(samples.filter(({ id }) => !TUNED_ON.includes(id)));

@@ -1,10 +1,12 @@
 /** `npm run bench:memory`: what a trim keeps, what `recall` finds, what both cost, and the cache. */
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { printBeam } from './beam.mjs';
 import { measureCache } from './cache.mjs';
 import { measureCost } from './cost.mjs';
 import { HELD_OUT_STYLES, TUNING_STYLES } from './facts.mjs';
 import { isLocomo, printLocomo, readLocomo } from './locomo.mjs';
+import { printOfferRates } from './offers.mjs';
 import { fillerChat, plant, withCodeReplies } from './planted.mjs';
 import { countKept, POLICIES } from './policies.mjs';
 import { printQuotingCost } from './quoting-cost.mjs';
@@ -13,6 +15,7 @@ import { countRecalled, printRows, share } from './recall.mjs';
 import { printMatchesWell, printRecallKinds } from './recall-kinds.mjs';
 import { printRecallSpeed } from './recall-speed.mjs';
 import { printRestarts } from './restarts.mjs';
+import { printWhy } from './why.mjs';
 
 const SEEDS = 20;
 const FIRST_TUNING_SEED = 1;
@@ -123,6 +126,16 @@ const PARTS = {
     else
       console.log('\nFor LoCoMo, add --locomo FILE: data/locomo10.zip of github.com/snap-research/locomo.');
   },
+  beam({ beam }) {
+    if (!beam)
+      return console.log('\nFor BEAM, add --beam FOLDER: a clone of github.com/mohammadtavakoli78/BEAM.');
+    printBeam(beam);
+    printOfferRates(beam);
+  },
+  why: ({ repositories }) =>
+    repositories
+      ? printWhy(repositories)
+      : console.log('\nFor Why This Code?, add --repository FOLDER, once or more.'),
   restarts: printRestarts,
   kept({ chats }) {
     measurePlanted();
@@ -144,7 +157,7 @@ const PARTS = {
   quoting: printQuotingCost,
   speed: printRecallSpeed,
 };
-const USAGE = `Usage: npm run bench:memory -- [CHATS] [[--locomo] FILE] [--only ${Object.keys(PARTS)}]`;
+const USAGE = `Usage: npm run bench:memory -- [CHATS] [[--locomo] FILE] [--beam FOLDER] [--repository FOLDER] [--only ${Object.keys(PARTS)}]`;
 
 function chatsFrom(file) {
   const chats = readChats(file);
@@ -155,6 +168,8 @@ function chatsFrom(file) {
 async function readArguments() {
   const options = {
     locomo: { type: 'string' },
+    beam: { type: 'string' },
+    repository: { type: 'string', multiple: true },
     only: { type: 'string', default: Object.keys(PARTS).join() },
   };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -170,6 +185,8 @@ async function readArguments() {
     throw new Error(USAGE);
   return {
     only,
+    beam: values.beam && pathOf(values.beam),
+    repositories: values.repository?.map(pathOf),
     chats: others[0] && chatsFrom(others[0]),
     locomo: locomos[0] && (await readLocomo(locomos[0])),
   };

@@ -1,11 +1,9 @@
 /** `recall` in other languages and with paraphrases, and how often `matchesWell` lets a passage through. */
-import { buildIndex } from '../../../src/core/recall/indexing.ts';
-import { matchesWell, rank } from '../../../src/core/recall/rank.ts';
-import { runAtOnce } from '../../../src/core/recall/steps.ts';
+import { matchesWell, rank } from '../../../src/history/recall/rank.ts';
 import { HELD_OUT_STYLES, TUNING_STYLES } from './facts.mjs';
 import { fillerChat, plant } from './planted.mjs';
 import { historyOf } from './policies.mjs';
-import { printRows, recalledText, share, trimAll } from './recall.mjs';
+import { printRows, recalledText, searched, share, trimAll } from './recall.mjs';
 import { LANGUAGES, PARAPHRASES, SMALL_TALK, UNRELATED } from './recall-cases.mjs';
 
 const SEEDS = [1, 2, 3, 4, 5];
@@ -54,9 +52,8 @@ export function printRecallKinds() {
 }
 
 /** For each message, whether some passage of the conversation matches it well. */
-export function wellMatched({ exchanges }, messages) {
-  const index = runAtOnce(buildIndex(exchanges));
-  return messages.map((message) => runAtOnce(rank([{ index }], [message])).some(matchesWell));
+export function wellMatched(conversation, messages) {
+  return messages.map((message) => rank([searched(conversation)], [message]).some(matchesWell));
 }
 
 export const shareOfTrue = (verdicts) => share(verdicts.filter(Boolean).length, verdicts.length);

@@ -1,13 +1,13 @@
 /** What a look-up costs over journals on the disk: across 1,000 conversations, and in one of 10,000 exchanges. */
 import fs from 'node:fs';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
-import { headerLine } from '../../../src/disk/journal-format.ts';
+import { RESULT_BYTES } from '../../../src/history/recall/pack.ts';
 import { folderOf } from '../../../src/storage/workspaces.ts';
 import { History } from '../../support/history.mjs';
+import { writeJournal } from '../../support/history-folder.mjs';
+import { threadWorker } from '../../support/jobs.mjs';
 import { FakeMemento } from '../../support/memento.mjs';
 import { bundledLookUp } from './bundled.mjs';
 import { fillerChat } from './planted.mjs';
@@ -26,6 +26,7 @@ const QUERIES = {
   'common words': 'why is the parser cache slow',
   'three phrasings': 'slow parser cache | stream buffer size | socket timeout error',
 };
+const KEYSTROKES = ['s', 'soc', 'socket tim', '"the socket"'];
 const HEADS = ['clock', 'processor', 'longest block', 'in processor time'];
 
 const milliseconds = (time) => `${time.toFixed(0)} ms`;
@@ -55,10 +56,7 @@ function writeJournals(folder) {
     const id = `c${number}`;
     const history = new History({ idPrefix: `${id}-`, startAt: Date.UTC(2025, 0, 1, number) });
     addExchanges(history, number, real);
-    const file = path.join(folder, `${id}.jsonl`);
-    const lines = history.entries.map((entry) => `${JSON.stringify(entry)}\n`);
-    fs.writeFileSync(file, headerLine({ generation: id, id }) + lines.join(''));
-    return file;
+    return writeJournal(folder, id, history.entries);
   });
 }
 
@@ -101,26 +99,41 @@ function timeParsing(files) {
   return total;
 }
 
-/** Gives a function that times one `recall`. */
-async function timedRecall(root, conversation, scope) {
-  const { createStore, Indexes, LookUp } = await bundledLookUp(root);
-  const store = createStore({ root, workspace: WORKSPACE, memento: new FakeMemento() });
-  const needs = { store, indexes: new Indexes(store.reader), scope: () => scope, onProgress: () => {} };
+/** A new window: a store with a worker that has read nothing yet. Its functions time one piece of work each. */
+async function openWindow(root, conversation, scope) {
+  const { createStore, LookUp } = await bundledLookUp(root);
+  const worker = threadWorker({ idleMs: 600_000 });
+  const store = createStore({
+    root,
+    workspace: WORKSPACE,
+    memento: new FakeMemento(),
+    historyJob: worker.job('history'),
+  });
+  const needs = {
+    store,
+    access: { scope },
+    permission: { ask() {} },
+    conversation: () => conversation,
+    onProgress() {},
+  };
   const lookUp = new LookUp('asking', needs);
-  return async (query) => {
+  const timed = (work) => async (query) => {
     const stopTicking = watchBlocks();
     const stop = stopwatch();
-    const call = { name: 'recall', input: { query } };
-    const { quotes, text } = await lookUp.answer(
-      conversation,
-      call,
-      RESULT_BYTES,
-      new AbortController().signal,
-    );
-    const times = stop();
-    const blocks = stopTicking();
-    if (quotes.length === 0 || text) throw new Error(`"${query}" failed. ${text}`);
-    return { ...times, ...blocks };
+    const found = await work(query);
+    const times = { ...stop(), ...stopTicking() };
+    if (found.length === 0) throw new Error(`"${query}" found nothing.`);
+    return times;
+  };
+  const limits = { maxBytes: RESULT_BYTES, signal: new AbortController().signal };
+  return {
+    close: () => worker.dispose(),
+    recall: timed(async (query) => (await lookUp.recall({ query }, limits)).quotes),
+    search: timed((query) => store.askHistory('find', { query, shown: 30 })),
+    index: timed(async () => {
+      while (!(await store.askHistory('update')));
+      return fs.readdirSync(folderOf(root, WORKSPACE)).filter((name) => name.endsWith('.index'));
+    }),
   };
 }
 
@@ -138,15 +151,15 @@ async function repeated(recall, query) {
   };
 }
 
-/** The engine gives pages back over several collections, and frees array buffers on another thread. */
+/** Resident, for all threads. The engine gives pages back over several collections, and frees array buffers on another thread. */
 async function usedMemory() {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
   for (let before = Infinity; ;) {
     collect();
     await sleep(500);
-    const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
-    if (rss > before - 1e6) return { held: heapUsed + arrayBuffers, resident: rss };
+    const { rss } = process.memoryUsage();
+    if (rss > before - 1e6) return rss;
     before = rss;
   }
 }
@@ -154,25 +167,31 @@ async function usedMemory() {
 async function printWorkspace(root) {
   const files = writeJournals(folderOf(root, WORKSPACE));
   const parsing = timeParsing(files);
-  const recall = await timedRecall(root, new History().conversation, 'workspace');
+  const rows = [['JSON.parse', milliseconds(parsing.clock), milliseconds(parsing.processor)]];
+  const add = (name, times) => rows.push([name, ...cellsOf(times), (times.clock / parsing.clock).toFixed(2)]);
+  const inNewWindow = async (work) => {
+    const window = await openWindow(root, new History().conversation, 'workspace');
+    await work(window).finally(window.close);
+  };
+  await inNewWindow(async ({ index }) => add('indexing from nothing', await index()));
+  await inNewWindow(async ({ search }) => add('first search in a window', await search(KEYSTROKES.at(-2))));
   const before = await usedMemory();
-  const rows = [
-    ['JSON.parse', milliseconds(parsing.clock), milliseconds(parsing.processor)],
-    ['first recall', ...cellsOf(await recall(QUERIES['rare words']))],
-  ];
-  for (const [name, query] of Object.entries(QUERIES)) {
-    const times = await repeated(recall, query);
-    const ratios = ['clock', 'processor'].map((kind) => (times[kind] / parsing[kind]).toFixed(2));
-    rows.push([`warm, ${name}`, ...cellsOf(times), ratios.join(', ')]);
-  }
-  const after = await usedMemory();
-  // This keeps the indexes alive until they have been weighed.
-  await recall(QUERIES['rare words']);
-  for (const kind of ['held', 'resident'])
-    rows.push([`memory added, ${kind}`, megabytes(after[kind] - before[kind])]);
-  const size = megabytes(files.reduce((sum, file) => sum + fs.statSync(file).size, 0));
+  await inNewWindow(async ({ recall, search }) => {
+    add('first recall in a window', await recall(QUERIES['rare words']));
+    for (const [name, query] of Object.entries(QUERIES)) add(`later, ${name}`, await repeated(recall, query));
+    for (const query of KEYSTROKES) add(`keystroke: ${query}`, await repeated(search, query));
+    rows.push(['memory added', megabytes((await usedMemory()) - before)]);
+  });
+  rows.push(['after the worker has ended', megabytes((await usedMemory()) - before)]);
+  const sizeOf = (ending) =>
+    files.reduce((sum, file) => sum + fs.statSync(file.replace(/jsonl$/, ending)).size, 0);
+  rows.push([
+    'indexes on the disk',
+    megabytes(sizeOf('index')),
+    `${(sizeOf('index') / sizeOf('jsonl')).toFixed(2)} of journals`,
+  ]);
   printRows(
-    `${CONVERSATIONS} conversations of ${EXCHANGES} exchanges, ${size} (goal: blocks of 50 ms, 0.10 of parsing, 150 MB)`,
+    `${CONVERSATIONS} conversations of ${EXCHANGES} exchanges, ${megabytes(sizeOf('jsonl'))}`,
     [...HEADS, 'over parsing'],
     rows,
   );
@@ -183,15 +202,27 @@ async function printLongConversation(root) {
   const history = new History();
   for (let seed = 1; seed <= LONG_EXCHANGES / EXCHANGES; seed++) addExchanges(history, seed, real);
   trimAll(history);
-  const recall = await timedRecall(root, history.conversation, 'conversation');
+  const folder = folderOf(root, WORKSPACE);
+  fs.mkdirSync(folder, { recursive: true });
+  const file = writeJournal(folder, 'asking', history.entries);
+  const { recall, close } = await openWindow(root, history.conversation, 'conversation');
   const query = QUERIES['common words'];
   const rows = [
     ['first recall', ...cellsOf(await recall(query))],
     ['warm', ...cellsOf(await repeated(recall, query))],
   ];
+  const known = history.entries.length;
   addExchanges(history, 0, real);
   trimAll(history);
+  fs.appendFileSync(
+    file,
+    history.entries
+      .slice(known)
+      .map((entry) => `${JSON.stringify(entry)}\n`)
+      .join(''),
+  );
   rows.push([`after trimming ${EXCHANGES} more`, ...cellsOf(await recall(query))]);
+  close();
   printRows(`One conversation with ${LONG_EXCHANGES} exchanges behind the cut`, HEADS, rows);
 }
 

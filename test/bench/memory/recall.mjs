@@ -3,10 +3,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { replyText } from '../../../src/core/conversation/exchange.ts';
-import { RESULT_BYTES } from '../../../src/core/recall/pack.ts';
-import { chooseRecalled, search } from '../../../src/core/recall/recall.ts';
 import { recallText } from '../../../src/core/recall/render.ts';
-import { runAtOnce } from '../../../src/core/recall/steps.ts';
+import { buildIndex } from '../../../src/history/index/conversation-index.ts';
+import { Lexicon } from '../../../src/history/index/segment.ts';
+import { Audience } from '../../../src/history/items.ts';
+import { pack, RESULT_BYTES } from '../../../src/history/recall/pack.ts';
+import { splitPhrasings } from '../../../src/history/recall/query.ts';
+import { rank } from '../../../src/history/recall/rank.ts';
 import { cutTo, historyOf, quarterOf } from './policies.mjs';
 
 export const share = (count, total) =>
@@ -26,10 +29,34 @@ export async function inScratchFolder(work) {
   }
 }
 
-export const recalled = (conversation, query, roomBytes = RESULT_BYTES) => ({
-  quotes: chooseRecalled(conversation, runAtOnce(search(conversation, [], query)), roomBytes),
-  layout: 'dated',
-});
+const indexes = new WeakMap();
+
+/** The conversation as the ranker takes it, with no journal behind it. */
+export function searched(conversation, name = 'own', lastTurn = Infinity) {
+  const { length } = conversation.entries;
+  if (indexes.get(conversation)?.length !== length)
+    indexes.set(conversation, {
+      length,
+      index: buildIndex(conversation, { lexicon: new Lexicon(), linesOf: () => ({ start: 0, end: 0 }) }),
+    });
+  const { index } = indexes.get(conversation);
+  return {
+    name,
+    index,
+    isSearched: (item) =>
+      index.audiences[item] === Audience.all && index.turns[item] > 0 && index.turns[item] <= lastTurn,
+  };
+}
+
+/** What `recall` gives of the turns before the cut. */
+export function recalled(conversation, query, roomBytes = RESULT_BYTES) {
+  const passages = rank(
+    [searched(conversation, 'own', conversation.cutOf(conversation.trim))],
+    splitPhrasings(query),
+  );
+  const own = passages.map((passage) => ({ ...passage, conversation: undefined }));
+  return { quotes: pack(own, conversation, new Map(), roomBytes), layout: 'dated' };
+}
 
 export const recalledText = (conversation, query, roomBytes) =>
   recallText(conversation, recalled(conversation, query, roomBytes));

@@ -114,6 +114,16 @@ describe('Browse History', () => {
     );
   });
 
+  it('finds a message that another window adds while it is open', async () => {
+    const window = await scene.open();
+    await window.say('first');
+    const other = await scene.open();
+    await window.do(NEW);
+    assert.equal((await browse(window, 'walrus')).summary, 'Nothing found');
+    await other.say('a walrus');
+    await window.until(() => titlesIn(lastTold(window, 'history')).join() === 'first');
+  });
+
   it('answers the last of several keystrokes, and follows a message that another view deletes', async () => {
     const window = await scene.open();
     await window.say('first');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { recordsToExport, importRecords } from '../../../src/chat/history/transfer.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
-import { readQuery } from '../../../src/core/search/query.ts';
+import { searchHistory } from '../../../src/chat/history/search.ts';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
 import { importFile } from '../../support/import-fuzz.mjs';
@@ -210,7 +210,7 @@ describe('the history', () => {
     assert.deepEqual([window.exchanges[0].text, window.status.notices], ['about the shop', []]);
   });
 
-  it('searches titles and text, and stops when it is cancelled', async () => {
+  it('searches titles and text', async () => {
     const window = await scene.open();
     for (const [question, answer] of [
       ['about a.b', 'No.'],
@@ -221,22 +221,11 @@ describe('the history', () => {
       await window.say(question);
       await window.do(NEW);
     }
-    const snippets = async (stopsEarly) => {
-      const found = [];
-      const cancelling = new AbortController();
-      const summaries = await window.store.list();
-      for await (const { hits } of window.chat.search.search(
-        summaries,
-        readQuery('a.b'),
-        cancelling.signal,
-      )) {
-        found.push(hits.map(({ summary }) => summary.title));
-        if (stopsEarly) cancelling.abort();
-      }
-      return found;
-    };
-    assert.deepEqual(await snippets(true), [['about a.b']]);
-    assert.deepEqual((await snippets(false)).at(-1), ['about a.b', 'other']);
+    const hits = await searchHistory(window.store, await window.store.list(), { query: 'a.b', shown: 9 });
+    assert.deepEqual(
+      hits.map(({ summary }) => summary.title),
+      ['about a.b', 'other'],
+    );
   });
 
   describe('of a long conversation', () => {

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createStore } from '../../../src/storage/store.ts';
 import { folderOf } from '../../../src/storage/workspaces.ts';
 import { History } from '../../support/history.mjs';
+import { inProcessWorker } from '../../support/jobs.mjs';
 import { FakeMemento } from '../../support/memento.mjs';
 
 export const SHOP = { uri: 'file:///projects/shop', name: 'shop' };
@@ -22,7 +23,7 @@ export class Disk {
   /** A store as a window has it. Give it another window's `state` to play a restart. */
   window({ state, workspace = SHOP, root = this.root } = {}) {
     const memento = new FakeMemento(state);
-    const store = createStore({ root, workspace, memento });
+    const store = createStore({ root, workspace, memento, historyJob: inProcessWorker().job('history') });
     const open = async (id, options = {}) => {
       const shown = await store.open(id, { persist: () => true, onChange: () => {}, ...options });
       store.setCurrent(id);

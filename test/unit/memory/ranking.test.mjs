@@ -1,18 +1,13 @@
 import assert from 'node:assert/strict';
 import { partsOf } from '../../../src/core/conversation/exchange.ts';
-import { buildIndex } from '../../../src/core/recall/indexing.ts';
-import { bestSources, pack } from '../../../src/core/recall/pack.ts';
-import { matchesWell, rank } from '../../../src/core/recall/rank.ts';
-import { runAtOnce } from '../../../src/core/recall/steps.ts';
-import { fillerChat } from '../../bench/memory/planted.mjs';
+import { matchesWell, rank } from '../../../src/history/recall/rank.ts';
+import { searched } from '../../bench/memory/recall.mjs';
 import { History } from '../../support/history.mjs';
 import { addFiller } from './trimming.mjs';
 
-const sourceOf = ({ conversation }) => ({
-  conversation,
-  index: runAtOnce(buildIndex(conversation.exchanges)),
-});
-const ranked = (sources, ...phrasings) => runAtOnce(rank(sources, phrasings));
+let count = 0;
+const sourceOf = ({ conversation }) => ({ conversation, ...searched(conversation, `c${++count}`) });
+const ranked = (sources, ...phrasings) => rank(sources, phrasings);
 
 /** Each text is a message, with filler between them. */
 function saying(texts, options) {
@@ -25,8 +20,10 @@ function saying(texts, options) {
 }
 
 function found(sources, query) {
-  return ranked(sources, query).map(({ source, message, part, start, end }) =>
-    partsOf(sources[source].conversation.exchange(message))[part].text.slice(start, end),
+  return ranked(sources, query).map(({ conversation, message, part, start, end }) =>
+    partsOf(sources.find(({ name }) => name === conversation).conversation.exchange(message))[
+      part
+    ].text.slice(start, end),
   );
 }
 
@@ -58,29 +55,14 @@ describe("recall's index", () => {
     assert.equal(found([saying(['他在上海。', '他在海上。'])], '上海')[0], '他在上海。');
   });
 
-  it('holds only numbers and the ids of messages', () => {
-    const { conversation, index } = saying(['The walrus is called Otto.']);
-    const leaves = (value) => (typeof value === 'object' ? Object.values(value).flatMap(leaves) : [value]);
-    assert.deepEqual(
-      leaves(index).filter((leaf) => typeof leaf !== 'number'),
-      conversation.exchanges.map(({ id }) => id),
-    );
-  });
-
-  it('pauses within a huge text that has no words', () => {
-    const history = new History();
-    history.exchange('\n'.repeat(1_000_000));
-    assert.ok([...buildIndex(history.conversation.exchanges)].length > 80);
-  });
-
-  it('pauses within one huge attachment, and loses no sentence of it', () => {
+  it('loses no sentence of an attachment that fills several segments', () => {
     const sentences = Array.from({ length: 30_000 }, (_, place) => `Crate k${place} is in the hold.`);
     const history = new History();
     history.exchange('See this.', 'Seen.', {
       attachments: [{ kind: 'text', name: 'log', text: sentences.join(' ') }],
     });
-    assert.ok([...buildIndex(history.conversation.exchanges)].length > 80);
     const sources = [sourceOf(history)];
+    assert.ok(sources[0].index.segments.length > 2);
     const places = [...Array(600).keys(), ...Array.from({ length: 300 }, (_, step) => 29_999 - step * 97)];
     for (const place of places)
       assert.ok(found(sources, `k${place}`)[0].includes(sentences[place]), `${place}`);
@@ -108,19 +90,6 @@ describe('ranking over several conversations', () => {
     assert.equal(found([own, other], 'heron walrus')[0], 'We saw a heron.');
   });
 
-  it('ranks the turns up to a limit as if there were no later ones', () => {
-    const pairs = fillerChat(1, 700);
-    const [whole, start] = [pairs, pairs.slice(0, 30)].map((some) => {
-      const history = new History();
-      for (const pair of some) history.exchange(...pair);
-      return sourceOf(history);
-    });
-    const matches = ranked([{ ...whole, lastTurn: 30 }], 'slow parser');
-    assert.ok(matches.length > 10);
-    assert.deepEqual(matches, ranked([start], 'slow parser'));
-    assert.deepEqual(ranked([{ ...whole, lastTurn: 0 }], 'slow parser'), []);
-  });
-
   it('gives a repeated passage once, so that it crowds nothing out', () => {
     const history = new History();
     history.exchange('The walrus is called Otto.');
@@ -131,21 +100,13 @@ describe('ranking over several conversations', () => {
     ]);
   });
 
-  it('packs from the loaded sources only, and keeps apart those whose ids are the same', () => {
-    const sources = ['Otto', 'Olga', 'Omar'].map((name) => saying([`The walrus is called ${name}.`]));
-    const matches = ranked(sources, 'walrus');
-    const loaded = bestSources(matches, 2);
-    const quotes = pack(matches, {
-      exchangeOf: ({ source, message }) =>
-        loaded.includes(source) ? sources[source].conversation.exchange(message) : undefined,
-      render: (chosen) => 'x'.repeat(100 * chosen.length),
-      roomBytes: 4000,
-    });
-    assert.deepEqual(
-      quotes.filter(({ quote }) => quote.message === 'e1' && quote.part === 0).map(({ source }) => source),
-      [2, 1],
-    );
-    assert.ok(quotes.every(({ source }) => source !== 0));
+  it('ranks what a tool printed below what was said', () => {
+    const history = new History();
+    history.exchange('Which animal?', 'The walrus is called Otto, and he lives in the pool with the others.');
+    const message = history.ask('Read it.');
+    const reply = history.answer(message, [{ type: 'tool_use', id: 't', name: 'read_file', input: {} }]);
+    history.add({ type: 'tool-results', message, reply, results: [{ call: 't', text: 'walrus = 1' }] });
+    assert.match(found([sourceOf(history)], 'walrus')[0], /called Otto/);
   });
 });
 

@@ -83,7 +83,7 @@ describe('recall', () => {
     }
   });
 
-  it('renders a result that names no layout best first and without dates', () => {
+  it('renders a result of the first release, which names no layout', () => {
     const older = history.exchange('The walrus is called Otto. He is old. He eats clams.', 'Noted.');
     const newer = history.exchange('Where is he?', 'In the pool.');
     const quotes = [
@@ -93,7 +93,7 @@ describe('recall', () => {
     ];
     assert.equal(
       resultText(history.conversation, { call: 't', text: '', quotes }),
-      'Turn [12 you] In the pool.\n\nTurn [11 user] The walrus is called Otto. … He eats clams.',
+      '2026-01-05:\n[11 user] The walrus is called Otto. … He eats clams.\n[12 you] In the pool.',
     );
   });
 

@@ -1,27 +1,34 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { runAtOnce } from '../../../src/core/recall/steps.ts';
-import { marked, markedExcerpt } from '../../../src/core/search/marks.ts';
-import { matchOf } from '../../../src/core/search/match.ts';
-import { readQuery } from '../../../src/core/search/query.ts';
-import { buildWordList } from '../../../src/core/search/word-list.ts';
+import { marked } from '../../../src/history/search/marks.ts';
+import { readQuery } from '../../../src/history/search/query.ts';
 import { History } from '../../support/history.mjs';
-
-function search(query, messages, title = '') {
-  const history = new History();
-  for (const message of messages) history.exchange(message);
-  return matchOf(readQuery(query), title, runAtOnce(buildWordList(history.conversation)));
-}
+import { useHistoryFolder } from '../../support/history-folder.mjs';
 
 const bracketed = (pieces) => pieces.map((piece, index) => (index % 2 ? `[${piece}]` : piece)).join('');
 
-/** The excerpt with its marks in brackets, or undefined if nothing is found. */
-function shown(query, text) {
-  const match = search(query, [text]);
-  return match && bracketed(markedExcerpt(match.passage.text, readQuery(query)));
-}
-
 describe("the user's search of the history", () => {
+  const place = useHistoryFolder();
+  let count = 0;
+
+  function write(id, messages, title = '-') {
+    const history = new History({ idPrefix: `${++count}-` });
+    history.add({ type: 'title', text: title });
+    for (const message of messages) history.exchange(message, '.');
+    place.write(id, history);
+  }
+
+  async function search(query, messages, title) {
+    write('c', messages, title);
+    return (await place.open()('find', { query, shown: 1 }))[0];
+  }
+
+  /** The excerpt with its marks in brackets, or undefined if nothing is found. */
+  async function shown(query, text) {
+    const hit = await search(query, [text]);
+    return hit && bracketed(hit.excerpt);
+  }
+
   for (const [query, text, expected] of [
     ['750 lru', 'cap the LRU cache at 750', 'cap the [LRU] cache at [750]'],
     ['LRU 751', 'cap the LRU cache at 750', undefined],
@@ -47,41 +54,44 @@ describe("the user's search of the history", () => {
     ['🎉', 'done 🎉', 'done [🎉]'],
     ['a.b', 'axb', undefined],
   ]) {
-    it(`gives ${JSON.stringify(expected)} for ${query}`, () => assert.equal(shown(query, text), expected));
+    it(`gives ${JSON.stringify(expected)} for ${query}`, async () =>
+      assert.equal(await shown(query, text), expected));
   }
 
-  it('needs every word, but not in one message', () => {
-    assert.ok(search('heron walrus', ['a heron', 'a walrus']));
-    assert.ok(search('heron walrus', ['a heron'], 'Walrus notes'));
-    assert.equal(search('heron walrus', ['a heron', 'a seal']), undefined);
+  it('needs every word, but not in one message', async () => {
+    assert.ok(await search('heron walrus', ['a heron', 'a walrus']));
+    assert.ok(await search('heron walrus', ['a heron'], 'Walrus notes'));
+    assert.equal(await search('heron walrus', ['a heron', 'a seal']), undefined);
   });
 
-  it('ranks words that stand together over scattered ones, and a whole word over a part', () => {
-    const scores = [
+  it('ranks words that stand together over scattered ones, and a whole word over a part', async () => {
+    const ranked = [
       ['the port number'],
       ['number of the port'],
       ['number of reports'],
       ['a port', 'a number'],
-    ].map((messages) => search('port number', messages).score);
+    ];
+    ranked.forEach((messages, rank) => write(`c${rank}`, messages));
+    const hits = await place.open()('find', { query: 'port number', shown: 9 });
     assert.deepEqual(
-      scores,
-      [...new Set(scores)].sort((a, b) => b - a),
+      hits.map(({ name }) => name),
+      ['c0', 'c1', 'c2', 'c3'],
     );
   });
 
-  it('shows the stretch that holds the most of the query', () => {
+  it('shows the stretch that holds the most of the query', async () => {
     const text = `A heron. ${'filler '.repeat(9000)}the heron met a walrus${' filler'.repeat(50)}`;
-    assert.match(shown('walrus heron', text), /^…filler .*the \[heron\] met a \[walrus\] filler.*…$/);
+    assert.match(await shown('walrus heron', text), /^…filler .*the \[heron\] met a \[walrus\] filler.*…$/);
   });
 
-  it('takes any query, and loses no text when it marks', () => {
+  it('takes any query, and loses no text when it marks', async () => {
     const text = fc.string({ unit: 'grapheme' });
-    fc.assert(
-      fc.property(text, text, (query, rest) => {
-        search(query, [rest + query]);
+    await fc.assert(
+      fc.asyncProperty(text, text, async (query, rest) => {
+        await search(query, [rest + query]);
         assert.equal(marked(rest + query, readQuery(query)).join(''), rest + query);
       }),
-      { seed: 1, numRuns: 300 },
+      { seed: 1, numRuns: 100 },
     );
   });
 });

@@ -76,11 +76,11 @@ function codeBlock(lines: string[], start: number, prefix: string, fence: string
   return [...lines.slice(start), margin + fence];
 }
 
-type Span = [start: number, end: number];
+type PassageRange = [start: number, end: number];
 
 /** Undefined if a run of backticks has no partner on this line, and so may find one on the next. */
-function codeSpans(line: string): Span[] | undefined {
-  const spans: Span[] = [];
+function codeSpans(line: string): PassageRange[] | undefined {
+  const spans: PassageRange[] = [];
   let opening: { start: number; length: number } | undefined;
   for (const { 0: run, index } of line.matchAll(/`+/g)) {
     if (!opening) {
@@ -94,7 +94,7 @@ function codeSpans(line: string): Span[] | undefined {
   return opening ? undefined : spans;
 }
 
-function escapeOutside(line: string, spans: Span[]): string {
+function escapeOutside(line: string, spans: PassageRange[]): string {
   let escaped = '';
   let copied = 0;
   for (const [start, end] of spans) {

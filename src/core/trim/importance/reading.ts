@@ -2,7 +2,7 @@
 import { type Exchange, isInContext, type Part, partsOf } from '../../conversation/exchange';
 import { CUES_BY_WORD, SENTENCE_START, type WordCues } from '../../words/cues';
 import { WordPairs } from './pairs';
-import { type Span, splitPassages } from '../../words/passages';
+import { type PassageRange, splitPassages } from '../../words/passages';
 import { isFunctionWord, plainForm, type Shape, shapeOf, stem } from '../../words/terms';
 import { Vocabulary } from '../../words/vocabulary';
 
@@ -27,7 +27,7 @@ export interface Source {
   readonly index: number;
 }
 
-export interface Passage extends Span {
+export interface Passage extends PassageRange {
   readonly source: Source;
   /** Each term once. Function words are not terms. */
   readonly terms: Term[];

@@ -1,11 +1,11 @@
 /** Shows where a text holds a query. */
-import { characterBoundary } from '../text';
+import { characterBoundary } from '../../core/text';
 import { foldText, type QueryPart } from './query';
 
 /** Plain and marked text by turns, beginning with plain. */
 export type Marked = string[];
 
-interface Span {
+interface Mark {
   start: number;
   end: number;
   part: QueryPart;
@@ -22,7 +22,7 @@ export function marked(text: string, query: readonly QueryPart[]): Marked {
 /** The stretch of the text that holds the most of the query, on one line. */
 export function markedExcerpt(text: string, query: readonly QueryPart[]): Marked {
   const spans = spansIn(text, query);
-  const partsNear = ({ start }: Span): number => {
+  const partsNear = ({ start }: Mark): number => {
     const near = spans.filter(
       (each) => each.start >= start && each.end <= start + EXCERPT.length - EXCERPT.before,
     );
@@ -39,7 +39,7 @@ export function markedExcerpt(text: string, query: readonly QueryPart[]): Marked
   return pieces;
 }
 
-function spansIn(text: string, query: readonly QueryPart[]): Span[] {
+function spansIn(text: string, query: readonly QueryPart[]): Mark[] {
   /** From each offset of the folded text on, the text is this much further. */
   const shifts: { from: number; by: number }[] = [];
   const folded = foldText(text, (at, character, plain) => {
@@ -49,7 +49,7 @@ function spansIn(text: string, query: readonly QueryPart[]): Span[] {
   });
   const inText = (offset: number): number =>
     offset + (shifts.findLast(({ from }) => from <= offset)?.by ?? 0);
-  const spans: Span[] = [];
+  const spans: Mark[] = [];
   for (const part of query) {
     let count = 0;
     for (const { index, 0: match } of folded.matchAll(part.pattern)) {
@@ -60,7 +60,7 @@ function spansIn(text: string, query: readonly QueryPart[]): Span[] {
   return spans.sort((a, b) => a.start - b.start);
 }
 
-function cut(text: string, spans: readonly Span[], from: number, to: number): Marked {
+function cut(text: string, spans: readonly Mark[], from: number, to: number): Marked {
   const pieces: Marked = [];
   let done = from;
   for (const span of spans) {

@@ -5,11 +5,11 @@ import { Journal } from '../journal/journal';
 import type { Replicas } from '../journal/replicas';
 import { nameOf } from '../../disk/layout';
 import { totalBytes } from '../state-cache/byte-budget';
-import { type ConversationIndex, unclearedJournals, newestFirst, summarise } from './conversation-index';
+import { type Catalogue, unclearedJournals, newestFirst, summarise } from './catalogue';
 
 const MOST_UNDOS_FOLLOWED = 10;
 
-export async function listConversations(replicas: Replicas, index: ConversationIndex): Promise<Summary[]> {
+export async function listConversations(replicas: Replicas, index: Catalogue): Promise<Summary[]> {
   const rows = new Map((await index.rows()).map((row) => [nameOf(row.id), row]));
   const listed = new Map<string, Summary & { modifiedAt?: number }>(
     [...rows].filter(([, row]) => !row.unlisted),

@@ -1,6 +1,6 @@
 /** Reads a query: its phrasings, and of each the terms to look for and the dates that it names. */
-import { isFunctionWord } from '../words/terms';
-import { formsOf, isUnspaced, keyOf, splitWords } from './tokens';
+import { isFunctionWord, stem } from '../../core/words/terms';
+import { formsOf, isUnspaced, splitWords } from '../index/tokens';
 
 const MAX_PHRASINGS = 6;
 const MAX_TERMS = 48;
@@ -8,6 +8,11 @@ const MAX_LENGTH = 2000;
 /** A pair of characters may straddle two words, and one character alone says less still. */
 const PAIR_WEIGHT = 0.6;
 const CHARACTER_WEIGHT = 0.25;
+
+const MONTH_FACTOR = 2;
+const DAY_FACTOR = 3.5;
+/** A thing is often told a few days after it happened. */
+const DAYS_LATER = 3;
 
 const setOf = (words: string): Set<string> => new Set(words.split(/\s+/).flatMap(formsOf));
 
@@ -38,8 +43,8 @@ const WRITTEN_DATE = new RegExp(
 );
 const ISO_DATE = /\b(\d{4})-(\d\d)(?:-(\d\d))?\b/;
 
-export interface Term {
-  readonly key: number;
+export interface QueryTerm {
+  readonly stem: string;
   /** How much of a word it is. */
   readonly weight: number;
   /** It names a subject, unlike a function word or small talk. */
@@ -54,7 +59,7 @@ export interface NamedDate {
 }
 
 export interface Phrasing {
-  readonly terms: readonly Term[];
+  readonly terms: readonly QueryTerm[];
   readonly date?: NamedDate;
 }
 
@@ -63,25 +68,29 @@ export function splitPhrasings(query: string): string[] {
   return query.slice(0, MAX_LENGTH).split('|');
 }
 
+/** The numbers of a date are no terms: they would match every line number. */
 export function readPhrasings(texts: readonly string[]): Phrasing[] {
   return texts
     .map((text) => text.slice(0, MAX_LENGTH))
-    .map((text) => ({ terms: termsOf(text), date: dateIn(text) }))
+    .map((text) => ({ terms: termsOf(text.replace(new RegExp(ISO_DATE, 'g'), ' ')), date: dateIn(text) }))
     .filter(({ terms }) => terms.length > 0)
     .slice(0, MAX_PHRASINGS);
 }
 
 /** Function words are looked for only when there is nothing else. */
-function termsOf(text: string): Term[] {
+function termsOf(text: string): QueryTerm[] {
   const forms = splitWords(text).flatMap(formsOf);
   const telling = forms.filter(
     (form) => !isFunctionWord(form) && !FUNCTION_WORDS.has(form) && !FUNCTION_CHARACTERS.test(form),
   );
-  const terms = new Map<number, Term>();
+  const terms = new Map<string, QueryTerm>();
   for (const form of telling.length > 0 ? telling : forms) {
-    const key = keyOf(form);
     const weight = !isUnspaced(form) ? 1 : form.length > 1 ? PAIR_WEIGHT : CHARACTER_WEIGHT;
-    terms.set(key, { key, weight, isTopical: telling.length > 0 && !SMALL_TALK.has(form) });
+    terms.set(stem(form), {
+      stem: stem(form),
+      weight,
+      isTopical: telling.length > 0 && !SMALL_TALK.has(form),
+    });
   }
   return [...terms.values()].slice(0, MAX_TERMS);
 }
@@ -97,4 +106,11 @@ function dateIn(text: string): NamedDate | undefined {
     month: MONTHS.indexOf(month.toLowerCase()) + 1,
     day: Number(dayBefore ?? dayAfter ?? 0),
   };
+}
+
+/** What a passage gains from being written on the date that the query names. `date` is as 20260105. */
+export function dateFactor(date: number, { year, month, day }: NamedDate): number {
+  if (Math.floor(date / 100) % 100 !== month || (year && Math.floor(date / 10_000) !== year)) return 1;
+  const daysLater = (date % 100) - day;
+  return day && daysLater >= 0 && daysLater <= DAYS_LATER ? DAY_FACTOR : MONTH_FACTOR;
 }

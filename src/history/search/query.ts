@@ -1,5 +1,5 @@
 /** Reads what the user types into a search of the history. Words are split and folded as they are for `recall`. */
-import { fold, isUnspaced, splitWords } from '../recall/tokens';
+import { fold, isUnspaced, splitWords } from '../index/tokens';
 
 /** A word or a phrase. A conversation matches if it holds every part of the query. */
 export interface QueryPart {
@@ -9,6 +9,8 @@ export interface QueryPart {
   readonly pattern: RegExp;
   /** Its words alone do not show that a text holds it. */
   readonly isPhrase: boolean;
+  /** A run of its signs that a journal holds as it is, or else nothing. */
+  readonly signs: string;
 }
 
 const MAX_LENGTH = 500;
@@ -63,5 +65,6 @@ function partOf(text: string): QueryPart {
   // The words of a phrase may have Markdown's emphasis between them.
   const source = folded.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '[\\s*_`]+');
   const start = isPhrase || isUnspaced(folded) || matchesInside(folded) ? '' : '(?<![a-z\\d])';
-  return { words, isPhrase, pattern: new RegExp(start + source, 'gi') };
+  const signs = /[!#-/:-@[\]^{-~]+|\p{Emoji_Presentation}/u.exec(text.replace(/[*']/g, ''))?.[0] ?? '';
+  return { words, isPhrase, signs, pattern: new RegExp(start + source, 'gi') };
 }

@@ -80,7 +80,7 @@ export async function readOnce(journal: Journal): Promise<Conversation> {
   return conversation;
 }
 
-export class ConversationIndex {
+export class Catalogue {
   private readonly known: Map<string, Row>;
   private readonly path: string;
   private readonly lock: Lock;

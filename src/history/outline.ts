@@ -1,0 +1,30 @@
+/** The few facts on a conversation by which it is chosen, without its journal being read. */
+import type { Conversation } from '../core/conversation/conversation';
+import { writesOf } from '../core/edits/writes';
+import { commitOf, daysOf } from '../core/recall/days';
+
+export interface Outline {
+  title: string;
+  activeAt: number;
+  /** The conversation that it was handed off from. */
+  origin?: string;
+  /** The days on which something happened, with the files that were changed then. */
+  days: { date: string; files: string[] }[];
+  /** The hashes of the commits that were made during it. */
+  commits: string[];
+}
+
+export function outlineOf(conversation: Conversation): Outline {
+  const { title, activeAt, handoff } = conversation;
+  const days = [...daysOf(conversation)];
+  return {
+    title,
+    activeAt,
+    origin: handoff?.from,
+    days: days.map(([date, { exchanges }]) => ({
+      date,
+      files: [...new Set(exchanges.flatMap(writesOf).map(({ path }) => path))],
+    })),
+    commits: days.flatMap(([, { events }]) => events.flatMap((event) => commitOf(event) ?? [])),
+  };
+}

@@ -29,8 +29,8 @@ export function nameOf(id: string): string {
   return PLAIN_NAME.test(id) && !WINDOWS_DEVICE.test(id) ? id : digest(JSON.stringify(id));
 }
 
-export async function removeIndex(folder: string, name: string): Promise<void> {
-  for (const ending of [INDEX, INDEX + TEMPORARY]) await remove(join(folder, name + ending));
+export function removeIndex(folder: string, name: string): Promise<void> {
+  return remove(join(folder, name + INDEX));
 }
 
 export function locksFolder(folder: string): string {
@@ -56,7 +56,7 @@ export async function journalFiles(folder: string): Promise<JournalFile[]> {
 
 /** The conversations that have any file here, even if only what a crash left. */
 export function namesWithFiles(folder: string): Promise<string[]> {
-  return namesEndingIn(folder, [JOURNAL, JOURNAL + TEMPORARY, FILES, INDEX, INDEX + TEMPORARY]);
+  return namesEndingIn(folder, [JOURNAL, JOURNAL + TEMPORARY, FILES, INDEX]);
 }
 
 export function namesWithDrafts(folder: string): Promise<string[]> {

@@ -7,6 +7,7 @@ import { isSameFile, writesOf } from '../core/edits/writes';
 
 /** In characters: less matching code than this may be the same by chance. */
 const LEAST_EVIDENCE = 15;
+const LEAST_MOVED = 25;
 
 export interface Author {
   /** The name of the conversation. */
@@ -31,15 +32,23 @@ export class Authors {
 
   add(name: string, { exchanges, forkedFrom }: Conversation): void {
     for (const exchange of exchanges.slice(forkedFrom?.exchanges ?? 0)) {
-      for (const { path, oldText, newText } of writesOf(exchange)) {
-        if (!this.paths.some((each) => isSameFile(path, each))) continue;
-        const lines = plainLines(newText);
-        for (const { newStart, newEnd } of diffLines(plainLines(oldText), lines)) {
-          for (let at = newStart; at < newEnd; at++) {
-            const line = lines[at] ?? '';
-            if (!this.byLine.get(line)?.push({ name, exchange, lines, at }))
-              this.byLine.set(line, [{ name, exchange, lines, at }]);
-          }
+      const changes = writesOf(exchange)
+        .filter(({ path }) => this.paths.some((each) => isSameFile(path, each)))
+        .map(({ oldText, newText }) => {
+          const [before, lines] = [plainLines(oldText), plainLines(newText)];
+          return { before, lines, differences: diffLines(before, lines) };
+        });
+      const removed = changes.flatMap(({ before, differences }) =>
+        differences.map(({ oldStart, oldEnd }) => before.slice(oldStart, oldEnd)),
+      );
+      for (const { lines, differences } of changes) {
+        for (const { newStart, newEnd } of differences) {
+          const added = lines.slice(newStart, newEnd);
+          added.forEach((line, offset) => {
+            const written = { name, exchange, lines, at: newStart + offset };
+            if (!wasMoved(added, offset, removed) && !this.byLine.get(line)?.push(written))
+              this.byLine.set(line, [written]);
+          });
         }
       }
     }
@@ -58,17 +67,34 @@ export class Authors {
     return [...votes.values()].sort((one, other) => other.weight - one.weight)[0];
   }
 
+  /** An edit wrote a line once. So of the file's equal lines, it counts only for the one whose neighbours fit best. */
   private ofLine(file: string[], line: number): Author | undefined {
     const text = file[line] ?? '';
-    const isUnique = file.indexOf(text) === file.lastIndexOf(text);
+    const twins = file.flatMap((other, at) => (other === text && at !== line ? at : []));
     const ranked = (this.byLine.get(text) ?? [])
-      .map((written) => ({ ...written, around: matchAround(file, line, written) }))
-      .sort((one, other) => other.around - one.around || other.exchange.message.at - one.exchange.message.at);
-    const [best] = ranked;
-    if (!best) return undefined;
-    const isSure = best.around + (isUnique ? text.length : 0) >= LEAST_EVIDENCE;
-    return { name: best.name, exchange: best.exchange, isSure };
+      .map((written) => ({ written, around: matchAround(file, line, written) }))
+      .sort(
+        (one, other) =>
+          other.around - one.around || other.written.exchange.message.at - one.written.exchange.message.at,
+      );
+    const sure = ranked.find(
+      ({ written, around }) =>
+        around + (twins.length === 0 ? text.length : 0) >= LEAST_EVIDENCE &&
+        twins.every((twin) => matchAround(file, twin, written) < around),
+    );
+    const { name, exchange } = (sure ?? ranked[0])?.written ?? {};
+    return name !== undefined && exchange ? { name, exchange, isSure: sure !== undefined } : undefined;
   }
+}
+
+/** The same exchange took it away elsewhere, so it was written earlier. */
+function wasMoved(added: string[], line: number, removed: string[][]): boolean {
+  const text = added[line] ?? '';
+  return removed.some((lines) =>
+    lines.some(
+      (other, at) => other === text && text.length + matchAround(added, line, { lines, at }) >= LEAST_MOVED,
+    ),
+  );
 }
 
 export function plainLines(text: string): string[] {
@@ -76,7 +102,7 @@ export function plainLines(text: string): string[] {
 }
 
 /** How many characters of the lines next to it are as the edit had them. */
-function matchAround(file: string[], line: number, { lines, at }: Written): number {
+function matchAround(file: string[], line: number, { lines, at }: Pick<Written, 'lines' | 'at'>): number {
   let characters = 0;
   for (const step of [-1, 1]) {
     for (

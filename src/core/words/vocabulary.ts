@@ -19,14 +19,11 @@ function mark(range: string, kind: number): void {
   KINDS.fill(kind, range.charCodeAt(0), range.charCodeAt(1) + 1);
 }
 
-/** Keeps a hash among the small integers, which a Map looks up fastest. */
-const HASH_MASK = 2 ** 30 - 1;
-
 /** Gives what `examine` makes of each word, and asks it only once for each spelling. */
 export class Vocabulary<Meaning> {
-  private readonly byHash = new Map<number, { spelling: string; meaning: Meaning }>();
-  /** Spellings whose hash another has taken. */
-  private readonly bySpelling = new Map<string, Meaning>();
+  /** A hash table with three numbers in a slot: two hashes, which stand for the spelling, and its number from 1. */
+  private slots = new Int32Array(3 * 64);
+  private readonly meanings: Meaning[] = [];
 
   /** With `joinsIdeographs`, a run of them is one spelling. */
   constructor(
@@ -35,7 +32,7 @@ export class Vocabulary<Meaning> {
   ) {}
 
   get size(): number {
-    return this.byHash.size;
+    return this.meanings.length;
   }
 
   read(text: string, from = 0, to = text.length): Meaning[] {
@@ -46,26 +43,41 @@ export class Vocabulary<Meaning> {
       let hash = text.charCodeAt(index++);
       const kind = KINDS[hash];
       if (kind !== LETTER && kind !== IDEOGRAPH) continue;
+      let check = hash;
       while ((kind === LETTER || this.joinsIdeographs) && index < to) {
         const unit = text.charCodeAt(index);
         const next = KINDS[unit];
         if (next !== kind && !(next === JOINER && kind === LETTER && joins(text, index, to))) break;
         hash = Math.imul(hash, 0x01000193) ^ unit;
+        check = (Math.imul(check ^ (check >>> 15), 0x5bd1e995) + unit) | 0;
         index++;
       }
-      meanings.push(this.meaningOf(text, start, index, hash & HASH_MASK));
+      const number =
+        this.slots[this.slotOf(hash, check) + 2] || this.add(text.slice(start, index), hash, check);
+      meanings.push(this.meanings[number - 1] as Meaning);
     }
     return meanings;
   }
 
-  private meaningOf(text: string, start: number, end: number, hash: number): Meaning {
-    const known = this.byHash.get(hash);
-    if (known && isAt(known.spelling, text, start, end)) return known.meaning;
-    const spelling = text.slice(start, end);
-    const meaning = this.bySpelling.get(spelling) ?? this.examine(spelling);
-    if (known) this.bySpelling.set(spelling, meaning);
-    else this.byHash.set(hash, { spelling, meaning });
-    return meaning;
+  private slotOf(hash: number, check: number): number {
+    const { slots } = this;
+    let slot = 3 * ((hash ^ (check >>> 8)) & (slots.length / 3 - 1));
+    while (slots[slot + 2] && (slots[slot] !== hash || slots[slot + 1] !== check))
+      slot = (slot + 3) % slots.length;
+    return slot;
+  }
+
+  private add(spelling: string, hash: number, check: number): number {
+    const number = this.meanings.push(this.examine(spelling));
+    const old = this.slots;
+    if (6 * number > old.length) {
+      this.slots = new Int32Array(2 * old.length);
+      for (let at = 0; at < old.length; at += 3)
+        if (old[at + 2])
+          this.slots.set(old.subarray(at, at + 3), this.slotOf(old[at] ?? 0, old[at + 1] ?? 0));
+    }
+    this.slots.set([hash, check, number], this.slotOf(hash, check));
+    return number;
   }
 }
 
@@ -78,12 +90,4 @@ function joins(text: string, index: number, to: number): boolean {
   let next = index;
   while (next < index + MOST_JOINERS && KINDS[text.charCodeAt(next)] === JOINER) next++;
   return next < to && KINDS[text.charCodeAt(next)] === LETTER;
-}
-
-function isAt(spelling: string, text: string, start: number, end: number): boolean {
-  if (spelling.length !== end - start) return false;
-  for (let index = start; index < end; index++) {
-    if (text.charCodeAt(index) !== spelling.charCodeAt(index - start)) return false;
-  }
-  return true;
 }

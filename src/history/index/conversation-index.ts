@@ -80,30 +80,27 @@ function segmentsBefore(item: number, segments: Segment[]): Segment[] {
 
 function buildSegments(items: Item[], from: number, lexicon: Lexicon): Segment[] {
   const segments: Segment[] = [];
-  let builder = new SegmentBuilder();
+  let builder = new SegmentBuilder(lexicon);
   const endIfFull = (limit: number): void => {
     if (builder.fullness < limit) return;
     segments.push(builder.build());
-    builder = new SegmentBuilder();
+    builder = new SegmentBuilder(lexicon);
   };
   for (const [item, { parts }] of [...items.entries()].slice(from)) {
     endIfFull(FULL_ENOUGH);
     let fingerprint = 0;
     for (const [number, { voice, text, name = '' }] of parts.entries()) {
-      const nameWords = lexicon.read(name.slice(-NAME_LENGTH));
+      const nameWords = lexicon.readerOf(name)(Math.max(0, name.length - NAME_LENGTH), name.length);
+      const read = lexicon.readerOf(text);
+      const part = { item, number, voice };
       const passages = passagesOf(text);
       // An image is found by its name.
       if (name && passages.length === 0) passages.push({ start: 0, length: 0, flags: 0 });
       for (const passage of passages) {
         endIfFull(1);
-        const words = lexicon.read(text.slice(passage.start, passage.start + passage.length));
+        const words = read(passage.start, passage.start + passage.length);
         const seed = passage.length < SELF_CONTAINED_LENGTH ? fingerprint : 0;
-        fingerprint = builder.add(
-          { item, number, voice },
-          passage,
-          name ? words.concat(nameWords) : words,
-          seed,
-        );
+        fingerprint = builder.add(part, passage, name ? words.concat(nameWords) : words, seed);
       }
     }
   }

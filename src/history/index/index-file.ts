@@ -1,9 +1,10 @@
 /** An index as it lies beside its journal. It holds the journal's words, so it is owner-only and erased with them. */
 import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
-import { remove, writeAtomically } from '../../disk/file-operations';
+import { OWNER_ONLY, remove } from '../../disk/file-operations';
 import { INDEX, versionOfJournal } from '../../disk/layout';
 import type { ConversationIndex } from './conversation-index';
 import { TOKENISER_VERSION } from './tokens';
@@ -40,7 +41,8 @@ export async function writeIndexFile(folder: string, name: string, saved: Versio
   const checksum = Buffer.alloc(CHECKSUM_BYTES);
   checksum.writeUInt32LE(crc32(body));
   try {
-    await writeAtomically(path, [Buffer.concat([body, checksum])]);
+    // The checksum shows a write that was cut short, so it need not be atomic.
+    await writeFile(path, [body, checksum], { mode: OWNER_ONLY });
     // An erasure meanwhile has removed the old index, and this one may hold its words.
     if (versionOfJournal(folder, name) !== saved.version) await remove(path);
   } catch {

@@ -21,6 +21,7 @@ export class Indexes {
   /** A cleared conversation has no index. */
   private readonly byName = new Map<string, VersionedIndex | { version: string; index?: undefined }>();
   private readonly behindOnDisk = new Set<string>();
+  private toUpdate: string[] = [];
   private lexicon = new Lexicon();
   private built = 0;
 
@@ -56,13 +57,12 @@ export class Indexes {
   /** Brings them up to date, in memory and on the disk, for about that long. Gives whether it got through. */
   async update(milliseconds: number): Promise<boolean> {
     const deadline = performance.now() + milliseconds;
-    const builtBefore = this.built;
-    for (const name of await this.names()) {
+    if (this.toUpdate.length === 0) this.toUpdate = await this.names();
+    for (let name; performance.now() < deadline && (name = this.toUpdate.pop());) {
       const current = await this.current(name).catch(() => undefined);
       if (this.behindOnDisk.delete(name) && current) await writeIndexFile(this.folder, name, current);
-      if (this.built > builtBefore && performance.now() > deadline) return false;
     }
-    return true;
+    return this.toUpdate.length === 0;
   }
 
   private async current(name: string): Promise<VersionedIndex | undefined> {

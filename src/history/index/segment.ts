@@ -4,7 +4,7 @@ import { formsOf, hashOf, normalised, wordReader } from './tokens';
 
 /** With these, and a last passage on top, every offset in a segment fits 16 bits. */
 export const MAX_PASSAGES = 8192;
-const MAX_OFFSET = 60_000;
+const MAX_OFFSET = 58_000;
 /** A gap between two passages takes one byte below this, and else two. */
 const LONG_GAP = 0x80;
 const MOST_KNOWN_SPELLINGS = 200_000;
@@ -22,7 +22,7 @@ export interface Segment {
   readonly lengths: Uint16Array;
   readonly flags: Uint8Array;
   readonly fingerprints: Uint32Array;
-  /** Every folded word once, in order, each after a line break. */
+  /** Every folded word once, as `asStored` gives it, in order, each after a line break. */
   readonly words: string;
   /** By word, and one more: its line break in `words`, and where its passages begin in `gaps`. */
   readonly wordStarts: Uint16Array;
@@ -30,16 +30,19 @@ export interface Segment {
   readonly gaps: Uint8Array;
 }
 
-/** `place` is where the word stands in the segment that `builder` is building. */
+/** The numbers are the builder's, for the segment that it is building. */
 interface Word {
   text: string;
   hash: number;
-  builder?: SegmentBuilder;
-  place: number;
+  /** The last passage that holds it, counted over all that the lexicon has served. */
+  last: number;
+  bytes: number;
+  offset: number;
 }
 
-/** Folding and splitting a spelling is slow, so a lexicon serves many conversations. */
+/** Folding and splitting a spelling is slow, so a lexicon serves many segments, one after the other. */
 export class Lexicon {
+  passages = 0;
   private readonly words = new Map<string, Word>();
   private readonly reader = wordReader((words) => words.flatMap(formsOf).map((form) => this.wordFor(form)));
 
@@ -47,26 +50,40 @@ export class Lexicon {
     return this.reader.size > MOST_KNOWN_SPELLINGS;
   }
 
-  read(text: string): Word[][] {
-    return this.reader.read(normalised(text));
+  /** Gives the function that reads a range of the text. */
+  readerOf(text: string): (start: number, end: number) => Word[][] {
+    // Normalising moves offsets, and most texts need none.
+    if (normalised(text) === text) return (start, end) => this.reader.read(text, start, end);
+    return (start, end) => this.reader.read(normalised(text.slice(start, end)));
   }
 
-  private wordFor(text: string): Word {
-    const word = this.words.get(text) ?? { text, hash: hashOf(text), place: 0 };
+  private wordFor(form: string): Word {
+    const text = asStored(form);
+    const word = this.words.get(text) ?? { text, hash: hashOf(text) | 0, last: 0, bytes: 0, offset: 0 };
     this.words.set(text, word);
     return word;
   }
 }
 
+/** One character for each byte of its UTF-8. A single wider one would double the size of a segment's words. */
+export function asStored(word: string): string {
+  return Buffer.from(word).toString('latin1');
+}
+
 export class SegmentBuilder {
   private readonly parts: { item: number; number: number; voice: Voice; first: number }[] = [];
   private readonly passages: { start: number; length: number; flags: number; fingerprint: number }[] = [];
-  private readonly words: { text: string; last: number; bytes: number; offset: number }[] = [];
-  /** For each passage that holds a word: the word's place, and the gap from its last passage. */
-  private readonly holdings = new Uint16Array(2 * 0x10000);
-  private held = 0;
+  private readonly words: Word[] = [];
+  /** For each passage that holds a word: the word, and the gap from its last passage. */
+  private readonly heldWords: Word[] = [];
+  private readonly heldGaps: number[] = [];
+  private readonly passagesBefore: number;
   private gapBytes = 0;
   private wordLength = 0;
+
+  constructor(private readonly lexicon: Lexicon) {
+    this.passagesBefore = lexicon.passages;
+  }
 
   /** From 0 to 1. */
   get fullness(): number {
@@ -86,11 +103,12 @@ export class SegmentBuilder {
     const passage = this.passages.length;
     const last = this.parts.at(-1);
     if (last?.item !== part.item || last.number !== part.number) this.parts.push({ ...part, first: passage });
+    const counted = ++this.lexicon.passages;
     let fingerprint = seed ^ length;
     for (const words of spellings) {
       for (const word of words) {
         fingerprint = Math.imul(fingerprint ^ word.hash, 0x01000193) ^ (fingerprint >>> 15);
-        this.hold(word, passage);
+        if (word.last !== counted) this.hold(word, counted);
       }
     }
     this.passages.push({ start, length, flags, fingerprint });
@@ -98,7 +116,7 @@ export class SegmentBuilder {
   }
 
   build(): Segment {
-    const { parts, passages, words, holdings } = this;
+    const { parts, passages, words, heldWords, heldGaps } = this;
     const sorted = words.toSorted((one, other) => (one.text < other.text ? -1 : 1));
     const [wordStarts, gapStarts] = [new Uint16Array(words.length + 1), new Uint16Array(words.length + 1)];
     sorted.forEach((word, place) => {
@@ -107,12 +125,11 @@ export class SegmentBuilder {
       wordStarts[place + 1] = (wordStarts[place] ?? 0) + word.text.length + 1;
     });
     const gaps = new Uint8Array(this.gapBytes);
-    for (let at = 0; at < this.held; at += 2) {
-      const [word, gap] = [words[holdings[at] ?? 0], holdings[at + 1] ?? 0];
-      if (!word) continue;
+    heldWords.forEach((word, at) => {
+      const gap = heldGaps[at] ?? 0;
       if (gap >= LONG_GAP) gaps[word.offset++] = LONG_GAP | (gap >> 8);
       gaps[word.offset++] = gap & 0xff;
-    }
+    });
     return {
       partItems: new Uint32Array(parts.map(({ item }) => item)),
       partNumbers: new Uint16Array(parts.map(({ number }) => number)),
@@ -130,20 +147,19 @@ export class SegmentBuilder {
   }
 
   private hold(word: Word, passage: number): void {
-    if (word.builder !== this) {
-      word.builder = this;
-      word.place = this.words.push({ text: word.text, last: -1, bytes: 0, offset: 0 }) - 1;
+    if (word.last <= this.passagesBefore) {
+      word.last = this.passagesBefore;
+      word.bytes = 0;
+      this.words.push(word);
       this.wordLength += word.text.length + 1;
     }
-    const own = this.words[word.place];
-    if (!own || own.last === passage) return;
-    const gap = passage - own.last;
+    const gap = passage - word.last;
     const bytes = gap < LONG_GAP ? 1 : 2;
-    own.last = passage;
-    own.bytes += bytes;
+    word.last = passage;
+    word.bytes += bytes;
     this.gapBytes += bytes;
-    this.holdings[this.held++] = word.place;
-    this.holdings[this.held++] = gap;
+    this.heldWords.push(word);
+    this.heldGaps.push(gap);
   }
 }
 

@@ -5,6 +5,8 @@ import { rank, type RankedPassage, type SearchedIndex } from './rank';
 
 const MOST_FOLLOWED = 3;
 const MOST_READ = 6;
+/** Besides the passage's own conversation, the newest are searched. */
+const MOST_SEARCHED = 100;
 /** Less than for a good match, since a cue word must be there too. */
 const LEAST_EVIDENCE = 0.5;
 const CHANGE = Cue.correction | Cue.decision;
@@ -18,12 +20,19 @@ export async function withLaterWords(
   const followed = ranked
     .filter(({ voice }) => voice === Voice.user || voice === Voice.reply)
     .slice(0, MOST_FOLLOWED);
+  const newest = sources
+    .toSorted((one, other) => other.index.outline.activeAt - one.index.outline.activeAt)
+    .slice(0, MOST_SEARCHED)
+    .map(({ name }) => name);
   const result = [...ranked];
   for (const passage of followed) {
     const text = await textOf(passage);
     if (!hasCue(text, CHANGE | Cue.rule)) continue;
     const later = sources
-      .filter(({ index }) => index.outline.activeAt > passage.at)
+      .filter(
+        ({ name, index }) =>
+          name === passage.conversation || (index.outline.activeAt > passage.at && newest.includes(name)),
+      )
       .map((source): SearchedIndex => ({
         ...source,
         isSearched: (item, voice) =>
@@ -36,10 +45,10 @@ export async function withLaterWords(
       .filter(({ evidence }) => evidence >= LEAST_EVIDENCE)
       .slice(0, MOST_READ))
       if (hasCue(await textOf(candidate), CHANGE)) changes.push(candidate);
-    const [newest] = changes.toSorted((one, other) => other.at - one.at);
+    const [last] = changes.toSorted((one, other) => other.at - one.at);
     // They are wanted whenever the passage is.
     const { coverage, evidence } = passage;
-    const added = [...new Set([newest ?? [], changes[0] ?? []].flat())].map((each) => ({
+    const added = [...new Set([last ?? [], changes[0] ?? []].flat())].map((each) => ({
       ...each,
       coverage,
       evidence,

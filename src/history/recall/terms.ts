@@ -1,7 +1,7 @@
 /** Looks a query's terms up in the segments, and weighs each by how rare it is in all of them. */
 import { stem } from '../../core/words/terms';
 import { MAX_TERMS, rarityOf, type Scorer, type WordShare } from '../index/scoring';
-import { type Segment, wordAt, wordsBeginning } from '../index/segment';
+import { asStored, type Segment, wordAt, wordsBeginning } from '../index/segment';
 import type { QueryTerm } from './query';
 
 /** Words that share this many first letters are one family, as "datenbank" and "datenbanken". */
@@ -55,10 +55,10 @@ function finderOf(wanted: string): (segment: Segment) => WordShare[] {
   const family =
     wanted.length < FAMILY_LETTERS || /\d/.test(wanted) ? undefined : wanted.slice(0, FAMILY_LETTERS);
   // "retry" is the stem of "retries".
-  const prefix = wanted.replace(/(?<=..)y$/, '').slice(0, family ? FAMILY_LETTERS : undefined);
+  const prefix = asStored(wanted.replace(/(?<=..)y$/, '').slice(0, family ? FAMILY_LETTERS : undefined));
   const shares = new Map<string, number>();
   const shareOf = (word: string): number => {
-    const own = stem(word);
+    const own = stem(Buffer.from(word, 'latin1').toString());
     const share = own === wanted ? 1 : family && own.startsWith(family) ? FAMILY_SHARE : 0;
     shares.set(word, share);
     return share;

@@ -2,7 +2,7 @@
 import { entryIdOf } from '../../core/recall/opening';
 import type { NamedIndex } from '../index/indexes';
 import { type FoundTerm, MAX_TERMS, Scorer } from '../index/scoring';
-import { type Segment, wordAt, wordsBeginning, wordsHolding } from '../index/segment';
+import { asStored, type Segment, wordsBeginning, wordsHolding } from '../index/segment';
 import { type Item, Voice } from '../items';
 import { type Marked, markedExcerpt } from './marks';
 import { foldText, matchesInside, type QueryPart, readQuery } from './query';
@@ -56,7 +56,10 @@ export async function find(
   const scorer = new Scorer();
   const candidates: Candidate[] = [];
   for (const source of sources) {
-    const holders = source.index.segments.flatMap((segment) => holdersIn(segment, words, scorer));
+    // Several times faster than flatMap.
+    const holders = ([] as Holder[]).concat(
+      ...source.index.segments.map((segment) => holdersIn(segment, words, scorer)),
+    );
     const candidate = await judge(source, query, words, holders, read);
     if (candidate) candidates.push(candidate);
   }
@@ -79,30 +82,35 @@ export async function find(
 
 /** Tool output is left out: nobody said it, and it would match everything. Without words, every part may hold the query. */
 function holdersIn(segment: Segment, words: string[], scorer: Scorer): Holder[] {
-  const terms = words.map((word) => termFor(segment, word));
+  const terms = words.map((word) => termFor(segment, word, asStored(word)));
   if (words.length > 0 && terms.every((term) => term.words.length === 0)) return [];
   scorer.score(segment, terms);
   const holders: Holder[] = [];
-  segment.partItems.forEach((item, at) => {
+  for (let at = 0; at < segment.partItems.length; at++) {
     const mask = scorer.partMasks[at] ?? 0;
-    if (segment.partVoices[at] === Voice.tool || (mask === 0 && words.length > 0)) return;
+    if (segment.partVoices[at] === Voice.tool || (mask === 0 && words.length > 0)) continue;
     let score = scorer.partScores[at] ?? 0;
     for (let rest = mask; rest > 0; rest &= rest - 1) score += WORD_SCORE;
-    holders.push({ item, part: segment.partNumbers[at] ?? 0, mask, score });
-  });
+    holders.push({ item: segment.partItems[at] ?? 0, part: segment.partNumbers[at] ?? 0, mask, score });
+  }
   return holders;
 }
 
-function termFor(segment: Segment, typed: string): FoundTerm {
-  const places = matchesInside(typed) ? wordsHolding(segment, typed) : wordsBeginning(segment, typed);
-  const words = places.map((place) => {
-    const word = wordAt(segment, place);
-    return {
-      place,
-      share: word === typed ? SHARES.whole : word.startsWith(typed) ? SHARES.start : SHARES.inside,
-    };
-  });
-  return { weight: 1, words: words.sort((one, other) => other.share - one.share) };
+function termFor(segment: Segment, typed: string, stored: string): FoundTerm {
+  const { wordStarts } = segment;
+  const beginning = wordsBeginning(segment, stored);
+  const isWhole = (place: number): boolean =>
+    (wordStarts[place + 1] ?? 0) - (wordStarts[place] ?? 0) === stored.length + 1;
+  const [first = 0, last = -1] = [beginning[0], beginning.at(-1)];
+  const inside = matchesInside(typed)
+    ? wordsHolding(segment, stored).filter((place) => place < first || place > last)
+    : [];
+  // The whole word comes first of those that begin with it.
+  const words = [
+    ...beginning.map((place) => ({ place, share: isWhole(place) ? SHARES.whole : SHARES.start })),
+    ...inside.map((place) => ({ place, share: SHARES.inside })),
+  ];
+  return { weight: 1, words };
 }
 
 async function judge(

@@ -73,7 +73,7 @@ describe('the index beside a journal', () => {
           .map((entry) => `${JSON.stringify(entry)}\n`)
           .join(''),
       );
-      await ask('update');
+      while (!(await ask('update')));
       const [followed, saved] = [await answers(ask), await answers(place.open())];
       fs.rmSync(indexFile());
       assert.deepEqual([followed, saved], Array(2).fill(await answers(place.open())));
@@ -84,7 +84,8 @@ describe('the index beside a journal', () => {
     chat(1);
     await answers(place.open());
     fs.rmSync(path.join(place.folder, 'a.jsonl'));
-    await place.open()('update');
+    const ask = place.open();
+    while (!(await ask('update')));
     assert.deepEqual(fs.readdirSync(place.folder), []);
   });
 });

@@ -8,7 +8,7 @@ const LAYERS = {
   protocol: { folders: ['core'], packages: ['valibot'] },
   history: {
     folders: ['core', 'disk'],
-    packages: ['valibot', 'yauzl', 'jsonc-parser', 'image-dimensions', 'fflate', 'node:'],
+    packages: ['valibot', 'yauzl', 'jsonc-parser', 'image-dimensions', 'node:'],
   },
   jobs: { folders: ['core', 'history'], packages: ['node:'] },
   chat: { folders: ['core', 'protocol', 'history'], packages: ['valibot'] },

@@ -57,6 +57,7 @@ export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
   });
   const workerFile = join(context.extensionPath, 'dist', 'worker.js');
   const historyWorker = new JobWorker(workerFile, INDEXES_KEPT_MS);
+  const importWorker = new JobWorker(workerFile);
   const ports = {
     store: createStore({
       root: history.root,
@@ -76,13 +77,22 @@ export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
     chat,
     webviews,
     {
-      load: () => import('./history/import/importer'),
+      importer: {
+        findChatFiles: importWorker.job('findChatFiles'),
+        readChatFile: importWorker.job('readChatFile'),
+      },
       userFolder: join(context.globalStorageUri.fsPath, '..', '..'),
     },
     workspaceFolder(history.root, workspace.uri),
   );
   const { views } = chat;
-  subscriptions.push(historyWorker, configuration, snapshots, followEditor(chat, configuration, secrets));
+  subscriptions.push(
+    historyWorker,
+    importWorker,
+    configuration,
+    snapshots,
+    followEditor(chat, configuration, secrets),
+  );
   subscriptions.push(terminals, watchDocuments(chat, terminals));
   history.moved.then((sentences) => sentences.forEach(showWarning), chat.report);
   subscriptions.push(

@@ -16,7 +16,6 @@ const eachProvider = (toEntry) => Object.fromEntries(Object.entries(PROVIDERS).m
 const APART = {
   './wiring': './wiring.js',
   ...eachProvider(([entry, name]) => [`./${entry}`, `./${name}.js`]),
-  './history/import/importer': './importer.js',
   './history': './history.js',
   './highlight': './highlight.js',
   './diagram': './diagram.js',
@@ -59,7 +58,6 @@ export const HOST_BUNDLE = {
     extension: 'src/extension.ts',
     wiring: 'src/wiring.ts',
     worker: 'src/worker.ts',
-    importer: 'src/history/import/importer.ts',
     sdk: 'src/providers/anthropic/sdk.ts',
     ...eachProvider(([entry, name]) => [name, `src/providers/${entry}.ts`]),
   },

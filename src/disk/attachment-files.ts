@@ -2,7 +2,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Attachment, Entry } from '../core/conversation/entries';
-import { carriedLine, readEntry } from '../core/conversation/read-entry';
 import { makeFolder, namesIn, remove, retrying, unlessMissing, writeAtomically } from './file-operations';
 import { digest } from './layout';
 
@@ -10,11 +9,6 @@ const LARGEST_INLINE_TEXT = 16 * 1024;
 const FILE_NAME = /^[0-9a-f]{32}$/;
 
 type StoredAttachment = Attachment & { file?: unknown };
-/** Any object in a line that this Cairn only carries, if it names a file. */
-type FileHolder = Record<string, unknown> & { file: string };
-
-/** The journal's own line of a carried entry that was filled from files. */
-const unfilledLines = new WeakMap<Entry, string>();
 
 /** Stands in for lost content, so that the message can still be shown and sent. */
 export function lostAttachment({ name }: Attachment): Attachment {
@@ -23,10 +17,9 @@ export function lostAttachment({ name }: Attachment): Attachment {
 
 /** Writes the entry's files, adds their names to `used`, and gives its line for the journal. */
 export async function moveToFiles(folder: string, entry: Entry, used: Set<string>): Promise<string> {
-  const line = carriedLine(entry);
-  if (line !== undefined) {
-    const emptied = await emptyLine(folder, line, used);
-    return unfilledLines.get(entry) ?? emptied;
+  if (entry.type === 'unknown') {
+    for (const data of entry.files ?? []) await keepInFile(folder, Buffer.from(data, 'base64'), used);
+    return entry.line;
   }
   if (entry.type !== 'message' && entry.type !== 'carried') return JSON.stringify(entry);
   const attachments: StoredAttachment[] = [];
@@ -44,7 +37,7 @@ export async function moveToFiles(folder: string, entry: Entry, used: Set<string
 
 /** If not, `fillFromFiles` has nothing to do. */
 export function mayNameFiles(entry: Entry): boolean {
-  return carriedLine(entry) !== undefined || ('attachments' in entry && entry.attachments.length > 0);
+  return entry.type === 'unknown' || ('attachments' in entry && entry.attachments.length > 0);
 }
 
 /** The entry as it was appended. The names of attachments that are gone are added to `lost`. */
@@ -54,8 +47,11 @@ export async function fillFromFiles(
   lost: string[],
   textOnly = false,
 ): Promise<Entry> {
-  const line = carriedLine(entry);
-  if (line !== undefined) return (await fillLine(folder, line, lost)) ?? entry;
+  if (entry.type === 'unknown') {
+    const contents = await Promise.all(filesNamedIn(entry.line).map((file) => readIntact(folder, file)));
+    const files = contents.flatMap((bytes) => bytes?.toString('base64') ?? []);
+    return files.length > 0 ? { ...entry, files } : entry;
+  }
   if (entry.type !== 'message' && entry.type !== 'carried') return entry;
   const attachments: Attachment[] = [];
   for (const { file, ...attachment } of entry.attachments as StoredAttachment[]) {
@@ -90,63 +86,6 @@ async function keepInFile(folder: string, bytes: Buffer, used: Set<string>): Pro
   }
   used.add(file);
   return file;
-}
-
-/** Puts each file's content beside its name, so that it goes along into an export or an Undo. */
-async function fillLine(folder: string, line: string, lost: string[]): Promise<Entry | undefined> {
-  const { value, holders } = fileHoldersIn(line);
-  const gone = new Set<unknown>();
-  for (const holder of holders) {
-    const { field, encoding } = contentPlaceOf(holder);
-    if (holder[field]) continue;
-    const bytes = await readIntact(folder, holder.file);
-    if (bytes) holder[field] = bytes.toString(encoding);
-    else gone.add(holder);
-  }
-  let entry =
-    holders.length > 0 ? readEntry(value, gone.size === holders.length ? line : undefined) : undefined;
-  if (entry && 'attachments' in entry) {
-    const stored = (value as { attachments: unknown[] }).attachments;
-    const isGone = (at: number): boolean => gone.has(stored[at]);
-    lost.push(...entry.attachments.flatMap(({ name }, at) => (isGone(at) ? name : [])));
-    entry = {
-      ...entry,
-      attachments: entry.attachments.map((each, at) => (isGone(at) ? lostAttachment(each) : each)),
-    };
-  }
-  if (entry) unfilledLines.set(entry, line);
-  return entry;
-}
-
-/** The reverse of `fillLine`. */
-async function emptyLine(folder: string, line: string, used: Set<string>): Promise<string> {
-  const { value, holders } = fileHoldersIn(line);
-  let isChanged = false;
-  for (const holder of holders) {
-    const { field, encoding } = contentPlaceOf(holder);
-    const content = holder[field];
-    const bytes = typeof content === 'string' ? Buffer.from(content, encoding) : undefined;
-    if (!bytes || digest(bytes) !== holder.file) continue;
-    await keepInFile(folder, bytes, used);
-    holder[field] = '';
-    isChanged = true;
-  }
-  for (const file of filesNamedIn(line)) used.add(file);
-  return isChanged ? JSON.stringify(value) : line;
-}
-
-function fileHoldersIn(line: string): { value: unknown; holders: FileHolder[] } {
-  const holders: FileHolder[] = [];
-  if (filesNamedIn(line).length === 0) return { value: undefined, holders };
-  const value: unknown = JSON.parse(line, function (this: FileHolder, field, member: unknown) {
-    if (field === 'file' && typeof member === 'string' && FILE_NAME.test(member)) holders.push(this);
-    return member;
-  });
-  return { value, holders };
-}
-
-function contentPlaceOf({ kind }: FileHolder): { field: string; encoding: BufferEncoding } {
-  return kind === 'text' ? { field: 'text', encoding: 'utf8' } : { field: 'data', encoding: 'base64' };
 }
 
 /** Undefined for what stays in the journal: short text, and whatever a file would not give back exactly. */

@@ -1,22 +1,19 @@
 /** Finds the place for a conversation from an import, a recovery or Undo, without ever making a copy. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Adopted, AdoptOptions, ConversationRecord } from '../chat/ports/store';
-import { runYielding } from '../chat/run-yielding';
 import type { Conversation } from '../core/conversation/conversation';
 import type { Entry } from '../core/conversation/entries';
 import { withoutSpentFragments } from '../core/conversation/erase';
 import { isFromOtherTool, lacks, newEntries } from '../core/export/new-entries';
-import type { Steps } from '../core/recall/steps';
 import { digest } from '../disk/layout';
 import { Journal } from './journal/journal';
 import type { Replica } from './journal/replica';
 import type { Replicas } from './journal/replicas';
 import { prepareExcerpt } from './state-cache/state-excerpt';
 
-const ENTRIES_PER_STEP = 4000;
+const ENTRIES_PER_STEP = 2000;
 /** For anything newer, `keepDays` can count from the entry itself. */
 const RECENT_MS = 3_600_000;
-const NEVER = new AbortController().signal;
 
 /** The last `withheld` entries stay in memory. */
 export async function adopt(
@@ -35,7 +32,7 @@ export async function adopt(
       }
       const { isNew, conversation, fault } = replica;
       if (fault && isNew) throw new Error(fault);
-      const due = isNew ? record.entries : await runYielding(additions(conversation, record), NEVER);
+      const due = isNew ? record.entries : additions(conversation, record);
       if (!due) return undefined;
       if (due.length === 0) return { id, added: false };
       if (replica.status === 'newer-format') return undefined;
@@ -83,12 +80,11 @@ async function append(
 }
 
 /** What the record adds to the stored conversation. Undefined if it is not a later or an earlier state of that. */
-function* additions(stored: Conversation, record: ConversationRecord): Steps<Entry[] | undefined> {
-  if (isFromOtherTool(stored, record)) return yield* newEntries(stored, record);
+function additions(stored: Conversation, record: ConversationRecord): Entry[] | undefined {
+  if (isFromOtherTool(stored, record)) return newEntries(stored, record);
   const entries = withoutSpentFragments(record.entries);
   let isRelated = false;
-  for (const [index, entry] of entries.entries()) {
-    if (index % ENTRIES_PER_STEP === 0) yield;
+  for (const entry of entries) {
     if (lacks(stored, entry)) continue;
     if (!holds(stored, entry)) return undefined;
     isRelated = true;
@@ -97,7 +93,7 @@ function* additions(stored: Conversation, record: ConversationRecord): Steps<Ent
   const first = entries.find(({ type }) => type === 'message');
   const hasLostStart = first && lacks(stored, first) && stored.exchanges.length > 0;
   if (entries.length > 0 && (!isRelated || hasLostStart)) return undefined;
-  return yield* newEntries(stored, { id: record.id, entries });
+  return newEntries(stored, { id: record.id, entries });
 }
 
 /** Each new id follows from the last, so a second try finds the first copy, and so does an old link. */

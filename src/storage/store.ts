@@ -200,6 +200,13 @@ class JournalStore implements Store {
     return presence === 'present' || this.drafts.get(id) ? id : undefined;
   }
 
+  async wasDeleted(id: string): Promise<boolean> {
+    return (
+      (await this.presenceOf(id).catch(() => undefined)) === 'cleared' &&
+      !(await this.locate(id).catch(() => id))
+    );
+  }
+
   list(): Promise<Summary[]> {
     return explaining('The history could not be listed', async () => {
       await this.state.syncAll();

@@ -39,7 +39,6 @@ describe('The package', () => {
       'wiring.js',
       'worker.js',
       ...['sdk', 'claude', 'bedrock', 'vertex', 'foundry', 'openai', 'vscode-lm'].map((name) => `${name}.js`),
-      'importer.js',
       'webview/main.js',
       'webview/history.js',
       'webview/diagram.js',

@@ -8,6 +8,9 @@ import * as v from 'valibot';
 import { nextExchange, planRequest } from '../../src/core/prompt/plan.ts';
 import { Conversation } from '../../src/core/conversation/conversation.ts';
 import { entrySchema, envelopeSchema } from '../../src/core/conversation/entries.ts';
+import { readChats } from '../../src/chat/history/read-chats.ts';
+import { contentOf } from '../../src/history/import/files/text.ts';
+import { inProcessWorker } from './jobs.mjs';
 import { readImport } from '../../src/history/import/read-import.ts';
 import { offeredTools } from '../../src/chat/tools/registry.ts';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.ts';
@@ -21,15 +24,26 @@ export const IMPORT_OPTIONS = {
   digest: (text) => createHash('sha256').update(text).digest('hex'),
 };
 
-/** Imports bytes, a text, or a value as JSON. `onProgress` sees each step. */
-export function importFile(file, onProgress = () => {}) {
+/** Imports bytes, a text, or a value as JSON. `advance` sees its progress. */
+export function importFile(file, advance = undefined) {
   const bytes =
     file instanceof Uint8Array ? file : Buffer.from(typeof file === 'string' ? file : JSON.stringify(file));
-  const work = readImport(bytes, IMPORT_OPTIONS);
-  let step = work.next();
-  for (; !step.done; step = work.next()) onProgress(step.value);
-  return step.value;
+  return readImport(contentOf(bytes), { ...IMPORT_OPTIONS, advance });
 }
+
+/** As the worker does it, which also reads zips. `file` is a path or bytes. */
+export function importInWorker(file, progress = undefined, worker = inProcessWorker()) {
+  return readChats(
+    importerOn(worker),
+    { file, now: IMPORT_OPTIONS.now, modifiedAt: IMPORT_OPTIONS.now },
+    progress,
+  );
+}
+
+export const importerOn = (worker) => ({
+  findChatFiles: worker.job('findChatFiles'),
+  readChatFile: worker.job('readChatFile'),
+});
 
 const TOOL_FIXTURES = new URL('../fixtures/import/', import.meta.url);
 
@@ -135,21 +149,19 @@ function checkAccepted(records) {
   assert.ok([...markdownExport(records, { formatTime: String })].length >= records.length);
 }
 
-/** Throws, with the seed and a small counterexample, on the first crash, hang or invalid entry. */
-export function fuzzImporter({ runs, seed }) {
+/** Throws, with the seed and a small counterexample, on the first crash or invalid entry. */
+export async function fuzzImporter({ runs, seed }) {
   const counts = { accepted: 0, refused: 0 };
   const files = samples();
   const changes = fc.array(damage, { minLength: 1, maxLength: 3 });
-  const property = fc.property(fc.nat(files.length - 1), changes, (sample, made) => {
+  const property = fc.asyncProperty(fc.nat(files.length - 1), changes, async (sample, made) => {
     const bytes = made.reduce(damaged, files[sample]);
-    let steps = 0;
-    const result = importFile(bytes, () =>
-      assert.ok(steps++ <= bytes.length + 10, 'the import does not end'),
-    );
+    const result = await importInWorker(bytes);
+    assert.doesNotMatch(result.problem ?? '', /^Reading it failed/);
     if (result.ok) checkAccepted(result.records);
     else assert.match(result.problem, /^[A-Z"].+\.$/s);
     counts[result.ok ? 'accepted' : 'refused']++;
   });
-  fc.assert(property, { numRuns: runs, seed });
+  await fc.assert(property, { numRuns: runs, seed });
   return counts;
 }

@@ -205,6 +205,8 @@ export interface Store {
   unusedWithDraft(except: string[]): Promise<string | undefined>;
   /** The id that a conversation has now: an earlier release's Undo gave it a new one. Undefined if it is gone. */
   locate(id: string): Promise<string | undefined>;
+  /** It was here, and was cleared or deleted. Never rejects. */
+  wasDeleted(id: string): Promise<boolean>;
   /** Newest first; unsaved and memory-only ones included, empty and cleared ones not. */
   list(): Promise<Summary[]>;
   /** The newest that are known without a look at every file. It may miss some. Never rejects. */

@@ -16,7 +16,7 @@ import {
   tagsOf,
 } from './exchange';
 import { type Progress, ProgressCounter } from './progress';
-import { forbidsWriting, isPartlyRead } from './read-entry';
+import { forbidsWriting } from './read-entry';
 import { Reach, type QuotedSource } from './reach';
 import { keepCutShort, roundOf, roundOfBriefRequest, startRound } from './rounds';
 import { automaticTitle } from './title';
@@ -85,7 +85,7 @@ export class Conversation {
   arrivedAt = 0;
   isStarred = false;
   /** How many entries say more than this Cairn can show. */
-  partlyRead = 0;
+  unknownEntries = 0;
   /** An entry that must be understood, and is not. It makes the conversation read-only. */
   essential?: Entry;
 
@@ -106,7 +106,9 @@ export class Conversation {
 
   /** It has nothing to show. A draft or a choice of model does not count. */
   get isEmpty(): boolean {
-    return this.timeline.length === 0 && this.queue.length === 0 && this.partlyRead === 0 && !this.essential;
+    return (
+      this.timeline.length === 0 && this.queue.length === 0 && this.unknownEntries === 0 && !this.essential
+    );
   }
 
   entry(id: string): Entry | undefined {
@@ -129,7 +131,7 @@ export class Conversation {
     this.entriesById.set(entry.id, entry);
     this.entries.push(entry);
     this.activeAt ||= entry.at;
-    if (isPartlyRead(entry)) this.partlyRead++;
+    if (entry.type === 'unknown') this.unknownEntries++;
     if (forbidsWriting(entry)) this.essential ??= entry;
     if (entry.type === 'unknown') return;
     if ('message' in entry) this.addToExchange(entry);

@@ -349,7 +349,15 @@ export const entrySchema = v.variant('type', [
 
 export type KnownEntry = v.InferOutput<typeof entrySchema>;
 /** Stands for an entry that this Cairn cannot read. `readEntry` makes it, and it is stored as the line it was. */
-type UnknownEntry = { type: 'unknown'; id: string; at: number };
+type UnknownEntry = {
+  type: 'unknown';
+  id: string;
+  at: number;
+  line: string;
+  essential?: true;
+  /** The files that the line names, in Base64, so that they go along into an Undo or a recovery. */
+  files?: string[];
+};
 
 export type Entry = KnownEntry | UnknownEntry | (UnknownEntry & { message: string });
 export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;

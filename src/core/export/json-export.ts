@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../conversation/entries';
 import { withoutSpentFragments } from '../conversation/erase';
-import { carriedLine } from '../conversation/read-entry';
+import { lineOf } from '../conversation/read-entry';
 import type { Note } from '../notes';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from './record';
 
@@ -15,16 +15,9 @@ export function* jsonExport(
   let separator = '';
   for (const { id, entries } of records) {
     yield `${separator}\n    {\n      "id": ${JSON.stringify(id)},\n      "entries": [`;
-    const verbatim: string[] = [];
-    for (const [index, entry] of withoutSpentFragments(entries).entries()) {
-      const line = carriedLine(entry);
-      if (line !== undefined && line !== JSON.stringify(JSON.parse(line))) verbatim.push(line);
-      yield `${index === 0 ? '' : ','}\n        ${line ?? JSON.stringify(inSchemaOrder(entry))}`;
-    }
-    yield '\n      ]';
-    // Parsing would change the spelling of these lines, or round their numbers, so they go as strings too.
-    if (verbatim.length > 0) yield `,\n      "verbatim": ${JSON.stringify(verbatim)}`;
-    yield '\n    }';
+    for (const [index, entry] of withoutSpentFragments(entries).entries())
+      yield `${index === 0 ? '' : ','}\n        ${exportedLine(entry)}`;
+    yield '\n      ]\n    }';
     separator = ',';
   }
   yield '\n  ]';
@@ -33,8 +26,10 @@ export function* jsonExport(
   yield '\n}\n';
 }
 
-/** An entry that fails the schema is still written: an export may be the last copy of it. */
-function inSchemaOrder(entry: Entry): Entry {
+/** In the schema's order, unless the schema would leave something out: an export may be the last copy of it. */
+function exportedLine(entry: Entry): string {
+  const line = lineOf(entry);
   const parsed = v.safeParse(entrySchema, entry);
-  return parsed.success ? parsed.output : entry;
+  const ordered = parsed.success ? JSON.stringify(parsed.output) : line;
+  return ordered.length === line.length ? ordered : line;
 }

@@ -4,8 +4,6 @@ import type { Entry } from '../conversation/entries';
 import type { TransferRecord } from './record';
 import { sizeOfBlocks, sizeOfResults } from './reply-size';
 
-const ENTRIES_PER_STEP = 4000;
-
 /** The record is as a source read it, and has not been through Cairn since. */
 export function isFromOtherTool(stored: Conversation, { entries }: TransferRecord): boolean {
   return (
@@ -29,7 +27,7 @@ export function lacks(stored: Conversation, entry: Entry): boolean {
  * The entries that `stored` lacks, without those that would undo something: a shorter form of a reply from an
  * older file, a reply that has been replaced, what was erased, a title over the user's own, or an erasure.
  */
-export function* newEntries(stored: Conversation, record: TransferRecord): Generator<void, Entry[]> {
+export function newEntries(stored: Conversation, record: TransferRecord): Entry[] {
   const { id, entries } = record;
   const mayBeOutdated = isFromOtherTool(stored, record);
   const isRenamed =
@@ -37,8 +35,7 @@ export function* newEntries(stored: Conversation, record: TransferRecord): Gener
   const added: Entry[] = [];
   const answered = new Set<string>();
   const outdated = new Set<string>();
-  for (const [index, entry] of entries.entries()) {
-    if (index % ENTRIES_PER_STEP === 0) yield;
+  for (const entry of entries) {
     if (entry.type === 'erased' && entry.ids.some((each) => stored.entry(each))) continue;
     if (mayBeOutdated && entry.type === 'reply' && !answered.has(entry.message)) {
       const { message, at } = entry;

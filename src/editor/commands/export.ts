@@ -7,7 +7,6 @@ import type { Store } from '../../chat/ports/store';
 import { recordsToExport } from '../../chat/history/transfer';
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
-import { MAX_IMPORT_BYTES } from '../../history/import/limits';
 import { jsonExport } from '../../core/export/json-export';
 import { markdownExport } from '../../core/export/markdown-export';
 import { localTime } from '../local-time';
@@ -67,19 +66,8 @@ export async function exportHistory(
       if (target.scheme === 'file') await replaceFile(target.fsPath, chunks, signal);
       else await vscode.workspace.fs.writeFile(target, Buffer.from([...chunks].join('')));
       showInfo(`Exported ${plural(records.length, 'conversation')} to ${target.fsPath}.`);
-      if (format.ending === 'json') await warnIfTooLargeToImport(target);
     } catch (error) {
       if (!signal.aborted) showError(`Could not write ${target.fsPath}: ${causeOfFileError(error)}.`);
     }
   });
-}
-
-async function warnIfTooLargeToImport(file: vscode.Uri): Promise<void> {
-  // The export has succeeded, so a file that cannot be measured is no failure.
-  const size = await vscode.workspace.fs.stat(file).then(
-    (stats) => stats.size,
-    () => 0,
-  );
-  if (size <= MAX_IMPORT_BYTES) return;
-  showWarning('The export is larger than Import History reads. Export the conversations one at a time.');
 }

@@ -3,10 +3,13 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { type ImportReport, type Readings, withReadings } from '../../chat/history/import-report';
-import { findChats, recordsOf } from '../../chat/history/other-tools';
+import { deletedAmong, findChats, recordsOf } from '../../chat/history/other-tools';
 import { UNTITLED } from '../../chat/history/report';
 import { describeArrival, importRecords, withNotes } from '../../chat/history/transfer';
-import type { Importer, SearchRoots } from '../../chat/ports/importer';
+import { readChats } from '../../chat/history/read-chats';
+import type { Importer } from '../../chat/ports/importer';
+import type { Store } from '../../chat/ports/store';
+import type { SearchRoots } from '../../history/import/files/find-chat-files';
 import type { View } from '../../chat/view/view';
 import { causeOfFileError } from '../../core/file-error';
 import { drained } from '../../history/import/drained';
@@ -19,7 +22,7 @@ import type { Webviews } from '../views/webviews';
 import { showReport } from './show-report';
 
 export interface Importing {
-  load: () => Promise<Importer>;
+  importer: Importer;
   /** The editor's `User` folder. */
   userFolder: string;
 }
@@ -32,25 +35,20 @@ type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'sessions' | '
 export async function importHistory(
   view: View,
   webviews: Webviews,
-  { load }: Importing,
+  { importer }: Importing,
   needs: Needs,
 ): Promise<void> {
   const [file] = (await vscode.window.showOpenDialog({ title: 'Import History', openLabel: 'Import' })) ?? [];
   if (!file) return;
   const name = file.path.split('/').at(-1) ?? '';
   const result = await unlessCancelled(`Reading ${name}`, async (signal, advance): Promise<ImportResult> => {
-    let stats: vscode.FileStat;
     try {
-      stats = await vscode.workspace.fs.stat(file);
+      const { mtime: modifiedAt } = await vscode.workspace.fs.stat(file);
+      const source = file.scheme === 'file' ? file.fsPath : await vscode.workspace.fs.readFile(file);
+      return readChats(importer, { file: source, modifiedAt, now: needs.system.now() }, { signal, advance });
     } catch (error) {
       return { ok: false, problem: `It could not be read: ${causeOfFileError(error)}.` };
     }
-    const source = { path: file.fsPath, size: stats.size, modifiedAt: stats.mtime };
-    const elsewhere = file.scheme !== 'file' && { load: () => vscode.workspace.fs.readFile(file) };
-    return (await load()).readChatFile(
-      { ...source, ...elsewhere },
-      { now: needs.system.now(), signal, advance },
-    );
   });
   if (!result) return;
   if (!result.ok) {
@@ -61,7 +59,7 @@ export async function importHistory(
   // Cairn's own export is a backup, which comes back whole.
   const isChoice = conversations.length > 1 && result.isFromOtherTool;
   const chosen = isChoice
-    ? await tick('Import History', conversations)
+    ? await tick('Import History', conversations, needs.store)
     : new Set(conversations.map(({ id }) => id));
   if (!chosen) return;
   await withCancellableProgress(`Importing ${name}`, async (signal, advance) => {
@@ -78,12 +76,11 @@ export async function importHistory(
 export async function importFromTools(
   view: View,
   webviews: Webviews,
-  importing: Importing,
+  { importer, userFolder }: Importing,
   needs: Needs,
 ): Promise<void> {
-  const importer = await importing.load();
   const found = await unlessCancelled("Looking for this workspace's chats", (signal, advance) =>
-    findChats(importer, rootsOf(importing.userFolder), { now: needs.system.now(), signal, advance }),
+    findChats(importer, rootsOf(userFolder), { now: needs.system.now(), signal, advance }),
   );
   if (!found) return;
   const { chats, problems } = found;
@@ -97,7 +94,7 @@ export async function importFromTools(
     if (problems.length > 0) return void showWithDetails(withReadings(none, readings));
     return void showReport(none, 'Choose a File').then(chooseFileIf);
   }
-  const chosen = await tick('Import from Other Tools', chats);
+  const chosen = await tick('Import from Other Tools', chats, needs.store);
   if (!chosen) return;
   await withCancellableProgress('Importing', async (signal, advance) => {
     const ticked = chats.filter(({ id }) => chosen.has(id));
@@ -127,14 +124,21 @@ function chooseFileIf(isPressed: unknown): void {
 }
 
 /** Undefined if the user cancels, or ticks none. */
-async function tick(title: string, conversations: ImportSummary[]): Promise<Set<string> | undefined> {
+async function tick(
+  title: string,
+  conversations: ImportSummary[],
+  store: Store,
+): Promise<Set<string> | undefined> {
+  const deleted = await deletedAmong(store, conversations);
   const items = conversations
     .toSorted((a, b) => b.at - a.at)
     .map(({ id, title: name, at, typed, source }) => ({
       id,
       label: withoutIcons(name || UNTITLED),
-      description: [source, localTime(at), plural(typed, 'message')].join(' · '),
-      picked: true,
+      description: [deleted.has(id) && 'Deleted in Cairn', source, localTime(at), plural(typed, 'message')]
+        .filter(Boolean)
+        .join(' · '),
+      picked: !deleted.has(id),
     }));
   const ticked = await vscode.window.showQuickPick(items, {
     title,

@@ -1,15 +1,13 @@
 /** The branch that was last shown, in a chat whose edits made a tree. */
-import type { Steps } from './report';
 
 /** From `leaf` back to the root. A damaged tree ends where it would run in a circle. */
-export function* branchTo<Node>(
+export function branchTo<Node>(
   leaf: Node | undefined,
   parentOf: (node: Node) => Node | undefined,
-): Steps<Set<Node>> {
+): Set<Node> {
   const branch = new Set<Node>();
   for (let node = leaf; node !== undefined && !branch.has(node); node = parentOf(node)) {
     branch.add(node);
-    yield;
   }
   return branch;
 }

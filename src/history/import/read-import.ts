@@ -1,20 +1,20 @@
 /** Reading a file of conversations, whose format is known by its content. */
 import type { TransferRecord } from '../../core/export/record';
 import type { Note } from '../../core/notes';
-import { type Bytes, chunksOf, decode, decodeStart, forEachLine, refuseBinary } from './files/decode';
-import { forEachRecord, parseValues, sampleRecords } from './files/json-parser';
-import { MAX_IMPORT_BYTES, TOO_LARGE } from './limits';
+import { maskSecrets } from '../../core/secrets/secrets';
+import { transcriptRecord } from './entries/transcript-entries';
+import { parseRecord, parseValues, sampleRecords } from './files/json';
+import { type Content, contentOf, forEachLine, startOf } from './files/text';
+import type { ZipMember } from './files/zip';
+import { isObject, type JsonObject } from './json-values';
 import type { Skipped } from './omissions';
-import { markSecrets } from './entries/mark-secrets';
-import { type ImportOptions, quoted, Report, type Steps, Unreadable, type Work } from './report';
-import type { Sample, Source } from './source';
-import { isExport, isMarkdownExport, readExport, readNotes } from './sources/cairn-export';
+import { type ImportOptions, quoted, Report, Unreadable } from './report';
+import type { ImportSource, Sample } from './source';
+import { exportValues, isExport, isMarkdownExport, readExport, readNotes } from './sources/cairn-export';
 import { SOURCES } from './sources/list';
 import { isPlainList, readPlainLists } from './sources/plain-lists';
 import { type ImportSummary, summarise } from './summary';
-import { transcriptRecord } from './entries/transcript-entries';
 import { withPlainNames } from './turns';
-import { isZip, type ZipMember, zipMembers } from './files/zip';
 
 /** `repairs`, `changes` and `problem` are whole sentences for the user. `conversations` describes `records`, in order. */
 export type ImportResult =
@@ -31,60 +31,96 @@ export type ImportResult =
     }
   | { ok: false; problem: string; isEmpty?: true };
 
-type Chunks = () => Iterable<Uint8Array>;
+const MAX_TEXT_MEGABYTES = 200;
+export const MAX_TEXT = MAX_TEXT_MEGABYTES * 1024 * 1024;
+const TOO_LARGE = `more than ${MAX_TEXT_MEGABYTES} MB of text, the most that Cairn imports at once`;
+/** Images in Base64 do not count as text. */
+const ENCODED_DATA = /[\w+/]{200}[\w+/]*/g;
 
-const SAMPLE_BYTES = 1 << 20;
-/** The share of the work that is done when every byte has been read. */
-const READING = 0.4;
-/** And when every conversation has its entries. The rest is the search for secrets. */
-const WRITING = 0.5;
-const TEXT_MEMBER = /(?:^|\/)(?!\._)[^/]*\.(?:jsonl?|md)$/i;
-
-/** Yields its progress, from 0 to 1, often enough for the caller to stay responsive and to cancel. */
-export function* readImport(bytes: Bytes, options: ImportOptions): Generator<number, ImportResult> {
-  if (bytes.length > MAX_IMPORT_BYTES) return { ok: false, problem: `The file is ${TOO_LARGE}.` };
-  const reading = new Reading(options);
-  const steps = reading.read(bytes);
+export function readImport(content: Content, options: ImportOptions): ImportResult {
+  const reading = new Reading(options, content.size);
   try {
-    let step = steps.next();
-    for (; !step.done; step = steps.next()) yield reading.progress;
-    return step.value;
+    return reading.result(reading.readFile(content));
   } catch (error) {
-    if (error instanceof Unreadable) return { ok: false, problem: reading.explain(error.message) };
-    throw error;
+    return reading.refusal(error);
+  }
+}
+
+export async function readArchive(members: ZipMember[], options: ImportOptions): Promise<ImportResult> {
+  const size = members.reduce((sum, member) => sum + member.size, 0);
+  if (size > MAX_TEXT) return { ok: false, problem: `Unpacked, the archive holds ${TOO_LARGE}.` };
+  const reading = new Reading(options, size);
+  try {
+    let isKnown = false;
+    for (const member of members)
+      isKnown = reading.readMember(member.name, contentOf(await member.read())) || isKnown;
+    if (isKnown) return reading.result();
+    const advice = 'Unpack it, and import a file from it.';
+    return {
+      ok: false,
+      problem: `The compressed archive holds no chats of a tool that Cairn knows. ${advice}`,
+    };
+  } catch (error) {
+    return reading.refusal(error);
   }
 }
 
 class Reading {
-  progress = 0;
   private readonly report = new Report();
   private readonly records = new Map<string, TransferRecord>();
-  /** Cairn's own export was checked for secrets as it was written. */
-  private isChecked = false;
   private notes: Note[] = [];
   /** Says what is being read, ahead of any problem. */
   private subject = '';
+  private charactersRead = 0;
+  private textRead = 0;
 
-  constructor(private readonly options: ImportOptions) {}
+  constructor(
+    private readonly options: ImportOptions,
+    private readonly size: number,
+  ) {}
 
-  explain(problem: string): string {
-    return `${this.subject} ${problem}`.trim();
+  /** Returns the records of Cairn's export or of plain lists. Those of another tool are added to `records`. */
+  readFile(content: Content): TransferRecord[] | undefined {
+    const { options, report } = this;
+    const sample = sampleOf(content);
+    const source = sourceOf(sample);
+    if (source) {
+      this.subject = `This seems to be from ${source.name}.`;
+      return void this.readSource(source, sample, content);
+    }
+    refuseOtherText(sample.text);
+    // Whatever Cairn has exported comes back, at any size.
+    const values = isExport(sample.records[0])
+      ? exportValues((visit) => this.forEachLine(content, visit, Infinity), report)
+      : parseValues(this.textOf(content), report);
+    if (!values.some(({ value }) => isExport(value)))
+      return readPlainLists(values, options, report).map(withMaskedTitle);
+    this.notes = readNotes(values);
+    return readExport(values, options, report);
   }
 
-  *read(bytes: Bytes): Steps<ImportResult> {
-    const start = bytes.subarray(0, 4);
-    refuseBinary(start);
-    const own = yield* isZip(start) ? this.readZip(bytes) : this.readFile(bytes);
-    const rows: { record: TransferRecord; summary: ImportSummary }[] = [];
-    const records = own ?? [...this.records.values()];
-    for (const record of records) {
-      const from = WRITING + ((1 - WRITING) * rows.length) / records.length;
-      if (!this.isChecked)
-        yield* this.advancing(markSecrets(record.entries), from, (1 - WRITING) / records.length);
-      rows.push({ record, summary: yield* summarise(record) });
+  /** Gives whether it is from a tool that Cairn knows. */
+  readMember(name: string, content: Content): boolean {
+    const sample = sampleOf(content);
+    const source = sourceOf(sample);
+    if (source) {
+      this.subject = `${quoted(name)} in the archive seems to be from ${source.name}.`;
+      this.readSource(source, sample, content);
+    } else if (/(?:^|\/)conversations/.test(name)) {
+      // A part of a split export must not go missing unnoticed.
+      this.report.skip('file', quoted(name));
     }
-    if (rows.length + this.notes.length === 0) {
-      const problem = this.explain(['The file holds no messages.', ...this.report.sentences()].join(' '));
+    return source !== undefined;
+  }
+
+  result(own?: TransferRecord[]): ImportResult {
+    const { report, notes } = this;
+    const rows = (own ?? [...this.records.values()]).map((record) => ({
+      record,
+      summary: summarise(record),
+    }));
+    if (rows.length + notes.length === 0) {
+      const problem = [this.subject, 'The file holds no messages.', ...report.sentences()].join(' ').trim();
       return { ok: false, problem, isEmpty: true };
     }
     // The last one is opened, and some tools export the newest first.
@@ -93,101 +129,89 @@ class Reading {
       ok: true,
       records: rows.map(({ record }) => record),
       conversations: rows.map(({ summary }) => summary),
-      notes: this.notes,
+      notes,
       isFromOtherTool: !own,
-      skipped: this.report.skipped(),
-      repairs: this.report.repairSentences(),
-      changes: this.report.sentences(),
+      skipped: report.skipped(),
+      repairs: report.repairSentences(),
+      changes: report.sentences(),
     };
   }
 
-  /** Returns the records of Cairn's export or of plain lists. Those of another tool are added to `records`. */
-  private *readFile(bytes: Bytes): Steps<TransferRecord[] | undefined> {
-    const chunks = this.counted(() => chunksOf(bytes), bytes.length);
-    const sample = yield* sampleOf(chunksOf(bytes));
-    const source = sourceOf(sample);
-    if (source) {
-      this.subject = `This seems to be from ${source.name}.`;
-      yield* this.readSource(source, sample, chunks);
-      return undefined;
-    }
-    refuseOtherText(sample.text);
-    const values = yield* parseValues(decode(chunks()), this.report);
-    this.isChecked = values.some(({ value }) => isExport(value));
-    if (this.isChecked) this.notes = readNotes(values);
-    const reader = this.isChecked ? readExport : readPlainLists;
-    return yield* this.advancing(reader(values, this.options, this.report), READING, WRITING - READING);
+  /** The runtime's own limits, on the length of a string and the depth of the stack, throw a RangeError. */
+  refusal(error: unknown): ImportResult {
+    if (!(error instanceof Unreadable || error instanceof RangeError)) throw error;
+    const cause =
+      error instanceof Unreadable
+        ? error.message
+        : 'Its JSON is nested too deeply, or has one value of more than 500 MB.';
+    return { ok: false, problem: `${this.subject} ${cause}`.trim() };
   }
 
-  private *readZip(bytes: Bytes): Steps<undefined> {
-    const members = (yield* zipMembers(bytes)).filter(({ name }) => TEXT_MEMBER.test(name));
-    const size = members.reduce((sum, member) => sum + member.size, 0);
-    if (size > MAX_IMPORT_BYTES) throw new Unreadable(`Unpacked, the archive's text is ${TOO_LARGE}.`);
-    let isKnown = false;
-    for (const member of members) isKnown = (yield* this.readMember(member, size)) || isKnown;
-    if (isKnown) return;
-    throw new Unreadable(
-      'The compressed archive holds no chats of a tool that Cairn knows. Unpack it, and import a file from it.',
-    );
-  }
-
-  private *readMember({ name, chunks }: ZipMember, totalSize: number): Steps<boolean> {
-    const before = this.subject;
-    this.subject = '';
-    const sample = yield* sampleOf(chunks());
-    const source = sourceOf(sample);
-    yield;
-    this.subject = source ? `${quoted(name)} in the archive seems to be from ${source.name}.` : before;
-    if (source) yield* this.readSource(source, sample, this.counted(chunks, totalSize));
-    // A part of a split export must not go missing unnoticed.
-    else if (/(?:^|\/)conversations/.test(name)) this.report.skip('file', quoted(name));
-    return source !== undefined;
-  }
-
-  private readSource(source: Source, sample: Sample, chunks: Chunks): Steps {
+  private readSource(source: ImportSource, sample: Sample, content: Content): void {
     const { report, options, records } = this;
-    const text = (): Generator<string, void> => decode(chunks(), { mayBeCut: true });
-    return source.read({
+    source.read({
       sample,
       report,
-      forEachRecord: (rules, visit) => forEachRecord(text(), report, rules, visit),
-      forEachLine: (visit) => forEachLine(text(), visit),
-      *add(key, transcript) {
+      forEachLine: (visit) => this.forEachLine(content, visit),
+      forEachLogRecord: (visit) => this.forEachLogRecord(content, visit),
+      records: () => {
+        const text = this.textOf(content);
+        const values = parseRecord(text, report) ?? parseValues(text, report).flatMap(({ value }) => value);
+        return [values]
+          .flat()
+          .filter((value) => isObject(value) || (report.skipUnknown(), false)) as JsonObject[];
+      },
+      add(key, transcript) {
         if (!transcript.items.some(({ type }) => type === 'exchange')) return report.skip('empty');
-        const record = yield* transcriptRecord(source.name, key, transcript, options);
+        const record = withMaskedTitle(transcriptRecord(source.name, key, transcript, options));
         const copy = records.get(record.id);
         if (!copy || copy.entries.length <= record.entries.length) records.set(record.id, record);
       },
     });
   }
 
-  /** Reading these chunks advances the progress. */
-  private counted(chunks: Chunks, totalSize: number): Chunks {
-    const advance = (bytes: number): void => void (this.progress += (READING * bytes) / totalSize);
-    return function* () {
-      for (const chunk of chunks()) {
-        advance(chunk.length);
-        yield chunk;
-      }
-    };
+  private forEachLogRecord(content: Content, visit: (record: JsonObject) => void): void {
+    let number = 0;
+    this.forEachLine(content, (line) => {
+      number++;
+      if (line.trim() === '') return;
+      const record = parseRecord(line, this.report);
+      if (isObject(record)) visit(record);
+      else if (record === undefined) this.report.skip('damaged', `line ${number}`);
+      else this.report.skipUnknown();
+    });
   }
 
-  private *advancing<Result>(work: Work<Result>, from: number, share: number): Steps<Result> {
-    let step = work.next();
-    for (; !step.done; step = work.next()) {
-      this.progress = Math.max(this.progress, from + share * step.value);
-      yield;
-    }
-    return step.value;
+  private textOf(content: Content): string {
+    const lines: string[] = [];
+    this.forEachLine(content, (line) => lines.push(line));
+    return lines.join('\n');
+  }
+
+  private forEachLine(content: Content, visit: (line: string) => void, limit = MAX_TEXT): void {
+    forEachLine(content.chunks(), (line) => {
+      if (this.size > limit) this.textRead += line.replace(ENCODED_DATA, '').length;
+      if (this.textRead > limit) throw new Unreadable(`The file holds ${TOO_LARGE}.`);
+      this.charactersRead += line.length + 1;
+      this.options.advance?.(Math.min(1, this.charactersRead / this.size));
+      visit(line);
+    });
   }
 }
 
-function* sampleOf(chunks: Iterable<Uint8Array>): Steps<Sample> {
-  const text = yield* decodeStart(chunks, SAMPLE_BYTES);
-  return { text, records: yield* sampleRecords(text) };
+/** A title names its conversation in every list and look-up, so it is masked for good. */
+function withMaskedTitle(record: TransferRecord): TransferRecord {
+  for (const entry of record.entries) if (entry.type === 'title') entry.text = maskSecrets(entry.text);
+  return record;
 }
 
-function sourceOf(sample: Sample): Source | undefined {
+function sampleOf(content: Content): Sample {
+  const [first = new Uint8Array()] = content.chunks();
+  const text = startOf(first);
+  return { text, records: sampleRecords(text) };
+}
+
+function sourceOf(sample: Sample): ImportSource | undefined {
   const [first] = sample.records;
   if (isExport(first) || isPlainList(first) || isMarkdownExport(sample.text)) return undefined;
   const isMessage = first !== undefined && 'role' in withPlainNames(first);
@@ -199,6 +223,11 @@ function refuseOtherText(text: string): void {
     throw new Unreadable(
       "This is Cairn's Markdown export, which is for reading and cannot be imported. " +
         'Run Export History, choose JSON, and import that file.',
+    );
+  }
+  if (text.slice(0, 100).includes('\0')) {
+    throw new Unreadable(
+      'The file is binary, compressed, or in an encoding that it does not name. Unpack it or save it as UTF-8, and import it again.',
     );
   }
   if (!/^\s*(?:[[{/`"\d]|$)/.test(text)) {

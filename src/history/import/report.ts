@@ -1,4 +1,4 @@
-/** What the stages of an import share: how they tell of progress, of repairs, and of what stops them. */
+/** What the stages of an import share: how they tell of repairs, and of what stops them. */
 import { excerpt, formatCount } from '../../core/text';
 import { describeOmission, type Omission, type Skipped } from './omissions';
 
@@ -9,13 +9,9 @@ export interface ImportOptions {
   modifiedAt?: number;
   /** SHA-256, in hex. */
   digest: (text: string) => string;
+  /** Is told the share of the file that has been read. */
+  advance?: (share: number) => void;
 }
-
-/** Yields its own progress, from 0 to 1. */
-export type Work<Result> = Generator<number, Result>;
-
-/** Yields wherever the caller may pause. Progress is known from how much of the file was read. */
-export type Steps<Result = void> = Generator<void, Result>;
 
 /** Ends an import from any depth. `readImport` turns it into a value. */
 export class Unreadable extends Error {}

@@ -1,17 +1,15 @@
 /** What Cairn has to know of another tool: how its files look, how to read them, and where they are. */
-import type { RecordOptions } from './files/json-parser';
 import type { JsonObject } from './json-values';
-import type { Report, Steps } from './report';
+import type { Report } from './report';
 import type { Transcript } from './transcript';
 
-export interface Source {
+export interface ImportSource {
   /** The tool's name as users know it. Conversation ids are made from it, so it must not change. */
   name: string;
   /** Its records have a role, as those of a plain list do. Other sources are not offered such a file. */
   storesPlainMessages?: boolean;
   recognises(sample: Sample): boolean;
-  /** Yields after each message, so that a long conversation does not block. */
-  read(file: SourceFile): Steps;
+  read(file: SourceFile): void;
   /** Absent for a tool that keeps no files on the user's machine. */
   places?(roots: Roots): Place[];
 }
@@ -25,10 +23,13 @@ export interface Sample {
 export interface SourceFile {
   readonly sample: Sample;
   readonly report: Report;
-  forEachRecord(options: RecordOptions, visit: (record: JsonObject) => Steps | void): Steps;
-  forEachLine(visit: (line: string) => Steps | void): Steps;
+  /** The file's value, or each member if it is a list. */
+  records(): JsonObject[];
+  /** For a log, which has a record on each line and is never all in memory. Damaged lines are counted. */
+  forEachLogRecord(visit: (record: JsonObject) => void): void;
+  forEachLine(visit: (line: string) => void): void;
   /** Adds a conversation to the import. `key` tells it from the tool's others, and stays the same as it grows. */
-  add(key: string, transcript: Transcript): Steps;
+  add(key: string, transcript: Transcript): void;
 }
 
 export interface Roots {

@@ -2,7 +2,6 @@
 import { excerpt } from '../../core/text';
 import type { TransferRecord } from '../../core/export/record';
 import { OPENING_MESSAGE } from './entries/entry-writer';
-import type { Steps } from './report';
 
 export interface ImportSummary {
   id: string;
@@ -16,12 +15,10 @@ export interface ImportSummary {
 }
 
 const TITLE_LENGTH = 60;
-const ENTRIES_PER_STEP = 10_000;
 
-export function* summarise({ id, entries }: TransferRecord): Steps<ImportSummary> {
+export function summarise({ id, entries }: TransferRecord): ImportSummary {
   const summary: ImportSummary = { id, title: '', at: entries[0]?.at ?? 0, typed: 0 };
-  for (const [index, entry] of entries.entries()) {
-    if (index % ENTRIES_PER_STEP === 0) yield;
+  for (const entry of entries) {
     if (entry.type === 'imported') summary.source = entry.source;
     if (entry.type === 'title') summary.title = entry.text;
     if (entry.type !== 'message') continue;

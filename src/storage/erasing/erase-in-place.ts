@@ -2,16 +2,11 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import type { Entry } from '../../core/conversation/entries';
-import { carriedLine } from '../../core/conversation/read-entry';
+import type { TextRange } from '../../core/text';
 import { filesNamedIn } from '../../disk/attachment-files';
 import { headerLine, parseLine } from '../../disk/journal-format';
 
 const NEWLINE = 0x0a;
-
-interface Span {
-  start: number;
-  end: number;
-}
 
 /**
  * `kept` ends with the `erased` entry. Gives the attachments' files that are still used, or undefined,
@@ -25,8 +20,8 @@ export async function eraseInPlace(
   const bytes = await readFile(path);
   const keptById = new Map(kept.map((entry) => [entry.id, entry]));
   const used = new Set<string>();
-  const blanks: Span[] = [];
-  const overwrite = ({ start, end }: Span, text: string): boolean => {
+  const blanks: TextRange[] = [];
+  const overwrite = ({ start, end }: TextRange, text: string): boolean => {
     if (Buffer.byteLength(text) > end - start) return false;
     bytes.fill(' ', start, end).write(text, start);
     return true;
@@ -51,7 +46,7 @@ export async function eraseInPlace(
       return undefined;
     } else if (stored.type === 'trim' || stored.type === 'handoff') {
       const changed = keptById.get(stored.id) ?? stored;
-      if (!overwrite(span, carriedLine(changed) ?? JSON.stringify(changed))) return undefined;
+      if (!overwrite(span, JSON.stringify(changed))) return undefined;
     } else {
       for (const file of filesNamedIn(bytes.toString('latin1', span.start, span.end))) used.add(file);
     }
@@ -65,7 +60,7 @@ export async function eraseInPlace(
 }
 
 /** Each line without its line break. */
-function* spansOf(bytes: Buffer): Iterable<Span> {
+function* spansOf(bytes: Buffer): Iterable<TextRange> {
   for (let start = 0; start < bytes.length;) {
     const found = bytes.indexOf(NEWLINE, start);
     const end = found < 0 ? bytes.length : found;

@@ -81,7 +81,7 @@ export class Replica {
   get problems(): string[] {
     const problems = this.journal.problems;
     if (this.status !== 'usable') return problems;
-    if (this.conversation.partlyRead > 0) problems.push(PARTLY_READ);
+    if (this.conversation.unknownEntries > 0) problems.push(PARTLY_READ);
     if (this.lostOlderPart) problems.push(OLDER_PART_LOST);
     if (this.fault && this.unsaved.length === 0) {
       problems.push(`This conversation's file could not be read: ${this.fault}.`);

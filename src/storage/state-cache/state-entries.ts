@@ -1,10 +1,10 @@
-/** Entries as workspaceState holds them: as objects, or as a string if they carry their line. */
+/** Entries as workspaceState holds them: as objects, or as their lines if this Cairn cannot read them. */
 import type { Entry } from '../../core/conversation/entries';
-import { carriedLine, readEntry } from '../../core/conversation/read-entry';
+import { readEntry } from '../../core/conversation/read-entry';
 import { parseJson } from '../../disk/file-operations';
 
 export function entryForState(entry: Entry): Entry | string {
-  return carriedLine(entry) ?? entry;
+  return entry.type === 'unknown' ? entry.line : entry;
 }
 
 /** Leaves out what is damaged. */

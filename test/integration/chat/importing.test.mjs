@@ -11,12 +11,13 @@ import {
 } from '../../../src/chat/history/transfer.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { createStore } from '../../../src/storage/store.ts';
-import * as importer from '../../../src/history/import/importer.ts';
+import { inProcessWorker } from '../../support/jobs.mjs';
 import { chatScene, storedText } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
-import { importFile } from '../../support/import-fuzz.mjs';
+import { importerOn, importFile } from '../../support/import-fuzz.mjs';
 
 const NEVER = new AbortController().signal;
+const importer = importerOn(inProcessWorker());
 const NEW = { type: 'action', action: 'new' };
 const DAY_MS = 86_400_000;
 const TOKEN = `ghp_${'Zq7Lm2Xv9Rt4'.repeat(3)}`;

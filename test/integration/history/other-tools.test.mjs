@@ -6,8 +6,12 @@ import { pathToFileURL } from 'node:url';
 import { zipSync } from 'fflate';
 import { findChatFiles } from '../../../src/history/import/files/find-chat-files.ts';
 import { isWithin } from '../../../src/history/import/files/locations.ts';
-import { readChatFile } from '../../../src/history/import/files/read-chat-file.ts';
+import { readChats } from '../../../src/chat/history/read-chats.ts';
+import { inProcessWorker } from '../../support/jobs.mjs';
 import { importFile, IMPORT_OPTIONS, toolFixture } from '../../support/import-fuzz.mjs';
+
+const read = ({ path: file, modifiedAt }, progress) =>
+  readChats(importerOn(inProcessWorker()), { file, modifiedAt, now: 1 }, progress);
 
 describe("finding other tools' chats", () => {
   let home, folder, roots;
@@ -58,7 +62,7 @@ describe("finding other tools' chats", () => {
     const before = snapshot();
     assert.deepEqual(await pathsFound(), own.sort());
     for (const file of await findChatFiles(roots)) {
-      const { conversations } = await readChatFile(file, { now: 1 });
+      const { conversations } = await read(file);
       assert.deepEqual(
         conversations.map(({ source, typed }) => [source, typed]),
         [[file.source, 2]],
@@ -99,10 +103,10 @@ describe("finding other tools' chats", () => {
     const written = new Date(2024, 5, 1);
     fs.utimesSync(write('.continue/sessions/s.json', chatIn('continue.json', folder)), written, written);
     const [file] = await findChatFiles(roots);
-    assert.equal((await readChatFile(file, { now: 1 })).conversations[0].at, written.getTime());
-    await assert.rejects(readChatFile(file, { now: 1, signal: AbortSignal.abort() }), { name: 'AbortError' });
+    assert.equal((await read(file)).conversations[0].at, written.getTime());
+    await assert.rejects(read(file, { signal: AbortSignal.abort() }), { name: 'AbortError' });
     fs.rmSync(file.path);
-    assert.match((await readChatFile(file, { now: 1 })).problem, /could not be read/);
+    assert.match((await read(file)).problem, /could not be read/);
   });
 
   it('finds the chats that were held in another editor, or in the folder that a link leads to', async () => {
@@ -124,14 +128,14 @@ describe("finding other tools' chats", () => {
     for (const bytes of [text, zipSync({ 'a.txt': text, 'conversations.json': text }), Buffer.from('[')]) {
       const file = { path: write('export', ''), size: bytes.length };
       fs.writeFileSync(file.path, bytes);
-      assert.deepEqual(await readChatFile(file, IMPORT_OPTIONS), importFile(bytes));
+      assert.deepEqual(await importInWorker(file.path), await importInWorker(bytes));
     }
   });
 
   it('imports nothing of a file that is cut while it is read', async () => {
-    const file = { path: write('s.jsonl', toolFixture('codex.jsonl').repeat(50)), size: 1 };
+    const file = { path: write('s.jsonl', toolFixture('codex.jsonl').repeat(1500)), size: 1 };
     const advance = () => fs.truncateSync(file.path, 100);
-    assert.match((await readChatFile(file, { now: 1, advance })).problem, /changed while it was read/);
+    assert.match((await read(file, { advance })).problem, /changed while it was read/);
   });
 
   it('compares folders in any spelling', () => {

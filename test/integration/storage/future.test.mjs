@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { replyText } from '../../../src/core/conversation/exchange.ts';
+import { readEntry } from '../../../src/core/conversation/read-entry.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { fullDisk, withDiskFaults } from '../../support/disk-faults.mjs';
 import { importFile } from '../../support/import-fuzz.mjs';
@@ -10,7 +11,7 @@ import { Disk, exchange, questions, SHOP, stamped } from './disk.mjs';
 const FIXTURES = new URL('../../fixtures/future/', import.meta.url);
 const linesOf = (file) => fs.readFileSync(file, 'utf8').trimEnd().split('\n').slice(1);
 const LINES = linesOf(new URL('sample.jsonl', FIXTURES));
-const PLAIN = /^\{"id":"(m4|m\d[sr]|m3")/;
+const UNKNOWN = LINES.filter((line) => readEntry(JSON.parse(line)).type === 'unknown');
 const exported = (id, entries) => [...jsonExport([{ id, entries }])].join('');
 
 describe('history from a later Cairn', () => {
@@ -23,9 +24,11 @@ describe('history from a later Cairn', () => {
 
   function assertKept(id) {
     const stored = linesOf(disk.journal(id));
-    for (const line of LINES.filter((each) => !PLAIN.test(each))) assert.ok(stored.includes(line), line);
-    assert.ok(disk.filesHolding('sound of a heron').some((file) => file.includes(`${id}.files`)));
+    for (const line of UNKNOWN) assert.ok(stored.includes(line), line);
+    assert.deepEqual(JSON.parse(stored.find((line) => line.includes('"mood"'))).mood, { 1: 2, 2: 1 });
   }
+  const assertFileKept = (id) =>
+    assert.ok(disk.filesHolding('sound of a heron').some((file) => file.includes(`${id}.files`)));
 
   /** Each makes a copy of the conversation by another way, and gives the copy's id. */
   const copies = {
@@ -53,22 +56,32 @@ describe('history from a later Cairn', () => {
     },
   };
 
-  it('is shown as far as it is understood, says so, and goes on', async () => {
+  it('is shown without the lines that are not understood, says so, and goes on', async () => {
     const shown = await disk.window().open('sample');
     const { exchanges } = shown.conversation;
-    assert.deepEqual(exchanges.map(replyText), ['A heron.', 'An egret.', '', 'Plain.']);
-    assert.deepEqual(exchanges[0].rounds[0].end.blocks, [{ type: 'text', text: 'A heron.' }]);
-    const [audio, picture] = exchanges[0].message.attachments;
-    assert.deepEqual([audio.name, audio.kind, atob(picture.data)], ['call.ogg', 'text', 'pixels']);
-    assert.equal(exchanges[2].rounds[0].end.outcome.failure.detail, 'Dark.');
+    assert.deepEqual(questions(shown).slice(0, 2), ['And the next?', 'One more?']);
+    assert.deepEqual(exchanges.map(replyText), ['', '', 'Plain.']);
     assert.match(shown.problems.join(), /^Parts of this conversation are not shown/);
     await shown.append(exchange('more'));
     assert.equal(questions(await disk.window().open('sample')).at(-1), 'more');
   });
 
-  for (const [way, copy] of Object.entries(copies)) {
-    it(`goes byte for byte through ${way}`, async () => assertKept(await copy(disk.window())));
+  for (const way of ['Clear and Undo', 'Recover']) {
+    it(`goes byte for byte through ${way}, with its files`, async () => {
+      const id = await copies[way](disk.window());
+      assertKept(id);
+      assertFileKept(id);
+    });
   }
+
+  it('goes byte for byte through workspaceState', async () =>
+    assertKept(await copies.workspaceState(disk.window())));
+
+  it('keeps every value through export and import', async () => {
+    const id = await copies['export and import'](disk.window());
+    const valuesOf = (lines) => lines.map((line) => JSON.parse(line));
+    assert.deepEqual(valuesOf(linesOf(disk.journal(id))), valuesOf(LINES));
+  });
 
   for (const [where, faultFor] of [
     ['', () => false],
@@ -81,6 +94,7 @@ describe('history from a later Cairn', () => {
       await erase('m4');
       assert.deepEqual(disk.filesHolding('walrus'), []);
       assertKept('sample');
+      assertFileKept('sample');
     });
 
     it(`is erased with the exchange that it names, files included${where}`, async () => {
@@ -89,14 +103,6 @@ describe('history from a later Cairn', () => {
       assert.equal(disk.filesHolding('Staging').length, 1);
     });
   }
-
-  it('keeps its unknown parts when an attachment file is lost', async () => {
-    fs.rmSync(disk.filesHolding('pixels')[0]);
-    const { store, open } = disk.window();
-    assert.match((await open('sample')).problems.join(), /"shot.png" is missing/);
-    await store.erase('sample', ['m4']);
-    assertKept('sample');
-  });
 
   it('keeps an unknown field of an entry that an erasure changes', async () => {
     const limits = { budget: 1, maxMessages: 0, tokensBefore: 2, tokensAfter: 1 };
@@ -115,15 +121,10 @@ describe('history from a later Cairn', () => {
   it('is listed and can be cleared when the name of a type has lost a letter', async () => {
     disk.edit('sample', (text) => text.replaceAll('"sent"', '"snt"'));
     const { store, open } = disk.window();
-    assert.equal(questions(await open('sample')).length, 4);
+    assert.equal(questions(await open('sample')).length, 3);
     assert.equal((await store.list()).length, 1);
     await store.clear('all');
     assert.deepEqual(disk.filesHolding('heron'), []);
-  });
-
-  it('can be changed when an essential entry is understood', async () => {
-    disk.edit('sample', (text) => text.replace('"type":"sent"', '"type":"sent","essential":true'));
-    assert.equal((await disk.window().open('sample')).saving.kind, 'saved');
   });
 
   const readOnlySigns = {
@@ -138,11 +139,11 @@ describe('history from a later Cairn', () => {
 
       it('opens read-only, is listed and can be cleared', async () => {
         const before = fs.readFileSync(disk.journal('sample'));
-        assert.equal((await disk.window().store.list())[0].title, 'Which bird is this?');
+        assert.equal((await disk.window().store.list())[0].title, 'And the next?');
         const { store, open } = disk.window();
         const shown = await open('sample');
         await shown.append(exchange('more'));
-        assert.deepEqual([shown.saving.kind, questions(shown).length], ['newer-format', 4]);
+        assert.deepEqual([shown.saving.kind, questions(shown).length], ['newer-format', 3]);
         await assert.rejects(store.erase('sample', ['m4']), /newer version/);
         assert.deepEqual(fs.readFileSync(disk.journal('sample')), before);
         await store.clear('all');
@@ -152,7 +153,7 @@ describe('history from a later Cairn', () => {
       for (const [way, copy] of Object.entries(copies)) {
         it(`stays read-only through ${way}`, async () => {
           const shown = await disk.window().open(await copy(disk.window()));
-          assert.deepEqual([shown.saving.kind, questions(shown).length], ['newer-format', 4]);
+          assert.deepEqual([shown.saving.kind, questions(shown).length], ['newer-format', 3]);
         });
       }
     });

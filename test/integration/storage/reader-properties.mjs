@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { carriedLine, readEntry } from '../../../src/core/conversation/read-entry.ts';
+import { lineOf, readEntry } from '../../../src/core/conversation/read-entry.ts';
 import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
 import { encodeMessages } from '../../../src/providers/anthropic/encode.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
@@ -11,8 +11,7 @@ import { checkMessages } from '../../support/stand-in/rules.mjs';
 import { Disk, exchange } from './disk.mjs';
 
 const FIXTURES = new URL('../../fixtures/v1/', import.meta.url);
-const isEntry = (entry) =>
-  readEntry(JSON.parse(carriedLine(entry) ?? JSON.stringify(entry)))?.type === entry.type;
+const isEntry = (entry) => readEntry(JSON.parse(lineOf(entry)))?.type === entry.type;
 const place = fc.noBias(fc.nat(1_000_000));
 const harms = fc.array(
   fc.oneof(

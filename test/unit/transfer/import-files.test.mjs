@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { MAX_IMPORT_BYTES } from '../../../src/history/import/limits.ts';
 import { fuzzImporter, importFile } from '../../support/import-fuzz.mjs';
 
 const MESSAGES = [
@@ -23,8 +23,6 @@ describe('importing a file', () => {
     'a byte order mark': `\ufeff${PRETTY}`,
     'UTF-16 LE': utf16(`\ufeff${PRETTY}`),
     'UTF-16 BE': utf16(`\ufeff${PRETTY}`).swap16(),
-    'UTF-16 LE without a mark': utf16(PRETTY),
-    'UTF-16 BE without a mark': utf16(PRETTY).swap16(),
     'roles in another case': PRETTY.replace('"user"', '"USER"').replace('"assistant"', '" Assistant"'),
     'names in another case and order': MESSAGES.map(({ role, content }) => ({
       Content: content,
@@ -53,7 +51,7 @@ describe('importing a file', () => {
   it('reports a comment that it skipped', () => {
     const { records, changes } = importFile(`// saved on Monday\n${PRETTY} /* end */`);
     assert.deepEqual(records, importFile(MESSAGES).records);
-    assert.deepEqual(changes, ['A comment in the JSON was left out (first at line 1, column 1).']);
+    assert.deepEqual(changes, ['A comment in the JSON was left out (line 1, column 1; line 11, column 3).']);
   });
 
   it('gives each of several lists its own conversation and ids', () => {
@@ -69,9 +67,9 @@ describe('importing a file', () => {
     'an empty file': ['', /holds no messages/],
     'an empty list': ['[]', /holds no messages/],
     'a cut file': [PRETTY.slice(0, 30), /cut short.*line 4, column 5/],
-    'a missing comma': [PRETTY.replace('",', '"'), /line 4, column 5: expected a comma or }, but found """/],
+    'a missing comma': [PRETTY.replace('",', '"'), /line 4, column 5: expected a comma/],
     'a bad line': [`${LINES[0]}\nnope\n`, /line 2, column 1: expected a value/],
-    'a bad escape': ['["C:\\dir"]', /line 1, column 6: expected an escape/],
+    'a bad escape': ['["C:\\dir"]', /line 1, column 2: this string has a backslash/],
     'a repeated key': ['[{"role":"user","content":"a","content":"b"}]', /"content" is in this object twice/],
     'an unknown role': [
       [MESSAGES[0], { role: 'narrator', content: 'x' }],
@@ -79,18 +77,15 @@ describe('importing a file', () => {
     ],
     'a line without content': [`${LINES[0]}\n\n{"role":"user"}`, /message 2, at line 3.*no "content"/],
     'other JSON': [{ name: 'cairn' }, /no list of messages/],
-    'Latin-1': [Buffer.from(PRETTY, 'latin1'), /not valid UTF-8 at line 4, column 31/],
-    'an archive': [Buffer.from('PK\x03\x04'), /compressed archive/],
-    '65 levels': ['['.repeat(1_000_000), /more than 64 levels deep at line 1, column 65/],
+    'Latin-1': [Buffer.from(PRETTY, 'latin1'), /not valid UTF-8.*save it as UTF-8/],
+    'UTF-16 without a mark': [utf16(PRETTY), /encoding that it does not name.*save it as UTF-8/],
+    'a gzip file': [gzipSync(PRETTY), /compressed.*Unpack it/],
+    '65 levels': ['['.repeat(65), /more than 64 levels deep at line 1, column 65/],
+    'a million levels': ['['.repeat(1_000_000), /nested too deeply/],
   };
   for (const [name, [file, problem]] of Object.entries(refusals)) {
     it(`refuses ${name}, and says why`, () => assert.match(importFile(file).problem, problem));
   }
-
-  it('refuses more than 200 MB before any work', () => {
-    const result = importFile(new Uint8Array(MAX_IMPORT_BYTES + 1), () => assert.fail('work began'));
-    assert.match(result.problem, /larger than 200 MB/);
-  });
 
   it('reads 64 levels', () => {
     const input = JSON.parse(`${'{"a":'.repeat(60)}1${'}'.repeat(60)}`);
@@ -117,7 +112,11 @@ describe('importing a file', () => {
       ...MESSAGES[index % 2],
       content: 'é'.repeat(300),
     }));
-    assert.equal(importFile(messages, (progress) => steps.push(progress)).records[0].entries.length, 8000);
+    assert.equal(
+      importFile(JSON.stringify(messages, null, 1), (progress) => steps.push(progress)).records[0].entries
+        .length,
+      8000,
+    );
     assert.ok(steps.length > 100);
     assert.deepEqual(
       steps,
@@ -126,8 +125,8 @@ describe('importing a file', () => {
     assert.ok(steps[0] >= 0 && steps.at(-1) <= 1);
   });
 
-  it('survives any cut and any changed bytes', () => {
-    const { accepted, refused } = fuzzImporter({ runs: 1500, seed: 5 });
+  it('survives any cut and any changed bytes', async () => {
+    const { accepted, refused } = await fuzzImporter({ runs: 1500, seed: 5 });
     assert.ok(accepted > 100 && refused > 100, `${accepted} accepted, ${refused} refused`);
   });
 });

@@ -108,7 +108,7 @@ describe('repairing an imported list', () => {
       /kept as text/,
     ],
     'a broken image': [[user('kept words', image('A'.repeat(4000)))], /Encoded data/],
-    'half of a character': [[user('kept words \ud83d')], /Half of a character.*line 1/],
+    'half of a character': [[user('kept words \ud83d')], /Half of a character was replaced/],
   };
   for (const [name, [messages, reported]] of Object.entries(repairs)) {
     it(`loses no text to ${name}`, () => {
@@ -138,7 +138,7 @@ describe('repairing an imported list', () => {
   ];
   it("takes an image's type and size from its bytes", () => {
     for (const [mediaType, hex, width, height] of headers) {
-      const data = Buffer.from(hex.replaceAll(' ', ''), 'hex').toString('base64');
+      const data = Buffer.from(hex.replaceAll(' ', '').padEnd(80, '0'), 'hex').toString('base64');
       const [attachment] = importFile([user(image(data, 'image/bmp'))]).records[0].entries[0].attachments;
       assert.deepEqual(
         [attachment.mediaType, attachment.width, attachment.height, attachment.data],

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Zip, ZipDeflate, zipSync } from 'fflate';
-import { MAX_IMPORT_BYTES } from '../../../src/history/import/limits.ts';
-import { importFile, toolFixture } from '../../support/import-fuzz.mjs';
+import { MAX_TEXT } from '../../../src/history/import/read-import.ts';
+import { importInWorker, toolFixture } from '../../support/import-fuzz.mjs';
 
 const CLAUDE = toolFixture('claude-ai.json');
 const zipOf = (files, options) =>
@@ -19,27 +19,31 @@ function claimingSize(size) {
 }
 
 describe('importing a zip', () => {
-  it('reads the chats in it, stored or packed, and nothing else', () => {
+  it('reads the chats in it, stored or packed, and nothing else', async () => {
     const files = {
       'users.json': '[{"uuid":"u"}]',
       'data/conversations.json': CLAUDE,
       '__MACOSX/._conversations.json': '\0\0',
       'a.png': '\0',
     };
-    for (const level of [0, 6]) assert.deepEqual(importFile(zipOf(files, { level })), importFile(CLAUDE));
+    for (const level of [0, 6])
+      assert.deepEqual(
+        await importInWorker(zipOf(files, { level })),
+        await importInWorker(Buffer.from(CLAUDE)),
+      );
   });
 
-  it('reads one that was written as a stream', () => {
+  it('reads one that was written as a stream', async () => {
     const chunks = [];
     const zip = new Zip((_error, chunk) => chunks.push(chunk));
     const member = new ZipDeflate('conversations.json');
     zip.add(member);
     member.push(Buffer.from(CLAUDE), true);
     zip.end();
-    assert.deepEqual(importFile(Buffer.concat(chunks)), importFile(CLAUDE));
+    assert.deepEqual(await importInWorker(Buffer.concat(chunks)), await importInWorker(Buffer.from(CLAUDE)));
   });
 
-  it('reads every part of a split export, oldest first, and names a part that it cannot read', () => {
+  it('reads every part of a split export, oldest first, and names a part that it cannot read', async () => {
     const text = toolFixture('chatgpt.json');
     const older = text.replace('"c1"', '"c0"').replace('Slow menu', 'Older').replaceAll('17410', '17400');
     const files = {
@@ -47,7 +51,7 @@ describe('importing a zip', () => {
       'conversations-001.json': older,
       'conversations-002.json': 'oops',
     };
-    const { conversations, changes } = importFile(zipOf(files));
+    const { conversations, changes } = await importInWorker(zipOf(files));
     assert.deepEqual(
       conversations.map(({ title }) => title),
       ['Older', 'Slow menu'],
@@ -58,7 +62,7 @@ describe('importing a zip', () => {
   const changed = zipOf({ 'conversations.json': CLAUDE }, { level: 0 });
   changed.write('850', changed.indexOf('750'));
   const refusals = {
-    'is too large when unpacked': [claimingSize(MAX_IMPORT_BYTES + 1), /Unpacked.*larger than 200 MB/],
+    'is too large when unpacked': [claimingSize(MAX_TEXT + 1), /Unpacked.*more than 200 MB/],
     'unpacks to more than it says': [claimingSize(100), /damaged/],
     'has a changed byte': [changed, /damaged/],
     'is cut short': [changed.subarray(0, 500), /cut short/],
@@ -66,6 +70,6 @@ describe('importing a zip', () => {
     'holds a cut file': [zipOf({ 'conversations.json': CLAUDE.slice(0, -9) }), /from claude\.ai.*cut short/],
   };
   for (const [name, [zip, problem]] of Object.entries(refusals)) {
-    it(`refuses one that ${name}`, () => assert.match(importFile(zip).problem, problem));
+    it(`refuses one that ${name}`, async () => assert.match((await importInWorker(zip)).problem, problem));
   }
 });

@@ -8,7 +8,7 @@ import type { TransferRecord } from '../../../core/export/record';
 import { NO_RESULT, sizeOfBlocks, sizeOfResults } from '../../../core/export/reply-size';
 import { drained } from '../drained';
 import { joined, OPENING_MESSAGE, outcomeAfter, stamped } from './entry-writer';
-import type { ImportOptions, Steps } from '../report';
+import type { ImportOptions } from '../report';
 import type { Transcript, TranscriptRound } from '../transcript';
 
 const MAX_TITLE_LENGTH = 200;
@@ -16,12 +16,12 @@ const MAX_TITLE_LENGTH = 200;
 const KEY_LENGTH = 2000;
 
 /** Empties the transcript. */
-export function* transcriptRecord(
+export function transcriptRecord(
   source: string,
   key: string,
   transcript: Transcript,
   { now, modifiedAt = now, digest }: ImportOptions,
-): Steps<TransferRecord> {
+): TransferRecord {
   const id = digest(`${source}\n${key}`).slice(0, 32);
   const uses = new Map<string, number>();
   const idFor = (name: string): string => {
@@ -37,7 +37,6 @@ export function* transcriptRecord(
 
   const title = excerpt(transcript.title || standInTitle(transcript), MAX_TITLE_LENGTH);
   for (const item of drained(transcript.items)) {
-    yield;
     at = item.at ?? at;
     if (item.type === 'note') {
       write({ type: 'note', text: item.text }, idFor(`note ${item.text.slice(0, KEY_LENGTH)}`));
@@ -47,7 +46,6 @@ export function* transcriptRecord(
     write({ type: 'message', text: item.text, attachments: item.attachments }, message);
     write({ type: 'sent', message, date: '', applied: [] }, joined(message, 'sent'));
     for (const round of item.rounds) {
-      yield;
       at = round.at ?? at;
       const reply = idFor(`reply ${message} ${round.key}`);
       const { blocks, results } = withCallIds(round, reply);

@@ -1,12 +1,24 @@
 /** Finds this workspace's chat files in other tools' usual places. It only reads. */
 import { open, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { ChatFile, SearchRoots } from '../../../chat/ports/importer';
-import { chunksOf, decodeStart } from './decode';
+import { startOf } from './text';
 import { parsed } from '../json-values';
-import type { Place, Roots, Source, Tie } from '../source';
+import type { Place, Roots, ImportSource, Tie } from '../source';
 import { SOURCES } from '../sources/list';
 import { isWithin } from './locations';
+
+export interface ChatFile {
+  /** The tool's name. */
+  source: string;
+  path: string;
+  size: number;
+  modifiedAt: number;
+}
+
+export interface SearchRoots extends Roots {
+  /** The path of the .code-workspace file, to which the editor ties the chats of a saved workspace. */
+  workspaceFile?: string;
+}
 
 /** Most files name their folder at once. A few begin with a long message. */
 const START_BYTES = [1 << 14, 1 << 20];
@@ -15,7 +27,7 @@ const FILES_AT_ONCE = 16;
 const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor', 'Windsurf'];
 
 /** Newest first. A place that is missing or cannot be read has no files. */
-export async function findChatFiles(roots: SearchRoots, signal?: AbortSignal): Promise<ChatFile[]> {
+export async function findChatFiles(roots: SearchRoots): Promise<ChatFile[]> {
   const opened = [...roots.folders, ...(roots.workspaceFile ? [roots.workspaceFile] : [])];
   // A tool in a terminal records the folder that a link leads to.
   const own = [...opened, ...(await Promise.all(opened.map((each) => realpath(each).catch(() => each))))];
@@ -32,7 +44,6 @@ export async function findChatFiles(roots: SearchRoots, signal?: AbortSignal): P
     for (const place of placesOf(source, roots)) {
       const files = await pathsIn(place);
       while (files.length > 0) {
-        signal?.throwIfAborted();
         await Promise.all(
           files.splice(-FILES_AT_ONCE).map((file) => consider(source.name, file, place.ties)),
         );
@@ -43,7 +54,7 @@ export async function findChatFiles(roots: SearchRoots, signal?: AbortSignal): P
 }
 
 /** This editor may be a fork of VS Code, or its server, while the chats were held in another. */
-function placesOf(source: Source, roots: Roots): Iterable<Place> {
+function placesOf(source: ImportSource, roots: Roots): Iterable<Place> {
   const { home, variables } = roots;
   const settings = [
     variables.XDG_CONFIG_HOME || `${home}/.config`,
@@ -81,13 +92,13 @@ async function tiedFolder(
   for (const tie of ties) {
     if ('index' in tie) {
       const index = path.join(path.dirname(file), tie.index);
-      if (!indexes.has(index)) indexes.set(index, startOf(index, MAX_INDEX_BYTES).then(parsed));
+      if (!indexes.has(index)) indexes.set(index, readStart(index, MAX_INDEX_BYTES).then(parsed));
       const folder = tie.fromIndex(await indexes.get(index), file.split(path.sep).reverse());
       if (folder) return folder;
       continue;
     }
     for (const bytes of START_BYTES) {
-      const folder = tie.fromStart(await startOf(file, bytes));
+      const folder = tie.fromStart(await readStart(file, bytes));
       if (folder) return folder;
     }
   }
@@ -95,7 +106,7 @@ async function tiedFolder(
 }
 
 /** Empty if it cannot be read. */
-async function startOf(file: string, maxBytes: number): Promise<string> {
+async function readStart(file: string, maxBytes: number): Promise<string> {
   try {
     const stats = await stat(file);
     if (!stats.isFile()) return '';
@@ -103,8 +114,7 @@ async function startOf(file: string, maxBytes: number): Promise<string> {
     const { buffer, bytesRead } = await handle
       .read({ buffer: Buffer.alloc(Math.min(stats.size, maxBytes)), position: 0 })
       .finally(() => handle.close());
-    const decoding = decodeStart(chunksOf(buffer.subarray(0, bytesRead)), maxBytes);
-    for (let step = decoding.next(); ; step = decoding.next()) if (step.done) return step.value;
+    return startOf(buffer.subarray(0, bytesRead));
   } catch {
     return '';
   }

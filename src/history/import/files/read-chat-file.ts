@@ -1,55 +1,85 @@
-/** Reads a file of conversations, in short turns. */
+/** The worker's job of reading a file of conversations. It hands them over in pieces that the host takes in at once. */
 import { createHash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
-import { type FileHandle, open } from 'node:fs/promises';
-import type { Importer, ReadOptions } from '../../../chat/ports/importer';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import type { Entry } from '../../../core/conversation/entries';
 import { causeOfFileError } from '../../../core/file-error';
-import type { Bytes } from './decode';
-import { MAX_IMPORT_BYTES } from '../limits';
-import { type ImportResult, readImport } from '../read-import';
-import { formatCount } from '../../../core/text';
-import { bytesOf } from './file-bytes';
+import type { JobHandler } from '../../../core/job';
+import { drained } from '../drained';
+import { type ImportResult, readArchive, readImport } from '../read-import';
+import { type ImportOptions, Unreadable } from '../report';
+import { CHUNK_BYTES, type Content, contentOf } from './text';
+import { isZip, withTextMembers } from './zip';
 
-const MEGABYTE = 1024 * 1024;
+export interface ReadOrder {
+  /** A path on this machine, or the bytes of a file from elsewhere. */
+  file: string | Uint8Array;
+  modifiedAt: number;
+  now: number;
+  /** The ids of the conversations that are wanted. By default, all. */
+  only?: string[];
+}
 
-export const readChatFile: Importer['readChatFile'] = async (file, options) => {
-  if (file.size > MAX_IMPORT_BYTES) {
-    const size = formatCount(Math.ceil(file.size / MEGABYTE));
-    return { ok: false, problem: `It is ${size} MB, and the limit is ${MAX_IMPORT_BYTES / MEGABYTE} MB.` };
-  }
-  let handle: FileHandle | undefined;
-  try {
-    let bytes: Bytes | undefined;
-    try {
-      bytes = await file.load?.();
-      if (!bytes) {
-        handle = await open(file.path, 'r');
-        bytes = bytesOf(handle, (await handle.stat()).size);
-      }
-    } catch (error) {
-      options.signal?.throwIfAborted();
-      return { ok: false, problem: `It could not be read: ${causeOfFileError(error)}.` };
+/** The share of the file that has been read, or further entries of conversation `id`. */
+export type ReadPiece = { share: number } | { id: string; entries: Entry[] };
+
+const PIECE_CHARACTERS = 1 << 20;
+
+/** The result has no records: they have been reported. */
+export const readChatFile: JobHandler<ReadOrder, ImportResult, ReadPiece> = async (order, report) => {
+  const { file, only, now, modifiedAt } = order;
+  let reported = 0;
+  const result = await read(file, {
+    now,
+    modifiedAt,
+    digest: (text) => createHash('sha256').update(text).digest('hex'),
+    advance(share) {
+      if (share >= reported + 0.01) void report({ share: (reported = share) });
+    },
+  }).catch((error: unknown): ImportResult => {
+    if (error instanceof Unreadable) return { ok: false, problem: error.message };
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    return { ok: false, problem: `It could not be read: ${causeOfFileError(error)}.` };
+  });
+  const wanted = only && new Set(only);
+  for (const { id, entries } of drained(result.ok ? result.records : [])) {
+    if (wanted && !wanted.has(id)) continue;
+    let piece: Entry[] = [];
+    let characters = 0;
+    for (const entry of drained(entries)) {
+      piece.push(entry);
+      characters += JSON.stringify(entry).length;
+      if (characters < PIECE_CHARACTERS && entries.length > 0) continue;
+      await report({ id, entries: piece });
+      [piece, characters] = [[], 0];
     }
-    return await readInTurns(bytes, file.modifiedAt, options);
-  } finally {
-    await handle?.close().catch(() => undefined);
-  }
-};
-
-async function readInTurns(
-  bytes: Bytes,
-  modifiedAt: number,
-  { now, signal, advance }: ReadOptions,
-): Promise<ImportResult> {
-  const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
-  let result!: ImportResult;
-  function* steps(): Iterable<number> {
-    result = yield* readImport(bytes, { now, modifiedAt, digest });
-  }
-  let count = 0;
-  for (const share of steps()) {
-    advance?.(share);
-    if (count++ % 50 === 0) await setImmediate(undefined, { signal });
   }
   return result;
+};
+
+async function read(file: string | Uint8Array, options: ImportOptions): Promise<ImportResult> {
+  const descriptor = typeof file === 'string' ? openSync(file, 'r') : undefined;
+  try {
+    const content = descriptor === undefined ? contentOf(file as Uint8Array) : contentOnDisk(descriptor);
+    const [start = new Uint8Array()] = content.chunks();
+    if (!isZip(start)) return readImport(content, options);
+    return await withTextMembers(file, (members) => readArchive(members, options));
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** What a running tool appends meanwhile is for the next import. */
+function contentOnDisk(descriptor: number): Content {
+  const { size } = fstatSync(descriptor);
+  return {
+    size,
+    *chunks() {
+      const bytes = new Uint8Array(Math.min(size, CHUNK_BYTES));
+      for (let start = 0, count; start < size; start += count) {
+        count = readSync(descriptor, bytes, 0, Math.min(bytes.length, size - start), start);
+        if (count === 0) throw new Unreadable('It changed while it was read. Import it again.');
+        yield bytes.subarray(0, count);
+      }
+    },
+  };
 }

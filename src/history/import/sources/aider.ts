@@ -1,6 +1,5 @@
 /** aider: one Markdown file for all sessions. Typed lines begin "#### ", and aider's own lines begin "> ". */
-import type { Steps } from '../report';
-import type { Source, SourceFile } from '../source';
+import type { ImportSource, SourceFile } from '../source';
 import { Transcript } from '../transcript';
 
 const HEADING = /^# aider chat started at (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)/m;
@@ -8,22 +7,22 @@ const HEADING = /^# aider chat started at (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)/m;
 const MESSAGE_COMMAND = /^\/(?:ask|code|architect|context|help)\s+(?=\S)/;
 const COMMAND = /^(?:\/[a-z-]*(?:\s|$)|!)/;
 
-export const aider: Source = {
+export const aider: ImportSource = {
   name: 'aider',
   recognises: ({ text, records }) => records.length === 0 && HEADING.test(text),
 
-  *read(file) {
+  read(file) {
     // aider ends its lines in two spaces, unlike a reply's headings and quotations, unless an editor trimmed them.
     const ending = /^(?:####|>) .* {2}\r?$/m.test(file.sample.text) ? '  ' : '';
     let session = new Session(file, '');
-    yield* file.forEachLine((line) => {
+    file.forEachLine((line) => {
       const [, day, time] = (line.startsWith('# aider') && HEADING.exec(line)) || [];
       if (!day) return session.addLine(line, line.endsWith(ending));
       const ended = session;
       session = new Session(file, `${day}T${time}`);
       return ended.finish();
     });
-    yield* session.finish();
+    session.finish();
   },
 
   places: ({ folders }) => folders.map((root) => ({ root, steps: ['.aider.chat.history.md'] })),
@@ -57,11 +56,11 @@ class Session {
     if (/^> (?:Applied edit to|Commit [\da-f]{7}) /.test(line)) this.transcript.note(line.slice(2));
   }
 
-  *finish(): Steps {
+  finish(): void {
     this.endTyped();
     this.endReply();
     const first = this.transcript.items.find(({ type }) => type === 'exchange');
-    if (first || this.startedAt) yield* this.file.add(`${this.startedAt} ${first?.text}`, this.transcript);
+    if (first || this.startedAt) this.file.add(`${this.startedAt} ${first?.text}`, this.transcript);
   }
 
   private endTyped(): void {

@@ -1,17 +1,18 @@
 /** Reading Cairn's own JSON. Its entries are checked, and kept as they are unless they need a repair. */
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../../../core/conversation/entries';
-import { carriedLine, readEntry } from '../../../core/conversation/read-entry';
-import { verbatimLines } from '../../../core/export/verbatim-lines';
+import { lineOf, readEntry } from '../../../core/conversation/read-entry';
 import { type Note, noteSchema } from '../../../core/notes';
 import { excerpt } from '../../../core/text';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../../../core/export/record';
 import { EntryRepairs } from '../entries/entry-repairs';
+import { parseRecord, parseValues } from '../files/json';
+import type { SourceFile } from '../source';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
-import { type ImportOptions, quoted, type Report, Unreadable, type Work } from '../report';
+import { type ImportOptions, quoted, type Report, Unreadable } from '../report';
 
+const ENTRY_LINE = /^ {8}\{"/;
 const FILE_NAME = /^[\w-]{1,100}$/;
-const ENTRIES_PER_STEP = 500;
 
 export function isExport(value: unknown): value is JsonObject {
   return isObject(value) && value.format === EXPORT_FORMAT;
@@ -25,6 +26,19 @@ export function isMarkdownExport(text: string): boolean {
   );
 }
 
+/** Cairn writes each entry on a line of its own. Parsing those apart leaves no limit on the size of the file. */
+export function exportValues(forEachLine: SourceFile['forEachLine'], report: Report): TopValue[] {
+  const outline: string[] = [];
+  const entries = new Map<number, unknown>();
+  forEachLine((line) => {
+    const comma = line.endsWith(',') ? ',' : '';
+    const entry = ENTRY_LINE.test(line) && parseRecord(line.slice(0, line.length - comma.length), report);
+    if (entry) entries.set(outline.length, entry);
+    outline.push(entry ? `null${comma}` : line);
+  });
+  return parseValues(outline.join('\n'), report, entries);
+}
+
 export function readNotes(values: TopValue[]): Note[] {
   const given = values.flatMap(({ value }) => (isExport(value) ? (value.notes ?? []) : []));
   return given.map((value, index) => {
@@ -35,11 +49,7 @@ export function readNotes(values: TopValue[]): Note[] {
   });
 }
 
-export function* readExport(
-  values: TopValue[],
-  options: ImportOptions,
-  report: Report,
-): Work<TransferRecord[]> {
+export function readExport(values: TopValue[], options: ImportOptions, report: Report): TransferRecord[] {
   const conversations = values.flatMap(conversationsOf);
   const records: TransferRecord[] = [];
   for (const [index, conversation] of conversations.entries()) {
@@ -50,14 +60,10 @@ export function* readExport(
     const digest = options.digest(conversation.id);
     const repairs = new EntryRepairs(digest.slice(0, 16), report);
     const given = new Map<string, Entry>();
-    const lineOf = verbatimLines(conversation.verbatim);
     const entries: Entry[] = [];
     for (const [position, value] of conversation.entries.entries()) {
-      if (position % ENTRIES_PER_STEP === 0) {
-        yield (index + position / conversation.entries.length) / conversations.length;
-      }
       const place = `entry ${position + 1} of ${name}`;
-      const entry = checkedEntry(value, lineOf(value), place);
+      const entry = checkedEntry(value, place);
       if (isRepeated(entry, given.get(entry.id), place)) report.add('repeatedEntry', place);
       else entries.push(repairs.repaired(entry, place));
       given.set(entry.id, entry);
@@ -85,20 +91,16 @@ function conversationsOf({ value, place }: TopValue): unknown[] {
   return conversations;
 }
 
-function checkedEntry(value: unknown, line: string | undefined, place: string): Entry {
-  const entry = readEntry(value, line);
-  if (entry && carriedLine(entry) !== undefined) return entry;
-  const parsed = v.safeParse(entrySchema, value, { abortEarly: true });
-  if (!parsed.success) throw new Unreadable(`Cannot read ${place}: ${describeIssue(parsed.issues[0])}.`);
-  return parsed.output;
+function checkedEntry(value: unknown, place: string): Entry {
+  const entry = readEntry(value);
+  if (entry) return entry;
+  const issue = v.safeParse(entrySchema, value, { abortEarly: true }).issues?.[0];
+  throw new Unreadable(`Cannot read ${place}: ${issue ? describeIssue(issue) : 'it is damaged'}.`);
 }
 
 /** Two different entries with one id are refused, since one of them would be lost. */
 function isRepeated(entry: Entry, earlier: Entry | undefined, place: string): boolean {
-  if (
-    earlier &&
-    (carriedLine(earlier) ?? JSON.stringify(earlier)) !== (carriedLine(entry) ?? JSON.stringify(entry))
-  ) {
+  if (earlier && lineOf(earlier) !== lineOf(entry)) {
     throw new Unreadable(`Cannot read ${place}: an earlier entry also has the id ${quoted(entry.id)}.`);
   }
   return earlier !== undefined;

@@ -10,22 +10,20 @@ import {
   stringAt,
   stringOf,
 } from '../json-values';
-import type { Steps } from '../report';
-import type { Source, SourceFile } from '../source';
+import type { ImportSource, SourceFile } from '../source';
 import { Transcript } from '../transcript';
 
 const CONTEXT_TYPES: unknown[] = ['user_editable_context', 'model_editable_context', 'reasoning_recap'];
-const UNUSED = ['children', 'search_result_groups', 'content_references', 'citations', 'safe_urls'];
 /** Citations and other widgets, between characters of the private use area. */
 const WIDGET = /\ue200(\w*)\ue202?([^\ue200\ue201]*)\ue201|[\ue203-\ue206]/g;
 
-export const chatGpt: Source = {
+export const chatGpt: ImportSource = {
   name: 'ChatGPT',
   recognises: ({ records }) => records.some((record) => isObject(record.mapping)),
-  read: (file) => file.forEachRecord({ unused: UNUSED }, (chat) => readChat(chat, file)),
+  read: (file) => file.records().forEach((chat) => readChat(chat, file)),
 };
 
-function* readChat(chat: JsonObject, file: SourceFile): Steps {
+function readChat(chat: JsonObject, file: SourceFile): void {
   if (!isObject(chat.mapping)) return file.report.skipUnknown();
   const { mapping } = chat;
   const nodeAt = (id: unknown): JsonObject | undefined => {
@@ -35,7 +33,7 @@ function* readChat(chat: JsonObject, file: SourceFile): Steps {
   const nodes = objectsOf(Object.values(mapping));
   const timeOf = (node?: JsonObject): number => Number(stringAt(node, 'message', 'create_time')) || 0;
   const leaf = nodeAt(chat.current_node) ?? nodes.reduce((a, b) => (timeOf(a) > timeOf(b) ? a : b), {});
-  const branch = yield* branchTo(leaf, (node) => nodeAt(node.parent));
+  const branch = branchTo(leaf, (node) => nodeAt(node.parent));
   for (const node of nodes) {
     if (!branch.has(node) && stringAt(node, 'message', 'author', 'role') === 'user')
       file.report.skip('branch');
@@ -46,10 +44,9 @@ function* readChat(chat: JsonObject, file: SourceFile): Steps {
   transcript.setTime(chat.create_time);
   for (const { message } of [...branch].reverse()) {
     if (isObject(message)) addMessage(transcript, message);
-    yield;
   }
   const id = stringOf(chat.conversation_id ?? chat.id);
-  yield* file.add(id || `${stringOf(chat.create_time)} ${transcript.items[0]?.text}`, transcript);
+  file.add(id || `${stringOf(chat.create_time)} ${transcript.items[0]?.text}`, transcript);
 }
 
 function addMessage(transcript: Transcript, message: JsonObject): void {

@@ -3,27 +3,25 @@ import type { Attachment } from '../../../core/conversation/entries';
 import { branchTo } from '../branch';
 import { isList, type JsonObject, objectsOf, stringOf } from '../json-values';
 import { addReplyPart, partsOf, textsOf } from '../message-parts';
-import type { Steps } from '../report';
-import type { Source, SourceFile } from '../source';
+import type { ImportSource, SourceFile } from '../source';
 import { Transcript } from '../transcript';
 
-export const claudeAi: Source = {
+export const claudeAi: ImportSource = {
   name: 'claude.ai',
   recognises: ({ records }) => records.some((record) => 'chat_messages' in record),
-  read: (file) => file.forEachRecord({ unused: ['display_content'] }, (chat) => readChat(chat, file)),
+  read: (file) => file.records().forEach((chat) => readChat(chat, file)),
 };
 
-function* readChat(chat: JsonObject, file: SourceFile): Steps {
+function readChat(chat: JsonObject, file: SourceFile): void {
   if (!isList(chat.chat_messages)) return file.report.skipUnknown();
   const messages = objectsOf(chat.chat_messages);
-  const shown = new Set(yield* shownMessages(messages, chat.current_leaf_message_uuid));
+  const shown = new Set(shownMessages(messages, chat.current_leaf_message_uuid));
   const transcript = new Transcript(file.report);
   transcript.title = stringOf(chat.name);
   transcript.model = stringOf(chat.model);
   transcript.setTime(chat.created_at);
   for (const message of messages) if (!shown.has(message)) file.report.skip('branch');
   for (const message of shown) {
-    yield;
     transcript.setTime(message.created_at);
     // `text` repeats `content`, which older exports lack.
     const parts = partsOf(message.content).filter(({ type, text }) => type !== 'token_budget' && text !== '');
@@ -41,20 +39,17 @@ function* readChat(chat: JsonObject, file: SourceFile): Steps {
       file.report.skipUnknown(message.sender);
     }
   }
-  yield* file.add(
-    stringOf(chat.uuid) || `${stringOf(chat.created_at)} ${transcript.items[0]?.text}`,
-    transcript,
-  );
+  file.add(stringOf(chat.uuid) || `${stringOf(chat.created_at)} ${transcript.items[0]?.text}`, transcript);
 }
 
-function* shownMessages(messages: JsonObject[], leafId: unknown): Steps<JsonObject[]> {
+function shownMessages(messages: JsonObject[], leafId: unknown): JsonObject[] {
   const byId = new Map(messages.flatMap((message) => (message.uuid ? [[message.uuid, message]] : [])));
   const parentOf = (message: JsonObject): JsonObject | undefined =>
     byId.get(message.parent_message_uuid ?? '');
   if (!messages.some(parentOf)) return messages;
   const newest = messages.reduce((a, b) => (stringOf(a.created_at) > stringOf(b.created_at) ? a : b));
   const previous = new Map(messages.map((message, index) => [message, messages[index - 1]]));
-  const branch = yield* branchTo(byId.get(leafId ?? '') ?? newest, (message) =>
+  const branch = branchTo(byId.get(leafId ?? '') ?? newest, (message) =>
     'parent_message_uuid' in message ? parentOf(message) : previous.get(message),
   );
   return [...branch].reverse();

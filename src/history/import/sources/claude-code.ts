@@ -1,9 +1,8 @@
 /** Claude Code: a log of records that name their parents. */
 import { branchTo } from '../branch';
 import { firstField, isObject, type JsonObject, objectOf, stringOf } from '../json-values';
-import { addReplyPart, addResultPart, attachmentsIn, partsOf, textsOf } from '../message-parts';
-import type { Steps } from '../report';
-import type { Source, SourceFile } from '../source';
+import { addReplyPart, addResultPart, attachmentsIn, partsOf, resultTextOf, textsOf } from '../message-parts';
+import type { ImportSource, SourceFile } from '../source';
 import { Transcript } from '../transcript';
 import { commandIn, isCompactionSummary, typedText } from './claude-code-text';
 
@@ -22,7 +21,7 @@ interface Node {
 const BOOKKEEPING =
   /^(?:system|attachment|progress|summary|file-history-\w+|queue-operation|permission-mode|mode|last-prompt|(?:custom|ai)-title|agent-\w+|tag|pr-link)$/;
 
-export const claudeCode: Source = {
+export const claudeCode: ImportSource = {
   name: 'Claude Code',
 
   recognises: ({ records }) =>
@@ -35,21 +34,17 @@ export const claudeCode: Source = {
         record.type === 'queue-operation',
     ),
 
-  *read(file) {
-    const { nodes, key, title } = yield* readLog(file);
+  read(file) {
+    const { nodes, key, title } = readLog(file);
     const leaf = nodes.findLast(({ role }) => role);
-    const branch = yield* branchTo(leaf, ({ parent }) => parent);
+    const branch = branchTo(leaf, ({ parent }) => parent);
     const replies = new Set<string>();
     const transcript = new Transcript(file.report);
     transcript.title = title;
-    for (const { replyId } of branch) {
-      if (replyId) replies.add(replyId);
-      yield;
-    }
+    for (const { replyId } of branch) if (replyId) replies.add(replyId);
     // Calls that ran side by side fork the tree too, so a reply's other parts and results lie beside the branch.
     const calls = new Set<unknown>();
     for (const node of nodes) {
-      yield;
       const parts = partsOf(node.content);
       node.content = undefined;
       if (node.role === 'assistant' && (branch.has(node) || replies.has(node.replyId))) {
@@ -66,7 +61,7 @@ export const claudeCode: Source = {
       if (branch.has(node)) addTyped(transcript, { ...node, content: parts });
       else if (!node.isMeta && textsOf(parts).some(typedText)) file.report.skip('branch');
     }
-    if (leaf) yield* file.add(key, transcript);
+    if (leaf) file.add(key, transcript);
   },
 
   places: ({ home, variables }) => [
@@ -78,13 +73,13 @@ export const claudeCode: Source = {
   ],
 };
 
-function* readLog(file: SourceFile): Steps<{ nodes: Node[]; key: string; title: string }> {
+function readLog(file: SourceFile): { nodes: Node[]; key: string; title: string } {
   const nodes: Node[] = [];
   const byUuid = new Map<unknown, Node>();
   const summaries: JsonObject[] = [];
   let [key, customTitle, aiTitle] = ['', '', ''];
   let isLinked = false;
-  yield* file.forEachRecord({ isLog: true, unused: ['toolUseResult', 'signature'] }, (record) => {
+  file.forEachLogRecord((record) => {
     if (record.isSidechain === true) return file.report.skip('subagent');
     if (record.type === 'summary') summaries.push(record);
     customTitle = stringOf(record.customTitle) || customTitle;
@@ -123,8 +118,13 @@ function nodeOf(record: JsonObject): Node {
     time: record.timestamp,
     replyId: stringOf(message.id),
     model: stringOf(message.model),
-    content: isQueued ? attachment.prompt : message.content,
+    content: partsOf(isQueued ? attachment.prompt : message.content).map(withResultAsText),
   };
+}
+
+/** Screenshots in results can be most of a log, and are not kept. */
+function withResultAsText(part: JsonObject): JsonObject {
+  return part.type === 'tool_result' ? { ...part, content: resultTextOf(part.content) } : part;
 }
 
 function addTyped(transcript: Transcript, { uuid, time, content, isMeta }: Node): void {

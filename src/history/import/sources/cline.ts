@@ -5,8 +5,7 @@
 import type { Attachment } from '../../../core/conversation/entries';
 import { type JsonObject, objectOf, objectsOf, parsed, stringAt, stringOf } from '../json-values';
 import { addReplyPart, attachmentsIn, partsOf, resultTextOf, textsOf } from '../message-parts';
-import type { Steps } from '../report';
-import type { Place, Sample, Source, SourceFile } from '../source';
+import type { Place, Sample, ImportSource, SourceFile } from '../source';
 import { Transcript } from '../transcript';
 import { segmentsOf } from './tagged-text';
 
@@ -26,7 +25,7 @@ const INTRODUCTION =
 const NOT_RUN = /^(?=(?:Skipping tool|Tool) \[([\w.-]+))/;
 const FAILURE = /^(?:The tool execution failed|The user denied this operation|(?:Skipping tool|Tool) \[)/;
 
-export const cline: Source = {
+export const cline: ImportSource = {
   name: 'Cline',
   storesPlainMessages: true,
   recognises: (sample) => /^<task>\n|^<environment_details>/m.test(markedText(sample)),
@@ -35,7 +34,7 @@ export const cline: Source = {
     [`${userFolder}/globalStorage/saoudrizwan.claude-dev`, `${home}/.cline/data`].map(tasksIn),
 };
 
-export const rooCode: Source = {
+export const rooCode: ImportSource = {
   name: 'Roo Code',
   storesPlainMessages: true,
   // Cline names the mode too, but in capitals.
@@ -74,15 +73,15 @@ function tasksIn(root: string): Place {
   };
 }
 
-function* readTask(file: SourceFile): Steps {
+function readTask(file: SourceFile): void {
   const task = new Task(new Transcript(file.report));
   let key = '';
-  yield* file.forEachRecord({}, (message) => {
+  file.records().forEach((message) => {
     // The file names no task, but its first message holds the time and the state of the editor.
     key ||= stringOf(message.ts) + textsOf(message.content).join();
     if (!message.isSummary && !message.isTruncationMarker) task.add(message);
   });
-  yield* file.add(key, task.transcript);
+  file.add(key, task.transcript);
 }
 
 class Task {

@@ -12,7 +12,7 @@ import {
   stringOf,
 } from '../json-values';
 import { attachmentsIn, imageFrom, resultTextOf, textsOf } from '../message-parts';
-import type { Source } from '../source';
+import type { ImportSource } from '../source';
 import { Transcript } from '../transcript';
 
 interface Item {
@@ -28,7 +28,7 @@ const IDE_CONTEXT =
 const BOOKKEEPING: unknown[] = ['session_meta', 'turn_context', 'event_msg', 'compacted', 'world_state'];
 const UNSHOWN_ITEMS: unknown[] = ['ghost_snapshot', 'compaction'];
 
-export const codex: Source = {
+export const codex: ImportSource = {
   name: 'Codex',
 
   // The first versions wrote a header and bare items.
@@ -39,13 +39,12 @@ export const codex: Source = {
         record.record_type === 'state',
     ),
 
-  *read(file) {
+  read(file) {
     const transcript = new Transcript(file.report);
     const items: Item[] = [];
     let [key, model] = ['', ''];
     let isSubagent = false;
-    const unused = ['encrypted_content', 'replacement_history'];
-    yield* file.forEachRecord({ isLog: true, unused }, (record) => {
+    file.forEachLogRecord((record) => {
       const { type, timestamp: time } = record;
       const payload = isObject(record.payload) ? record.payload : record;
       if (!key && (type === 'session_meta' || type === undefined)) {
@@ -67,9 +66,8 @@ export const codex: Source = {
       transcript.setTime(item.time);
       transcript.model = item.model;
       if (!hasEvents || item.payload.role !== 'user') addItem(transcript, item.payload);
-      yield;
     }
-    yield* file.add(key || (transcript.items[0]?.text ?? ''), transcript);
+    file.add(key || (transcript.items[0]?.text ?? ''), transcript);
   },
 
   places: ({ home, variables }) =>

@@ -2,20 +2,18 @@
 import type { Attachment } from '../../../core/conversation/entries';
 import { firstField, isList, type JsonObject, objectOf, objectsOf, stringAt, stringOf } from '../json-values';
 import { attachmentsIn, resultTextOf, textsOf } from '../message-parts';
-import { type Steps, Unreadable } from '../report';
-import type { Source, SourceFile } from '../source';
+import { Unreadable } from '../report';
+import type { ImportSource, SourceFile } from '../source';
 import { Transcript } from '../transcript';
 
-const UNUSED = ['editorState', 'completion'];
-
-export const continueDev: Source = {
+export const continueDev: ImportSource = {
   name: 'Continue',
 
   recognises: ({ records: [first = {}] }) =>
     ('sessionId' in first && ('history' in first || 'workspaceDirectory' in first)) ||
     objectsOf(first.history).some((item) => 'message' in item && 'contextItems' in item),
 
-  read: (file) => file.forEachRecord({ unused: UNUSED }, (session) => readSession(session, file)),
+  read: (file) => file.records().forEach((session) => readSession(session, file)),
 
   places: ({ home, variables }) => [
     {
@@ -36,7 +34,7 @@ export const continueDev: Source = {
   ],
 };
 
-function* readSession(session: JsonObject, file: SourceFile): Steps {
+function readSession(session: JsonObject, file: SourceFile): void {
   if (!isList(session.history)) {
     throw new Unreadable(
       'It has no list of messages in "history". If it is the index, sessions.json, import a file beside it.',
@@ -50,9 +48,8 @@ function* readSession(session: JsonObject, file: SourceFile): Steps {
   const answered = new Set(items.map((item) => stringAt(item, 'message', 'toolCallId')));
   for (const item of items) {
     addItem(transcript, item, answered);
-    yield;
   }
-  yield* file.add(stringOf(session.sessionId) || (transcript.items[0]?.text ?? ''), transcript);
+  file.add(stringOf(session.sessionId) || (transcript.items[0]?.text ?? ''), transcript);
 }
 
 function addItem(transcript: Transcript, item: JsonObject, answered: Set<string>): void {

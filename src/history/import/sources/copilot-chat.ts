@@ -1,5 +1,4 @@
 /** Copilot Chat in VS Code: an export, a stored session, or a session's patch log. */
-import { drained } from '../drained';
 import {
   isList,
   isObject,
@@ -10,42 +9,22 @@ import {
   stringAt,
   stringOf,
 } from '../json-values';
-import type { Steps } from '../report';
-import type { Source, SourceFile } from '../source';
+import type { ImportSource, SourceFile } from '../source';
 import { millisecondsOf, Transcript } from '../transcript';
 import { applyPatch } from './copilot-patches';
 
-/** Copies of the prompt and of the editor's state, which make up most of a session. */
-const UNUSED = [
-  'toolCallResults',
-  'toolCallRounds',
-  'renderedUserMessage',
-  'renderedGlobalContext',
-  'range',
-  'uris',
-  'variableData',
-  'contentReferences',
-  'codeBlocks',
-  'baseUri',
-];
 const UNSHOWN =
   /^(?:prepareToolInvocation|progress\w+|undoStop|codeblockUri|mcpServersStarting|confirmation|command|warning|elicitation\w*|notebookEditGroup|workspaceEdit|questionCarousel|hook)$/;
 const FENCE = /^`{3,}.*$/gm;
 
-export const copilotChat: Source = {
+export const copilotChat: ImportSource = {
   name: 'Copilot Chat',
 
   recognises: ({ records }) => records.some((record) => isSession(record.kind === 0 ? record.v : record)),
 
-  *read(file) {
+  read(file) {
     const isLog = file.sample.records.some(({ kind }) => kind === 0);
-    let session = new Session(file);
-    if (isLog) return yield* session.finish(yield* replay(file));
-    const visit = (request: JsonObject): Steps => session.add(request);
-    yield* file.forEachRecord({ unused: UNUSED, streamed: { field: 'requests', visit } }, function* (state) {
-      yield* session.finish(state);
-      session = new Session(file);
-    });
+    for (const state of isLog ? [replay(file)] : file.records()) readSession(state, file);
   },
 
   places: ({ userFolder }) => [
@@ -71,46 +50,35 @@ function isSession(value: unknown): boolean {
   );
 }
 
-function* replay(file: SourceFile): Steps<JsonObject> {
+function replay(file: SourceFile): JsonObject {
   let state: JsonObject = {};
-  yield* file.forEachRecord({ isLog: true, unused: UNUSED }, (record) => {
+  file.forEachLogRecord((record) => {
     if (record.kind === 0) state = objectOf(record.v);
     else if (!applyPatch(state, record)) file.report.skipUnknown();
   });
   return state;
 }
 
-class Session {
-  private readonly transcript: Transcript;
-  private key = '';
-
-  constructor(private readonly file: SourceFile) {
-    this.transcript = new Transcript(file.report);
-  }
-
-  *add(request: JsonObject): Steps {
-    const { transcript } = this;
+function readSession(state: JsonObject, file: SourceFile): void {
+  const transcript = new Transcript(file.report);
+  let key = '';
+  for (const request of listOf(state.requests).map(objectOf)) {
     const { requestId, message, timestamp, response } = request;
     const text = stringAt(message, 'text') || stringOf(message);
     // An export has no session id, and has to be the same conversation as the session that it was made from.
-    this.key ||= [stringOf(requestId), stringOf(timestamp), text].join();
+    key ||= [stringOf(requestId), stringOf(timestamp), text].join();
     transcript.setTime(timestamp);
     transcript.model = stringOf(request.modelId).replace(/^copilot\//, '');
     if (!request.confirmation && !request.isSystemInitiated) transcript.ask(text, [], requestId);
-    yield* addResponse(transcript, typeof response === 'string' ? [response] : listOf(response));
+    addResponse(transcript, typeof response === 'string' ? [response] : listOf(response));
   }
-
-  /** Takes the requests that `state` still has, and lets go of each. */
-  *finish(state: JsonObject): Steps {
-    for (const request of drained(listOf(state.requests))) yield* this.add(objectOf(request));
-    this.transcript.title = stringOf(state.customTitle ?? state.computedTitle);
-    const [first] = this.transcript.items;
-    if (first) first.at ??= millisecondsOf(state.creationDate);
-    yield* this.file.add(this.key, this.transcript);
-  }
+  transcript.title = stringOf(state.customTitle ?? state.computedTitle);
+  const [first] = transcript.items;
+  if (first) first.at ??= millisecondsOf(state.creationDate);
+  file.add(key, transcript);
 }
 
-function* addResponse(transcript: Transcript, parts: unknown[]): Steps {
+function addResponse(transcript: Transcript, parts: unknown[]): void {
   let text = '';
   let isInEditFence = false;
   const flush = (): void => {
@@ -119,7 +87,6 @@ function* addResponse(transcript: Transcript, parts: unknown[]): Steps {
     isInEditFence = false;
   };
   for (const given of parts) {
-    yield;
     const part = isObject(given) ? given : { value: given };
     if (part.kind === undefined || part.kind === 'markdownContent' || part.kind === 'markdownVuln') {
       text += markdownOf(part.content ?? part);

@@ -1,5 +1,5 @@
 /** The other tools whose chats Cairn imports. The first that recognises a file reads it. */
-import type { Source } from '../source';
+import type { ImportSource } from '../source';
 import { aider } from './aider';
 import { chatGpt } from './chatgpt';
 import { claudeAi } from './claude-ai';
@@ -10,7 +10,7 @@ import { continueDev } from './continue';
 import { copilotChat } from './copilot-chat';
 import { specStory } from './specstory';
 
-export const SOURCES: readonly Source[] = [
+export const SOURCES: readonly ImportSource[] = [
   claudeCode,
   copilotChat,
   claudeAi,

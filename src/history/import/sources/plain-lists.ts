@@ -2,10 +2,9 @@
 import { formatCount } from '../../../core/text';
 import type { TransferRecord } from '../../../core/export/record';
 import { otherFields, readContent } from '../content';
-import { drained } from '../drained';
 import { EntryWriter } from '../entries/entry-writer';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
-import { type ImportOptions, Report, Unreadable, type Work } from '../report';
+import { type ImportOptions, type Report, Unreadable } from '../report';
 import { readTurn, type Turn, withPlainNames } from '../turns';
 
 interface PlainList {
@@ -18,39 +17,29 @@ interface PlainList {
 
 /** An exchange takes about 2 KB of memory besides its text, once it is stored and shown. */
 const MAX_MESSAGES = 200_000;
-const MESSAGES_PER_STEP = 50;
 
 /** An object with "messages" is a plain list, whatever other fields it shares with some tool. */
 export function isPlainList(value: unknown): boolean {
   return isObject(value) && asList(value) !== undefined;
 }
 
-export function* readPlainLists(
-  values: TopValue[],
-  options: ImportOptions,
-  report: Report,
-): Work<TransferRecord[]> {
+export function readPlainLists(values: TopValue[], options: ImportOptions, report: Report): TransferRecord[] {
   const lists = findLists(values);
   const total = lists.reduce((sum, { messages }) => sum + Math.max(messages.length, 1), 0);
   if (total > MAX_MESSAGES) {
     throw new Unreadable(`The file holds more than ${formatCount(MAX_MESSAGES)} messages. Split it.`);
   }
   const records = new Map<string, TransferRecord>();
-  // Each message takes two steps: it is read for the id, and then again to be written, which saves memory.
-  let steps = 0;
   for (const [listIndex, list] of lists.entries()) {
     const suffix = lists.length > 1 ? ` of conversation ${listIndex + 1}` : '';
+    const turns = turnsOf(list, suffix, report);
     let fingerprint = '';
-    for (const turn of turnsOf(list, list.messages, suffix, report)) {
-      if (steps++ % MESSAGES_PER_STEP === 0) yield Math.min(steps / (2 * total), 1);
-      if (turn.pieces.length === 0) continue;
-      fingerprint = options.digest(fingerprint + JSON.stringify([turn.role, turn.pieces], withSortedKeys));
+    for (const { role, pieces } of turns) {
+      if (pieces.length > 0)
+        fingerprint = options.digest(fingerprint + JSON.stringify([role, pieces], withSortedKeys));
     }
     const writer = new EntryWriter(fingerprint.slice(0, 16), options.now, report);
-    for (const turn of turnsOf(list, drained(list.messages), suffix, new Report())) {
-      if (steps++ % MESSAGES_PER_STEP === 0) yield Math.min(steps / (2 * total), 1);
-      writer.add(turn);
-    }
+    for (const turn of turns) writer.add(turn);
     const id = fingerprint.slice(0, 32);
     if (fingerprint) records.set(id, { id, entries: writer.finish(titleOf(list)) });
   }
@@ -89,25 +78,19 @@ function asList(value: unknown): PlainList | undefined {
   return isList(wrapper.messages) ? { messages: wrapper.messages, wrapper } : undefined;
 }
 
-function* turnsOf(
-  list: PlainList,
-  messages: Iterable<unknown>,
-  suffix: string,
-  report: Report,
-): Iterable<Turn> {
+function turnsOf(list: PlainList, suffix: string, report: Report): Turn[] {
   const { wrapper, lines } = list;
   const origin = { role: 'system', place: `"system"${suffix}`, report } as const;
   const read = ['messages', 'system', ...(titleOf(list) ? ['title'] : [])];
   const pieces = [...readContent(wrapper.system, origin), ...otherFields(wrapper, read, origin)];
-  yield { role: origin.role, pieces, place: origin.place };
-  let count = 0;
-  for (const message of messages) {
-    const line = lines?.[count];
-    const place = `message ${++count}${suffix}`;
+  const turns = list.messages.map((message, index) => {
+    const line = lines?.[index];
+    const place = `message ${index + 1}${suffix}`;
     const turn = readTurn(message, place, () => (line ? `${place}, at ${line.place()}` : place), report);
     if (turn.pieces.length === 0) report.add('blank', place);
-    yield turn;
-  }
+    return turn;
+  });
+  return [{ role: origin.role, pieces, place: origin.place }, ...turns];
 }
 
 function titleOf({ wrapper }: PlainList): string {

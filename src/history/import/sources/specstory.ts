@@ -1,6 +1,5 @@
 /** SpecStory: Markdown that it records from Cursor and other tools, with a bold italic line for each speaker. */
-import type { Steps } from '../report';
-import type { Source } from '../source';
+import type { ImportSource } from '../source';
 import { millisecondsOf, Transcript } from '../transcript';
 import { commandIn, typedText } from './claude-code-text';
 import { segmentsOf } from './tagged-text';
@@ -17,7 +16,7 @@ const TIME = /(\d{4}-\d\d-\d\d)[ T_](\d\d)[:-](\d\d)(?:[:-](\d\d(?:\.\d+)?))?(Z|
 const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
 const ELEMENT = /^<(tool-use|think|details)( [^>\n]*)?>/gm;
 
-export const specStory: Source = {
+export const specStory: ImportSource = {
   name: 'SpecStory',
 
   recognises: ({ text, records }) =>
@@ -26,14 +25,11 @@ export const specStory: Source = {
       text.slice(0, 2000),
     ),
 
-  *read(file) {
+  read(file) {
     const story = new Story(new Transcript(file.report));
-    yield* file.forEachLine((line) => story.addLine(line));
-    yield* story.finish();
-    yield* file.add(
-      story.sessionId || `${story.startedAt} ${story.transcript.items[0]?.text}`,
-      story.transcript,
-    );
+    file.forEachLine((line) => story.addLine(line));
+    story.finish();
+    file.add(story.sessionId || `${story.startedAt} ${story.transcript.items[0]?.text}`, story.transcript);
   },
 
   places: ({ folders }) => folders.map((root) => ({ root, steps: ['.specstory/history', /\.md$/] })),
@@ -51,7 +47,7 @@ class Story {
 
   constructor(readonly transcript: Transcript) {}
 
-  addLine(line: string): Steps | void {
+  addLine(line: string): void {
     const [, mark = '', language = ''] = FENCE.exec(line) ?? [];
     if (!this.fence) {
       if (!mark) return this.addUnquoted(line);
@@ -69,23 +65,23 @@ class Story {
     }
   }
 
-  *finish(): Steps {
-    yield* this.abandonFence('');
-    yield* this.endSection();
+  finish(): void {
+    this.abandonFence('');
+    this.endSection();
   }
 
-  private *abandonFence(nextLine: string): Steps {
+  private abandonFence(nextLine: string): void {
     const lines = this.fence?.lines ?? [];
     this.fence = undefined;
     for (const line of lines) {
       // With times, those that are not quoted have ended the fence already.
       if (speakerOf(line)?.at) this.lines.push(line);
-      else yield* this.addUnquoted(line) ?? [];
+      else this.addUnquoted(line);
     }
-    yield* this.addLine(nextLine) ?? [];
+    this.addLine(nextLine);
   }
 
-  private addUnquoted(line: string): Steps | void {
+  private addUnquoted(line: string): void {
     const speaker = speakerOf(line);
     const isPasted = this.speaker && speaker?.at && this.startedAt && speaker.at < this.startedAt;
     if (speaker && !isPasted) return this.beginSection(speaker);
@@ -101,14 +97,14 @@ class Story {
       .replace(/^Untitled$/, '');
   }
 
-  private *beginSection(speaker: Speaker): Steps {
-    yield* this.endSection();
+  private beginSection(speaker: Speaker): void {
+    this.endSection();
     this.speaker = speaker;
     this.startedAt ??= speaker.at;
     if (!speaker.isSubagent) this.latestAt = speaker.at ?? this.latestAt;
   }
 
-  private *endSection(): Steps {
+  private endSection(): void {
     const { speaker, transcript } = this;
     const text = withoutRules(this.lines.join('\n'));
     this.lines = [];
@@ -123,14 +119,13 @@ class Story {
       if (!isPrompt || text.startsWith('<')) transcript.ask(typedText(text));
     } else if (speaker.model !== '<synthetic>') {
       transcript.model = speaker.model || transcript.model;
-      yield* addReply(transcript, text);
+      addReply(transcript, text);
     }
   }
 }
 
-function* addReply(transcript: Transcript, text: string): Steps {
+function addReply(transcript: Transcript, text: string): void {
   for (const segment of segmentsOf(text, ELEMENT)) {
-    yield;
     if (!('tag' in segment)) {
       transcript.say(withoutRules(segment.text));
       continue;

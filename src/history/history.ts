@@ -5,6 +5,8 @@ import { entryIdOf } from '../core/recall/opening';
 import { commitOf } from '../core/recall/days';
 import { nameOf } from '../disk/layout';
 import { Authors, plainLines } from './authors';
+import { findKeepers, type Keeper } from './copies/keepers';
+import { type CopiesQuestion, findCopies, type MessageCopies } from './copies/message-copies';
 import { type IndexingProgress, Indexes, type NamedIndex } from './index/indexes';
 import { Audience, Voice } from './items';
 import { Journals } from './journals';
@@ -156,6 +158,15 @@ export class History {
       };
     }
     return written;
+  }
+
+  async copies(question: CopiesQuestion): Promise<MessageCopies> {
+    const names = new Set([...(await this.indexes.names()), ...question.drafts.map(({ name }) => name)]);
+    return findCopies(this.journals, [...names], question);
+  }
+
+  async keepers(cleared: string[]): Promise<Keeper[]> {
+    return findKeepers(this.journals, await this.indexes.names(), cleared);
   }
 
   private async indexesOf({ own, others }: Searched, report: Report): ReturnType<Indexes['of']> {

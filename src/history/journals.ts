@@ -32,7 +32,7 @@ export class Journals {
   unsaved: ReadonlyMap<string, Entry[]> = new Map();
   private readonly followed = new Map<string, Followed>();
 
-  constructor(private readonly folder: string) {}
+  constructor(readonly folder: string) {}
 
   /** Without its images. Undefined if it is unknown or cleared; rejects if it cannot be read. */
   async read(name: string): Promise<ReadJournal | undefined> {

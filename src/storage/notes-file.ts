@@ -6,12 +6,28 @@ import type { NoteStore } from '../chat/ports/memory';
 import { causeOfFileError } from '../core/file-error';
 import { type Note, noteSchema } from '../core/notes';
 import { serial } from '../core/serial';
-import { parseJson, remove, unlessMissing, writeAtomically } from '../disk/file-operations';
+import {
+  parseJson,
+  remove,
+  removeOrReport,
+  statOf,
+  TEMPORARY,
+  unlessMissing,
+  writeAtomically,
+} from '../disk/file-operations';
 import { Lock } from './journal/lock';
 import { NOTES_FILE } from '../disk/layout';
 
 const VERSION = 1;
 const fileSchema = v.object({ version: v.literal(VERSION), notes: v.array(noteSchema) });
+
+/** For after an erasure, which may leave the notes themselves as they are. */
+export async function removeUnfinishedNotes(folder: string): Promise<string[]> {
+  const path = join(folder, NOTES_FILE + TEMPORARY);
+  return removeOrReport(path, async () => {
+    if (await statOf(path)) await new Lock(folder, 'notes', 'write').duringEvenIfFull(() => remove(path));
+  });
+}
 
 export function notesIn(folder: string, onWritten?: () => Promise<void>): NoteStore {
   const path = join(folder, NOTES_FILE);
@@ -29,6 +45,8 @@ export function notesIn(folder: string, onWritten?: () => Promise<void>): NoteSt
 
   async function save(change: (notes: Note[]) => Note[]): Promise<Note[]> {
     const notes = change(await load());
+    // A write that was cut short has left text there.
+    await remove(path + TEMPORARY);
     if (notes.length === 0) await remove(path);
     else await writeAtomically(path, [JSON.stringify({ version: VERSION, notes }, null, 2)]);
     return notes;

@@ -7,6 +7,7 @@ import type {
   ConversationRecord,
   Draft,
   DroppedFile,
+  ErasureExtras,
   FolderNotice,
   NotOnDisk,
   OpenConversation,
@@ -173,6 +174,11 @@ class JournalStore implements Store {
     return this.drafts.get(id);
   }
 
+  async allDrafts(): Promise<Map<string, Draft>> {
+    await this.drafts.loadAll();
+    return this.drafts.all();
+  }
+
   droppedFile(id: string): DroppedFile {
     return droppedFileIn(this.options.memento, id);
   }
@@ -257,8 +263,8 @@ class JournalStore implements Store {
     );
   }
 
-  erase(id: string, messageIds: string[]): Promise<string[]> {
-    return this.eraser.erase(id, messageIds);
+  erase(id: string, entryIds: string[], also: ErasureExtras = {}): Promise<string[]> {
+    return this.eraser.erase(id, entryIds, also);
   }
 
   clear(ids: string[] | 'all'): Promise<Clearing> {

@@ -89,6 +89,13 @@ export class ChatPage {
     return accepted;
   }
 
+  /** Like `say`, and answers Don't allow if the model asks for closed conversations. */
+  async sayRefusingHistory(text) {
+    await this.type(text);
+    await this.until(() => this.status.permission || !this.session.isWorking);
+    await (this.status.permission ? this.do({ type: 'permission', answer: 'no' }) : this.settled());
+  }
+
   /** Ask Without History. */
   askAlone(text) {
     return send(

@@ -125,6 +125,10 @@ class ChatWindow extends ChatPage {
       showError: (text) => this.errors.push(text),
       askAboutSecrets: asking('askAboutSecrets', 'secrets'),
       confirmErasure: asking('confirmErasure', 'delete'),
+      chooseErasures: async (choices) => {
+        this.asked.push(['chooseErasures', choices]);
+        return (this.answers.erasures ?? ((all) => all.filter(({ isLikely }) => isLikely)))(choices);
+      },
       askForNote: async (...args) => (this.asked.push(['askForNote', ...args]), this.answers.notes?.shift()),
       pickConversation: async (summaries) =>
         summaries.find(({ title }) => title === this.answers.conversation)?.id,

@@ -1,10 +1,12 @@
 /** Keeps Undo Clear from bringing back what any window has erased since the Clear. */
 import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
-import { eraseMessages, withBrief } from '../../core/conversation/erase';
-import { tracesOf, withoutTraces } from '../../core/handoff/brief-redaction';
+import { eraseMessages, withoutBriefLines, withoutLines } from '../../core/conversation/erase';
+import { forkLinks } from '../../core/conversation/fork';
+import { briefLines, type ErasureChoice } from '../../history/copies/brief-lines';
+import { likenessTo } from '../../history/copies/likeness';
+import type { Editor } from '../ports/editor';
 import type { ClearedConversation, ConversationRecord, Store } from '../ports/store';
-import { readLocated, relativesOf } from './relatives';
 import type { Undoable } from './undo-stack';
 
 export async function withRelatives(store: Store, cleared: ClearedConversation[]): Promise<Undoable[]> {
@@ -24,7 +26,7 @@ export async function withRelatives(store: Store, cleared: ClearedConversation[]
 
 /** `returning` are the ids that come back with it. Any other earlier conversation that is gone was erased whole. */
 export async function withoutErasedSince(
-  store: Store,
+  { store, editor }: { store: Store; editor: Pick<Editor, 'chooseErasures'> },
   cleared: Undoable,
   returning: Set<string>,
   stamp: Pick<Entry, 'id' | 'at'>,
@@ -35,7 +37,8 @@ export async function withoutErasedSince(
     const wasUnread = relative !== cleared && relative.entries.length === 0;
     const reading = readLocated(store, relative.id);
     const now = await (wasUnread ? reading.catch(() => undefined) : reading);
-    if (now) for (const id of new Conversation(now.entries).erasedIds) erased.add(id);
+    const before = new Set(erasedIdsOf(relative));
+    if (now) for (const id of erasedIdsOf(now).filter((each) => !before.has(each))) erased.add(id);
     else if (cleared.earlier.includes(relative) && !returning.has(relative.id))
       for (const { id, type } of relative.entries) {
         // A message that waited there and was sent here belongs to this conversation.
@@ -49,24 +52,69 @@ export async function withoutErasedSince(
   };
 
   const conversation = new Conversation(cleared.entries);
-  let brief = conversation.handoff?.text;
-  let draft = cleared.draft;
+  const choices: ErasureChoice[] = [];
   for (const { entries } of cleared.earlier.toReversed()) {
     const source = new Conversation(entries);
     const ids = erasedIn(source);
     if (ids.length === 0) continue;
-    const traces = tracesOf(source, ids);
-    brief &&= withoutTraces(brief, traces);
-    if (draft?.handoff) draft = { ...draft, handoff: withoutTraces(draft.handoff, traces) };
+    const { handoff, title } = conversation;
+    const likeness = likenessTo(source, ids);
+    const offers = [
+      ...briefLines('brief', handoff?.text, likeness, true, handoff?.typed),
+      ...briefLines('drafted-brief', cleared.draft?.handoff, likeness, true),
+    ];
+    for (const offer of offers) {
+      const same = choices.find(({ kind, text }) => kind === offer.kind && text === offer.text);
+      if (same) same.isLikely ||= offer.isLikely;
+      else choices.push({ ...offer, name: cleared.id, title });
+    }
   }
+  const chosen = choices.length > 0 ? await editor.chooseErasures(choices) : [];
+  if (!chosen) throw new Error('you did not choose which lines of its brief come back');
+  const lines = chosen.map(({ text }) => text);
+  const draft = cleared.draft?.handoff
+    ? { ...cleared.draft, handoff: withoutLines(cleared.draft.handoff, lines) }
+    : cleared.draft;
   const ids = erasedIn(conversation);
-  const entries = withBrief(
+  const entries = withoutBriefLines(
     ids.length > 0 ? eraseMessages(conversation, ids, stamp) : cleared.entries,
-    brief,
+    lines,
   );
   const saved = new Set(
     cleared.entries.slice(0, cleared.entries.length - cleared.withheld).map(({ id }) => id),
   );
   const withheld = cleared.withheld === 0 ? 0 : entries.filter(({ id }) => !saved.has(id)).length;
   return { ...cleared, entries, withheld, draft };
+}
+
+function erasedIdsOf({ entries }: ConversationRecord): string[] {
+  return entries.flatMap((entry) => (entry.type === 'erased' ? entry.ids : []));
+}
+
+/** Undefined if it is gone. */
+async function readLocated(store: Store, id: string): Promise<ConversationRecord | undefined> {
+  const located = await store.locate(id);
+  const entries = located === undefined ? undefined : await store.read(located);
+  return located === undefined || !entries ? undefined : { id: located, entries };
+}
+
+/** Nearest first. Forks count as later. */
+async function relativesOf(
+  entries: readonly Entry[],
+  direction: 'earlier' | 'later',
+  read: (id: string) => Promise<ConversationRecord | undefined>,
+): Promise<ConversationRecord[]> {
+  const linksIn = (each: readonly Entry[]): string[] =>
+    direction === 'earlier'
+      ? each.flatMap((entry) => (entry.type === 'handoff' ? entry.from : []))
+      : [...each.flatMap((entry) => (entry.type === 'continued' ? entry.to : [])), ...forkLinks(each)];
+  const ids = new Set(linksIn(entries));
+  const relatives: ConversationRecord[] = [];
+  for (const id of ids) {
+    const relative = await read(id);
+    if (!relative) continue;
+    relatives.push(relative);
+    for (const next of linksIn(relative.entries)) ids.add(next);
+  }
+  return relatives;
 }

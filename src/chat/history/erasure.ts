@@ -10,13 +10,12 @@ import type { ClearedConversation, OldCopy, Store, Summary } from '../ports/stor
 import type { System } from '../ports/system';
 import type { Sessions } from '../session/sessions';
 import type { Views } from '../view/views';
-import { forksHolding } from './relatives';
+import { askAboutDeletion, carryOut, erasedBy } from './delete-message';
 import type { Session } from '../session/session';
 import { withoutErasedSince, withRelatives } from './erased-since';
 import {
   clearQuestion,
   deleteConversationQuestion,
-  deleteMessageQuestion,
   placesOf,
   undoableDeleteQuestion,
   withNotesOffer,
@@ -29,7 +28,7 @@ const NOTHING_TO_UNDO = 'There is nothing to undo. Undo Clear keeps only the lat
 
 interface Needs {
   store: Store;
-  editor: Pick<Editor, 'settings' | 'confirmErasure' | 'showError'>;
+  editor: Pick<Editor, 'settings' | 'confirmErasure' | 'chooseErasures' | 'showError'>;
   system: System;
   sessions: Sessions;
   views: Views;
@@ -53,11 +52,9 @@ export class Erasure {
     const { store, editor } = this.needs;
     const ids = id === undefined ? 'all' : [id];
     const { copies, problems } = await this.findCopies(ids);
-    const notes = (await this.needs.notes.refresh()).filter(
-      (note) => id === undefined || note.conversation === id,
-    );
+    const notes = await this.notesOf(ids);
     const answer = await editor.confirmErasure(
-      withNotesOffer(await clearQuestion(store, id, copies), notes, id),
+      withNotesOffer(await clearQuestion(store, id, copies), notes, id === undefined),
     );
     if (!answer) return undefined;
     const report = await this.clear(ids, { canUndo: true, notes: answer === 'with-notes' ? notes : [] });
@@ -68,19 +65,31 @@ export class Erasure {
   async confirmAndDeleteConversation(summary: { id: string; title: string }): Promise<Report | undefined> {
     const { store, editor } = this.needs;
     const { copies, problems } = await this.findCopies([summary.id]);
-    const answer = await editor.confirmErasure(await deleteConversationQuestion(store, summary, copies));
+    const notes = await this.notesOf([summary.id]);
+    const answer = await editor.confirmErasure(
+      withNotesOffer(await deleteConversationQuestion(store, summary, copies), notes),
+    );
     if (!answer) return undefined;
-    return this.settleCopies(await this.clear([summary.id], { canUndo: false }), copies, answer, problems);
+    const report = await this.clear([summary.id], {
+      canUndo: false,
+      notes: answer === 'with-notes' ? notes : [],
+    });
+    return this.settleCopies(report, copies, answer, problems);
   }
 
   /** Asks first only if some of the text stays elsewhere. Undefined if the user cancels then. */
   async deleteUndoably(ids: string[]): Promise<Report | undefined> {
     const { store, editor } = this.needs;
     const { copies, problems } = await this.findCopies(ids);
-    const question = await undoableDeleteQuestion(store, ids, copies);
-    const answer = question ? await editor.confirmErasure(question) : 'here';
+    const notes = await this.notesOf(ids);
+    const question = await undoableDeleteQuestion(store, ids, copies, notes);
+    const answer = question ? await editor.confirmErasure(withNotesOffer(question, notes)) : 'here';
     if (!answer) return undefined;
-    const report = await this.clearSaying(ids, { canUndo: true }, (what) => `Deleted ${what}.`);
+    const report = await this.clearSaying(
+      ids,
+      { canUndo: true, notes: answer === 'with-notes' ? notes : [] },
+      (what) => `Deleted ${what}.`,
+    );
     return this.settleCopies(report, copies, answer, problems);
   }
 
@@ -88,31 +97,26 @@ export class Erasure {
     return number !== undefined && this.undoable.get(number) !== undefined;
   }
 
-  /** Erases an exchange, a carried pin, a note or a brief, and the copies that handoffs made of it. */
-  async confirmAndDeleteMessage(
-    { id: conversationId, conversation, handoff }: Session,
-    id: string,
-  ): Promise<void> {
+  /** Erases an exchange, a carried pin, a note or a brief, with its copies. */
+  async confirmAndDeleteMessage(session: Session, id: string): Promise<void> {
     const { store, editor } = this.needs;
-    if (!conversation.entry(id)) return;
-    const { copies, problems } = await this.findCopies([conversationId], id);
-    const notes = (await this.needs.notes.refresh()).filter(({ message }) => message === id);
-    const forks = await forksHolding(store, { id: conversationId, entries: conversation.entries }, id);
-    const answer = await editor.confirmErasure(
-      deleteMessageQuestion(conversation, id, handoff.isOpen, copies, forks, notes),
+    const target = session.conversation.entry(id);
+    if (!target) return;
+    if (session.conversation.essential)
+      throw new Error('It could not be deleted: a newer version of Cairn wrote this conversation.');
+    const { copies, problems } = await this.findCopies([session.id], id);
+    const deletion = await askAboutDeletion(this.needs, session, target, copies);
+    if (!deletion) return;
+    await this.inOrder(() => carryOut(this.needs, deletion).finally(() => this.forgetQuotes())).then(
+      (stays) => problems.push(...stays),
     );
-    if (!answer) return;
-    // The copies go first, so that after a failure the message is there to delete again.
-    const ids = [...(answer === 'everywhere' ? forks.map((fork) => fork.id) : []), conversationId];
-    await this.inOrder(async () => {
-      for (const session of this.needs.sessions.all())
-        if (ids.includes(session.id)) await session.queue.stopReplyTo(id);
-      await this.needs.notes.remove(notes.map((note) => note.id));
-      for (const each of ids) problems.push(...(await store.erase(each, [id])));
-      await this.forgetQuotes();
-    });
-    if (answer === 'everywhere')
-      for (const copy of copies) problems.push(...(await store.oldCopies.erase(copy, [id])));
+    const erased = [...erasedBy(deletion).values()];
+    const parts = {
+      ids: erased.flatMap(({ ids }) => ids),
+      briefLines: erased.flatMap(({ briefLines }) => briefLines),
+    };
+    for (const copy of deletion.isEverywhere ? copies : [])
+      problems.push(...(await store.oldCopies.erase(copy, parts)));
     if (problems.length > 0) editor.showError(reportOf(1, 'It was deleted here.', problems).text);
   }
 
@@ -135,7 +139,9 @@ export class Erasure {
       for (const cleared of clear.conversations) {
         try {
           const stamp = { id: system.newId(), at: system.now() };
-          const adopted = await store.restore(await withoutErasedSince(store, cleared, returning, stamp));
+          const adopted = await store.restore(
+            await withoutErasedSince(this.needs, cleared, returning, stamp),
+          );
           if (adopted.unsaved) unsaved.push(adopted.unsaved);
         } catch (error) {
           left.push(cleared);
@@ -221,12 +227,18 @@ export class Erasure {
     });
   }
 
-  private async forgetQuotes(): Promise<void> {
-    await Promise.all(
-      this.needs.sessions
-        .all()
-        .flatMap((session) => [session.refreshSources(), session.related.offer && session.related.lookFor()]),
+  private async notesOf(ids: string[] | 'all'): Promise<Note[]> {
+    return (await this.needs.notes.refresh()).filter(
+      ({ conversation = '' }) => ids === 'all' || ids.includes(conversation),
     );
+  }
+
+  private async forgetQuotes(): Promise<void> {
+    const refresh = async (session: Session): Promise<void> => {
+      await session.refreshSources();
+      if (session.related.offer) await session.related.lookFor();
+    };
+    await Promise.all(this.needs.sessions.all().map(refresh));
   }
 
   /** Another workspace that cannot be read must not keep the user from erasing here. */

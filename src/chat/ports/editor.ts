@@ -1,6 +1,7 @@
 /** What the chat needs of the editor around it. */
 import type { Attachment } from '../../core/conversation/entries';
 import type { Settings } from '../../core/settings';
+import type { ErasureChoice } from '../../history/copies/brief-lines';
 import type { Summary } from './store';
 import type { Documents } from './documents';
 
@@ -39,6 +40,8 @@ export interface Editor extends Documents {
   /** Undefined if the user cancels. */
   askAboutSecrets(places: string[]): Promise<'mask' | 'send' | undefined>;
   confirmErasure(question: ErasureQuestion): Promise<'here' | 'everywhere' | 'with-notes' | undefined>;
+  /** The ticked ones, or undefined if the user cancels. The likely ones are ticked at first. */
+  chooseErasures(choices: ErasureChoice[]): Promise<ErasureChoice[] | undefined>;
   /** The note's text as the user has edited it, or undefined if they cancel. `problem` is why it was refused. */
   askForNote(text: string, problem?: string): Promise<string | undefined>;
   /** Gives the id of the one that the user chooses. */

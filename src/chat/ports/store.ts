@@ -138,6 +138,16 @@ export interface ClearedConversation extends ConversationRecord {
   isDraftMemoryOnly: boolean;
 }
 
+export interface ErasedParts {
+  ids: string[];
+  briefLines: string[];
+}
+
+export interface ErasureExtras {
+  briefLines?: string[];
+  changeDraft?: (draft: Draft) => Draft;
+}
+
 export interface Clearing {
   cleared: ClearedConversation[];
   /** The cause for each conversation that stays whole. */
@@ -156,8 +166,8 @@ export interface OldCopy {
 export interface OldCopies {
   /** The copies of these conversations; with `message`, only those that hold it. */
   of(ids: string[] | 'all', message?: string): Promise<OldCopy[]>;
-  /** Erases these messages of the copy, or else all of it. Never rejects: gives sentences on what stays. */
-  erase(copy: OldCopy, messageIds?: string[]): Promise<string[]>;
+  /** Erases the copy, or only `parts` from each conversation of its workspace. Never rejects: gives sentences on what stays. */
+  erase(copy: OldCopy, parts?: ErasedParts): Promise<string[]>;
   /** Whether this workspace has all of it on the disk. */
   isRedundant(copy: OldCopy): Promise<boolean>;
   /** Removes the notes and the drafts of that workspace which have arrived here. Rejects if it cannot. */
@@ -198,6 +208,8 @@ export interface Store {
    */
   open(id: string, options: OpenOptions): Promise<OpenConversation>;
   draft(id: string): Draft | undefined;
+  /** By the key of its conversation. */
+  allDrafts(): Promise<Map<string, Draft>>;
   droppedFile(id: string): DroppedFile;
   /** Written when typing pauses, with its secrets masked. A memory-only draft leaves the stored one as it is. */
   setDraft(id: string, draft: Draft, options: { memoryOnly: boolean }): void;
@@ -223,10 +235,11 @@ export interface Store {
   /** Adds to any conversation, open or not. */
   append(id: string, entries: Entry[], options: { persist: boolean }): Promise<void>;
   /**
-   * Erases these messages' exchanges, and the copies that handoffs made, from every file and the state.
-   * If it rejects, the messages are still there. Gives sentences on erased text that could not be removed.
+   * Erases these entries of one conversation, a message with its exchange, from every file and the state. Its drafted
+   * brief goes too, unless `changeDraft` keeps it. If it rejects, the entries are still there.
+   * Gives sentences on erased text that could not be removed.
    */
-  erase(id: string, messageIds: string[]): Promise<string[]>;
+  erase(id: string, entryIds: string[], also?: ErasureExtras): Promise<string[]>;
   /**
    * Erases whole conversations, with their drafts and files. 'all' also takes those that `list` leaves out.
    * If it rejects, nothing was erased.

@@ -2,18 +2,17 @@
 import type { Conversation } from './conversation';
 import type { Entry } from './entries';
 import { namesAnyOf } from './read-entry';
-import { titlesQuoting } from '../handoff/brief-redaction';
 
 /**
- * The entries that remain when these messages (or carried pins, or notes) are erased with their whole
- * exchanges and the titles that quote them. The last one, made from `stamp`, records the erased ids.
+ * The entries that remain when these messages (or any other entries) are erased with their whole
+ * exchanges. The last one, made from `stamp`, records the erased ids.
  */
 export function eraseMessages(
   conversation: Conversation,
   messageIds: readonly string[],
   stamp: Pick<Entry, 'id' | 'at'>,
 ): Entry[] {
-  const targets = new Set([...messageIds, ...titlesQuoting(conversation, messageIds).map(({ id }) => id)]);
+  const targets = new Set(messageIds);
   const ids = new Set(messageIds);
   const kept: Entry[] = [];
   for (const entry of conversation.entries) {
@@ -33,8 +32,17 @@ export function eraseMessages(
   return [...kept, { type: 'erased', ...stamp, ids: [...ids] }];
 }
 
-export function withBrief(entries: readonly Entry[], brief: string | undefined): Entry[] {
-  return entries.map((entry) => (entry.type === 'handoff' ? { ...entry, text: brief ?? entry.text } : entry));
+export function withoutBriefLines(entries: readonly Entry[], lines: readonly string[]): Entry[] {
+  return entries.map((entry) =>
+    entry.type === 'handoff' ? { ...entry, text: withoutLines(entry.text, lines) } : entry,
+  );
+}
+
+export function withoutLines(text: string, lines: readonly string[]): string {
+  return text
+    .split('\n')
+    .filter((line) => !lines.includes(line))
+    .join('\n');
 }
 
 /** A reply's end repeats all of its fragments, so copies of a conversation can do without them. */

@@ -7,7 +7,6 @@ import type { EntryOf } from '../conversation/entries';
 import { WHOLE_WORKSPACE } from '../conversation/reach';
 import { maskedNote, type Note, NOTES_SHARE_OF_BUDGET } from '../notes';
 import { quotesText } from '../recall/render';
-import { plural } from '../text';
 import { type Piece, piece, textBlocks } from './piece';
 import type { RequestInputs } from './plan';
 import { limitsFor } from './tokens/limits';
@@ -42,11 +41,6 @@ export function additionsOf(conversation: Conversation, requestInputs: RequestIn
       : scope === 'trail' && reach.trail.length > 0
         ? [lineOn(TRAIL, 'Open to recall: earlier conversations')]
         : [];
-  const earlier = earlierCount(conversation, requestInputs);
-  if (earlier && scope === 'trail' && tools.length > 0) {
-    const text = `[This workspace has ${plural(earlier, 'earlier conversation')}. For what was said or done before, use recall or timeline, which ask the user's leave if need be.]`;
-    standing.push(piece('user', 'How many earlier conversations there are', textBlocks(text)));
-  }
   const { alwaysAllowedAt: at } = requestInputs;
   const always =
     at === undefined
@@ -63,11 +57,6 @@ export function additionsOf(conversation: Conversation, requestInputs: RequestIn
   return [...standing.map((each) => ({ at: 0, piece: each })), ...always, ...attached, ...notes].sort(
     (one, other) => one.at - other.at,
   );
-}
-
-/** The first request's figure stands, since another would cost the cache. */
-export function earlierCount({ setup }: Conversation, { earlier }: RequestInputs): number | undefined {
-  return setup?.earlier ?? earlier;
 }
 
 /** A note fits when it is saved, but the budget may be smaller now. The newest then go first. */

@@ -2,7 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import { utf8Length } from '../text';
 import type { RequestInputs } from './plan';
-import { serialiseSetup, type Setup, setupFor, setupSize } from './setup';
+import { earlierCount, serialiseSetup, type Setup, setupFor, setupSize } from './setup';
 import { limitsFor } from './tokens/limits';
 import { ratesFor } from './tokens/rates';
 import { ESTIMATE_MARGIN, tokensIn } from './tokens/size';
@@ -21,7 +21,8 @@ const MOST_OF_BUDGET = { toStay: 0.6, toReturn: 0.55 };
 const FIRST_MESSAGE_BYTES = 200;
 
 /** The fullest setup that leaves room. A reply that is using tools keeps the one that it has. */
-export function fitSetup(conversation: Conversation, inputs: RequestInputs, isMidReply = false): FittedSetup {
+export function fitSetup(conversation: Conversation, given: RequestInputs, isMidReply = false): FittedSetup {
+  const inputs = { ...given, earlier: earlierCount(conversation, given) };
   const { settings, model, tools, memoryTools = tools, withoutTags } = inputs;
   const { budget, setBudget } = limitsFor(settings, model);
   const whole = { setup: setupFor(inputs), dropsTools: false, dropsTags: false };

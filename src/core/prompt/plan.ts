@@ -6,7 +6,7 @@ import type { Note } from '../notes';
 import { untoldReports } from '../edits/report';
 import type { Settings } from '../settings';
 import type { ModelInfo, Prompt } from './api';
-import { additionsOf, earlierCount } from './additions';
+import { additionsOf } from './additions';
 import { assemble, type Assembly, type PromptParts, tokensOf } from './assemble';
 import { fitSetup } from './fit-setup';
 import { limitsFor } from './tokens/limits';
@@ -14,7 +14,7 @@ import { explainOverflow } from './overflow';
 import type { Cut, Project } from './preamble';
 import { ratesFor } from './tokens/rates';
 import { promptFrom } from './request';
-import { serialiseSetup, type Setup } from './setup';
+import { earlierCount, serialiseSetup, type Setup } from './setup';
 import type { Rates } from './tokens/size';
 import { decideTrim, type TrimDemand } from '../trim/trim';
 

@@ -1,6 +1,8 @@
 /** The system prompt and the tools. Changing a word here costs every open conversation its cache once. */
+import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { TAG_INSTRUCTION } from '../conversation/tags';
+import { plural } from '../text';
 import type { RequestInputs } from './plan';
 import { type Size, textSize, totalSize } from './tokens/size';
 
@@ -18,13 +20,24 @@ export function setupFor({
   settings,
   tools,
   withoutTags,
-}: Pick<RequestInputs, 'settings' | 'tools' | 'withoutTags'>): Setup {
+  earlier,
+}: Pick<RequestInputs, 'settings' | 'tools' | 'withoutTags' | 'earlier'>): Setup {
   const own = settings.instructions.trim().toWellFormed();
-  const fixed = withoutTags ? SYSTEM_PROMPT : `${SYSTEM_PROMPT}\n\n${TAG_INSTRUCTION}`;
-  return {
-    system: own ? `${fixed}\n\nThe user's standing instructions:\n${own}` : fixed,
-    tools,
-  };
+  const paragraphs = [
+    SYSTEM_PROMPT,
+    !withoutTags && TAG_INSTRUCTION,
+    !!earlier &&
+      tools.length > 0 &&
+      settings['memory.scope'] !== 'conversation' &&
+      `This workspace has ${plural(earlier, 'earlier conversation')}. For what was said or done before, use recall or timeline, which ask the user's leave if need be.`,
+    own && `The user's standing instructions:\n${own}`,
+  ];
+  return { system: paragraphs.filter(Boolean).join('\n\n'), tools };
+}
+
+/** The first request's figure stands, since another would cost the cache. */
+export function earlierCount({ setup }: Conversation, { earlier }: RequestInputs): number | undefined {
+  return setup?.earlier ?? earlier;
 }
 
 export function serialiseSetup({ system, tools }: Setup): string {

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Documents } from '../../chat/ports/documents';
 import type { Editor, ErasureQuestion } from '../../chat/ports/editor';
-import { askForNote, pickConversation } from './memory-dialogs';
+import { askForNote, chooseErasures, pickConversation } from './memory-dialogs';
 import type { Configuration } from './configuration';
 import { showError } from '../notifications';
 import type { Snapshots } from '../views/snapshots';
@@ -28,6 +28,7 @@ export function createEditor(
     askForNote,
     pickConversation,
     confirmErasure,
+    chooseErasures,
     showError,
 
     run: async (command, conversations) =>

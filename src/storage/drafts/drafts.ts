@@ -48,6 +48,10 @@ export class Drafts {
     return draft && contentOf(draft);
   }
 
+  all(): Map<string, Draft> {
+    return new Map([...this.byName].map(([name, { draft }]) => [name, contentOf(draft)]));
+  }
+
   isMemoryOnly(id: string): boolean {
     return this.byName.get(nameOf(id))?.memoryOnly ?? false;
   }
@@ -116,6 +120,21 @@ export class Drafts {
       this.unwritten.add(nameOf(id));
     }
     this.set(id, { ...kept.draft, handoff: undefined }, kept.memoryOnly);
+  }
+
+  /** Changes the draft as it was `before`, and what is stored of it by any window. Gives what `removeOrReport` says. */
+  eraseFrom(id: string, before: Draft, change: (draft: Draft) => Draft): Promise<string[]> {
+    const kept = this.byName.get(nameOf(id));
+    const changed = (stored: StoredDraft): StoredDraft => ({ ...stored, ...change(stored) });
+    if (kept?.stored) kept.stored = changed(kept.stored);
+    this.set(id, change({ ...before, text: kept?.draft.text ?? before.text }), kept?.memoryOnly ?? false);
+    const file = new DraftFile(this.folder, nameOf(id));
+    return this.exclusively(() =>
+      removeOrReport(file.path, async () => {
+        if (await statOf(file.path))
+          await file.change((drafts) => drafts.map(changed)).catch(() => file.remove());
+      }),
+    );
   }
 
   /** Takes the draft from its file, unless the one in memory is newer. Never rejects. */

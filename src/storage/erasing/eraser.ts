@@ -1,5 +1,5 @@
 /** Delete and Clear, in every place that holds text: journals, drafts, the index and workspaceState. */
-import type { Clearing } from '../../chat/ports/store';
+import type { Clearing, ErasureExtras } from '../../chat/ports/store';
 import { causeOfFileError } from '../../core/file-error';
 import { removeOrReport } from '../../disk/file-operations';
 import type { Drafts } from '../drafts/drafts';
@@ -7,8 +7,8 @@ import { explaining } from '../explaining';
 import type { Catalogue } from '../listing/catalogue';
 import type { Replicas } from '../journal/replicas';
 import { nameOf, namesWithDrafts } from '../../disk/layout';
+import { removeUnfinishedNotes } from '../notes-file';
 import type { StateCache } from '../state-cache/state-cache';
-import { eraseWithCopies } from './erase-across-handoffs';
 
 export class Eraser {
   constructor(
@@ -18,13 +18,22 @@ export class Eraser {
     private readonly state: StateCache,
   ) {}
 
-  async erase(id: string, messageIds: string[]): Promise<string[]> {
+  async erase(
+    id: string,
+    entryIds: string[],
+    { briefLines = [], changeDraft }: ErasureExtras,
+  ): Promise<string[]> {
     try {
-      const leftovers = await explaining('It could not be deleted', () =>
-        eraseWithCopies(this.replicas, id, messageIds),
-      );
-      await this.drafts.loadAll();
+      await this.drafts.load(id);
+      const draft = this.drafts.get(id);
+      const leftovers =
+        entryIds.length + briefLines.length === 0
+          ? []
+          : await explaining('It could not be deleted', () =>
+              this.replicas.use(id, (replica) => replica.erase(entryIds, briefLines)),
+            );
       this.drafts.dropHandoff(id);
+      if (draft && changeDraft) leftovers.push(...(await this.drafts.eraseFrom(id, draft, changeDraft)));
       return [...leftovers, ...(await this.removeErasedText())];
     } catch (error) {
       await this.removeErasedText();
@@ -75,7 +84,11 @@ export class Eraser {
     const ofState = removeOrReport("the editor's storage for this workspace", () =>
       this.state.writer.write(),
     );
-    const leftovers = await Promise.all([this.index.removeErasedText(), ofState]);
+    const leftovers = await Promise.all([
+      this.index.removeErasedText(),
+      ofState,
+      removeUnfinishedNotes(this.replicas.folder),
+    ]);
     return [...leftovers.flat(), ...(await this.drafts.saveOrRemove())];
   }
 }

@@ -1,12 +1,12 @@
 /** Finds and erases the copies that Recover History or an import has left in other workspaces' histories. */
-import type { OldCopy } from '../../chat/ports/store';
+import type { ErasedParts, OldCopy } from '../../chat/ports/store';
+import type { Conversation } from '../../core/conversation/conversation';
 import { causeOfFileError } from '../../core/file-error';
 import type { Note } from '../../core/notes';
 import { holdsAll, idAfter } from '../adopt';
 import { removeOrReport } from '../../disk/file-operations';
 import { DraftFile } from '../drafts/draft-file';
 import { Catalogue, unclearedJournals } from '../listing/catalogue';
-import { eraseWithCopies, find } from './erase-across-handoffs';
 import { nameOf, namesWithDrafts } from '../../disk/layout';
 import { hasArrived } from '../moving/receipts';
 import { notesIn } from '../notes-file';
@@ -45,12 +45,11 @@ export class OldCopies {
     return copies;
   }
 
-  /** Erases these messages of the copy, or else all of it. Gives sentences on what stays. */
-  async erase({ key, location, id }: OldCopy, messageIds?: string[]): Promise<string[]> {
+  async erase({ key, location, id }: OldCopy, parts?: ErasedParts): Promise<string[]> {
     const folder = folderOfKey(this.root, key);
     const replicas = replicasIn(folder);
-    const erasing = messageIds
-      ? eraseWithCopies(replicas, id, messageIds).finally(() => removeNotesOf(folder, messageIds))
+    const erasing = parts
+      ? eraseFromAll(replicas, parts).finally(() => removeNotesOf(folder, parts.ids))
       : replicas.use(id, async (replica) => {
           const { leftovers } = await replica.clear();
           const draft = new DraftFile(folder, replica.journal.name);
@@ -90,6 +89,40 @@ export class OldCopies {
     const held = new Set((await notesIn(this.here.folder).read()).map(({ text }) => text));
     await notesIn(folder).change((notes) => notes.filter(({ text }) => !held.has(text)));
   }
+}
+
+/** Follows an earlier release's Undo to the id that a conversation has now. Rejects if it cannot be read. */
+async function find(
+  replicas: Replicas,
+  id: string,
+): Promise<{ id: string; conversation: Conversation } | undefined> {
+  const { status, isNew, conversation } = await replicas.use(id, async (replica) => {
+    await replica.load();
+    return replica;
+  });
+  if (status === 'cleared') return find(replicas, idAfter(id));
+  return isNew ? undefined : { id, conversation };
+}
+
+async function eraseFromAll(replicas: Replicas, { ids, briefLines }: ErasedParts): Promise<string[]> {
+  const leftovers: string[] = [];
+  for (const name of await replicas.names()) {
+    await replicas.use(name, async (replica) => {
+      await replica.load();
+      const { entries, handoff } = replica.conversation;
+      const held = entries.filter(
+        (entry) => ids.includes(entry.id) || (entry.type === 'carried' && ids.includes(entry.origin)),
+      );
+      if (held.length > 0 || handoff?.text.split('\n').some((line) => briefLines.includes(line)))
+        leftovers.push(
+          ...(await replica.erase(
+            held.map(({ id }) => id),
+            briefLines,
+          )),
+        );
+    });
+  }
+  return leftovers;
 }
 
 async function removeNotesOf(folder: string, messageIds: string[]): Promise<void> {

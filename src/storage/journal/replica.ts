@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { ClearedConversation } from '../../chat/ports/store';
 import { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
-import { eraseMessages, withBrief, withoutSpentFragments } from '../../core/conversation/erase';
+import { eraseMessages, withoutBriefLines, withoutSpentFragments } from '../../core/conversation/erase';
 import { causeOfFileError } from '../../core/file-error';
 import { entriesFromState } from '../state-cache/state-entries';
 import { Journal } from './journal';
@@ -118,12 +118,12 @@ export class Replica {
    * `brief` takes the place of the handoff's text. Rejects only if nothing was erased, and gives sentences
    * on what could not be removed afterwards.
    */
-  erase(messageIds: readonly string[], brief?: string): Promise<string[]> {
+  erase(messageIds: readonly string[], briefLines: readonly string[] = []): Promise<string[]> {
     return this.rewrite(async (hasFile) => {
       if (this.status === 'cleared' || this.isNew) return [];
       if (this.status === 'newer-format') throw new Error(NEWER_FORMAT);
       const stamp = { id: randomUUID(), at: Date.now() };
-      const kept = withBrief(eraseMessages(this.conversation, messageIds, stamp), brief);
+      const kept = withoutBriefLines(eraseMessages(this.conversation, messageIds, stamp), briefLines);
       if (!hasFile) {
         if (this.memoryOnly) this.memoryOnlyIds.add(stamp.id);
         this.startAgain(new Conversation(), kept);

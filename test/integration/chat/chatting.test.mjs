@@ -24,7 +24,7 @@ describe('chatting', () => {
     assert.deepEqual(window.replies, ['saved']);
   });
 
-  it('asks "hello" with all its tools in under 5,000 bytes', async () => {
+  it('asks "hello" with all its tools in under 5,500 bytes', async () => {
     await (await scene.open()).say('hello');
     assert.deepEqual(scene.sent.tools.map(({ name }) => name).sort(), [
       'list_files',
@@ -33,8 +33,9 @@ describe('chatting', () => {
       'read_turns',
       'recall',
       'search_workspace',
+      'timeline',
     ]);
-    assert.ok(scene.api.requests[0].bytes < 5000);
+    assert.ok(scene.api.requests[0].bytes < 5500);
   });
 
   it('keeps workspaces apart', async () => {

@@ -210,7 +210,7 @@ describe('keeping and erasing', () => {
         await window.store.append(id, [{ type: 'title', id: 'title', at: 1, text: title }]);
         await window.do({ type: 'delete', id: window.exchanges[0].id });
         assert.deepEqual(await titles(window), [goes ? 'the rest' : title]);
-        assert.equal(lastQuestion(window).detail.includes(title), goes);
+        assert.equal(window.asked.at(-1)[1][0]?.text === title, goes);
         assert.doesNotMatch(await stored(window), /heron|苍鹭/);
       });
     }

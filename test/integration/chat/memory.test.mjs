@@ -12,6 +12,8 @@ const FACT = 'The nightly job is called heron-sweep.';
 const withoutMarkers = (messages) =>
   JSON.parse(JSON.stringify(messages, (key, value) => (key === 'cache_control' ? undefined : value)));
 
+const CLOSED = /^\[Not searched: \d earlier conversations?, closed[^\]]*\]$/;
+
 describe('memory across conversations', () => {
   const scene = chatScene();
   const journalOf = (id) =>
@@ -29,7 +31,7 @@ describe('memory across conversations', () => {
   /** Has the model call a tool, and gives what it was sent back. */
   async function call(window, name, input) {
     scene.api.script({ tools: [{ name, input }] }, 'Looked.');
-    await window.say('Please look it up.');
+    await window.sayRefusingHistory('Please look it up.');
     return blocksOf(scene.sent, 'tool_result').at(-1).content;
   }
   const recall = (window, query = 'nightly job') => call(window, 'recall', { query });
@@ -114,7 +116,7 @@ describe('memory across conversations', () => {
       const { window, source } = await twoBack();
       await restart(window, { lookup: false });
       assert.doesNotMatch(scene.sentText, /Use recall/);
-      assert.equal(await recall(window), 'Nothing found.');
+      assert.match(await recall(window), CLOSED);
       assert.match(
         await call(window, 'read_turns', { conversation: source.conversation, from: 1, to: 1 }),
         /No such conversation/,
@@ -124,10 +126,10 @@ describe('memory across conversations', () => {
     it('does not begin in a new conversation, or with the scope at conversation', async () => {
       const { window } = await twoBack();
       await window.change({ 'memory.scope': 'conversation' });
-      assert.equal(await recall(window), 'Nothing found.');
+      assert.match(await recall(window), CLOSED);
       await window.change({ 'memory.scope': 'trail' });
       await window.do(NEW);
-      assert.equal(await recall(window), 'Nothing found.');
+      assert.match(await recall(window), CLOSED);
     });
 
     it('follows a fork, but brings back nothing that the fork left out or deleted', async () => {
@@ -213,13 +215,8 @@ describe('memory across conversations', () => {
       await recall(window);
       const opened = [];
       const { store } = window;
-      for (const [owner, name] of [
-        [store, 'locate'],
-        [store.reader, 'read'],
-      ]) {
-        const original = owner[name].bind(owner);
-        owner[name] = (id) => (opened.push(id), original(id));
-      }
+      const { read } = store.reader;
+      store.reader.read = (id) => (opened.push(id), read(id));
       await window.say('Next.');
       assert.match(scene.sentText, /heron/);
       assert.deepEqual(opened, []);
@@ -331,7 +328,7 @@ describe('memory across conversations', () => {
       assert.match(await recall(window), /heron/);
       await window.do({ type: 'action', action: 'context' });
       await window.do({ type: 'take-back-reach', to: window.screen.preview.reach[0].to });
-      assert.equal(await recall(window), 'Nothing found.');
+      assert.match(await recall(window), CLOSED);
       assert.doesNotMatch(scene.sentText, /Fridays|heron/);
     });
 
@@ -346,7 +343,7 @@ describe('memory across conversations', () => {
       assert.match(await recall(window), /heron/);
       assert.doesNotMatch(scene.sentText, /walrus/);
       await window.do({ type: 'take-back-reach', to: '' });
-      assert.equal(await recall(window), 'Nothing found.');
+      assert.match(await recall(window), CLOSED);
     });
 
     it('a workspace can narrow the scope, and cannot widen it', () => {
@@ -384,7 +381,7 @@ describe('memory across conversations', () => {
     let times = 200;
     while (!(await window.say(`${line}. `.repeat(times)))) times -= 10;
     assert.deepEqual([window.status.alert, window.exchanges[0].recalled], [null, undefined]);
-    await window.say(line);
+    await window.say('Which batch of the otter run parses the heron ledgers?');
     assert.match(scene.sentText, /<recalled>.*otter run/);
   });
 

@@ -65,7 +65,7 @@ describe('the next morning', () => {
     it('is told how many conversations there are, and nothing of them until the user allows it', async () => {
       const { window } = await afterADay();
       await beginCall(window);
-      assert.match(scene.sentText, /has 1 earlier conversation\./);
+      assert.match(JSON.stringify(scene.sent.system), /has 1 earlier conversation\./);
       assert.doesNotMatch(scene.sentText, /Redis|Session store/);
       assert.equal(window.status.permission.server, new URL(scene.api.url).host);
       const requests = scene.api.requests.length;

@@ -18,7 +18,7 @@ describe('what a conversation began with', () => {
 
   async function call(window, name, input) {
     scene.api.script({ tools: [{ name, input }] }, 'Looked.');
-    await window.say('Please look it up.');
+    await window.sayRefusingHistory('Please look it up.');
     return blocksOf(scene.sent, 'tool_result').at(-1).content;
   }
   const recall = (window, query) => call(window, 'recall', { query });

@@ -161,7 +161,7 @@ describe('the handoff', () => {
     await window.do({ type: 'handoff-start', text: window.screen.handoff, lookup: false });
     assert.deepEqual([scene.api.requests.length, window.status.handoff], [3, null]);
     scene.api.script({ tools: [{ name: 'recall', input: { query: 'old turn river' } }] });
-    await window.say('next');
+    await window.sayRefusingHistory('next');
     assert.match(turnsOf(scene.sent)[0][1], /\nThe edited brief\.\n.*\na pinned {3}rule\n.*\nnext$/s);
     assert.doesNotMatch(
       JSON.stringify([scene.sent.messages[0], scene.sent.messages[2]]),

@@ -222,7 +222,9 @@ for (const [seed, tokensPerByte] of [0.2, 0.3, 0.45, 0.7, 1].entries()) {
           await window.say(message);
           const requests = scene.api.requests.slice(before);
           // This server counts base64 like prose, which only its usage can teach.
-          assertAgree(shown, isRefused || hasBase64 ? shown.preview.tokens : requests[0].inputTokens);
+          // Passages are looked up when the message is sent.
+          const isUnforeseen = isRefused || hasBase64 || window.conversation.exchanges.at(-1).recalled;
+          assertAgree(shown, isUnforeseen ? shown.preview.tokens : requests[0].inputTokens);
           assert.ok(requests.length > 0, window.status.alert?.text);
           for (const { body, inputTokens = 0 } of requests) {
             assert.ok(inputTokens <= budget, `turn ${turn}: ${inputTokens} tokens`);

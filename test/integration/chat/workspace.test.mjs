@@ -124,7 +124,7 @@ describe('the chat in a workspace', () => {
     await window.say('two');
     assert.deepEqual(
       scene.sent.tools.map(({ name }) => name),
-      ['recall', 'read_turns'],
+      ['recall', 'read_turns', 'timeline'],
     );
     assert.doesNotMatch(scene.sentText, /Use tabs/);
   });

@@ -8,7 +8,7 @@ import { findChatFiles } from '../../../src/history/import/files/find-chat-files
 import { isWithin } from '../../../src/history/import/files/locations.ts';
 import { readChats } from '../../../src/chat/history/read-chats.ts';
 import { inProcessWorker } from '../../support/jobs.mjs';
-import { importFile, IMPORT_OPTIONS, toolFixture } from '../../support/import-fuzz.mjs';
+import { importerOn, importInWorker, toolFixture } from '../../support/import-fuzz.mjs';
 
 const read = ({ path: file, modifiedAt }, progress) =>
   readChats(importerOn(inProcessWorker()), { file, modifiedAt, now: 1 }, progress);

@@ -35,19 +35,6 @@ describe('erasure', () => {
     assert.deepEqual((await disk.window().store.read('a')).slice(0, -1), rest);
   });
 
-  it('follows a pin into the conversations that it was carried to', async () => {
-    const secret = secretExchange();
-    const carried = (origin) =>
-      stamped({ type: 'carried', origin, speaker: 'user', text: SECRET, attachments: [] });
-    const copy = carried(secret[0].id);
-    await disk.write('a', [...secret, stamped({ type: 'continued', to: 'b' })]);
-    await disk.write('b', [copy, stamped({ type: 'continued', to: 'c' })]);
-    await disk.write('c', [carried(copy.id), ...exchange('later')]);
-    await disk.window().store.erase('a', [secret[0].id]);
-    assert.deepEqual(disk.filesHolding(SECRET), []);
-    assert.deepEqual(questions(await disk.window().open('c')), ['later']);
-  });
-
   const erasures = {
     Delete: (store, message) => store.erase('a', [message.id]),
     Clear: (store) => store.clear(['a']),

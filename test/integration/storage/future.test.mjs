@@ -22,9 +22,9 @@ describe('history from a later Cairn', () => {
   });
   afterEach(() => disk.remove());
 
-  function assertKept(id) {
+  function assertKept(id, lines = UNKNOWN) {
     const stored = linesOf(disk.journal(id));
-    for (const line of UNKNOWN) assert.ok(stored.includes(line), line);
+    for (const line of lines) assert.ok(stored.includes(line), line);
     assert.deepEqual(JSON.parse(stored.find((line) => line.includes('"mood"'))).mood, { 1: 2, 2: 1 });
   }
   const assertFileKept = (id) =>
@@ -74,8 +74,12 @@ describe('history from a later Cairn', () => {
     });
   }
 
-  it('goes byte for byte through workspaceState', async () =>
-    assertKept(await copies.workspaceState(disk.window())));
+  it('goes byte for byte through workspaceState, with the exchanges that are shown', async () => {
+    assertKept(
+      await copies.workspaceState(disk.window()),
+      UNKNOWN.filter((line) => /"m[23]e"/.test(line)),
+    );
+  });
 
   it('keeps every value through export and import', async () => {
     const id = await copies['export and import'](disk.window());

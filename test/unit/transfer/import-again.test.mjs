@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
-import { runAtOnce } from '../../../src/core/recall/steps.ts';
 import { newEntries } from '../../../src/core/export/new-entries.ts';
 import { importFile, nextRequest, toolFixture } from '../../support/import-fuzz.mjs';
 
@@ -16,7 +15,7 @@ const lineStarts = (name) =>
   ).map((lines) => lines.join('\n'));
 
 function importInto(conversation, file) {
-  const added = runAtOnce(newEntries(conversation, recordOf(file)));
+  const added = newEntries(conversation, recordOf(file));
   for (const entry of added) conversation.add(entry);
   return added;
 }
@@ -50,7 +49,7 @@ describe('importing a file again', () => {
           sent(new Conversation(whole.entries)),
         );
         assert.deepEqual(
-          runAtOnce(newEntries(new Conversation(entries), whole)),
+          newEntries(new Conversation(entries), whole),
           new Conversation([...entries, ...whole.entries]).entries.slice(entries.length),
         );
       }

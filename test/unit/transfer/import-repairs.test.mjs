@@ -133,8 +133,8 @@ describe('repairing an imported list', () => {
     ['image/gif', '474946383961 2c01 c800', 300, 200],
     ['image/jpeg', 'ffd8 ffe0 0004 0000 ffc2 0011 08 00c8 012c', 300, 200],
     ['image/webp', '52494646 00000000 57454250 56503858 0a000000 00000000 2b0100 c70000', 300, 200],
-    ['image/webp', '52494646 00000000 57454250 5650384c 00000000 2f 2bc13100', 300, 200],
-    ['image/webp', '52494646 00000000 57454250 56503820 00000000 000000 9d012a 2c01 c800', 300, 200],
+    ['image/webp', '52494646 00000000 57454250 5650384c 05000000 2f 2bc13100', 300, 200],
+    ['image/webp', '52494646 00000000 57454250 56503820 0a000000 000000 9d012a 2c01 c800', 300, 200],
   ];
   it("takes an image's type and size from its bytes", () => {
     for (const [mediaType, hex, width, height] of headers) {

@@ -10,7 +10,7 @@ const MAX_SIDE = 8000;
 export function readImage(base64: string): ImageAttachment | undefined {
   if (base64.length > MAX_BASE64_LENGTH || /[^A-Za-z\d+/=\s]/.test(base64)) return undefined;
   const bytes = Buffer.from(base64, 'base64');
-  const { type, width = 0, height = 0 } = imageDimensionsFromData(bytes) ?? {};
+  const { type, width = 0, height = 0 } = imageDimensionsFromData(new Uint8Array(bytes)) ?? {};
   if (!type || type === 'avif' || type === 'heic') return undefined;
   if (![width, height].every((side) => side >= 1 && side <= MAX_SIDE)) return undefined;
   const data = bytes.toString('base64');

@@ -22,6 +22,7 @@ export const failureSchema = v.object({
     'not-messages-api',
     'invalid',
     'over-budget',
+    'endless',
     // Cairn can mend the request and send it again.
     'too-long',
     'signature',

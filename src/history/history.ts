@@ -1,4 +1,8 @@
 /** A read-only view of one workspace's history folder. It runs in a worker, and takes and gives plain data. */
+import type { Conversation } from '../core/conversation/conversation';
+import type { Exchange } from '../core/conversation/exchange';
+import { planRequest, type RequestInputs } from '../core/prompt/plan';
+import type { TrimDecision, TrimDemand } from '../core/trim/trim';
 import type { Entry } from '../core/conversation/entries';
 import { isSameFile } from '../core/edits/writes';
 import { entryIdOf } from '../core/recall/opening';
@@ -48,6 +52,14 @@ export interface CodeOrigin {
   item: string;
   at: number;
   by: 'edit' | 'commit' | 'likeness';
+}
+
+export interface TrimQuestion {
+  name: string;
+  exchange: Exchange;
+  inputs: RequestInputs;
+  demand?: TrimDemand;
+  sources: Conversation['sources'];
 }
 
 const UPDATE_SLICE_MS = 50;
@@ -163,6 +175,14 @@ export class History {
   async copies(question: CopiesQuestion): Promise<MessageCopies> {
     const names = new Set([...(await this.indexes.names()), ...question.drafts.map(({ name }) => name)]);
     return findCopies(this.journals, [...names], question);
+  }
+
+  /** Undefined if the journal is not as the asker has it. */
+  async trim({ name, exchange, inputs, demand, sources }: TrimQuestion): Promise<TrimDecision | undefined> {
+    const conversation = (await this.journals.read(name))?.conversation;
+    if (!conversation || conversation.exchanges.length < exchange.turn - 1) return undefined;
+    conversation.sources = sources;
+    return planRequest(conversation, exchange, inputs, demand).decision;
   }
 
   async keepers(cleared: string[]): Promise<Keeper[]> {

@@ -76,11 +76,7 @@ async function outgrowWindow(window, url) {
   for (let turn = 2; turn <= EXCHANGES; turn++)
     await ask(window, `Entry ${turn} of the diary. ${filler(680, turn)}`);
   const question = 'How do I indent?';
-  const { request } = planNext(
-    window.conversation,
-    { text: question, attachments: [] },
-    window.session.inputs.current(),
-  );
+  const { request } = await planNext(window.session, { text: question, attachments: [] });
   const evaluated = await rendered(url, request);
   await ask(window, question);
   assert.ok(evaluated.includes(RULE), 'The rule is in the prompt that Ollama evaluates.');

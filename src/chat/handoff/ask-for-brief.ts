@@ -1,7 +1,7 @@
 /** Asks the model for a brief: one request, with no retry, that differs from a chat turn only at its end. */
 import { splitTags, TagFilter } from '../../core/conversation/tags';
 import { type BriefOrder, briefRequest } from '../../core/handoff/brief-request';
-import { nextExchange, planRequest } from '../../core/prompt/plan';
+import { nextExchange } from '../../core/prompt/plan';
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { isBlank } from '../../core/text';
 import { causeOf } from '../models/failure-wording';
@@ -16,12 +16,12 @@ const PATIENCE_MS = 30_000;
 export const CLOSED = 'closed';
 
 export type BriefAttempt = { brief: string } | { whyNot: string };
-export type BriefNeeds = Pick<ReplyNeeds, 'inputs' | 'system' | 'changed'>;
+export type BriefNeeds = Pick<ReplyNeeds, 'inputs' | 'system' | 'changed' | 'plan'>;
 
 export async function askForBrief(
   order: BriefOrder,
   recorder: Recorder,
-  { inputs, changed, system }: BriefNeeds,
+  { inputs, changed, system, plan: planFor }: BriefNeeds,
   { signal, onText }: { signal: AbortSignal; onText: (text: string) => void },
 ): Promise<BriefAttempt> {
   const requestInputs = await inputs.refresh(signal);
@@ -35,7 +35,7 @@ export async function askForBrief(
     { text: briefRequest(conversation, order), attachments: [] },
     requestInputs.today,
   );
-  const plan = planRequest(conversation, question, requestInputs);
+  const plan = await planFor(question, requestInputs);
   const { windowRoom } = limitsFor(requestInputs.settings, requestInputs.model);
   const isPastWindow = plan.entries.some((entry) => entry.type === 'trim' && entry.tokensBefore > windowRoom);
   if (plan.overflow || isPastWindow) return { whyNot: "The conversation does not fit the model's window." };

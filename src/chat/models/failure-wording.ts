@@ -25,6 +25,7 @@ const WORDING: Record<Failure['kind'], Wording> = {
   overloaded: { cause: 'The server is overloaded', wayOut: 'Wait a little, then retry.', buttons: [RETRY] },
   server: { cause: 'The server had an error', buttons: [RETRY] },
   cut: { cause: 'The connection broke before the reply ended', buttons: [RETRY] },
+  endless: { cause: 'The reply did not end, so Cairn stopped it', buttons: [RETRY] },
   silent: { cause: 'The server stopped responding', buttons: [RETRY] },
   'not-connected': {
     cause: 'Cairn is not connected to a server',

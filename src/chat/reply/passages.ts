@@ -1,13 +1,14 @@
 /** Models forget to look things up, so passages of the open history that match a message well go with it. */
 import type { Quote } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange } from '../../core/conversation/exchange';
-import { planRequest, type RequestInputs } from '../../core/prompt/plan';
+import type { RequestInputs } from '../../core/prompt/plan';
 import { limitsFor } from '../../core/prompt/tokens/limits';
 import { ratesFor } from '../../core/prompt/tokens/rates';
 import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
 import type { LookUp } from '../memory/look-up';
 import type { System } from '../ports/system';
 import type { Recorder } from '../session/recorder';
+import type { Planner } from './planner';
 
 const SHARE_OF_BUDGET = 0.15;
 
@@ -15,7 +16,7 @@ export async function passagesFor(
   exchange: Exchange,
   recorder: Recorder,
   inputs: RequestInputs,
-  { lookUp, system }: { lookUp: LookUp; system: System },
+  { lookUp, system, plan }: { lookUp: LookUp; system: System; plan: Planner },
   signal: AbortSignal,
 ): Promise<Quote[]> {
   const { message } = exchange;
@@ -31,10 +32,6 @@ export async function passagesFor(
   // The passages must not take the room of the message itself, or of the user's rules. They are weighed as an
   // attachment, since the conversation cannot read another's text until it has recorded the quotes.
   const attachments = [...message.attachments, { kind: 'text' as const, name: 'recalled', text: found.text }];
-  const { overflow, cut } = planRequest(
-    recorder.conversation,
-    { ...exchange, message: { ...message, attachments } },
-    inputs,
-  );
+  const { overflow, cut } = await plan({ ...exchange, message: { ...message, attachments } }, inputs);
   return overflow || cut?.crowded ? [] : found.quotes;
 }

@@ -1,5 +1,5 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
-import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
+import { type RequestInputs, nextExchange, type Plan } from '../../core/prompt/plan';
 import { roomForResults } from '../../core/prompt/result-room';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
@@ -15,6 +15,7 @@ import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
 import { LiveRound } from './live-round';
 import { passagesFor } from './passages';
+import type { Planner } from './planner';
 import { Recovery } from './recovery';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
 import { Waiting } from './waiting';
@@ -25,6 +26,7 @@ export interface ReplyNeeds {
   inputs: RequestInputsReader;
   workspace: Workspace;
   lookUp: LookUp;
+  plan: Planner;
   sources: QuotedSources;
   system: System;
   /** Says that something which a view shows may have changed. */
@@ -107,7 +109,8 @@ export class ReplyRun {
       }));
 
     const demand = this.recovery.takeTrimDemand();
-    const plan = planRequest(this.recorder.conversation, exchange, requestInputs, demand);
+    const plan = await this.needs.plan(exchange, requestInputs, demand);
+    if (this.signal.aborted) return this.endUnsent(exchange, { kind: 'stopped' });
     if (demand && !plan.entries.some(({ type }) => type === 'trim')) return 'failed';
     if (exchange.rounds.some(awaitsTools) && (plan.overflow || plan.assembly.openRoundUnsigned))
       return this.startOver(plan);
@@ -229,7 +232,12 @@ export class ReplyRun {
         message: this.message,
         proposer: this.proposer,
         lookUp: this.needs.lookUp,
-        ...roomForResults(conversation, exchange, requestInputs),
+        ...roomForResults(
+          conversation,
+          exchange,
+          requestInputs,
+          await this.needs.plan(exchange, requestInputs),
+        ),
         signal: this.signal,
       },
     );

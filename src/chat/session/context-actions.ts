@@ -1,29 +1,30 @@
 /** The user's say in what is sent: trimming on demand, taking back, taking up new project instructions. */
-import { type RequestInputs, nextExchange, type Plan, planRequest } from '../../core/prompt/plan';
+import { type RequestInputs, nextExchange, type Plan } from '../../core/prompt/plan';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { Conversation } from '../../core/conversation/conversation';
+import type { Exchange } from '../../core/conversation/exchange';
 import { isOffered } from './offers';
 import type { Session } from './session';
 import type { Outgoing } from './send-checks';
 
-/** The request that would leave next: for the oldest waiting message, else for `draft`. */
-export function planNext(
+/** The exchange that would begin next: with the oldest waiting message, else with `draft`. */
+export function exchangeAfter(
   conversation: Conversation,
   draft: Outgoing,
-  requestInputs: RequestInputs,
-  demand?: TrimDemand,
-): Plan {
-  const exchange = nextExchange(conversation, conversation.queue[0] ?? draft, requestInputs.today);
-  return planRequest(conversation, exchange, requestInputs, demand);
+  { today }: RequestInputs,
+): Exchange {
+  return nextExchange(conversation, conversation.queue[0] ?? draft, today);
+}
+
+export function planNext(session: Session, draft: Outgoing, demand?: TrimDemand): Promise<Plan> {
+  const inputs = session.inputs.current();
+  return session.plan(exchangeAfter(session.conversation, draft, inputs), inputs, demand);
 }
 
 export async function trimNow(session: Session): Promise<void> {
-  const requestInputs = session.inputs.current();
   if (session.queue.isBusy || session.isRunningElsewhere)
     return session.showAlert('A trim has to wait until the reply has ended.');
-  const plan = planNext(session.conversation, { text: '', attachments: [] }, requestInputs, {
-    cause: 'user',
-  });
+  const plan = await planNext(session, { text: '', attachments: [] }, { cause: 'user' });
   const trim = plan.entries.find((entry) => entry.type === 'trim');
   if (!trim && !plan.overflow)
     return session.showRemark('There is nothing to trim: the newest exchange always stays.');

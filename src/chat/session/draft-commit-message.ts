@@ -1,6 +1,6 @@
 /** Asks the model for a commit message. It reads the conversation, and leaves no trace in it. */
 import { commitMessageIn, commitMessageRequest } from '../../core/commit-message';
-import { nextExchange, planRequest } from '../../core/prompt/plan';
+import { nextExchange } from '../../core/prompt/plan';
 import { causeOf } from '../models/failure-wording';
 import type { Workspace } from '../ports/workspace';
 import type { Session } from './session';
@@ -26,7 +26,7 @@ export async function draftCommitMessage(
     commitMessageRequest(staged, repository.log),
     requestInputs.today,
   );
-  const plan = planRequest(conversation, question, requestInputs);
+  const plan = await session.plan(question, requestInputs);
   if (plan.overflow) return { problem: plan.overflow };
   const { outcome, blocks } = await server.stream(plan.request, () => undefined, signal);
   if (outcome.kind === 'stopped') return undefined;

@@ -5,6 +5,7 @@ import { hasEnded, hasFailed } from '../../core/conversation/exchange';
 import { serial } from '../../core/serial';
 import type { Settings } from '../../core/settings';
 import { Edits } from '../edits/edits';
+import { type Planner, plannerFor } from '../reply/planner';
 import { Handoff } from '../handoff/handoff';
 import type { Access } from '../memory/access';
 import { LookUp } from '../memory/look-up';
@@ -57,6 +58,7 @@ export class Session {
   readonly composer: Composer;
   readonly queue: ReplyQueue;
   readonly handoff: Handoff;
+  readonly plan: Planner;
   readonly adviser: Adviser;
   readonly monthCost: MonthCost;
   readonly edits: Edits;
@@ -120,13 +122,14 @@ export class Session {
       () => system.today(),
       { notes, sources, access, countOthers },
     ));
+    const plan = (this.plan = plannerFor(stored, store));
     this.composer = new Composer(store, stored.id, () => this.isMemoryOnly, changed);
     this.queue = new ReplyQueue(
-      { inputs, workspace, lookUp, sources, system, changed, report },
+      { inputs, workspace, lookUp, plan, sources, system, changed, report },
       this.recorder,
       () => this.handoff.isOpen || stored.saving.kind === 'newer-format',
     );
-    this.handoff = new Handoff({ inputs, system, changed }, this.recorder, this.composer, this.queue);
+    this.handoff = new Handoff({ inputs, plan, system, changed }, this.recorder, this.composer, this.queue);
     this.adviser = new Adviser(editor, this.recorder);
     this.edits = new Edits(this.recorder, workspace, editor);
     this.offers = new Offers(

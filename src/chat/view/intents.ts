@@ -163,12 +163,12 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
     },
     'dismiss-notice': ({ id }) => presenter.notices.dismiss(id),
     'close-preview': () => presenter.setPreviewOpen(false),
-    'open-raw-request': async (_, { conversation, outgoing, inputs }) => {
-      const { request } = planNext(conversation, outgoing, inputs.current());
+    'open-raw-request': async (_, session) => {
+      const { request } = await planNext(session, session.outgoing);
       return editor.openAttachment({
         kind: 'text',
         name: 'next-request.json',
-        text: JSON.stringify(await inputs.encode(request), null, 2),
+        text: JSON.stringify(await session.inputs.encode(request), null, 2),
       });
     },
 

@@ -6,11 +6,10 @@ import { setupSize } from '../../core/prompt/setup';
 import { textSize, tokensIn, totalSize } from '../../core/prompt/tokens/size';
 import { conversationCost, costOf } from '../../core/prompt/tokens/cost';
 import { cacheShare } from '../../core/prompt/tokens/usage';
-import { Conversation } from '../../core/conversation/conversation';
+import type { Conversation } from '../../core/conversation/conversation';
 import { utf8Length } from '../../core/text';
 import type { Status } from '../../protocol/view';
-import { tokensAfterFirstTrim } from '../history/long-import';
-import { planNext } from '../session/context-actions';
+import { exchangeAfter } from '../session/context-actions';
 import type { Outgoing } from '../session/send-checks';
 
 /** A typical brief. */
@@ -24,13 +23,11 @@ export interface MeterReading {
   pinTokens: number;
   /** Why the last message does not fit. It quotes a pin, so it is worked out anew and never stored. */
   overflow?: string;
-  willTrim: boolean;
 }
 
 /** A draft can bring on a trim, so the request is planned again when it has changed by this share of the whole. */
 const DRAFT_STEP = 0.02;
-/** Planning a trim scores the whole history. Beyond this length that would hold up typing, so the step is larger. */
-const LONG_HISTORY = { exchanges: 500, draftStep: 0.1 };
+const DEFERRED = { kind: 'deferred' } as const;
 
 type Draft = Pick<Outgoing, 'text' | 'attachments'>;
 
@@ -57,9 +54,6 @@ export class Meter {
     if (last?.inputs.every((input, index) => input === inputs[index])) {
       const { tokens, tokensPerDenseByte = 1 } = last.reading.meter;
       const growth = ((utf8Length(text) - utf8Length(last.text)) * tokensPerDenseByte) / Math.max(tokens, 1);
-      const isCostly = last.reading.willTrim && conversation.exchanges.length > LONG_HISTORY.exchanges;
-      // A shorter draft may need no trim at all.
-      if (isCostly && growth >= 0 && growth <= LONG_HISTORY.draftStep) return last.reading;
       if (!text === !last.text && Math.abs(growth) <= DRAFT_STEP) return last.reading;
     }
     this.last = { inputs, text, reading: measure(conversation, { text, attachments }, requestInputs) };
@@ -71,12 +65,17 @@ function measure(conversation: Conversation, draft: Draft, requestInputs: Reques
   const last = conversation.exchanges.at(-1);
   const outcome = last?.rounds.at(-1)?.end?.outcome;
   const wasOverBudget = outcome?.kind === 'failed' && outcome.failure.kind === 'over-budget';
-  const estimate = tokensAfterFirstTrim(conversation, requestInputs);
-  const planned = estimate === undefined ? conversation : new Conversation();
-  const { budget, rates, assembly, setup, ...plan } = planNext(planned, draft, requestInputs);
+  const next = exchangeAfter(conversation, draft, requestInputs);
+  const { budget, rates, assembly, setup, ...plan } = planRequest(
+    conversation,
+    next,
+    requestInputs,
+    undefined,
+    DEFERRED,
+  );
   // The panel adds the typed text itself, at each key.
   const typed = conversation.queue.length > 0 ? 0 : tokensIn(textSize(draft.text), rates);
-  const tokens = Math.round(estimate ?? plan.tokens - typed);
+  const tokens = Math.round(Math.max(0, plan.tokens - typed));
   const pins = pinsOf(conversation);
   const pinTokens = tokensIn(totalSize(pins.map(messageSize)), rates);
   const opening = totalSize([setupSize(setup), ...projectPieces(requestInputs.project)]);
@@ -87,15 +86,17 @@ function measure(conversation: Conversation, draft: Draft, requestInputs: Reques
       budget,
       tokensPerByte: rates.plain,
       tokensPerDenseByte: rates.dense,
-      estimated: assembly.uncounted.bytes > 0,
+      estimated: plan.awaitsTrim || assembly.uncounted.bytes > 0,
       cacheShare: cacheShare(conversation),
       costs: costsOf(conversation, requestInputs),
     },
     tokensAfterRestart: Math.min(tokens, keptTokens + BRIEF_TOKENS),
     pinCount: pins.length,
     pinTokens,
-    willTrim: estimate !== undefined || plan.entries.some(({ type }) => type === 'trim'),
-    overflow: last && wasOverBudget ? planRequest(conversation, last, requestInputs).overflow : undefined,
+    overflow:
+      last && wasOverBudget
+        ? planRequest(conversation, last, requestInputs, undefined, DEFERRED).overflow
+        : undefined,
   };
 }
 

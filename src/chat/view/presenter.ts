@@ -24,6 +24,7 @@ const STREAM_INTERVAL_MS = 50;
 export interface PresenterNeeds extends NoticeNeeds {
   store: NoticeNeeds['store'] & Pick<Store, 'draft' | 'cachedTail'>;
   connections: Pick<Connections, 'isConnected' | 'remembered'>;
+  report: (error: unknown) => void;
 }
 
 /** What one page has been sent about one conversation. */
@@ -223,10 +224,19 @@ export class Presenter {
     updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
     if (this.isPreviewOpen && page.previewed !== reading) {
       page.previewed = reading;
-      const plan = planNext(conversation, outgoing, session.inputs.current());
-      updates.push({ type: 'preview', preview: previewOf(conversation, plan, session.inputs.current()) });
+      this.tellPreview(session, page).catch(this.needs.report);
     }
     return [...updates, ...told];
+  }
+
+  private async tellPreview(session: Session, page: Page): Promise<void> {
+    const { previewed } = page;
+    const plan = await planNext(session, session.outgoing);
+    if (this.isPreviewOpen && page === this.page && page.previewed === previewed)
+      this.tell({
+        type: 'preview',
+        preview: previewOf(session.conversation, plan, session.inputs.current()),
+      });
   }
 
   /** The open conversation, or while that is being read, what workspaceState holds of it. */

@@ -1,5 +1,5 @@
 /** The one function that builds a request. Sending, the meter and Show Context all call it. */
-import type { Conversation } from '../conversation/conversation';
+import { Conversation } from '../conversation/conversation';
 import type { EntryOf, ToolDefinition, Unstamped } from '../conversation/entries';
 import { awaitsTools, type Exchange, newExchange } from '../conversation/exchange';
 import type { Note } from '../notes';
@@ -15,8 +15,12 @@ import type { Cut, Project } from './preamble';
 import { ratesFor } from './tokens/rates';
 import { promptFrom } from './request';
 import { earlierCount, serialiseSetup, type Setup } from './setup';
-import type { Rates } from './tokens/size';
-import { decideTrim, type TrimDemand } from '../trim/trim';
+import { ESTIMATE_MARGIN, type Rates } from './tokens/size';
+import { isLongerThan, QUICK_TO_PLAN } from '../trim/long';
+import { decideTrim, type TrimDecision, type TrimDemand } from '../trim/trim';
+
+/** As a multiple of the budget. */
+const FAR_OVER_BUDGET = 2;
 
 /** All that shapes a request besides the conversation. */
 export interface RequestInputs {
@@ -54,13 +58,18 @@ export interface Plan {
   budget: number;
   /** Why the request cannot be brought within the budget. It must then not be sent. */
   overflow?: string;
+  decision: TrimDecision;
+  /** Its trim was deferred, so `tokens` is an estimate and it must not be sent. */
+  awaitsTrim: boolean;
 }
 
+/** `given` is the trim as it was decided elsewhere. A `deferred` one leaves a long conversation's trim open. */
 export function planRequest(
   conversation: Conversation,
   exchange: Exchange,
   requestInputs: RequestInputs,
   demand?: TrimDemand,
+  given?: TrimDecision,
 ): Plan {
   const { settings, model } = requestInputs;
   const entries: Plan['entries'] = [];
@@ -87,20 +96,36 @@ export function planRequest(
     thinkingEra,
     model,
   };
-  let assembly = assemble(promptParts);
-  const decision = decideTrim({ promptParts, assembly, requestInputs, rates, demand });
+  const mayDefer = given?.kind === 'deferred';
+  const mostCharacters = Math.max(QUICK_TO_PLAN, (FAR_OVER_BUDGET * limits.budget) / rates.plain);
+  const isFarOver =
+    given !== undefined &&
+    given.kind !== 'none' &&
+    !exchange.message.alone &&
+    isLongerThan(conversation, mostCharacters, conversation.cutOf(cut));
+  // Even putting such a request together takes too long, so it is left empty until its trim is known.
+  let assembly = assemble(isFarOver ? { ...promptParts, conversation: new Conversation() } : promptParts);
+  const decision =
+    given && (isFarOver || !mayDefer)
+      ? given
+      : decideTrim({ promptParts, assembly, requestInputs, rates, demand, mayDefer });
   if (decision.kind === 'trim') {
     promptParts = { ...promptParts, cut: decision.entry, thinkingEra: thinkingEra + 1 };
     assembly = assemble(promptParts);
     entries.push({ ...decision.entry, tokensAfter: Math.round(tokensOf(assembly, rates)) });
   }
+  const awaitsTrim = decision.kind === 'deferred';
+  const tokens = tokensOf(assembly, rates);
+  const isEstimate = awaitsTrim && (isFarOver || tokens * ESTIMATE_MARGIN > limits.budget);
   return {
+    decision,
+    awaitsTrim,
     entries,
     request: promptFrom(setup, assembly.pieces, settings, model),
     setup,
     assembly,
     cut: promptParts.cut,
-    tokens: Math.round(tokensOf(assembly, rates)),
+    tokens: Math.round(isEstimate ? limits.budget * settings['context.trimTo'] : tokens),
     rates,
     budget: limits.budget,
     overflow: decision.kind === 'impossible' ? explainOverflow(promptParts, limits, rates) : undefined,

@@ -3,7 +3,7 @@ import type { Conversation } from '../conversation/conversation';
 import type { Exchange } from '../conversation/exchange';
 import { additionsOf } from './additions';
 import { fixedSize } from './overflow';
-import { planRequest, type RequestInputs } from './plan';
+import type { Plan, RequestInputs } from './plan';
 import { ESTIMATE_MARGIN, type Rates, tokensIn } from './tokens/size';
 
 /** Kept free for the model's next call. */
@@ -16,8 +16,8 @@ export function roomForResults(
   conversation: Conversation,
   exchange: Exchange,
   inputs: RequestInputs,
+  { budget, tokens, rates, setup }: Plan,
 ): { roomBytes: number; rates: Rates } {
-  const { budget, tokens, rates, setup } = planRequest(conversation, exchange, inputs);
   const fixed = fixedSize({
     conversation,
     exchange,

@@ -9,13 +9,15 @@ import type { RequestInputs } from '../prompt/plan';
 import { pinnedImages } from '../prompt/preamble';
 import { joinTurns } from '../prompt/request';
 import { attachmentSize, ESTIMATE_MARGIN, type Rates, totalSize, weightOf } from '../prompt/tokens/size';
+import { isLongerThan, QUICK_TO_PLAN } from './long';
 import { isNoteStale, markNoteCurrent } from './stale-note';
 
 /** A trim that is wanted although the request seems to fit. */
 export type TrimDemand = { cause: 'user' } | { cause: 'server'; limit?: number };
 
 type TrimEntry = Unstamped<EntryOf<'trim'>>;
-export type TrimDecision = { kind: 'none' } | { kind: 'impossible' } | { kind: 'trim'; entry: TrimEntry };
+/** `deferred`: a trim may be due, and choosing it would take too long here. */
+export type TrimDecision = { kind: 'none' | 'impossible' | 'deferred' } | { kind: 'trim'; entry: TrimEntry };
 
 interface TrimInputs {
   promptParts: PromptParts;
@@ -24,6 +26,7 @@ interface TrimInputs {
   requestInputs: RequestInputs;
   rates: Rates;
   demand?: TrimDemand;
+  mayDefer: boolean;
 }
 
 /** The share of the budget that the user's goals and rules have ahead of any exchange. */
@@ -41,6 +44,7 @@ export function decideTrim({
   requestInputs,
   rates,
   demand,
+  mayDefer,
 }: TrimInputs): TrimDecision {
   const { conversation, exchange } = promptParts;
   const { settings, model } = requestInputs;
@@ -105,6 +109,7 @@ export function decideTrim({
 
   const impossible = { kind: fits ? 'none' : 'impossible' } as const;
   if (room(budget) < 0) return impossible;
+  if (mayDefer && isLongerThan(conversation, QUICK_TO_PLAN)) return { kind: 'deferred' };
   let cut = hasGrown && !demand && fitsWhole() ? NO_CUT : cutWithin(limit);
   if (cut.kind === 'cut' && cut.crowded && limit < budget)
     cut = cutWithin(Math.min(budget, (limit / AFTER_REFUSAL) * AFTER_REFUSAL_FOR_RULES));

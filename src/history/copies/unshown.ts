@@ -1,6 +1,7 @@
 /** Text that a conversation stores and no longer shows, so that Delete is the only way to it. */
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Entry } from '../../core/conversation/entries';
+import { standingRounds } from '../../core/conversation/exchange';
 import type { OfferedText } from './brief-lines';
 import type { Likeness } from './likeness';
 
@@ -40,8 +41,9 @@ export function unshownTexts(conversation: Conversation, deleted: string, likene
 
 function isOfReplacedReply(entry: Entry & { message: string }, conversation: Conversation): boolean {
   const reply = entry.type === 'reply' ? entry.id : 'reply' in entry ? entry.reply : undefined;
-  const { rounds = [], setAside = [] } = conversation.exchange(entry.message) ?? {};
-  return reply !== undefined && ![...rounds, ...setAside].some(({ start }) => start.id === reply);
+  const exchange = conversation.exchange(entry.message);
+  const shown = exchange ? [...exchange.rounds, ...standingRounds(exchange)] : [];
+  return reply !== undefined && !shown.some(({ start }) => start.id === reply);
 }
 
 function textsOf(entry: Entry): string[] {

@@ -3,6 +3,8 @@ import { randomUUID } from 'node:crypto';
 import type { Delta, ServerReply } from '../../chat/ports/model-server';
 import type { Block, Outcome, ToolCall, Usage } from '../../core/conversation/entries';
 import type { Failure } from '../../core/failure';
+import { formatCount } from '../../core/text';
+import { FailureError } from './failures';
 import { isObject } from './json';
 
 /** What a server tells of a block before its text. */
@@ -24,6 +26,7 @@ interface Draft extends Head {
   closed: boolean;
 }
 
+const MOST_CHARACTERS = 4_000_000;
 const ENDS_IN_HIGH_SURROGATE = /[\ud800-\udbff]/;
 const TOOL_CALL_ID = /^[\w-]+$/;
 
@@ -36,6 +39,7 @@ export class ReplyBuilder {
   stopDetail = '';
   readonly usage: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
+  private characters = 0;
   private readonly drafts: Draft[] = [];
   /** By the provider's key for a block, because several can be open at once. */
   private readonly open = new Map<unknown, Draft>();
@@ -61,6 +65,7 @@ export class ReplyBuilder {
 
   addText(key: unknown, kind: Delta['kind'], piece: string | undefined): void {
     if (!piece) return;
+    this.count(piece);
     const draft = this.draftAt(key, kind);
     const text = draft.heldBack + piece;
     const last = text.slice(-1);
@@ -69,6 +74,7 @@ export class ReplyBuilder {
   }
 
   addToolInput(key: unknown, json = ''): void {
+    this.count(json);
     const draft = this.open.get(key);
     if (draft?.type === 'tool_use') draft.text += json;
     this.hasContent = true;
@@ -121,6 +127,13 @@ export class ReplyBuilder {
           return [];
       }
     });
+  }
+
+  private count({ length }: string): void {
+    this.characters += length;
+    if (this.characters <= MOST_CHARACTERS) return;
+    const detail = `It passed ${formatCount(MOST_CHARACTERS)} characters, which is more than any model writes.`;
+    throw new FailureError({ kind: 'endless', detail });
   }
 
   private draftAt(key: unknown, type: string): Draft {

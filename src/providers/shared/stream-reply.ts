@@ -7,6 +7,8 @@ import { isObject, parseJson, valueAt } from './json';
 import { ReplyBuilder } from './reply-builder';
 
 const IDLE_TIMEOUT_MS = 120_000;
+/** Several times what the longest reply takes. */
+const MOST_MEGABYTES = { event: 20, stream: 200 };
 const END_MARK = '[DONE]';
 const SILENT: Failure = { kind: 'silent', detail: 'The server sent nothing for too long.' };
 
@@ -79,9 +81,18 @@ async function* eventsOf({ body }: Response, onChunk: () => void): AsyncGenerato
   const parser = createParser({ onEvent: (frame) => frames.push(frame) });
   const decoder = new TextDecoder();
   let unframed: string | undefined = '';
+  const bytes = { event: 0, stream: 0 };
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    for (const part of ['event', 'stream'] as const) {
+      if ((bytes[part] += chunk.length) > MOST_MEGABYTES[part] * 1e6)
+        throw new FailureError({
+          kind: 'endless',
+          detail: `It passed ${MOST_MEGABYTES[part]} MB in one ${part}.`,
+        });
+    }
     const text = decoder.decode(chunk, { stream: true });
     parser.feed(text);
+    if (frames.length > 0) bytes.event = 0;
     unframed = frames.length > 0 || unframed === undefined ? undefined : unframed + text;
     for (const frame of frames.splice(0)) {
       const events = eventsIn(frame);

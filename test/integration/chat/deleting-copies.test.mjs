@@ -185,7 +185,7 @@ describe('Delete and the copies of a message', () => {
     const window = await scene.open();
     scene.api.script('It is a walrus.', 'It is a seal.');
     await window.say('What is this?');
-    await window.do({ type: 'try-again', id: window.exchanges[0].id });
+    await window.do({ type: 'try-again' });
     await window.say('two');
     await window.session.recorder.record({ type: 'message', text: FACT, attachments: [] });
     await window.session.recorder.record({ type: 'cancel', message: window.conversation.entries.at(-1).id });

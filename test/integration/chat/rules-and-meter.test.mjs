@@ -26,11 +26,7 @@ async function type(window, text) {
     meter: tokens + tokensIn(textSize(text), { plain: tokensPerByte, dense: tokensPerDenseByte }),
     preview: previewOf(
       window.conversation,
-      steering.planNext(
-        window.conversation,
-        { text, attachments: window.session.composer.attachments },
-        window.session.inputs.current(),
-      ),
+      await steering.planNext(window.session, { text, attachments: window.session.composer.attachments }),
       window.session.inputs.current(),
     ),
   };

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
@@ -47,9 +48,16 @@ const LAYERS = {
   },
 };
 
-const layerRules = Object.entries(LAYERS).map(([layer, { folders, packages }]) => {
+/** Inside these layers, a folder may import only from those before it, and from the layer's loose files. */
+const FOLDER_ORDER = {
+  core: 'words secrets terminal edits conversation model recall prompt trim advice handoff export'.split(' '),
+  chat: 'ports recording memory edits tools models reply handoff session history view'.split(' '),
+};
+
+function layerPatterns(layer) {
+  const { folders, packages } = LAYERS[layer];
   const foreign = Object.keys(LAYERS).filter((other) => other !== layer && !folders.includes(other));
-  const patterns = [
+  return [
     {
       regex: `^(\\.\\./)+(${[...foreign, 'extension', 'wiring'].join('|')})(/|$)`,
       message: `${layer} may import only from: ${[layer, ...folders].join(', ')}.`,
@@ -59,8 +67,44 @@ const layerRules = Object.entries(LAYERS).map(([layer, { folders, packages }]) =
       message: `${layer} may use only these packages: ${packages.join(', ')}.`,
     },
   ];
-  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-});
+}
+
+const layerRules = Object.keys(LAYERS).map((layer) => ({
+  files: [`src/${layer}/**`],
+  rules: { 'no-restricted-imports': ['error', { patterns: layerPatterns(layer) }] },
+}));
+
+/** The loose files of `core` come first. That of `chat` puts the chat together, and comes last. */
+function placeOf(file) {
+  const [layer, folder, ...rest] = path.relative(path.join(import.meta.dirname, 'src'), file).split(path.sep);
+  const loose = layer === 'core' ? -1 : Infinity;
+  return {
+    layer,
+    folder,
+    isListed: rest.length === 0 || FOLDER_ORDER[layer]?.includes(folder),
+    rank: rest.length > 0 ? FOLDER_ORDER[layer]?.indexOf(folder) : loose,
+  };
+}
+
+const folderOrder = {
+  create(context) {
+    const own = placeOf(context.filename);
+    const check = ({ source }) => {
+      if (!source?.value?.startsWith('.')) return;
+      const other = placeOf(path.resolve(path.dirname(context.filename), source.value));
+      if (other.layer === own.layer && other.rank > own.rank)
+        context.report({
+          node: source,
+          message: `${own.folder} comes before ${other.folder}, so it may not import from it.`,
+        });
+    };
+    return {
+      Program: (node) =>
+        own.isListed || context.report({ node, message: `Give ${own.folder} its place in FOLDER_ORDER.` }),
+      'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration': check,
+    };
+  },
+};
 
 const PURITY = 'The core is pure: take this as an argument.';
 
@@ -86,6 +130,11 @@ export default tseslint.config(
     },
   },
   layerRules,
+  {
+    files: ['src/core/**', 'src/chat/**'],
+    plugins: { cairn: { rules: { 'folder-order': folderOrder } } },
+    rules: { 'cairn/folder-order': 'error' },
+  },
   {
     files: ['src/core/**'],
     rules: {

@@ -11,3 +11,8 @@ export function fingerprint(text: string): string {
   }
   return (low >>> 0).toString(36) + (high >>> 0).toString(36);
 }
+
+export function linesByFingerprint(text: string): Map<string, string> {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  return new Map(lines.map((line) => [fingerprint(line.trim()), line]));
+}

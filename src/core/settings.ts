@@ -1,10 +1,12 @@
 /** Cairn's settings: their defaults, and the check that stands between the user's file and the rest. */
 import * as v from 'valibot';
 import { ANTHROPIC_ADDRESS, PROJECT, PROVIDERS, REGION } from './endpoint';
-import { EFFORTS } from './prompt/api';
+
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
 import { normaliseAddress } from './server-address';
 
-interface Rule<Value> {
+interface SettingRule<Value> {
   schema: v.GenericSchema<unknown, Value>;
   fallback: Value;
   expected: string;
@@ -14,11 +16,11 @@ function rule<Value>(
   schema: v.GenericSchema<unknown, Value>,
   fallback: NoInfer<Value>,
   expected: string,
-): Rule<Value> {
+): SettingRule<Value> {
   return { schema, fallback, expected };
 }
 
-function wholeNumber(fallback: number, least: number): Rule<number> {
+function wholeNumber(fallback: number, least: number): SettingRule<number> {
   return rule(
     v.pipe(v.number(), v.safeInteger(), v.minValue(least)),
     fallback,
@@ -29,7 +31,7 @@ function wholeNumber(fallback: number, least: number): Rule<number> {
 function choice<const Options extends string[]>(
   fallback: Options[number],
   options: Options,
-): Rule<Options[number]> {
+): SettingRule<Options[number]> {
   return rule(v.picklist(options), fallback, `one of ${options.map((option) => `"${option}"`).join(', ')}`);
 }
 
@@ -95,7 +97,7 @@ export interface CheckedSettings {
 export function checkSettings(read: (name: keyof Settings) => unknown): CheckedSettings {
   const settings: Record<string, unknown> = {};
   const problems: string[] = [];
-  for (const [name, { schema, fallback, expected }] of Object.entries<Rule<unknown>>(RULES)) {
+  for (const [name, { schema, fallback, expected }] of Object.entries<SettingRule<unknown>>(RULES)) {
     const value = read(name as keyof Settings);
     const result = value === undefined ? undefined : v.safeParse(schema, value);
     settings[name] = result?.success ? result.output : fallback;

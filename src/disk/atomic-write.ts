@@ -6,7 +6,7 @@ import { codeOf } from '../core/file-error';
 
 const RENAME_ATTEMPTS = 10;
 
-export type Content = Iterable<string | Buffer> | AsyncIterable<string>;
+export type WrittenContent = Iterable<string | Buffer> | AsyncIterable<string>;
 
 /** The file that is filled first, and then renamed. It must be on the same disk. */
 export interface TemporaryFile {
@@ -17,7 +17,7 @@ export interface TemporaryFile {
 
 export async function writeThenRename(
   path: string,
-  content: Content,
+  content: WrittenContent,
   temporary: TemporaryFile,
 ): Promise<void> {
   const file = await open(temporary.path, temporary.flags, temporary.mode);

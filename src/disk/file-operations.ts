@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs';
 import { type FileHandle, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { causeOfFileError, codeOf } from '../core/file-error';
-import { type Content, writeThenRename } from './atomic-write';
+import { type WrittenContent, writeThenRename } from './atomic-write';
 
 export const OWNER_ONLY = 0o600;
 export const TEMPORARY = '.tmp';
@@ -77,6 +77,6 @@ export async function readRange(file: FileHandle, start: number, length: number)
  * Puts a whole file in place, or leaves the old one. The caller holds a lock: the temporary name is
  * fixed, so that what a crash leaves is overwritten by the next write.
  */
-export function writeAtomically(path: string, content: Content): Promise<void> {
+export function writeAtomically(path: string, content: WrittenContent): Promise<void> {
   return writeThenRename(path, content, { path: path + TEMPORARY, flags: 'w', mode: OWNER_ONLY });
 }

@@ -22,7 +22,7 @@ const headerSchema = v.object({
 
 export type Header = v.InferOutput<typeof headerSchema>;
 
-export type Line =
+export type JournalLine =
   { kind: 'header'; header: Header } | { kind: 'entries'; entries: Entry[]; damaged: boolean };
 
 /** `generation` differs at each rewrite, and stands early so that readers notice it in the first bytes. */
@@ -42,7 +42,7 @@ export function entriesForHeader({ version, cleared }: Header): Entry[] {
   return entry ? [entry] : [];
 }
 
-export function parseLine(bytes: Buffer): Line {
+export function parseLine(bytes: Buffer): JournalLine {
   const text = bytes.toString('utf8').trim();
   if (!text) return { kind: 'entries', entries: [], damaged: false };
   const value = parseJson(text);

@@ -24,7 +24,7 @@ export interface ReadState {
   lostAttachments: string[];
 }
 
-export interface Reading {
+export interface ReadingOptions {
   /** The file is read from its start: for the first time, or because it was replaced, cut or deleted. */
   onRestart: () => void;
   /** `line` is where the entry stands in the file, in bytes. */
@@ -81,7 +81,7 @@ export class JournalReader {
   }
 
   /** Reports what the file has gained. After a failure, the next call reads from the start. */
-  async read({ onRestart, onEntry, isWritingOver, textOnly }: Reading): Promise<void> {
+  async read({ onRestart, onEntry, isWritingOver, textOnly }: ReadingOptions): Promise<void> {
     const file = await unlessMissing(open(this.path, 'r'));
     try {
       const size = file ? (await file.stat()).size : 0;

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { Lines } from '../chat/ports/editor-files';
-import { type Selection, selectionIn } from '../core/secrets/selection';
+import { type Selection, selectionIn } from '../core/prompt/selection';
 
 /** The Output view counts as a text editor too, but has no column. */
 export function currentTextEditor(

@@ -3,7 +3,7 @@ import type { Conversation } from '../core/conversation/conversation';
 import type { Exchange } from '../core/conversation/exchange';
 import { diffLines } from '../core/edits/line-diff';
 import { splitLines } from '../core/edits/lines';
-import { isSameFile, writesOf } from '../core/edits/writes';
+import { isSameFile, writesOf } from '../core/recall/writes';
 
 /** In characters: less matching code than this may be the same by chance. */
 const LEAST_EVIDENCE = 15;

@@ -1,10 +1,11 @@
 /** A read-only view of one workspace's history folder. It runs in a worker, and takes and gives plain data. */
 import type { Conversation } from '../core/conversation/conversation';
 import type { Exchange } from '../core/conversation/exchange';
-import { planRequest, type RequestInputs } from '../core/prompt/plan';
+import { planRequest } from '../core/trim/plan';
+import type { RequestInputs } from '../core/prompt/request-inputs';
 import type { TrimDecision, TrimDemand } from '../core/trim/trim';
 import type { Entry } from '../core/conversation/entries';
-import { isSameFile } from '../core/edits/writes';
+import { isSameFile } from '../core/recall/writes';
 import { entryIdOf } from '../core/recall/opening';
 import { commitOf } from '../core/recall/days';
 import { nameOf } from '../disk/layout';
@@ -19,7 +20,7 @@ import { splitPhrasings } from './recall/query';
 import { rank, type RankedPassage, type SearchedIndex } from './recall/rank';
 import { find, type Hit, type ReadItem } from './search/find';
 
-type Report = (progress: IndexingProgress) => Promise<void>;
+type ReportProgress = (progress: IndexingProgress) => Promise<void>;
 
 /** Which conversations are searched, by their names. */
 export interface Searched {
@@ -86,7 +87,7 @@ export class History {
   /** The best passages for a model. `unread` conversations could not be read in full. */
   async rank(
     { query, from, to, ...searched }: Searched & DateRange & { query: string },
-    report: Report,
+    report: ReportProgress,
   ): Promise<{ passages: RankedPassage[]; titles: Map<string, string>; unread: number }> {
     const { indexes, unread } = await this.indexesOf(searched, report);
     const sources = forModel(indexes, searched, { from, to });
@@ -100,12 +101,12 @@ export class History {
   }
 
   /** What is left out or erased in any of them. */
-  async hidden(searched: Searched, report: Report): Promise<string[]> {
+  async hidden(searched: Searched, report: ReportProgress): Promise<string[]> {
     return (await this.indexesOf(searched, report)).indexes.flatMap(({ index }) => index.hidden);
   }
 
   /** The user's own search, which also finds what is left out. */
-  async find({ query, shown }: { query: string; shown: number }, report: Report): Promise<Hit[]> {
+  async find({ query, shown }: { query: string; shown: number }, report: ReportProgress): Promise<Hit[]> {
     return find(
       (await this.indexesOf({ others: { allBut: [] } }, report)).indexes,
       query,
@@ -117,7 +118,7 @@ export class History {
   /** The days on which each conversation was active, newest first. With `path`, those on which it changed that file or folder. */
   async days(
     { from = '', to = '9', path, ...searched }: Searched & DateRange & { path?: string },
-    report: Report,
+    report: ReportProgress,
   ): Promise<{ name: string; date: string }[]> {
     const concerns = (file: string): boolean =>
       !path || isSameFile(file, path) || `/${file}`.includes(`/${path}/`);
@@ -134,7 +135,7 @@ export class History {
   /** The exchange that wrote the lines, else the conversation in which their commit was made, else a likely exchange. */
   async originOfCode(
     { paths, text, first, last, commits }: CodeQuestion,
-    report: Report,
+    report: ReportProgress,
   ): Promise<CodeOrigin | undefined> {
     const { indexes } = await this.indexesOf({ others: { allBut: [] } }, report);
     const authors = new Authors(paths);
@@ -189,7 +190,7 @@ export class History {
     return findKeepers(this.journals, await this.indexes.names(), cleared);
   }
 
-  private async indexesOf({ own, others }: Searched, report: Report): ReturnType<Indexes['of']> {
+  private async indexesOf({ own, others }: Searched, report: ReportProgress): ReturnType<Indexes['of']> {
     const names =
       'only' in others
         ? others.only

@@ -17,7 +17,7 @@ export type Voice = (typeof Voice)[keyof typeof Voice];
 export const Audience = { all: 0, copy: 1, user: 2 } as const;
 export type Audience = (typeof Audience)[keyof typeof Audience];
 
-export interface Item {
+export interface HistoryItem {
   id: string;
   turn: number;
   at: number;
@@ -31,12 +31,12 @@ export interface Item {
 const VOICES = { user: Voice.user, assistant: Voice.reply, attachment: Voice.attachment, tool: Voice.tool };
 const LOOK_UPS = ['recall', 'read_turns', 'timeline'];
 
-export function itemsOf(conversation: Conversation): Item[] {
+export function itemsOf(conversation: Conversation): HistoryItem[] {
   const typed = new Set(openingExchanges(conversation, { withCopies: false }).map(({ id }) => id));
   const opening = openingExchanges(conversation, { withCopies: true }).map((each) =>
     itemOf(each, typed.has(each.id) ? Audience.all : Audience.copy),
   );
-  const later = conversation.timeline.flatMap((each): Item | Item[] => {
+  const later = conversation.timeline.flatMap((each): HistoryItem | HistoryItem[] => {
     if (each.type === 'exchange') return itemOf(each, isInContext(each) ? Audience.all : Audience.user);
     if (each.type !== 'milestone' && each.type !== 'note') return [];
     const parts = [{ voice: Voice.user, text: each.type === 'note' ? each.text : each.label }];
@@ -45,7 +45,7 @@ export function itemsOf(conversation: Conversation): Item[] {
   return [...opening, ...later];
 }
 
-function itemOf(exchange: Exchange, audience: Audience): Item {
+function itemOf(exchange: Exchange, audience: Audience): HistoryItem {
   const parts = partsOf(exchange);
   const tools = parts.filter(({ source }) => source === 'tool');
   const isEcho = tools.length > 0 && tools.every(({ name = '' }) => LOOK_UPS.includes(name));

@@ -7,7 +7,7 @@ import type { TextRange } from '../core/text';
 import { fillFromFiles, mayNameFiles } from '../disk/attachment-files';
 import { parseLine } from '../disk/journal-format';
 import { JournalReader } from '../disk/journal-reader';
-import { type Item, itemsOf } from './items';
+import { type HistoryItem, itemsOf } from './items';
 
 const MOST_KEPT = 3;
 /** What comes of an exchange after these, such as a pin, may be far down the journal and holds none of its text. */
@@ -65,8 +65,8 @@ export class Journals {
     id: string,
     { start, end }: TextRange,
     needle = '',
-  ): Promise<Item | undefined> {
-    const find = (conversation?: Conversation): Item | undefined =>
+  ): Promise<HistoryItem | undefined> {
+    const find = (conversation?: Conversation): HistoryItem | undefined =>
       conversation && itemsOf(conversation).find((item) => item.id === id);
     if (end === 0) return find((await this.read(name))?.conversation);
     const { path, filesFolder } = new JournalReader(this.folder, name);

@@ -1,9 +1,9 @@
 /** The few facts on a conversation by which it is chosen, without its journal being read. */
 import type { Conversation } from '../core/conversation/conversation';
-import { writesOf } from '../core/edits/writes';
+import { writesOf } from '../core/recall/writes';
 import { commitOf, daysOf } from '../core/recall/days';
 
-export interface Outline {
+export interface ConversationOutline {
   title: string;
   activeAt: number;
   /** The conversation that it was handed off from. */
@@ -14,7 +14,7 @@ export interface Outline {
   commits: string[];
 }
 
-export function outlineOf(conversation: Conversation): Outline {
+export function outlineOf(conversation: Conversation): ConversationOutline {
   const { title, activeAt, handoff } = conversation;
   const days = [...daysOf(conversation)];
   return {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { NoteStore } from '../chat/ports/memory';
 import { causeOfFileError } from '../core/file-error';
-import { type Note, noteSchema } from '../core/notes';
+import { type Note, noteSchema } from '../core/recall/notes';
 import { serial } from '../core/serial';
 import {
   parseJson,

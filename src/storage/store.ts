@@ -25,7 +25,7 @@ import { accessIn } from './access-file';
 import { adopt, idAfter } from './adopt';
 import { Drafts } from './drafts/drafts';
 import { Eraser } from './erasing/eraser';
-import { OldCopies } from './erasing/old-copies';
+import { OldCopyEraser } from './erasing/old-copies';
 import { explaining, rethrowCause } from './explaining';
 import { Catalogue } from './listing/catalogue';
 import { lastWrittenId, listConversations } from './listing/listing';
@@ -70,7 +70,7 @@ export function createStore(options: StoreOptions): Store {
 }
 
 class JournalStore implements Store {
-  readonly oldCopies: OldCopies;
+  readonly oldCopies: OldCopyEraser;
   readonly reader: ConversationReader;
   readonly access: HistoryAccess;
   readonly notes: NoteStore;
@@ -116,7 +116,7 @@ class JournalStore implements Store {
     this.reader = createReader(this.folder, this.replicas);
     this.access = accessIn(this.folder);
     this.notes = notesIn(this.folder, () => this.describe(false));
-    this.oldCopies = new OldCopies(options.root, options.workspace, this.replicas);
+    this.oldCopies = new OldCopyEraser(options.root, options.workspace, this.replicas);
   }
 
   readonly askHistory = ((name, input, options) =>

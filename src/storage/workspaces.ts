@@ -37,7 +37,7 @@ const descriptionSchema = v.object({
 });
 
 type Description = v.InferOutput<typeof descriptionSchema>;
-type Found = Omit<OtherWorkspace, 'conversations' | 'drafts'>;
+type FoundWorkspace = Omit<OtherWorkspace, 'conversations' | 'drafts'>;
 
 export function keyOf({ uri }: WorkspaceIdentity): string {
   return workspaceKey(uri);
@@ -65,9 +65,9 @@ export async function readDescription(folder: string): Promise<Description | und
 }
 
 /** The likeliest to be an earlier form of this workspace comes first. No journal is opened. */
-export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Promise<Found[]> {
+export async function otherWorkspaces(root: string, here: WorkspaceIdentity): Promise<FoundWorkspace[]> {
   const own = await descriptionOf(here);
-  const others: { found: Found; likeness: number }[] = [];
+  const others: { found: FoundWorkspace; likeness: number }[] = [];
   for (const key of await namesIn(workspacesFolder(root))) {
     if (!isWorkspaceKey(key) || key === keyOf(here)) continue;
     const folder = folderOfKey(root, key);

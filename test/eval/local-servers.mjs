@@ -8,7 +8,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { main } from '../../scripts/lib/main.mjs';
 import { planNext } from '../../src/chat/session/context-actions.ts';
-import { inputTokens } from '../../src/core/prompt/tokens/usage.ts';
+import { inputTokens } from '../../src/core/model/tokens/usage.ts';
 import { encodeCompletion } from '../../src/providers/openai/encode.ts';
 import { filler } from '../support/chat-scene.mjs';
 import { openChatWindow } from '../support/chat-window.mjs';

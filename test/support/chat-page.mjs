@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
-import { intentsOf } from '../../src/chat/view/intents.ts';
+import { intentsOf } from '../../src/chat/view/intents/intents.ts';
 import { send } from '../../src/chat/view/view-actions.ts';
 import { pageMessageSchema } from '../../src/protocol/intents.ts';
 import { BLANK_SCREEN, reduce } from '../../src/protocol/screen.ts';

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import * as v from 'valibot';
-import { nextExchange, planRequest } from '../../src/core/prompt/plan.ts';
+import { nextExchange, planRequest } from '../../src/core/trim/plan.ts';
 import { Conversation } from '../../src/core/conversation/conversation.ts';
 import { entrySchema, envelopeSchema } from '../../src/core/conversation/entries.ts';
 import { readChats } from '../../src/chat/history/read-chats.ts';

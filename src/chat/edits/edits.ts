@@ -11,22 +11,22 @@ import {
   pathsOf,
   type Proposal,
   standingProposals,
-} from '../../core/edits/proposals';
+} from '../../core/conversation/proposals';
 import { stateOfChange, type Trace, traceChange } from '../../core/edits/trace';
 import { fingerprint } from '../../core/fingerprint';
 import { serial } from '../../core/serial';
 import { excerpt } from '../../core/text';
 import type { CodeUse, Documents, FileChange } from '../ports/documents';
 import type { Workspace } from '../ports/workspace';
-import type { NewEntry, Recorder } from '../session/recorder';
+import type { NewEntry, Recorder } from '../recording/recorder';
 import { type Files, Proposer } from './propose';
 
 /** Each is read before a message leaves, so only the files that were changed last are followed. */
 const MOST_FOLLOWED_FILES = 40;
 
-type Placed = FileChange & { ids: string[] };
+type PlacedFile = FileChange & { ids: string[] };
 /** Why the action was not carried out, if it was not. */
-type Problem = Promise<string | undefined>;
+type ApplyProblem = Promise<string | undefined>;
 
 export class Edits {
   /** A second click, or an undo, waits until the first is recorded. */
@@ -38,11 +38,11 @@ export class Edits {
     private readonly editor: Documents,
   ) {}
 
-  review(message: string, ids: string[]): Problem {
+  review(message: string, ids: string[]): ApplyProblem {
     return this.inOrder(() => this.show(this.named(message, ids)));
   }
 
-  apply(message: string, ids: string[]): Problem {
+  apply(message: string, ids: string[]): ApplyProblem {
     return this.inOrder(() => this.write(message, this.named(message, ids)));
   }
 
@@ -70,7 +70,7 @@ export class Edits {
   }
 
   /** A button on a block. A diff, or a block that names its file, goes to that file and never to the cursor. */
-  useBlock(how: CodeUse, message: string, code: string, language: string): Problem {
+  useBlock(how: CodeUse, message: string, code: string, language: string): ApplyProblem {
     return this.inOrder(async () => {
       const exchange = this.recorder.conversation.exchange(message);
       const key = blockKey(code);
@@ -142,8 +142,8 @@ export class Edits {
   }
 
   /** Finds the proposed places in the files as they are now. */
-  private async place(proposals: Proposal[]): Promise<{ changes: Placed[]; problem?: string }> {
-    const changes: Placed[] = [];
+  private async place(proposals: Proposal[]): Promise<{ changes: PlacedFile[]; problem?: string }> {
+    const changes: PlacedFile[] = [];
     const problems: string[] = [];
     for (const path of pathsOf(proposals.filter(canBeApplied))) {
       const own = proposals.filter((each) => each.entry.path === path && canBeApplied(each));
@@ -174,19 +174,19 @@ export class Edits {
     return { changes, problem: problems.join(' ') || undefined };
   }
 
-  private async show(proposals: Proposal[]): Problem {
+  private async show(proposals: Proposal[]): ApplyProblem {
     const { changes, problem } = await this.place(proposals);
     if (changes.length > 0) await this.editor.showChanges(changes);
     return problem;
   }
 
-  private async write(message: string, proposals: Proposal[]): Problem {
+  private async write(message: string, proposals: Proposal[]): ApplyProblem {
     const { changes, problem } = await this.place(proposals);
     if (problem) return `Nothing was applied. ${problem}`;
     if (changes.length === 0) return undefined;
     const result = await this.editor.applyChanges(changes);
     if (!result.isApplied) return `Nothing was applied. ${result.problem ?? ''}`;
-    const cut: Placed[] = [];
+    const cut: PlacedFile[] = [];
     for (const change of changes) if (await this.wasCutShort(change)) cut.push(change);
     for (const change of cut) await this.editor.rescue(change);
     await this.recorder.record(

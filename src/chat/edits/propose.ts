@@ -1,17 +1,17 @@
 /** Turns a reply's `propose_edit` calls and fenced blocks into `edit` entries. Nothing here writes a file. */
 import type { EntryOf, ToolResult, Unstamped } from '../../core/conversation/entries';
 import { hasFailed, receivedText } from '../../core/conversation/exchange';
-import { type Block, readBlock } from '../../core/edits/blocks/block';
+import { type CodeBlock, readBlock } from '../../core/edits/blocks/block';
 import { blockKey } from '../../core/edits/blocks/block-key';
 import { fencesIn } from '../../core/edits/blocks/fences';
 import { editForFileBlock } from '../../core/edits/blocks/file-block';
 import type { Edit } from '../../core/edits/edit';
 import { applyProposals } from '../../core/edits/hunks';
 import { describeEdits, type Placed, placeEdits, unedited } from '../../core/edits/place';
-import { canBeApplied, standingProposals } from '../../core/edits/proposals';
-import type { Refusal } from '../../core/edits/refusal';
+import { canBeApplied, standingProposals } from '../../core/conversation/proposals';
+import type { EditRefusal } from '../../core/edits/refusal';
 import type { EditableFile, Workspace } from '../ports/workspace';
-import type { Recorder } from '../session/recorder';
+import type { Recorder } from '../recording/recorder';
 
 export type Files = Pick<Workspace, 'isReadable' | 'fileToEdit' | 'locate'>;
 type Checked = Pick<Unstamped<EntryOf<'edit'>>, 'path' | 'replacements' | 'hunks' | 'added' | 'removed'>;
@@ -54,7 +54,7 @@ export class Proposer {
   }
 
   /** Gives the reasons for which parts of it were passed over as no change at all. */
-  async proposeBlock(block: Block, origin: { reply: string; block: string }): Promise<string[]> {
+  async proposeBlock(block: CodeBlock, origin: { reply: string; block: string }): Promise<string[]> {
     const { message, recorder, workspace } = this;
     const known = recorder.conversation.exchange(message);
     if (!known || standingProposals(known).some(({ entry }) => entry.block === origin.block)) return [];
@@ -85,10 +85,10 @@ export class Proposer {
   }
 
   private checkBlock(
-    block: Block,
+    block: CodeBlock,
     path: string,
     file: EditableFile | { refusal: string } | undefined,
-  ): Checked | { forUser: string; reason?: Refusal['reason'] } {
+  ): Checked | { forUser: string; reason?: EditRefusal['reason'] } {
     if (block.kind === 'refused') return block.refusal;
     if (!file || 'refusal' in file) return { forUser: file?.refusal ?? 'The block names no file.' };
     if (block.kind === 'diff')
@@ -100,7 +100,7 @@ export class Proposer {
     return 'reason' in edit ? edit : this.check(file, [edit]);
   }
 
-  private check({ name: path, text }: EditableFile, edits: Edit[]): Checked | Refusal {
+  private check({ name: path, text }: EditableFile, edits: Edit[]): Checked | EditRefusal {
     const earlier = this.waitingFor(path);
     const known = this.files.get(path);
     const isKnown = known && known.text === text && known.edits === earlier.length;
@@ -141,7 +141,7 @@ function withProposals(text: string | undefined, proposals: EntryOf<'edit'>[]): 
   return applied && 'replacements' in applied ? applied.text : text;
 }
 
-function pathsIn(block: Block): string[] {
+function pathsIn(block: CodeBlock): string[] {
   if (block.kind === 'diff') return [...new Set(block.edits.map(({ path }) => path))];
   return block.kind === 'file' || block.kind === 'refused' ? [block.path ?? ''] : [];
 }

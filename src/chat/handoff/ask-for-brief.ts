@@ -1,13 +1,13 @@
 /** Asks the model for a brief: one request, with no retry, that differs from a chat turn only at its end. */
 import { splitTags, TagFilter } from '../../core/conversation/tags';
 import { type BriefOrder, briefRequest } from '../../core/handoff/brief-request';
-import { nextExchange } from '../../core/prompt/plan';
-import { limitsFor } from '../../core/prompt/tokens/limits';
+import { nextExchange } from '../../core/trim/plan';
+import { limitsFor } from '../../core/model/tokens/limits';
 import { isBlank } from '../../core/text';
 import { causeOf } from '../models/failure-wording';
 import type { Delta } from '../ports/model-server';
 import type { ReplyNeeds } from '../reply/reply-run';
-import type { Recorder } from '../session/recorder';
+import type { Recorder } from '../recording/recorder';
 
 /** The user is waiting, and Cairn can write a brief at once, so the model gets less time than for a reply. */
 const PATIENCE_MS = 30_000;

@@ -12,8 +12,8 @@ import {
 import { maskSecrets } from '../../core/secrets/secrets';
 import { isBlank } from '../../core/text';
 import type { ReplyQueue } from '../reply/reply-queue';
-import type { Composer } from '../session/composer';
-import type { Recorder } from '../session/recorder';
+import type { Composer } from '../recording/composer';
+import type { Recorder } from '../recording/recorder';
 import { askForBrief, type BriefAttempt, type BriefNeeds, CLOSED } from './ask-for-brief';
 
 /** The conversation as a brief found it. */

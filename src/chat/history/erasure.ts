@@ -2,14 +2,13 @@
 import { causeOfFileError } from '../../core/file-error';
 import { plural } from '../../core/text';
 import { serial } from '../../core/serial';
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 import type { Notes } from '../memory/notes';
 import { messageOf } from '../models/change-settings';
 import type { Editor } from '../ports/editor';
 import type { ClearedConversation, OldCopy, Store, Summary } from '../ports/store';
 import type { System } from '../ports/system';
 import type { Sessions } from '../session/sessions';
-import type { Views } from '../view/views';
 import { askAboutDeletion, carryOut, erasedBy } from './delete-message';
 import type { Session } from '../session/session';
 import { withoutErasedSince, withRelatives } from './erased-since';
@@ -31,7 +30,14 @@ interface Needs {
   editor: Pick<Editor, 'settings' | 'confirmErasure' | 'chooseErasures' | 'showError'>;
   system: System;
   sessions: Sessions;
-  views: Views;
+  views: {
+    forget(id: string): void;
+    all(): {
+      session?: Session;
+      current(): Promise<unknown>;
+      returnToRestored(by: 'this-window'): Promise<unknown>;
+    }[];
+  };
   notes: Notes;
 }
 

@@ -2,7 +2,7 @@
 import type { ImportSummary } from '../../history/import/summary';
 import type { ChatFile, SearchRoots } from '../../history/import/files/find-chat-files';
 import type { Importer } from '../ports/importer';
-import { type Progress, readChats } from './read-chats';
+import { type ProgressOptions, readChats } from './read-chats';
 import type { ConversationRecord, Store } from '../ports/store';
 import type { Readings } from './import-report';
 import { quotedTitle } from './report';
@@ -15,7 +15,7 @@ export interface FoundChat extends ImportSummary {
 export async function findChats(
   importer: Importer,
   roots: SearchRoots,
-  { now, signal, advance }: Progress & { now: number },
+  { now, signal, advance }: ProgressOptions & { now: number },
 ): Promise<{ chats: FoundChat[]; problems: string[] }> {
   const files = await importer.findChatFiles(roots, { signal });
   const total = files.reduce((sum, { size }) => sum + size, 0);
@@ -44,7 +44,7 @@ export async function findChats(
 export async function* recordsOf(
   importer: Importer,
   chats: readonly FoundChat[],
-  { now, signal }: Progress & { now: number },
+  { now, signal }: ProgressOptions & { now: number },
   readings: Readings,
 ): AsyncIterable<ConversationRecord> {
   const files = new Set(chats.toSorted((a, b) => a.at - b.at).map(({ file }) => file));

@@ -1,6 +1,6 @@
 /** The questions before Clear and Delete. Each says what else goes, and where any of the text stays. */
 import type { Entry } from '../../core/conversation/entries';
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 import { plural } from '../../core/text';
 import type { MessageCopies } from '../../history/copies/message-copies';
 import type { ErasureQuestion } from '../ports/editor';

@@ -5,7 +5,7 @@ import type { ReadOrder, ReadPiece } from '../../history/import/files/read-chat-
 import type { ImportResult } from '../../history/import/read-import';
 import type { Importer } from '../ports/importer';
 
-export interface Progress {
+export interface ProgressOptions {
   signal?: AbortSignal;
   /** Is told the share that is done. */
   advance?: (share: number) => void;
@@ -15,7 +15,7 @@ export interface Progress {
 export async function readChats(
   importer: Importer,
   order: ReadOrder,
-  { signal, advance }: Progress = {},
+  { signal, advance }: ProgressOptions = {},
 ): Promise<ImportResult> {
   const received = new Map<string, Entry[]>();
   const onReport = (piece: ReadPiece): void => {

@@ -1,14 +1,12 @@
 /** Moving conversations out of this workspace and into it. */
 import { ENTRY_TRAITS } from '../../core/conversation/entry-traits';
 import { causeOfFileError } from '../../core/file-error';
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 import { plural } from '../../core/text';
 import type { Notes } from '../memory/notes';
 import type { Editor } from '../ports/editor';
 import type { System } from '../ports/system';
 import type { Sessions } from '../session/sessions';
-import type { View } from '../view/view';
-import type { Views } from '../view/views';
 import type { ConversationRecord, OldCopy, OtherWorkspace, Store } from '../ports/store';
 import { OLD_STATE } from './questions';
 import { failures, notYetSaved, type Report, reportOf } from './report';
@@ -32,7 +30,7 @@ interface ImportNeeds {
   store: Pick<Store, 'adopt' | 'keepInMemory' | 'locate'>;
   editor: Pick<Editor, 'settings'>;
   system: Pick<System, 'now'>;
-  views: Pick<Views, 'activityOf'>;
+  views: { activityOf(id: string): string | undefined };
   sessions: Pick<Sessions, 'all'>;
 }
 
@@ -59,7 +57,7 @@ export async function recordsToExport(
 /** Stores the conversations here, and shows the last of them. Cancelling or a failure keeps those stored so far. */
 export async function importRecords(
   { store, editor, system, views, sessions }: ImportNeeds,
-  view: Pick<View, 'show'>,
+  view: { show(id: string): Promise<unknown> },
   records: Iterable<ConversationRecord> | AsyncIterable<ConversationRecord>,
   signal: AbortSignal,
   /** Is told how many conversations are done, fractions included. */

@@ -1,5 +1,5 @@
 /** What Undo Clear can bring back. It is in memory only, and bounded. */
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 import type { ClearedConversation, ConversationRecord } from '../ports/store';
 
 const MOST_CLEARS = 10;

@@ -18,7 +18,7 @@ import type { Permission } from './permission';
 import { closedTo, type Reachable, reachableFrom } from './reachable';
 
 /** `sources` are what its quotes were chosen from, so that it can be weighed before it is recorded. */
-export type Answer = Omit<ToolResult, 'call'> & { sources?: ReadonlyMap<string, QuotedSource> };
+export type ToolAnswer = Omit<ToolResult, 'call'> & { sources?: ReadonlyMap<string, QuotedSource> };
 
 export interface LookUpNeeds {
   store: Pick<Store, 'reader' | 'locate' | 'askHistory'>;
@@ -48,7 +48,10 @@ export class LookUp {
     private readonly needs: LookUpNeeds,
   ) {}
 
-  async recall(input: DateRange & { query: string }, { maxBytes, signal }: LookUpLimits): Promise<Answer> {
+  async recall(
+    input: DateRange & { query: string },
+    { maxBytes, signal }: LookUpLimits,
+  ): Promise<ToolAnswer> {
     let ranked = await this.rank(input, signal);
     const closed = await closedTo(ranked.reachable, this.needs.store);
     // The user is not asked while what is open has a good answer.
@@ -80,7 +83,10 @@ export class LookUp {
     return { quotes, text: recalledText(this.needs.conversation(), quotes, sources) };
   }
 
-  async timeline(input: DateRange & { path?: string }, { maxBytes, signal }: LookUpLimits): Promise<Answer> {
+  async timeline(
+    input: DateRange & { path?: string },
+    { maxBytes, signal }: LookUpLimits,
+  ): Promise<ToolAnswer> {
     const { store, permission, system } = this.needs;
     if ((await closedTo(await this.reachable(), store)).length > 0) await permission.ask(signal);
     const reachable = await this.reachable();
@@ -121,7 +127,7 @@ export class LookUp {
   async readTurns(
     { id: named, from, to }: { id: string; from: number; to: number },
     { maxBytes, signal }: LookUpLimits,
-  ): Promise<Answer> {
+  ): Promise<ToolAnswer> {
     if (to < from) return refusal('read_turns needs the lower turn in "from", and the higher in "to".');
     const own = this.needs.conversation();
     const id = named === '' || named === this.ownId ? undefined : named;
@@ -242,6 +248,6 @@ function remarksOn(closed: number, unread: number): string {
     .join('\n');
 }
 
-function refusal(text: string): Answer {
+function refusal(text: string): ToolAnswer {
   return { text, isError: true };
 }

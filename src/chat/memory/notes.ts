@@ -1,12 +1,12 @@
 /** The workspace's notes, as this window last read them. Only the user's action saves one. */
-import { MAX_NOTE_LENGTH, type Note, NOTES_SHARE_OF_BUDGET } from '../../core/notes';
+import { MAX_NOTE_LENGTH, type Note, NOTES_SHARE_OF_BUDGET } from '../../core/recall/notes';
 import { noteTokens } from '../../core/prompt/additions';
 import { findSecrets } from '../../core/secrets/secrets';
 import { formatCount, isBlank } from '../../core/text';
 import type { Editor } from '../ports/editor';
 import type { NoteStore } from '../ports/memory';
 import type { System } from '../ports/system';
-import { askAboutSecrets } from '../session/send-checks';
+import { askAboutSecrets } from '../recording/send-checks';
 
 export type NoteSource = Pick<Note, 'conversation' | 'message' | 'file'>;
 

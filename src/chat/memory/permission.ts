@@ -1,7 +1,7 @@
 /** The question whether the model may search closed conversations. Its reply waits for the answer. */
 import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
 import type { System } from '../ports/system';
-import type { Recorder } from '../session/recorder';
+import type { Recorder } from '../recording/recorder';
 import type { Access } from './access';
 
 export class Permission {

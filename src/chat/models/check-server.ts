@@ -1,5 +1,5 @@
 /** Finds out whether a server will chat, by sending it a tiny message. Only that route can tell. */
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 import type { Failure } from '../../core/failure';
 import type { ModelServer } from '../ports/model-server';
 

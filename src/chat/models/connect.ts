@@ -1,7 +1,7 @@
 /** Connect: nothing is saved until the address, the key and the model have answered a message together. */
 import { type Endpoint, isCloud, serverName } from '../../core/endpoint';
 import type { Failure } from '../../core/failure';
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 import { isLoopback } from '../../core/server-address';
 import type { ConnectDialogs } from '../ports/connect-dialogs';
 import type { ServerAccess } from '../ports/model-server';
@@ -9,9 +9,9 @@ import { messageOf } from './change-settings';
 import { checkServer, isAboutAccess, isAboutModel, sendTestMessage } from './check-server';
 import { type Connections, worksWithoutKey } from './connections';
 import { causeAndDetail, describeFailure } from './failure-wording';
-import type { ModelOwner } from './own-model';
+import type { ModelOwner } from './model-owner';
 
-interface Choice {
+interface ServerChoice {
   access: ServerAccess;
   model: string;
 }
@@ -57,7 +57,7 @@ async function signIn(
   dialogs: ConnectDialogs,
   endpoint: Endpoint,
   model: string,
-): Promise<Choice | undefined> {
+): Promise<ServerChoice | undefined> {
   // These are asked for a key only if they turn out to want one.
   const triesWithout = isCloud(endpoint.provider) ? !!endpoint.profile : isLoopback(endpoint.baseUrl);
   const key = triesWithout ? '' : await dialogs.askForKey(endpoint);
@@ -73,7 +73,7 @@ async function findWorkingChoice(
   dialogs: ConnectDialogs,
   firstAccess: ServerAccess,
   currentModel: string,
-): Promise<Choice | undefined> {
+): Promise<ServerChoice | undefined> {
   const title = `Checking ${serverName(firstAccess)}`;
   let access: ServerAccess | undefined = firstAccess;
   let model = currentModel;
@@ -152,7 +152,7 @@ async function mendAccess(
 async function save(
   connections: Connections,
   owner: ModelOwner,
-  { access, model }: Choice,
+  { access, model }: ServerChoice,
 ): Promise<string | undefined> {
   const { key, workspaceId, ...endpoint } = access;
   const earlier = await connections.savedAccess(endpoint).catch(() => undefined);

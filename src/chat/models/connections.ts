@@ -1,6 +1,6 @@
 /** The servers in use: their keys, what they say of their models, and what those have refused. */
 import { type Endpoint, isCloud, isCloudsOwn, serverId, type Target, targetId } from '../../core/endpoint';
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 import { isLoopback } from '../../core/server-address';
 import type { ModelServer, ServerAccess } from '../ports/model-server';
 import type { Keys } from '../ports/system';

@@ -6,7 +6,7 @@ import type { Conversation } from '../../core/conversation/conversation';
 import type { Entry, EntryOf, Unstamped } from '../../core/conversation/entries';
 import { serverId, type Target, targetId, targetOf, UNKNOWN_SERVER } from '../../core/endpoint';
 import type { Settings } from '../../core/settings';
-import type { Recorder } from '../session/recorder';
+import type { Recorder } from '../recording/recorder';
 import type { Connections } from './connections';
 import type { Remembered } from './remembered';
 

@@ -2,9 +2,9 @@
 import type { Conversation } from '../../core/conversation/conversation';
 import { targetId, UNKNOWN_SERVER } from '../../core/endpoint';
 import { fitSetup } from '../../core/prompt/fit-setup';
-import { limitsFor } from '../../core/prompt/tokens/limits';
-import { undercountedRounds } from '../../core/prompt/tokens/undercount';
-import { inputTokens } from '../../core/prompt/tokens/usage';
+import { limitsFor } from '../../core/model/tokens/limits';
+import { undercountedRounds } from '../../core/model/tokens/undercount';
+import { inputTokens } from '../../core/model/tokens/usage';
 import { formatCount, plural } from '../../core/text';
 import type { Notice } from '../../protocol/view';
 import type { RequestInputsReader } from './request-inputs';

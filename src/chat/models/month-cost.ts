@@ -1,6 +1,6 @@
 /** What the workspace's conversations have cost this month. That takes reading them, so it is counted on request. */
 import { Conversation } from '../../core/conversation/conversation';
-import { type Cost, costOf, totalCost } from '../../core/prompt/tokens/cost';
+import { type Cost, costOf, totalCost } from '../../core/model/tokens/cost';
 import type { Settings } from '../../core/settings';
 import type { Store } from '../ports/store';
 

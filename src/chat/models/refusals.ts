@@ -2,7 +2,7 @@
  * What one server and model have turned out not to take. It is kept in memory only, so a refusal never
  * holds for another model, and the user can always have it tried again.
  */
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 
 export type Refusable = 'cache' | 'tools' | 'images' | 'effort';
 

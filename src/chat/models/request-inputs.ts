@@ -1,10 +1,10 @@
 /** Gathers what shapes one conversation's requests besides its entries: settings, model, tools, project, notes, date. */
 import { serverId, type Target, targetId } from '../../core/endpoint';
-import type { ModelInfo, Prompt } from '../../core/prompt/api';
-import type { RequestInputs } from '../../core/prompt/plan';
+import type { ModelInfo, Prompt } from '../../core/model/api';
+import type { RequestInputs } from '../../core/prompt/request-inputs';
 import type { Project } from '../../core/prompt/preamble';
-import { limitsFor } from '../../core/prompt/tokens/limits';
-import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
+import { limitsFor } from '../../core/model/tokens/limits';
+import { DEFAULT_TOKENS_PER_BYTE } from '../../core/model/tokens/size';
 import type { Settings } from '../../core/settings';
 import type { Access } from '../memory/access';
 import type { Notes } from '../memory/notes';

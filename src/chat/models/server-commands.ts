@@ -6,14 +6,14 @@ import { messageOf } from './change-settings';
 import { connect } from './connect';
 import { type Connections, worksWithoutKey } from './connections';
 import { causeOf, describeFailure } from './failure-wording';
-import type { ModelOwner } from './own-model';
+import type { ModelOwner } from './model-owner';
 
 /** How a server says that it has no list of models, though it may take messages. */
 const NO_LIST: Failure['kind'][] = ['not-found', 'not-messages-api', 'permission', 'invalid'];
 /** One server that hangs does not keep the user from the others for long. */
 const PATIENCE_AMONG_SEVERAL_MS = 3000;
 
-interface Listing extends ServerModels {
+interface ModelListing extends ServerModels {
   failure?: Failure;
 }
 
@@ -56,7 +56,7 @@ async function list(
   connections: Connections,
   { endpoint, model }: Target,
   signal: AbortSignal,
-): Promise<Listing[]> {
+): Promise<ModelListing[]> {
   const answer = await (await connections.server(endpoint))?.listModels(signal);
   if (!answer) return [];
   if (answer.ok) return [{ endpoint, models: answer.value, lastModel: model }];

@@ -1,6 +1,6 @@
 /** What choosing a server and a model asks of the user. A question gives undefined when it is cancelled. */
 import type { Endpoint, Target } from '../../core/endpoint';
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 
 export interface ServerModels {
   endpoint: Endpoint;

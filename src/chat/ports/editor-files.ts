@@ -1,12 +1,12 @@
 /** What reading the workspace needs of the editor. Paths are absolute, on the machine that has the files. */
-import type { Selection } from '../../core/secrets/selection';
+import type { Selection } from '../../core/prompt/selection';
 
 export interface UnsavedDocument {
   path: string;
   text(): string;
 }
 
-export interface Problem {
+export interface Diagnostic {
   path: string;
   /** From 1. */
   line: number;
@@ -56,7 +56,7 @@ export interface EditorFiles {
   unsaved(): UnsavedDocument[];
   /** Decodes a file as the editor would. Rejects what the editor takes for binary. */
   decode(bytes: Uint8Array, path: string): Promise<string>;
-  problems(): Problem[];
+  problems(): Diagnostic[];
   activeEditor(): ActiveEditor | undefined;
   /** The files that have a tab, the active one first. */
   openPaths(): string[];

@@ -1,6 +1,6 @@
 /** What look-ups and notes need of storage. Nothing here opens a conversation. */
 import type { Conversation } from '../../core/conversation/conversation';
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 
 export interface ConversationReader {
   /** The keys of the workspace's conversations. No file is opened. */

@@ -1,6 +1,6 @@
 /** What the chat needs of a provider. Nothing here throws, or retries after a fault. */
 import type { Endpoint } from '../../core/endpoint';
-import type { ModelInfo, Prompt } from '../../core/prompt/api';
+import type { ModelInfo, Prompt } from '../../core/model/api';
 import type { Block, Outcome, Usage } from '../../core/conversation/entries';
 import type { Failure } from '../../core/failure';
 
@@ -21,7 +21,7 @@ export interface ServerReply {
   requestId?: string;
 }
 
-export type Answer<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };
+export type ServerAnswer<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };
 
 export interface ModelServer {
   /** The body that `stream` sends for this prompt. */
@@ -31,9 +31,9 @@ export interface ModelServer {
    * the first of them without limit, since a local model may take many minutes to read a prompt.
    */
   stream(prompt: Prompt, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<ServerReply>;
-  listModels(signal?: AbortSignal): Promise<Answer<ModelInfo[]>>;
+  listModels(signal?: AbortSignal): Promise<ServerAnswer<ModelInfo[]>>;
   /** A server that answers but cannot describe the model gives just `{ id }`. */
-  describeModel(id: string, signal?: AbortSignal): Promise<Answer<ModelInfo>>;
+  describeModel(id: string, signal?: AbortSignal): Promise<ServerAnswer<ModelInfo>>;
   /** Has the server load a model that `loadsOnDemand`, after which it can tell the window. */
   loadModel?(id: string, signal: AbortSignal): Promise<void>;
 }

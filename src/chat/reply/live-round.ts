@@ -1,7 +1,7 @@
 /** A round while it streams: its text for the panel at once, and for the journal in fragments. */
 import { TagFilter } from '../../core/conversation/tags';
 import type { Delta } from '../ports/model-server';
-import type { Recorder } from '../session/recorder';
+import type { Recorder } from '../recording/recorder';
 
 /** Well within the second that a crash may cost. */
 const FRAGMENT_INTERVAL_MS = 400;

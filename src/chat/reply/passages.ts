@@ -1,13 +1,13 @@
 /** Models forget to look things up, so passages of the open history that match a message well go with it. */
 import type { Quote } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange } from '../../core/conversation/exchange';
-import type { RequestInputs } from '../../core/prompt/plan';
-import { limitsFor } from '../../core/prompt/tokens/limits';
-import { ratesFor } from '../../core/prompt/tokens/rates';
-import { DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
+import type { RequestInputs } from '../../core/prompt/request-inputs';
+import { limitsFor } from '../../core/model/tokens/limits';
+import { ratesFor } from '../../core/model/tokens/rates';
+import { DEFAULT_TOKENS_PER_BYTE } from '../../core/model/tokens/size';
 import type { LookUp } from '../memory/look-up';
 import type { System } from '../ports/system';
-import type { Recorder } from '../session/recorder';
+import type { Recorder } from '../recording/recorder';
 import type { Planner } from './planner';
 
 const SHARE_OF_BUDGET = 0.15;

@@ -1,6 +1,7 @@
 /** Plans a request, and has the worker choose a long conversation's trim. */
 import type { Exchange } from '../../core/conversation/exchange';
-import { type Plan, planRequest, type RequestInputs } from '../../core/prompt/plan';
+import { type Plan, planRequest } from '../../core/trim/plan';
+import type { RequestInputs } from '../../core/prompt/request-inputs';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { OpenConversation, Store } from '../ports/store';
 

@@ -2,11 +2,11 @@
 import type { Exchange } from '../../core/conversation/exchange';
 import type { Failure } from '../../core/failure';
 import { imagesInRequest } from '../../core/prompt/images';
-import type { Plan } from '../../core/prompt/plan';
+import type { Plan } from '../../core/trim/plan';
 import type { TrimDemand } from '../../core/trim/trim';
 import { causeOf } from '../models/failure-wording';
 import type { Refusals } from '../models/refusals';
-import type { Recorder } from '../session/recorder';
+import type { Recorder } from '../recording/recorder';
 import { MOST_RETRIES, remedyFor } from './remedies';
 import type { Waiting } from './waiting';
 

@@ -1,7 +1,7 @@
 /** Sends a conversation's waiting messages one at a time, and only while the user wants it to. */
 import type { EntryOf, Unstamped } from '../../core/conversation/entries';
 import { isFinished, receivedBlocks } from '../../core/conversation/exchange';
-import type { NewEntry, Recorder } from '../session/recorder';
+import type { NewEntry, Recorder } from '../recording/recorder';
 import { type ReplyNeeds, ReplyRun } from './reply-run';
 
 const LOCK_POLL_MS = 150;

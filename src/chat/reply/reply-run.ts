@@ -1,13 +1,14 @@
 /** Gets the reply to one message: its requests, retries and tool rounds. It ends done, stopped or failed. */
-import { type RequestInputs, nextExchange, type Plan } from '../../core/prompt/plan';
-import { roomForResults } from '../../core/prompt/result-room';
+import { nextExchange, type Plan } from '../../core/trim/plan';
+import type { RequestInputs } from '../../core/prompt/request-inputs';
+import { roomForResults } from '../../core/trim/result-room';
 import type { Outcome } from '../../core/conversation/entries';
 import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Target } from '../../core/endpoint';
 import { formatCount } from '../../core/text';
 import { Proposer } from '../edits/propose';
 import type { ModelServer, ServerReply } from '../ports/model-server';
-import type { NewEntry, Recorder } from '../session/recorder';
+import type { NewEntry, Recorder } from '../recording/recorder';
 import type { LookUp } from '../memory/look-up';
 import type { QuotedSources } from '../memory/quoted-sources';
 import type { RequestInputsReader } from '../models/request-inputs';

@@ -1,9 +1,9 @@
 /** Answers one round's tool calls, within the room that the budget leaves. */
-import { type Rates, textSize, weightOf } from '../../core/prompt/tokens/size';
+import { type Rates, textSize, weightOf } from '../../core/model/tokens/size';
 import { resultText } from '../../core/prompt/turns';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Block, ToolCall, ToolResult } from '../../core/conversation/entries';
-import type { Answer } from '../memory/look-up';
+import type { ToolAnswer } from '../memory/look-up';
 import { runTool } from '../tools/registry';
 import type { ToolScope } from '../tools/tool';
 
@@ -28,7 +28,7 @@ export async function answerCalls(
   for (const [index, call] of calls.entries()) {
     const fairShare = Math.max(roomBytes / (calls.length - index), Math.min(roomBytes, USEFUL_RESULT_BYTES));
     const maxBytes = Math.floor(Math.min(RESULT_MAX_BYTES, fairShare));
-    const weigh = (answer: Answer): number =>
+    const weigh = (answer: ToolAnswer): number =>
       weightOf(
         textSize(resultText(scope.conversation, { call: call.id, ...answer }, answer.sources)),
         scope.rates,
@@ -47,7 +47,7 @@ export async function answerCalls(
   return { results, roomBytes };
 }
 
-async function answerCall(call: ToolCall, maxBytes: number, scope: RoundScope): Promise<Answer> {
+async function answerCall(call: ToolCall, maxBytes: number, scope: RoundScope): Promise<ToolAnswer> {
   return maxBytes < USEFUL_RESULT_BYTES
     ? { text: NO_ROOM, isError: true }
     : runTool({ ...scope, call, maxBytes });

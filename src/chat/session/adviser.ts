@@ -2,7 +2,7 @@
 import type { EntryOf } from '../../core/conversation/entries';
 import { isIdle, nextSuggestion, openCard, settingsToTurnOff } from '../../core/advice/advice';
 import { type EditorEvent, entryForEvent } from '../../core/advice/milestones/events';
-import type { Recorder } from './recorder';
+import type { Recorder } from '../recording/recorder';
 import type { SettingsAccess } from '../models/change-settings';
 
 export class Adviser {

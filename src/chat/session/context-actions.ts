@@ -1,11 +1,12 @@
 /** The user's say in what is sent: trimming on demand, taking back, taking up new project instructions. */
-import { type RequestInputs, nextExchange, type Plan } from '../../core/prompt/plan';
+import { nextExchange, type Plan } from '../../core/trim/plan';
+import type { RequestInputs } from '../../core/prompt/request-inputs';
 import type { TrimDemand } from '../../core/trim/trim';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Exchange } from '../../core/conversation/exchange';
 import { isOffered } from './offers';
 import type { Session } from './session';
-import type { Outgoing } from './send-checks';
+import type { Outgoing } from '../recording/send-checks';
 
 /** The exchange that would begin next: with the oldest waiting message, else with `draft`. */
 export function exchangeAfter(

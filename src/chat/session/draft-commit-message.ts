@@ -1,6 +1,6 @@
 /** Asks the model for a commit message. It reads the conversation, and leaves no trace in it. */
-import { commitMessageIn, commitMessageRequest } from '../../core/commit-message';
-import { nextExchange } from '../../core/prompt/plan';
+import { commitMessageIn, commitMessageRequest } from '../../core/prompt/commit-message';
+import { nextExchange } from '../../core/trim/plan';
 import { causeOf } from '../models/failure-wording';
 import type { Workspace } from '../ports/workspace';
 import type { Session } from './session';

@@ -3,7 +3,7 @@ import { entriesBefore } from '../../core/conversation/fork';
 import type { Store } from '../ports/store';
 import type { System } from '../ports/system';
 import { isOffered } from './offers';
-import { type NewEntry, stamp } from './recorder';
+import { type NewEntry, stamp } from '../recording/recorder';
 import type { Session } from './session';
 
 interface Needs {

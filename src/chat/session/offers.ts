@@ -4,7 +4,7 @@ import type { Attachment, TextAttachment } from '../../core/conversation/entries
 import { isInContext } from '../../core/conversation/exchange';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { fingerprint } from '../../core/fingerprint';
-import { excerptAttachment, type Selection } from '../../core/secrets/selection';
+import { excerptAttachment, type Selection } from '../../core/prompt/selection';
 import { cutToBytes } from '../../core/text';
 import type { RequestInputsReader } from '../models/request-inputs';
 import type { DroppedFile } from '../ports/store';

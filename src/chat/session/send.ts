@@ -1,7 +1,7 @@
 /** Takes a message from the box into a conversation's queue. */
 import { isBlank } from '../../core/text';
 import type { Editor } from '../ports/editor';
-import { askAboutSecrets, whyNotSendable } from './send-checks';
+import { askAboutSecrets, whyNotSendable } from '../recording/send-checks';
 import type { Session } from './session';
 
 export interface Sending {

@@ -24,10 +24,10 @@ import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
 import { ReplyQueue } from '../reply/reply-queue';
 import { Adviser } from './adviser';
-import { Composer } from './composer';
+import { Composer } from '../recording/composer';
 import { Offers } from './offers';
-import { Recorder } from './recorder';
-import type { Outgoing } from './send-checks';
+import { Recorder } from '../recording/recorder';
+import type { Outgoing } from '../recording/send-checks';
 
 export interface SessionNeeds {
   store: Pick<

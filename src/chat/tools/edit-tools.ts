@@ -1,6 +1,6 @@
 /** The tools that propose changes to files. None of them writes. */
 import * as v from 'valibot';
-import { filledLine } from '../../core/tool-input';
+import { filledLine } from '../../core/model/tool-input';
 import { defineTool } from './tool';
 
 const text = v.string('must be a string.');

@@ -1,6 +1,6 @@
 /** The tools that read the workspace's files. */
 import * as v from 'valibot';
-import { filledLine, line, lineNumber } from '../../core/tool-input';
+import { filledLine, line, lineNumber } from '../../core/model/tool-input';
 import { MAX_LISTED_FILES, MAX_READ_LINES, MAX_SEARCH_LINES } from '../ports/workspace';
 import { defineTool } from './tool';
 

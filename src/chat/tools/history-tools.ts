@@ -1,6 +1,6 @@
 /** The tools with which the model looks up what it is not sent. */
 import * as v from 'valibot';
-import { line } from '../../core/tool-input';
+import { line } from '../../core/model/tool-input';
 import { defineTool } from './tool';
 
 const NO_WORDS = 'must be words to look for.';

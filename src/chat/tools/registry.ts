@@ -1,7 +1,7 @@
 /** Every tool that the model may call. */
 import type { ToolDefinition } from '../../core/conversation/entries';
 import { cutToBytes, excerpt } from '../../core/text';
-import type { Answer } from '../memory/look-up';
+import type { ToolAnswer } from '../memory/look-up';
 import { PROPOSE_EDIT } from './edit-tools';
 import { LIST_FILES, READ_FILE, SEARCH_WORKSPACE } from './file-tools';
 import { READ_TURNS, RECALL, TIMELINE } from './history-tools';
@@ -19,12 +19,12 @@ export function offeredTools(canReadFiles: boolean): ToolDefinition[] {
   return TOOLS.filter(({ reads }) => canReadFiles || reads !== 'files').map(({ definition }) => definition);
 }
 
-export async function runTool(run: ToolRun): Promise<Answer> {
+export async function runTool(run: ToolRun): Promise<ToolAnswer> {
   const answer = await answerOf(toolNamed(run.call.name), run);
   return answer.isError ? { ...answer, text: cutToBytes(answer.text.toWellFormed(), run.maxBytes) } : answer;
 }
 
-function answerOf(tool: Tool | undefined, run: ToolRun): Answer | Promise<Answer> {
+function answerOf(tool: Tool | undefined, run: ToolRun): ToolAnswer | Promise<ToolAnswer> {
   if (!tool) return { text: `There is no tool named "${excerpt(run.call.name, 80)}".`, isError: true };
   if (tool.reads === 'history' && run.conversation.exchange(run.message)?.message.alone)
     return { text: 'This question was asked without history.', isError: true };

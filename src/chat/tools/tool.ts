@@ -2,10 +2,10 @@
 import type * as v from 'valibot';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { ToolCall, ToolDefinition } from '../../core/conversation/entries';
-import { toolInput } from '../../core/tool-input';
+import { toolInput } from '../../core/model/tool-input';
 import type { StepWording } from '../../protocol/view';
 import type { Proposer } from '../edits/propose';
-import type { Answer, LookUp } from '../memory/look-up';
+import type { ToolAnswer, LookUp } from '../memory/look-up';
 import type { Workspace } from '../ports/workspace';
 
 /** What a reply lends to the tools that it calls. */
@@ -29,14 +29,14 @@ export interface Tool {
   /** Files need a trusted folder. History is closed to a question that was asked without it. */
   reads: 'files' | 'history';
   wording: StepWording;
-  answer: (run: ToolRun) => Promise<Answer>;
+  answer: (run: ToolRun) => Promise<ToolAnswer>;
 }
 
 interface ToolParts<Fields extends v.ObjectEntries> extends Pick<Tool, 'reads' | 'wording'> {
   name: string;
   description: string;
   input: Fields;
-  answer: (input: v.InferOutput<v.ObjectSchema<Fields, string>>, run: ToolRun) => Promise<Answer>;
+  answer: (input: v.InferOutput<v.ObjectSchema<Fields, string>>, run: ToolRun) => Promise<ToolAnswer>;
 }
 
 /** The handler gets only input that fits the schema. */

@@ -2,8 +2,8 @@
 import { openCard, taggedCause, turnOffLabel } from '../../core/advice/advice';
 import { Conversation } from '../../core/conversation/conversation';
 import { recapOf } from '../../core/handoff/recap';
-import type { RequestInputs } from '../../core/prompt/plan';
-import { costOf } from '../../core/prompt/tokens/cost';
+import type { RequestInputs } from '../../core/prompt/request-inputs';
+import { costOf } from '../../core/model/tokens/cost';
 import type { Settings } from '../../core/settings';
 import { formatCount } from '../../core/text';
 import type { Status } from '../../protocol/view';

@@ -1,6 +1,6 @@
 /** A reply's edits as the panel draws them: rows by file, and a mark on each block that was used. */
 import type { Exchange } from '../../core/conversation/exchange';
-import { isInsertion, type Proposal, standingProposals } from '../../core/edits/proposals';
+import { isInsertion, type Proposal, standingProposals } from '../../core/conversation/proposals';
 import type { ChangeRow, ExchangeItem } from '../../protocol/view';
 
 const MARKS = { applied: 'Applied', undone: 'Undone', discarded: 'Discarded' };

@@ -1,6 +1,6 @@
 /** The conversation's timeline as the items that the panel draws. */
 import type { WhyWithheld } from '../../core/prompt/images';
-import { attachmentSize, DEFAULT_TOKENS_PER_BYTE } from '../../core/prompt/tokens/size';
+import { attachmentSize, DEFAULT_TOKENS_PER_BYTE } from '../../core/model/tokens/size';
 import { resultText } from '../../core/prompt/turns';
 import type { Conversation, TimelineItem } from '../../core/conversation/conversation';
 import type { Attachment, EntryOf, Quote, ToolCall } from '../../core/conversation/entries';
@@ -17,7 +17,7 @@ import {
   shownRounds,
   standingRounds,
 } from '../../core/conversation/exchange';
-import { describeMilestone } from '../../core/advice/milestones/milestone-wording';
+import { describeMilestone } from '../../core/recall/milestone-wording';
 import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
 import { entryIdOf } from '../../core/recall/opening';
 import { quotedDays, quotedExchanges, quotesText } from '../../core/recall/render';

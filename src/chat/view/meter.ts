@@ -1,16 +1,16 @@
 /** The size of the next request, and what a restart would make of it. Made again only when it can differ. */
 import { messageSize, pinsOf } from '../../core/prompt/pins';
-import { type RequestInputs, planRequest } from '../../core/prompt/plan';
+import { planRequest } from '../../core/trim/plan';
+import type { RequestInputs } from '../../core/prompt/request-inputs';
 import { projectPieces } from '../../core/prompt/preamble';
-import { setupSize } from '../../core/prompt/setup';
-import { textSize, tokensIn, totalSize } from '../../core/prompt/tokens/size';
-import { conversationCost, costOf } from '../../core/prompt/tokens/cost';
-import { cacheShare } from '../../core/prompt/tokens/usage';
+import { setupSize, textSize, tokensIn, totalSize } from '../../core/model/tokens/size';
+import { conversationCost, costOf } from '../../core/model/tokens/cost';
+import { cacheShare } from '../../core/model/tokens/usage';
 import type { Conversation } from '../../core/conversation/conversation';
 import { utf8Length } from '../../core/text';
 import type { Status } from '../../protocol/view';
 import { exchangeAfter } from '../session/context-actions';
-import type { Outgoing } from '../session/send-checks';
+import type { Outgoing } from '../recording/send-checks';
 
 /** A typical brief. */
 const BRIEF_TOKENS = 600;
@@ -29,7 +29,7 @@ export interface MeterReading {
 const DRAFT_STEP = 0.02;
 const DEFERRED = { kind: 'deferred' } as const;
 
-type Draft = Pick<Outgoing, 'text' | 'attachments'>;
+type Unsent = Pick<Outgoing, 'text' | 'attachments'>;
 
 export class Meter {
   private last: { inputs: unknown[]; text: string; reading: MeterReading } | undefined;
@@ -37,7 +37,7 @@ export class Meter {
   /** While a reply runs the last reading stands, so that counting never delays it. */
   read(
     conversation: Conversation,
-    draft: Draft,
+    draft: Unsent,
     requestInputs: RequestInputs,
     isBusy: boolean,
   ): MeterReading {
@@ -61,7 +61,7 @@ export class Meter {
   }
 }
 
-function measure(conversation: Conversation, draft: Draft, requestInputs: RequestInputs): MeterReading {
+function measure(conversation: Conversation, draft: Unsent, requestInputs: RequestInputs): MeterReading {
   const last = conversation.exchanges.at(-1);
   const outcome = last?.rounds.at(-1)?.end?.outcome;
   const wasOverBudget = outcome?.kind === 'failed' && outcome.failure.kind === 'over-budget';

@@ -1,6 +1,6 @@
 /** The standing notices above the message box: on saving, damage, the window and the project. */
 import { fingerprint } from '../../core/fingerprint';
-import { hasBegun } from '../../core/prompt/plan';
+import { hasBegun } from '../../core/trim/plan';
 import type { Notice } from '../../protocol/view';
 import { savingNotices, type SavingStatus } from '../history/saving';
 import type { Notes } from '../memory/notes';

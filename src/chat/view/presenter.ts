@@ -1,6 +1,6 @@
 /** Keeps the panel true to the chat. It compares what is with what it has posted, and posts the difference. */
 import { withheldImages } from '../../core/prompt/images';
-import { nextExchange } from '../../core/prompt/plan';
+import { nextExchange } from '../../core/trim/plan';
 import { Conversation } from '../../core/conversation/conversation';
 import { matchesIn } from '../../core/conversation/find';
 import { targetOf } from '../../core/endpoint';
@@ -16,7 +16,7 @@ import { Meter } from './meter';
 import { type NoticeNeeds, Notices } from './notices';
 import { previewOf } from './preview';
 import { restingStatus, statusOf } from './status';
-import { type Shown, Transcript } from './transcript';
+import { type Shown, TranscriptPage } from './transcript';
 
 /** Streamed text is gathered for this long. The first text, and every other change, goes at once. */
 const STREAM_INTERVAL_MS = 50;
@@ -30,7 +30,7 @@ export interface PresenterNeeds extends NoticeNeeds {
 /** What one page has been sent about one conversation. */
 interface Page {
   conversation: string;
-  transcript: Transcript;
+  transcript: TranscriptPage;
   meter: Meter;
   status: Map<string, string>;
   handoffText: string;
@@ -185,7 +185,7 @@ export class Presenter {
     if (this.page?.conversation !== id) {
       this.page = {
         conversation: id,
-        transcript: new Transcript(),
+        transcript: new TranscriptPage(),
         meter: new Meter(),
         status: new Map(),
         handoffText: '',

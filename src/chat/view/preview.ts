@@ -1,10 +1,10 @@
 /** Show Context: a planned request, piece by piece, and what it leaves out. */
-import type { PromptBlock } from '../../core/prompt/api';
+import type { PromptBlock } from '../../core/model/api';
 import type { WhyWithheld } from '../../core/prompt/images';
 import { notesThatFit } from '../../core/prompt/additions';
-import type { Plan, RequestInputs } from '../../core/prompt/plan';
-import { setupSize } from '../../core/prompt/setup';
-import { type Size, textSize, tokensIn } from '../../core/prompt/tokens/size';
+import type { Plan } from '../../core/trim/plan';
+import type { RequestInputs } from '../../core/prompt/request-inputs';
+import { setupSize, type Size, textSize, tokensIn } from '../../core/model/tokens/size';
 import type { Conversation } from '../../core/conversation/conversation';
 import { type Exchange, receivedBlocks } from '../../core/conversation/exchange';
 import { excerpt, plural } from '../../core/text';

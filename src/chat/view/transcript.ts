@@ -18,7 +18,7 @@ export interface Shown extends ItemInputs {
   sending?: Exchange;
 }
 
-export class Transcript {
+export class TranscriptPage {
   /** Indexes into the timeline. With no `to`, the stretch runs to the end and grows with it. */
   private from = 0;
   private to: number | undefined;

@@ -5,7 +5,7 @@ import { type Exchange, isFinished, isInContext } from '../conversation/exchange
 import type { Settings } from '../settings';
 import { excerpt, plural } from '../text';
 import { isClearOfLastCard, isPastGap, isRightAfterCard, type SuggestionBackoff, backoffOf } from './backoff';
-import { describeMilestone } from './milestones/milestone-wording';
+import { describeMilestone } from '../recall/milestone-wording';
 import { type MessageSignal, signalsIn } from './signals/message-signals';
 
 export interface Suggestion {

@@ -1,7 +1,7 @@
 /** When a `note` tag brings an offer to remember. It follows from the entries and the notes, so it survives a reload. */
 import type { Conversation } from '../conversation/conversation';
 import { type Exchange, isInContext, tagsOf } from '../conversation/exchange';
-import type { Note } from '../notes';
+import type { Note } from '../recall/notes';
 import { isFunctionWord, plainForm, stem } from '../words/terms';
 import { wordsOf } from '../words/vocabulary';
 

@@ -2,7 +2,7 @@
  * A conversation as its entries make it. Entries are taken in one at a time, so a turn costs the same
  * at any length. Any list of entries is accepted: what refers to a lost entry is kept where it can be.
  */
-import { addEditEntry } from '../edits/proposals';
+import { addEditEntry } from './proposals';
 import { maskSecrets } from '../secrets/secrets';
 import type { Entry, EntryOf, KnownEntry } from './entries';
 import {

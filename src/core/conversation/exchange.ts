@@ -1,5 +1,5 @@
 /** An exchange: one message of the user's and all that answered it. */
-import type { Proposal } from '../edits/proposals';
+import type { Proposal } from './proposals';
 import { isBlank } from '../text';
 import type { Block, EntryOf, Quote, ToolResult } from './entries';
 import { mayHoldTag, splitTags, type Tag } from './tags';

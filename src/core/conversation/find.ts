@@ -3,7 +3,7 @@ import { characterBoundary, excerpt } from '../text';
 import type { Conversation, TimelineItem } from './conversation';
 import { replyText } from './exchange';
 
-export interface Match {
+export interface FoundItem {
   /** The timeline item's id. */
   id: string;
   /** The match with a little of what surrounds it. */
@@ -13,7 +13,7 @@ export interface Match {
 const SNIPPET = { before: 30, length: 110 };
 
 /** One match for each item that holds `query`, oldest first. */
-export function* matchesIn(conversation: Conversation, query: string): Generator<Match> {
+export function* matchesIn(conversation: Conversation, query: string): Generator<FoundItem> {
   const pattern = literalPattern(query);
   for (const item of conversation.timeline) {
     for (const text of textsOf(item)) {

@@ -1,4 +1,5 @@
 /** The tags with which a model ends a reply: how it is asked for them, and how they are taken out of its text. */
+import { openFenceAfter } from '../fence-line';
 import { excerpt, isBlank } from '../text';
 
 export const TAG_INSTRUCTION = [
@@ -22,7 +23,6 @@ const WORDS_LENGTH = 100;
 const NOTE_LENGTH = 400;
 const OPENER = '<cairn>';
 const CLOSER = '</cairn>';
-const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}|~{3,})(.*)/;
 const INDENTED = /^(?: {4}|\t)/;
 const CODE_SPAN = '(?<!`)(`+)(?!`).*?(?<!`)\\1';
 /** "The <cairn> element" is prose. A tag that is never closed ends with its line. */
@@ -100,7 +100,7 @@ export class TagFilter {
       if (closer) this.tags.push(...readTag(content));
     }
     shown += this.show(line.slice(from));
-    this.fence = fenceAfter(line, this.fence);
+    this.fence = openFenceAfter(line, this.fence);
     this.line = '';
     this.given = 0;
     return shown;
@@ -142,13 +142,6 @@ function doubtfulFrom(line: string, from: number): number {
   for (const { 0: found, index } of line.matchAll(CODE_OR_ANGLE))
     if (found === '<' && index >= from && mayBeginTag(line.slice(index))) return index;
   return line.length;
-}
-
-function fenceAfter(line: string, open: string | undefined): string | undefined {
-  const [, marks, rest = ''] = FENCE.exec(line) ?? [];
-  if (!marks) return open;
-  if (open) return marks.startsWith(open) && isBlank(rest) ? undefined : open;
-  return marks.startsWith('`') && rest.includes('`') ? undefined : marks;
 }
 
 function readTag(content: string): Tag[] {

@@ -2,7 +2,7 @@
 import { maskSecrets } from '../secrets/secrets';
 import { BYTE_ORDER_MARK, LINE_END, splitLines } from './lines';
 
-export interface Line {
+export interface DraftLine {
   text: string;
   /** As the model reads it, with secrets masked. */
   shown: string;
@@ -10,7 +10,7 @@ export interface Line {
   origin?: number;
 }
 
-export type PlainLine = Omit<Line, 'shown'>;
+export type PlainLine = Omit<DraftLine, 'shown'>;
 
 /** From 0, as in the editor, which does not count a byte order mark. */
 export interface Position {
@@ -31,7 +31,7 @@ export interface Finished {
   replacements: Replacement[];
 }
 
-export function draftOf(text: string): Line[] {
+export function draftOf(text: string): DraftLine[] {
   const lines = splitLines(text);
   const shown = maskSecrets(lines.join('\n')).split('\n');
   return lines.map((line, origin) => ({ text: line, shown: shown[origin] ?? '', origin }));

@@ -2,16 +2,32 @@
  * A proposal as Apply needs it: the exact lines that change, and the lines around them. Apply finds that place
  * again, or nothing. The file's own lines are kept only as hashes, since they may hold secrets.
  */
-import type { EntryOf } from '../conversation/entries';
+import type { Edit } from './edit';
 import { isBlank } from '../text';
 import { finishDraft, type Finished, type PlainLine, withLineEndsOf } from './draft';
 import { diffLines } from './line-diff';
 import { hashLines, hashRun, startsOfRun } from './line-hashes';
 import { filledLines, splitLines } from './lines';
-import { type Refusal, refuse } from './refusal';
+import { type EditRefusal, refuse } from './refusal';
 
-type Proposed = Pick<EntryOf<'edit'>, 'path' | 'replacements' | 'hunks'>;
-type Hunk = NonNullable<Proposed['hunks']>[number];
+/** A count of lines, and their hash. */
+type HashedRun = [number, number];
+
+/** As an `edit` entry stores it. */
+interface Hunk {
+  above: HashedRun;
+  removed: HashedRun;
+  below: HashedRun;
+  isUnique: boolean;
+  kept: [number, number];
+  text: string;
+}
+
+interface Proposed {
+  path: string;
+  replacements: Omit<Edit, 'path'>[];
+  hunks?: Hunk[];
+}
 
 /** How many lines with text stand for a side of the place. */
 const CONTEXT_LINES = 3;
@@ -37,7 +53,10 @@ export function hunksBetween(before: string, after: string): Hunk[] {
 }
 
 /** `text` is undefined if there is no such file. Each proposal is placed in the result of those before it. */
-export function applyProposals(text: string | undefined, proposals: readonly Proposed[]): Finished | Refusal {
+export function applyProposals(
+  text: string | undefined,
+  proposals: readonly Proposed[],
+): Finished | EditRefusal {
   let draft: PlainLine[] = splitLines(text ?? '').map((line, origin) => ({ text: line, origin }));
   let hashes = hashLines(draft.map((line) => line.text));
   for (const [index, proposal] of proposals.entries()) {

@@ -15,7 +15,7 @@ interface Conversion {
 }
 
 /** What a line adds to the indentation of the one above it, and what kind of line that one is. */
-interface Step {
+interface IndentStep {
   after: 'block' | 'bracket' | 'list item' | 'other';
   indent: string;
 }
@@ -62,7 +62,7 @@ export function fitIndentation(
 }
 
 /** For lines whose context shows no indentation. */
-function isInFilesUnit(editSteps: Step[], fileSteps: Step[]): boolean {
+function isInFilesUnit(editSteps: IndentStep[], fileSteps: IndentStep[]): boolean {
   if (editSteps.length === 0) return true;
   // The first block of a file sets its unit.
   if (fileSteps.length === 0) return editSteps.some(({ after }) => after === 'block');
@@ -77,7 +77,7 @@ function isInFilesUnit(editSteps: Step[], fileSteps: Step[]): boolean {
 }
 
 /** None unless every step of the edit is one unit, and the file's blocks nearly all have another. */
-function conversionByBlocks(editSteps: Step[], fileSteps: Step[]): Conversion[] {
+function conversionByBlocks(editSteps: IndentStep[], fileSteps: IndentStep[]): Conversion[] {
   const editUnit = usualStep(editSteps, 'block');
   const fileUnit = settledStep(
     fileSteps.filter(({ after }) => after === 'block'),
@@ -89,13 +89,17 @@ function conversionByBlocks(editSteps: Step[], fileSteps: Step[]): Conversion[] 
     : [];
 }
 
-function settledStep(steps: Step[], leastCount: number): string | undefined {
+function settledStep(steps: IndentStep[], leastCount: number): string | undefined {
   const usual = usualStep(steps);
   const count = steps.filter(({ indent }) => indent === usual).length;
   return count >= leastCount && count >= SETTLED_SHARE * steps.length ? usual : undefined;
 }
 
-function conversionsFor(pairs: [string, string][], editSteps: Step[], fileSteps: Step[]): Conversion[] {
+function conversionsFor(
+  pairs: [string, string][],
+  editSteps: IndentStep[],
+  fileSteps: IndentStep[],
+): Conversion[] {
   const [from = '', to = ''] = pairs[0] ?? [];
   const explains = ({ convert }: Conversion): boolean => pairs.every(([a, b]) => convert(a) === b);
   const shifted = { convert: shift(from, to) };
@@ -124,8 +128,8 @@ function conversionsFor(pairs: [string, string][], editSteps: Step[], fileSteps:
 }
 
 /** Whether the edit's steps are those of the file. `undefined` if nothing can be compared. */
-function agreesWithFile(editSteps: Step[], fileSteps: Step[]): boolean | undefined {
-  const compare = (after?: Step['after']): boolean | undefined => {
+function agreesWithFile(editSteps: IndentStep[], fileSteps: IndentStep[]): boolean | undefined {
+  const compare = (after?: IndentStep['after']): boolean | undefined => {
     const [own, usual] = [usualStep(editSteps, after), usualStep(fileSteps, after)];
     return own === undefined || usual === undefined ? undefined : own === usual;
   };
@@ -171,8 +175,8 @@ function mayBeAligned(lines: string[], index: number, unit: string, fileMixesUni
   return step > 2 * unit.length || indent !== unit.repeat(levelsIn(indent, unit));
 }
 
-function stepsOf(lines: string[]): Step[] {
-  const steps: Step[] = [];
+function stepsOf(lines: string[]): IndentStep[] {
+  const steps: IndentStep[] = [];
   let above: string | undefined;
   let isInComment = false;
   for (const line of lines) {
@@ -190,13 +194,13 @@ function stepsOf(lines: string[]): Step[] {
   return steps;
 }
 
-function kindOf(line: string): Step['after'] {
+function kindOf(line: string): IndentStep['after'] {
   if (/^\s*[-*+] /.test(line)) return 'list item';
   if (/[{:]\s*$/.test(line)) return 'block';
   return /[([]\s*$/.test(line) ? 'bracket' : 'other';
 }
 
-function usualStep(steps: Step[], after?: Step['after']): string | undefined {
+function usualStep(steps: IndentStep[], after?: IndentStep['after']): string | undefined {
   const counts = new Map<string, number>();
   for (const step of steps) {
     if (!after || step.after === after) counts.set(step.indent, (counts.get(step.indent) ?? 0) + 1);

@@ -1,9 +1,9 @@
 /** Finding an edit's text in a draft. Parts of lines match only masked text, so no secret can be guessed bit by bit. */
 import { characterBoundary } from '../text';
-import type { Line, Position } from './draft';
+import type { DraftLine, Position } from './draft';
 import { filledLines } from './lines';
 
-export interface Match {
+export interface EditMatch {
   start: Position;
   end: Position;
   /** `text` is an exact match that may begin and end inside a line. `lines` ignores white space around lines. */
@@ -14,18 +14,18 @@ const MAX_HINT_LINES = 12;
 const MAX_HINT_LINE_LENGTH = 200;
 
 /** An exact match wins, except for whole lines: a diff is often indented as a whole, and may match a twin by chance. */
-export function findMatches(draft: Line[], wanted: string[], wholeLines: boolean): Match[] {
+export function findMatches(draft: DraftLine[], wanted: string[], wholeLines: boolean): EditMatch[] {
   const exact = wholeLines ? [] : findText(draft, wanted);
   const [only] = exact;
   const isUsable = only && (exact.length > 1 || !cutsWord(draft, only));
   return isUsable ? exact : findLines(draft, filledLines(wanted));
 }
 
-function findText(draft: Line[], wanted: string[]): Match[] {
+function findText(draft: DraftLine[], wanted: string[]): EditMatch[] {
   const part = wanted.join('\n');
   if (!part) return [];
   const text = draft.map(({ shown }) => shown).join('\n');
-  const matches: Match[] = [];
+  const matches: EditMatch[] = [];
   let [line, lineStart, lineEnd] = [0, 0, text.indexOf('\n')];
   for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
     while (lineEnd >= 0 && lineEnd < at) {
@@ -40,20 +40,20 @@ function findText(draft: Line[], wanted: string[]): Match[] {
 }
 
 /** "count = 1" is not in "discount = 10". */
-function cutsWord(draft: Line[], { start, end }: Match): boolean {
+function cutsWord(draft: DraftLine[], { start, end }: EditMatch): boolean {
   return [start, end].some(
     ({ line, character }) =>
       character > 0 && /^\w\w$/.test(draft[line]?.shown.slice(character - 1, character + 1) ?? ''),
   );
 }
 
-export function findLines(draft: Line[], wanted: string[]): Match[] {
+export function findLines(draft: DraftLine[], wanted: string[]): EditMatch[] {
   const keys = wanted.map((line) => line.trim());
   if (keys.length === 0) return [];
   const texts = draft.map(({ text }) => text.trim());
   const isAt = (key: string, at: number): boolean => texts[at] === key || isMaskOf(draft[at], key);
   const lineCount = draft.at(-1)?.text === '' ? draft.length - 1 : draft.length;
-  const matches: Match[] = [];
+  const matches: EditMatch[] = [];
   for (let line = 0; line + keys.length <= lineCount; line++) {
     if (!keys.every((key, offset) => isAt(key, line + offset))) continue;
     const last = line + keys.length - 1;
@@ -63,12 +63,12 @@ export function findLines(draft: Line[], wanted: string[]): Match[] {
   return matches;
 }
 
-function isMaskOf(line: Line | undefined, key: string): boolean {
+function isMaskOf(line: DraftLine | undefined, key: string): boolean {
   return line !== undefined && line.shown !== line.text && line.shown.trim() === key;
 }
 
 /** Whether even the white space is the same. */
-export function isExact(draft: Line[], match: Match, wanted: string[]): boolean {
+export function isExact(draft: DraftLine[], match: EditMatch, wanted: string[]): boolean {
   if (match.by === 'text') return true;
   return filledLines(wanted).every((text, offset) => {
     const line = draft[match.start.line + offset];
@@ -76,13 +76,13 @@ export function isExact(draft: Line[], match: Match, wanted: string[]): boolean 
   });
 }
 
-export function covers(outer: Match, inner: Match): boolean {
+export function covers(outer: EditMatch, inner: EditMatch): boolean {
   const order = (a: Position, b: Position): number => a.line - b.line || a.character - b.character;
   return order(outer.start, inner.start) <= 0 && order(inner.end, outer.end) <= 0;
 }
 
 /** The masked lines that share most with `wanted`, where a rare word counts for more. */
-export function nearestLines(draft: Line[], wanted: string[]): { line: number; text: string }[] {
+export function nearestLines(draft: DraftLine[], wanted: string[]): { line: number; text: string }[] {
   const wordsOf = (line: string): Set<string> => new Set(line.match(/[\p{L}\p{N}_]+/gu));
   const sought = wanted.slice(0, MAX_HINT_LINES).map(wordsOf);
   const places = new Map(sought.flatMap((words) => [...words].map((word) => [word, [] as number[]])));

@@ -1,20 +1,20 @@
 /** Placing edits when they are proposed. The match may be loose here, since the model can still be told. */
 import { MASK } from '../secrets/placeholders';
 import { isBlank } from '../text';
-import { draftOf, type Line } from './draft';
+import { draftOf, type DraftLine } from './draft';
 import type { Edit } from './edit';
 import { hunksBetween } from './hunks';
 import { countLines, type LineCounts } from './line-diff';
 import { filledLines, splitLines } from './lines';
-import { covers, findLines, findMatches, isExact, type Match, nearestLines } from './match';
+import { covers, findLines, findMatches, isExact, type EditMatch, nearestLines } from './match';
 import { findOmission } from './omission';
-import { type Problem, type Refusal, refuse } from './refusal';
+import { type EditProblem, type EditRefusal, refuse } from './refusal';
 import { rewrite } from './rewrite';
 
 /** A file with the edits that have been placed in it so far. */
 export interface Placed {
-  original: Line[];
-  draft: Line[];
+  original: DraftLine[];
+  draft: DraftLine[];
   exists: boolean;
 }
 
@@ -25,7 +25,7 @@ export function unedited(text: string | undefined): Placed {
 }
 
 /** An edit may quote the file, or what an earlier edit wrote. */
-export function placeEdits(earlier: Placed, edits: readonly Edit[]): Placed | Refusal {
+export function placeEdits(earlier: Placed, edits: readonly Edit[]): Placed | EditRefusal {
   const { original } = earlier;
   let { draft, exists } = earlier;
   for (const edit of edits) {
@@ -52,7 +52,7 @@ export function describeEdits(
   };
 }
 
-function create(draft: Line[], { path, newText }: Edit, exists: boolean): Line[] | Problem {
+function create(draft: DraftLine[], { path, newText }: Edit, exists: boolean): DraftLine[] | EditProblem {
   const lines = splitLines(newText);
   const present = draft.map(({ text }) => text).join('\n');
   if (exists && present === lines.join('\n')) return { reason: 'already-applied' };
@@ -62,7 +62,12 @@ function create(draft: Line[], { path, newText }: Edit, exists: boolean): Line[]
   return detail ? { reason: 'omits-code', detail } : lines.map((text) => ({ text, shown: text }));
 }
 
-function change(original: Line[], draft: Line[], edit: Edit, exists: boolean): Line[] | Problem {
+function change(
+  original: DraftLine[],
+  draft: DraftLine[],
+  edit: Edit,
+  exists: boolean,
+): DraftLine[] | EditProblem {
   if (!exists) return { reason: 'no-file' };
   const [oldLines, newLines] = [splitLines(edit.oldText), splitLines(edit.newText)];
   const wholeLines = edit.wholeLines ?? false;
@@ -99,15 +104,15 @@ function change(original: Line[], draft: Line[], edit: Edit, exists: boolean): L
 
 /** Text that is in the file once still means that place when an earlier edit has written a copy of it. */
 function matchesAfterEdits(
-  draft: Line[],
-  inOriginal: Match[],
+  draft: DraftLine[],
+  inOriginal: EditMatch[],
   oldLines: string[],
   wholeLines: boolean,
-): Match[] {
+): EditMatch[] {
   const matches = findMatches(draft, oldLines, wholeLines);
   const [only] = inOriginal;
   if (!only) return matches;
-  const isWritten = ({ start, end }: Match): boolean =>
+  const isWritten = ({ start, end }: EditMatch): boolean =>
     draft.slice(start.line, end.line + 1).some(({ origin }) => origin === undefined);
   // An earlier edit took the exact text away, and a twin with other indentation is not what was meant.
   const fitting = matches.filter((match) => match.by === only.by || isWritten(match));
@@ -121,9 +126,9 @@ function matchesAfterEdits(
 
 /** `match` is the place of the old text, and `results` are those of the new. */
 function isApplied(
-  draft: Line[],
-  match: Match,
-  results: Match[],
+  draft: DraftLine[],
+  match: EditMatch,
+  results: EditMatch[],
   oldLines: string[],
   newLines: string[],
 ): boolean {

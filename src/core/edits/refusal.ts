@@ -2,7 +2,7 @@
 import { excerpt } from '../text';
 
 /** Line numbers are from 1. */
-export type Problem =
+export type EditProblem =
   | { reason: 'missing'; nearest: { line: number; text: string }[] }
   | { reason: 'ambiguous'; lines: number[] }
   /** `line` is where the new text is, if the old text is nowhere. */
@@ -21,18 +21,18 @@ export type Problem =
         | 'drops-lines';
     };
 
-export type Refusal = Problem & { forModel: string; forUser: string };
+export type EditRefusal = EditProblem & { forModel: string; forUser: string };
 
 const MAX_LISTED_LINES = 10;
 const MAX_QUOTE_LENGTH = 80;
 
-export function refuse(path: string, problem: Problem): Refusal {
+export function refuse(path: string, problem: EditProblem): EditRefusal {
   const [forUser, advice] = wordsFor(path, problem);
   return { ...problem, forUser, forModel: `${forUser} ${advice}` };
 }
 
 /** What is wrong, and what the model can do about it. */
-function wordsFor(path: string, problem: Problem): [string, string] {
+function wordsFor(path: string, problem: EditProblem): [string, string] {
   switch (problem.reason) {
     case 'missing': {
       const lines = problem.nearest.map(({ line, text }) => `\n${line}\t${text}`).join('');

@@ -1,22 +1,22 @@
 /** Writing one edit into a draft at its match. A line that the edit only repeats stays the file's own. */
 import { MASK } from '../secrets/placeholders';
 import { isBlank } from '../text';
-import type { Line } from './draft';
+import type { DraftLine } from './draft';
 import { fitIndentation } from './indentation';
 import { diffLines } from './line-diff';
 import { filledLines, indentOf } from './lines';
-import type { Match } from './match';
-import type { Problem } from './refusal';
+import type { EditMatch } from './match';
+import type { EditProblem } from './refusal';
 
 const CLOSES_BLOCK = /^\s*(?:[)\]}]|<\/|(?:end|else|elif|elsif|except|finally|fi|done|case|default)\b)/;
 
 export function rewrite(
-  draft: Line[],
-  match: Match,
+  draft: DraftLine[],
+  match: EditMatch,
   oldLines: string[],
   newLines: string[],
   wholeLines: boolean,
-): Line[] | Problem {
+): DraftLine[] | EditProblem {
   if (match.by === 'lines') return rewriteLines(draft, match.start.line, oldLines, newLines, wholeLines);
   const line = draft[match.start.line]?.shown ?? '';
   const skipped = line.slice(0, match.start.character);
@@ -42,7 +42,11 @@ function fallsOutOfBlock([first = '', second = '']: string[], indent: string): b
   return indentOf(second).length < indent.length + (/[{:]\s*$/.test(first) ? 1 : 0);
 }
 
-function rewriteText(draft: Line[], { start, end }: Match, newText: string): Line[] | Problem {
+function rewriteText(
+  draft: DraftLine[],
+  { start, end }: EditMatch,
+  newText: string,
+): DraftLine[] | EditProblem {
   const old = draft.slice(start.line, end.line + 1);
   const [first, last] = [old[0], old.at(-1)];
   if (!first || !last) throw new Error('A match lies outside its draft.');
@@ -60,18 +64,18 @@ function rewriteText(draft: Line[], { start, end }: Match, newText: string): Lin
 }
 
 /** Where an offset in the masked line is in the real one; NaN inside a mask or between two. */
-function realOffset({ text, shown }: Line, offset: number): number {
+function realOffset({ text, shown }: DraftLine, offset: number): number {
   if (text === shown || offset <= shown.indexOf(MASK)) return offset;
   return offset >= shown.lastIndexOf(MASK) + MASK.length ? text.length - (shown.length - offset) : NaN;
 }
 
 function rewriteLines(
-  draft: Line[],
+  draft: DraftLine[],
   at: number,
   oldLines: string[],
   newLines: string[],
   wholeLines: boolean,
-): Line[] | Problem {
+): DraftLine[] | EditProblem {
   const [from, to] = [filledLines(oldLines), filledLines(newLines)];
   const file = draft.map(({ text }) => text);
   const written = fitIndentation(from, to, file, at).map((text) =>
@@ -91,13 +95,13 @@ function rewriteLines(
 
 /** Where `from` and `to` differ, the draft's lines from `at` give way to those of `written`. */
 function splice(
-  draft: Line[],
+  draft: DraftLine[],
   at: number,
   from: string[],
   to: string[],
-  written: (Line | undefined)[],
-): Line[] | Problem {
-  const parts: Line[][] = [];
+  written: (DraftLine | undefined)[],
+): DraftLine[] | EditProblem {
+  const parts: DraftLine[][] = [];
   let copied = 0;
   for (const { oldStart, oldEnd, newStart, newEnd } of diffLines(from, to)) {
     const added = written.slice(newStart, newEnd);
@@ -110,9 +114,9 @@ function splice(
 }
 
 /** The mask is ordinary text only in a file that already has it as such, and only away from secrets. */
-function writesMask(draft: Line[], removed: Line[], added: Line[]): boolean {
-  const hasMask = ({ text }: Line): boolean => text.includes(MASK);
-  const hasSecret = ({ text, shown }: Line): boolean => text !== shown;
+function writesMask(draft: DraftLine[], removed: DraftLine[], added: DraftLine[]): boolean {
+  const hasMask = ({ text }: DraftLine): boolean => text.includes(MASK);
+  const hasSecret = ({ text, shown }: DraftLine): boolean => text !== shown;
   if (!added.some(hasMask)) return false;
   if (removed.some(hasSecret)) return true;
   return !removed.some(hasMask) && (!draft.some(hasMask) || draft.some(hasSecret));

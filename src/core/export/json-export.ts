@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { type Entry, entrySchema } from '../conversation/entries';
 import { withoutSpentFragments } from '../conversation/erase';
 import { lineOf } from '../conversation/read-entry';
-import type { Note } from '../notes';
+import type { Note } from '../recall/notes';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from './record';
 
 /** The file in pieces, with one entry on each line. The same history always gives the same bytes. */

@@ -1,12 +1,12 @@
 /** The export for people: every message whole, with all that happened around it. */
-import { noteText } from '../trim/note';
+import { noteText } from '../prompt/trim-note';
 import { resultText } from '../prompt/turns';
 import { Conversation, type TimelineItem } from '../conversation/conversation';
 import type { Attachment, Block, EntryOf, Speaker, ToolCall } from '../conversation/entries';
 import { type Exchange, isFinished, type Round, shownBlocks, shownRounds } from '../conversation/exchange';
 import { maskedExchange } from '../conversation/masked';
 import { maskSecrets } from '../secrets/secrets';
-import { describeMilestone } from '../advice/milestones/milestone-wording';
+import { describeMilestone } from '../recall/milestone-wording';
 import { formatCount, isBlank, plural } from '../text';
 import { containedMarkdown } from './markdown/contained';
 import { codeSpan, fenced, folded, literalBlock, literalInline } from './markdown/literal';

@@ -1,8 +1,8 @@
 /** The words that ask a model for a brief. It is told what it cannot see in the turns: the milestones. */
-import { describeMilestone } from '../advice/milestones/milestone-wording';
+import { describeMilestone } from '../recall/milestone-wording';
 import type { Conversation } from '../conversation/conversation';
 import { isInContext } from '../conversation/exchange';
-import { recentEditLines } from '../edits/report';
+import { recentEditLines } from '../prompt/edit-report';
 import { excerpt } from '../text';
 
 export interface BriefOrder {

@@ -29,10 +29,6 @@ export function fingerprintsOf(brief: string): string[] {
   return linesOf(brief).map((line) => fingerprint(line.trim()));
 }
 
-export function linesByFingerprint(brief: string): Map<string, string> {
-  return new Map(linesOf(brief).map((line) => [fingerprint(line.trim()), line]));
-}
-
 /** The fingerprints of the lines that are the user's own words, as the purpose is. */
 export function typedLines(
   brief: string,

@@ -1,8 +1,8 @@
 /** What the editor recorded during a conversation: its milestones, and what became of each reply's edits. */
-import { describeMilestone } from '../advice/milestones/milestone-wording';
+import { describeMilestone } from '../recall/milestone-wording';
 import type { Conversation } from '../conversation/conversation';
 import { type Exchange, isInContext } from '../conversation/exchange';
-import { editLines } from '../edits/report';
+import { editLines } from '../prompt/edit-report';
 import { excerpt } from '../text';
 
 export interface RecordedEvent {

@@ -5,12 +5,12 @@
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { WHOLE_WORKSPACE } from '../conversation/reach';
-import { maskedNote, type Note, NOTES_SHARE_OF_BUDGET } from '../notes';
+import { maskedNote, type Note, NOTES_SHARE_OF_BUDGET } from '../recall/notes';
 import { quotesText } from '../recall/render';
 import { type Piece, piece, textBlocks } from './piece';
-import type { RequestInputs } from './plan';
-import { limitsFor } from './tokens/limits';
-import { DEFAULT_RATES, tokensIn } from './tokens/size';
+import type { RequestInputs } from './request-inputs';
+import { limitsFor } from '../model/tokens/limits';
+import { DEFAULT_RATES, tokensIn } from '../model/tokens/size';
 
 export interface Addition {
   at: number;

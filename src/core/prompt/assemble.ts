@@ -12,16 +12,16 @@ import type { Attachment } from '../conversation/entries';
 import { type Exchange, isInContext } from '../conversation/exchange';
 import type { Addition } from './additions';
 import { providerOf } from '../endpoint';
-import type { ModelInfo } from './api';
+import type { ModelInfo } from '../model/api';
 import { fingerprint } from '../fingerprint';
 import { type WhyWithheld, withheldImages } from './images';
 import { type Piece, piece, textBlocks, withCallsAsText, withoutImages } from './piece';
 import { type Cut, handoffPieces, notePieces, type Project, projectPieces } from './preamble';
-import { serialiseSetup, type Setup, setupSize } from './setup';
-import { NO_SIZE, type Rates, type Size, tokensIn, totalSize } from './tokens/size';
+import { serialiseSetup, type Setup } from './setup';
+import { NO_SIZE, type Rates, setupSize, type Size, tokensIn, totalSize } from '../model/tokens/size';
 import { piecesOf } from './turns';
-import { undercountedRounds } from './tokens/undercount';
-import { inputTokens } from './tokens/usage';
+import { undercountedRounds } from '../model/tokens/undercount';
+import { inputTokens } from '../model/tokens/usage';
 
 export interface PromptParts {
   conversation: Conversation;

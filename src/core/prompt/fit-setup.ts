@@ -1,11 +1,11 @@
 /** On a small budget the workspace's tools and then the tags give way, so that the user's rules have room. */
 import type { Conversation } from '../conversation/conversation';
 import { utf8Length } from '../text';
-import type { RequestInputs } from './plan';
-import { earlierCount, serialiseSetup, type Setup, setupFor, setupSize } from './setup';
-import { limitsFor } from './tokens/limits';
-import { ratesFor } from './tokens/rates';
-import { ESTIMATE_MARGIN, tokensIn } from './tokens/size';
+import type { RequestInputs } from './request-inputs';
+import { earlierCount, serialiseSetup, type Setup, setupFor } from './setup';
+import { ESTIMATE_MARGIN, setupSize, tokensIn } from '../model/tokens/size';
+import { limitsFor } from '../model/tokens/limits';
+import { ratesFor } from '../model/tokens/rates';
 
 export interface FittedSetup {
   setup: Setup;

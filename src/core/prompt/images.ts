@@ -2,7 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Attachment } from '../conversation/entries';
 import { type Exchange, isInContext } from '../conversation/exchange';
-import type { ModelInfo } from './api';
+import type { ModelInfo } from '../model/api';
 
 export type WhyWithheld = 'unsupported' | 'refused' | 'too-many';
 

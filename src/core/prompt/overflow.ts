@@ -1,19 +1,19 @@
 /** The part of a request that no trim can shrink, and what to tell the user when it is too large. */
 import { excerpt, formatCount } from '../text';
 import { datePiece, type PromptParts } from './assemble';
-import type { Limits } from './tokens/limits';
+import type { Limits } from '../model/tokens/limits';
 import { messageSize, type Pin, pinsOf } from './pins';
 import { handoffPieces, projectPieces } from './preamble';
-import { setupSize } from './setup';
 import {
   attachmentSize,
   ESTIMATE_MARGIN,
   type Rates,
+  setupSize,
   type Size,
   textSize,
   tokensIn,
   totalSize,
-} from './tokens/size';
+} from '../model/tokens/size';
 import { piecesOf } from './turns';
 
 type Fixed = Pick<PromptParts, 'conversation' | 'exchange' | 'setup' | 'project' | 'additions'>;

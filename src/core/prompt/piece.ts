@@ -1,9 +1,9 @@
 /** A piece of a request: some blocks of one role, with their weight and fingerprint. */
 import type { Attachment } from '../conversation/entries';
 import { isBlank, utf8Length } from '../text';
-import type { PromptBlock } from './api';
+import type { PromptBlock } from '../model/api';
 import { fingerprint } from '../fingerprint';
-import { attachmentSize, type Size, textSize, totalSize } from './tokens/size';
+import { attachmentSize, type Size, textSize, totalSize } from '../model/tokens/size';
 
 export interface Piece extends Size {
   readonly role: 'user' | 'assistant';

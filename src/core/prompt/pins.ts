@@ -3,7 +3,7 @@ import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { isInContext, replyText } from '../conversation/exchange';
 import { maskedExchange } from '../conversation/masked';
-import { attachmentSize, type Size, textSize, totalSize } from './tokens/size';
+import { attachmentSize, type Size, textSize, totalSize } from '../model/tokens/size';
 
 export type Pin = Pick<EntryOf<'carried'>, 'origin' | 'speaker' | 'text' | 'attachments'> & {
   /** Absent for a carried pin. */

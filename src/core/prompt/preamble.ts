@@ -2,7 +2,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Attachment, Entry, EntryOf } from '../conversation/entries';
 import { isInContext } from '../conversation/exchange';
-import { noteText } from '../trim/note';
+import { noteText } from './trim-note';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
 
 export type Project = Pick<EntryOf<'project'>, 'name' | 'text' | 'cut'>;

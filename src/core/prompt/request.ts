@@ -1,9 +1,9 @@
 /** The prompt, from its pieces. Cache hints are added here and never stored. */
 import type { Settings } from '../settings';
-import type { ModelInfo, Prompt, PromptMessage } from './api';
+import type { ModelInfo, Prompt, PromptMessage } from '../model/api';
 import type { Piece } from './piece';
 import type { Setup } from './setup';
-import { limitsFor } from './tokens/limits';
+import { limitsFor } from '../model/tokens/limits';
 
 export function promptFrom(
   setup: Setup,

@@ -3,8 +3,7 @@ import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { TAG_INSTRUCTION } from '../conversation/tags';
 import { plural } from '../text';
-import type { RequestInputs } from './plan';
-import { type Size, textSize, totalSize } from './tokens/size';
+import type { RequestInputs } from './request-inputs';
 
 export type Setup = Pick<EntryOf<'setup'>, 'system' | 'tools'>;
 
@@ -42,9 +41,4 @@ export function earlierCount({ setup }: Conversation, { earlier }: RequestInputs
 
 export function serialiseSetup({ system, tools }: Setup): string {
   return JSON.stringify([system, tools]);
-}
-
-export function setupSize({ system, tools }: Setup): Size {
-  const definitions = tools.map((tool) => tool.name + tool.description + JSON.stringify(tool.input_schema));
-  return totalSize([system, ...definitions].map(textSize));
 }

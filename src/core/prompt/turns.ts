@@ -11,11 +11,11 @@ import {
 } from '../conversation/exchange';
 import { isImported, maskedBlock, maskedText } from '../conversation/masked';
 import { recalledText, recallText } from '../recall/render';
-import { reportText } from '../edits/report';
+import { reportText } from './edit-report';
 import { excerpt, isBlank } from '../text';
-import type { PromptBlock } from './api';
+import type { PromptBlock } from '../model/api';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
-import { BLOCK_OVERHEAD_BYTES, DEFAULT_RATES, totalSize, weightOf } from './tokens/size';
+import { BLOCK_OVERHEAD_BYTES, DEFAULT_RATES, totalSize, weightOf } from '../model/tokens/size';
 
 export interface RoundPieces {
   readonly round: Round;

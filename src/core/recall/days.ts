@@ -2,13 +2,13 @@
  * What happened in a conversation, day by day, from what was recorded. A timeline stores only a day's id, and
  * its text is made from the conversation for each request. So it holds no copy of what is erased later.
  */
-import { describeMilestone } from '../advice/milestones/milestone-wording';
+import { describeMilestone } from './milestone-wording';
 import type { Conversation } from '../conversation/conversation';
 import type { EntryOf } from '../conversation/entries';
 import { dateOfExchange, type Exchange, isInContext } from '../conversation/exchange';
 import { maskedText } from '../conversation/masked';
-import { pathsOf, standingProposals } from '../edits/proposals';
-import { writesOf } from '../edits/writes';
+import { pathsOf, standingProposals } from '../conversation/proposals';
+import { writesOf } from './writes';
 import { maskSecrets } from '../secrets/secrets';
 import { excerpt } from '../text';
 

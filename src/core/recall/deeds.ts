@@ -3,7 +3,7 @@ import type { EditState } from '../conversation/entries';
 import { type Exchange, standingRounds } from '../conversation/exchange';
 import { maskedExchange } from '../conversation/masked';
 import type { QuotedSource } from '../conversation/reach';
-import { pathsOf, type Proposal, standingProposals } from '../edits/proposals';
+import { pathsOf, type Proposal, standingProposals } from '../conversation/proposals';
 import { excerpt } from '../text';
 import { describeEvent } from './days';
 

@@ -5,7 +5,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Attachment, EntryOf } from '../conversation/entries';
 import { type Exchange, newExchange } from '../conversation/exchange';
-import { linesByFingerprint } from '../handoff/draft';
+import { linesByFingerprint } from '../fingerprint';
 
 const LINE_MARK = ' line ';
 

@@ -9,7 +9,7 @@ import {
   standingRounds,
 } from '../conversation/exchange';
 import type { QuotedSource } from '../conversation/reach';
-import { labelOf, quotedParts, quotesByExchange } from '../trim/quoting';
+import { labelOf, quotedParts, quotesByExchange } from './quoting';
 import { dateOfDayId, dayText } from './days';
 import { deedsOf } from './deeds';
 import { entryIdOf } from './opening';

@@ -1,21 +1,16 @@
-/** What one conversation takes from another: its title, a short brief, whole turns. All of it by reference. */
+/** What one conversation takes from another: its title and whole turns. All of it by reference. */
 import { Conversation } from '../conversation/conversation';
 import type { Quote } from '../conversation/entries';
 import { type Exchange, isFinished, isInContext, partsOf } from '../conversation/exchange';
 import type { QuotedSource } from '../conversation/reach';
 import { cutToBytes, isBlank, utf8Length } from '../text';
-import { splitPassages } from '../words/passages';
-import { KEEP_SCORE, scoreExchanges } from '../trim/importance/score';
-import { labelOf } from '../trim/quoting';
+import { labelOf } from './quoting';
 import { dayText } from './days';
 import { deedsOf } from './deeds';
 import { openingExchanges } from './opening';
 
-const BRIEF_BYTES = 1200;
-/** The brief is chosen from this many exchanges at each end, so that attaching a long conversation stays quick. */
-const BRIEF_EXCHANGES = 100;
 /** For a quote's line break and a line with its date. */
-const LINE_BYTES = 14;
+export const LINE_BYTES = 14;
 
 /** With `messages`, it keeps only those, so that the rest of the conversation can be freed. */
 export function sourceOf(
@@ -63,42 +58,6 @@ function titleAt(conversation: Conversation, time: number): string {
     return titling.has('message' in entry ? entry.message : entry.id);
   });
   return new Conversation(entries).title;
-}
-
-/** How it began, the goals, rules and decisions that score best, and how it ended. */
-export function briefQuotes(conversation: Conversation, id: string): Quote[] {
-  const all = conversation.exchanges.filter(isInContext);
-  const exchanges = all.filter(
-    (_, index) => index < BRIEF_EXCHANGES || index >= all.length - BRIEF_EXCHANGES,
-  );
-  const startOf = (exchange: Exchange | undefined, part: number): Quote[] => {
-    const [span] = splitPassages((exchange && partsOf(exchange)[part]?.text) ?? '');
-    return exchange && span ? [{ message: exchange.id, part, start: span.start, end: span.end }] : [];
-  };
-  const best = scoreExchanges(exchanges)
-    .filter(({ score }) => score >= KEEP_SCORE)
-    .sort((one, other) => other.score - one.score)
-    .map(({ passage: { source, start, end } }) => ({
-      message: source.exchange.id,
-      part: source.index,
-      start,
-      end,
-    }));
-  const chosen = new Map<string, Quote>();
-  let room = BRIEF_BYTES;
-  for (const quote of [
-    ...startOf(all[0], 0),
-    ...startOf(all.at(-1), 0),
-    ...startOf(all.at(-1), 1),
-    ...best,
-  ]) {
-    const key = `${quote.message} ${quote.part} ${quote.start}`;
-    const cost = quote.end - quote.start + LINE_BYTES;
-    if (chosen.has(key) || cost > room) continue;
-    room -= cost;
-    chosen.set(key, quoteFrom(id, conversation, quote));
-  }
-  return [...chosen.values()];
 }
 
 /** What was said in the exchanges, as far as it fits. `cutAt` is the turn that did not fit whole. */

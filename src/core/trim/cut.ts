@@ -4,8 +4,8 @@ import type { Quote } from '../conversation/entries';
 import { isInContext } from '../conversation/exchange';
 import { QuoteChooser } from './importance/choose';
 import { handedOver } from './importance/handed-over';
-import { noteText, pinBytes } from './note';
-import { DEFAULT_RATES, type Rates, textSize, weightOf } from '../prompt/tokens/size';
+import { noteText, pinBytes } from '../prompt/trim-note';
+import { DEFAULT_RATES, type Rates, textSize, weightOf } from '../model/tokens/size';
 import { weighExchange } from '../prompt/turns';
 
 export interface CutOptions {

@@ -3,12 +3,12 @@ import type { EntryOf, Unstamped } from '../conversation/entries';
 import { awaitsTools, isInContext } from '../conversation/exchange';
 import { type Assembly, datePiece, type PromptParts, tokensOf } from '../prompt/assemble';
 import { chooseCut, NO_CUT } from './cut';
-import { limitsFor } from '../prompt/tokens/limits';
+import { limitsFor } from '../model/tokens/limits';
 import { fixedSize } from '../prompt/overflow';
-import type { RequestInputs } from '../prompt/plan';
+import type { RequestInputs } from '../prompt/request-inputs';
 import { pinnedImages } from '../prompt/preamble';
 import { joinTurns } from '../prompt/request';
-import { attachmentSize, ESTIMATE_MARGIN, type Rates, totalSize, weightOf } from '../prompt/tokens/size';
+import { attachmentSize, ESTIMATE_MARGIN, type Rates, totalSize, weightOf } from '../model/tokens/size';
 import { isLongerThan, QUICK_TO_PLAN } from './long';
 import { isNoteStale, markNoteCurrent } from './stale-note';
 

@@ -1,4 +1,5 @@
 /** Splits a text into passages: sentences, lines of a list, lines of code. */
+import { openFenceAfter } from '../fence-line';
 import { characterBoundary } from '../text';
 
 export interface PassageRange {
@@ -9,23 +10,21 @@ export interface PassageRange {
 }
 
 const MAX_LENGTH = 320;
-const FENCE = /^ {0,8}(?:```|~~~)/;
 const LIST_MARK = /^\s{0,12}(?:[-*+•>]|#{1,6}|\d{1,3}[.)])\s/;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|cf|Dr|Mr|Mrs|Ms|St|approx))[.!?]["'”’)*]{0,2}(?=\s)|[。！？]/g;
 const SPACE = /\s/;
 
 export function splitPassages(text: string): PassageRange[] {
   const spans: PassageRange[] = [];
-  let code = false;
+  let fence: string | undefined;
   for (let lineStart = 0; lineStart < text.length;) {
     const lineBreak = text.indexOf('\n', lineStart);
     const lineEnd = lineBreak < 0 ? text.length : lineBreak;
     const line = text.slice(lineStart, lineEnd);
-    if (FENCE.test(line)) {
-      // A fence that closes on its own line opens no block.
-      if (line.lastIndexOf('```') > line.indexOf('```') + 3) addSpan(spans, text, lineStart, lineEnd, true);
-      else code = !code;
-    } else if (code) {
+    const after = openFenceAfter(line, fence);
+    if (after !== fence) {
+      fence = after;
+    } else if (fence) {
       addSpan(spans, text, lineStart, lineEnd, true);
     } else if (line) {
       addSentences(spans, text, line, lineStart);

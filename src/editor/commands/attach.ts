@@ -1,7 +1,7 @@
 /** Add Selection to Chat and Add File to Chat: snapshots of what the user points at in the editor. */
 import * as vscode from 'vscode';
 import type { Attached, Workspace } from '../../chat/ports/workspace';
-import { excerptAttachment, type Selection } from '../../core/secrets/selection';
+import { excerptAttachment, type Selection } from '../../core/prompt/selection';
 import { isBlank } from '../../core/text';
 import { currentTextEditor, documentName, selectedLines } from '../text-editors';
 

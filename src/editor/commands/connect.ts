@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { connect as runConnect } from '../../chat/models/connect';
-import { sessionOwner } from '../../chat/models/own-model';
+import { sessionOwner } from '../../chat/session/own-model';
 import * as serverCommands from '../../chat/models/server-commands';
 import type { ConnectDialogs } from '../../chat/ports/connect-dialogs';
 import type { Session } from '../../chat/session/session';

@@ -2,10 +2,10 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import type { Erasure } from '../../chat/history/erasure';
-import { openAt, rename } from '../../chat/history/history-intents';
+import { openAt, rename } from '../../chat/view/intents/history-intents';
 import { UNTITLED } from '../../chat/history/report';
-import { sizeOf } from '../../chat/history/rows';
-import { searchHistory } from '../../chat/history/search';
+import { sizeOf } from '../../chat/view/history/rows';
+import { searchHistory } from '../../chat/view/history/search';
 import type { View } from '../../chat/view/view';
 import type { Activity } from '../../chat/view/views';
 import type { Store, Summary } from '../../chat/ports/store';
@@ -25,8 +25,8 @@ const ACTIVITY_MARKS = {
 };
 const MOST_HITS = 100;
 
-type Row = vscode.QuickPickItem & { summary: Summary; place?: HitPlace };
-type Choice = { row: Row; button?: vscode.QuickInputButton };
+type HistoryQuickRow = vscode.QuickPickItem & { summary: Summary; place?: HitPlace };
+type HistoryChoiceItem = { row: HistoryQuickRow; button?: vscode.QuickInputButton };
 
 type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'erasure' | 'views'>;
 
@@ -52,9 +52,9 @@ export async function showHistory(view: View, webviews: Webviews, needs: Needs):
 function choose(
   store: Store,
   summaries: Summary[],
-  rowFor: (summary: Summary) => Row,
-): Promise<Choice | undefined> {
-  const list = vscode.window.createQuickPick<Row>();
+  rowFor: (summary: Summary) => HistoryQuickRow,
+): Promise<HistoryChoiceItem | undefined> {
+  const list = vscode.window.createQuickPick<HistoryQuickRow>();
   const inTurn = serial();
   let isOpen = true;
 
@@ -66,16 +66,14 @@ function choose(
     if (!isCurrent()) return;
     list.busy = false;
     list.items =
-      hits
-        ?.slice(0, MOST_HITS)
-        .map(({ summary, place, excerpt }) => ({
-          ...rowFor(summary),
-          place,
-          detail: excerpt && withoutIcons(excerpt.join('')),
-        })) ?? summaries.map(rowFor);
+      hits?.slice(0, MOST_HITS).map(({ summary, place, excerpt }) => ({
+        ...rowFor(summary),
+        place,
+        detail: excerpt && withoutIcons(excerpt.join('')),
+      })) ?? summaries.map(rowFor);
   }
 
-  return new Promise<Choice | undefined>((resolve, reject) => {
+  return new Promise<HistoryChoiceItem | undefined>((resolve, reject) => {
     list.title = 'Show History';
     list.placeholder = 'Search titles and messages';
     list.onDidChangeValue((value) => inTurn(() => search(value.trim())).catch(reject));
@@ -90,7 +88,7 @@ function choose(
   });
 }
 
-function describe(summary: Summary, isCurrent: boolean, activity: Activity | undefined): Row {
+function describe(summary: Summary, isCurrent: boolean, activity: Activity | undefined): HistoryQuickRow {
   const { title, activeAt } = summary;
   return {
     summary,

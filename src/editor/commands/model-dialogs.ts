@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { ServerModels } from '../../chat/ports/connect-dialogs';
 import { type Endpoint, isCloud, serverId, serverName, type Target } from '../../core/endpoint';
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 import { formatCount } from '../../core/text';
 import { showError, withoutIcons } from '../notifications';
 import { afterProblem, askForText } from './server-dialogs';

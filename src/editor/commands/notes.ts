@@ -1,10 +1,10 @@
 /** Remember and Show Notes. */
 import * as vscode from 'vscode';
-import { budgetOf, NOTE_START_LENGTH } from '../../chat/memory/memory-intents';
+import { budgetOf, NOTE_START_LENGTH } from '../../chat/view/intents/memory-intents';
 import type { Notes } from '../../chat/memory/notes';
 import type { Store } from '../../chat/ports/store';
 import type { Session } from '../../chat/session/session';
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 import { excerpt } from '../../core/text';
 import { age } from '../local-time';
 import { showError, showInfo, withoutIcons } from '../notifications';
@@ -14,7 +14,7 @@ const EDIT = { iconPath: new vscode.ThemeIcon('edit'), tooltip: 'Edit' };
 const SOURCE = { iconPath: new vscode.ThemeIcon('go-to-file'), tooltip: 'Open Source' };
 const DELETE = { iconPath: new vscode.ThemeIcon('trash'), tooltip: 'Delete' };
 
-type Row = vscode.QuickPickItem & { note: Note };
+type NoteRow = vscode.QuickPickItem & { note: Note };
 
 /** It begins with the editor's selection, if there is one. */
 export async function remember(notes: Notes, session: Session): Promise<void> {
@@ -40,7 +40,7 @@ export async function showNotes(
     if (all.length === 0)
       return isFirst ? showInfo('This workspace has no notes. Save one with Cairn: Remember.') : undefined;
     const titles = new Map((await store.list()).map(({ id, title }) => [id, title]));
-    const rows = all.toReversed().map(async (note): Promise<Row> => {
+    const rows = all.toReversed().map(async (note): Promise<NoteRow> => {
       const title = note.conversation && titles.get((await store.locate(note.conversation)) ?? '');
       const source = note.file ?? (title && `"${title}"`);
       return {
@@ -68,8 +68,8 @@ export async function showNotes(
   }
 }
 
-function choose(rows: Row[]): Promise<{ note: Note; button: vscode.QuickInputButton } | undefined> {
-  const list = vscode.window.createQuickPick<Row>();
+function choose(rows: NoteRow[]): Promise<{ note: Note; button: vscode.QuickInputButton } | undefined> {
+  const list = vscode.window.createQuickPick<NoteRow>();
   return new Promise<{ note: Note; button: vscode.QuickInputButton } | undefined>((resolve) => {
     list.title = 'Show Notes';
     list.placeholder = 'Choose a note to edit it';

@@ -9,7 +9,7 @@ import {
   serverName,
   usualAddress,
 } from '../../core/endpoint';
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 import { isLoopback, normaliseAddress } from '../../core/server-address';
 import { inert, withoutIcons } from '../notifications';
 

@@ -2,10 +2,10 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { quotedTitle } from '../../chat/history/report';
-import { attachChat } from '../../chat/memory/attach-chat';
+import { attachChat } from '../../chat/session/attach-chat';
 import type { View } from '../../chat/view/view';
 import { attach } from '../../chat/view/view-actions';
-import { excerptAttachment } from '../../core/secrets/selection';
+import { excerptAttachment } from '../../core/prompt/selection';
 import type { CodeOrigin } from '../../history/history';
 import { inert, showInfo } from '../notifications';
 import { currentTextEditor, documentName, selectionOf } from '../text-editors';

@@ -1,6 +1,6 @@
 /** The editor's folders, documents and diagnostics, for the code that reads the workspace. */
 import * as vscode from 'vscode';
-import type { ActiveEditor, EditorFiles, Problem } from '../../chat/ports/editor-files';
+import type { ActiveEditor, EditorFiles, Diagnostic } from '../../chat/ports/editor-files';
 import { currentTextEditor, selectedLines, selectionOf } from '../text-editors';
 import { isSnapshotActive } from '../views/snapshot-tabs';
 import { extentOf, findSymbols } from './symbols';
@@ -75,7 +75,7 @@ function activeEditor(): ActiveEditor | undefined {
 }
 
 /** Hints are left out, as in the Problems view. */
-function problemOf(uri: vscode.Uri, diagnostic: vscode.Diagnostic): Problem | undefined {
+function problemOf(uri: vscode.Uri, diagnostic: vscode.Diagnostic): Diagnostic | undefined {
   const severity = (['error', 'warning', 'info', undefined] as const)[diagnostic.severity];
   if (!severity) return undefined;
   const { code, message, range, source } = diagnostic;

@@ -9,7 +9,7 @@ const MAX_OUTPUT_LENGTH = 24_000;
 /** What a shell reports for a command that the user ended with Ctrl+C or Ctrl+Z. */
 const INTERRUPTED = [130, 146, 148];
 
-interface Run {
+interface TerminalRun {
   terminal: vscode.Terminal;
   execution: vscode.TerminalShellExecution;
   output: OutputTail;
@@ -17,8 +17,8 @@ interface Run {
 }
 
 export class Terminals implements vscode.Disposable {
-  private readonly lastRuns = new Map<vscode.Terminal, Run>();
-  private failed: Run | undefined;
+  private readonly lastRuns = new Map<vscode.Terminal, TerminalRun>();
+  private failed: TerminalRun | undefined;
   private readonly failures = new vscode.EventEmitter<void>();
   readonly onDidChangeFailure = this.failures.event;
   private readonly watching = vscode.Disposable.from(
@@ -81,7 +81,7 @@ export class Terminals implements vscode.Disposable {
     for await (const chunk of execution.read()) output.write(chunk);
   }
 
-  private textOf({ execution, output, end }: Run): TerminalText {
+  private textOf({ execution, output, end }: TerminalRun): TerminalText {
     const { text, isCut } = output.read();
     return {
       command: execution.commandLine.value,
@@ -92,7 +92,7 @@ export class Terminals implements vscode.Disposable {
     };
   }
 
-  private setFailed(run: Run | undefined): void {
+  private setFailed(run: TerminalRun | undefined): void {
     if (run === this.failed) return;
     this.failed = run;
     this.failures.fire();

@@ -1,7 +1,7 @@
 /** The side bar's webview and the editor tabs, and the messages that cross their borders. */
 import * as v from 'valibot';
 import * as vscode from 'vscode';
-import { intentsOf, type IntentNeeds } from '../../chat/view/intents';
+import { intentsOf, type IntentNeeds } from '../../chat/view/intents/intents';
 import type { View } from '../../chat/view/view';
 import { excerpt } from '../../core/text';
 import { pageMessageSchema } from '../../protocol/intents';

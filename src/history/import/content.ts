@@ -3,7 +3,7 @@ import type { Attachment, Block, ToolCall } from '../../core/conversation/entrie
 import { formatCount, isBlank } from '../../core/text';
 import { readImage } from './files/image';
 import { isList, isObject, type JsonObject, MAX_DEPTH, stringOf } from './json-values';
-import { quoted, type Repair, type Report } from './report';
+import { quoted, type Repair, type RepairLog } from './report';
 
 export type Role = 'user' | 'assistant' | 'system';
 
@@ -16,14 +16,14 @@ export interface ResultPiece {
 }
 
 /** A tool call's id and name are still as the file gave them. */
-export type Piece =
+export type ContentPiece =
   Block | ResultPiece | { type: 'attachment'; attachment: Attachment } | { type: 'note'; text: string };
 
 /** Where the content stands. */
 export interface Origin {
   role: Role;
   place: string;
-  report: Report;
+  report: RepairLog;
 }
 
 const TEXT_TYPES: unknown[] = ['text', 'input_text', 'output_text', undefined];
@@ -31,7 +31,7 @@ const TEXT_TYPES: unknown[] = ['text', 'input_text', 'output_text', undefined];
 const MAX_INPUT_DEPTH = MAX_DEPTH - 7;
 const PROSE = /\p{L}[,.:]?\s\p{L}|[^\0-\x7f]/u;
 
-export function readContent(content: unknown, origin: Origin): Piece[] {
+export function readContent(content: unknown, origin: Origin): ContentPiece[] {
   if (content === null || content === undefined) return [];
   if (isList(content)) return content.flatMap((each) => readContent(each, origin));
   if (isObject(content)) return readBlock(content, origin) ?? asText(content, origin);
@@ -39,7 +39,7 @@ export function readContent(content: unknown, origin: Origin): Piece[] {
   return isBlank(text) ? [] : [{ type: 'text', text }];
 }
 
-function readBlock(block: JsonObject, origin: Origin): Piece[] | undefined {
+function readBlock(block: JsonObject, origin: Origin): ContentPiece[] | undefined {
   const { type } = block;
   if (TEXT_TYPES.includes(type) && typeof block.text === 'string') {
     return [
@@ -73,7 +73,12 @@ export function toolCall(id: unknown, name: unknown, input: unknown, origin: Ori
   return { ...call, input: { input: typeof given === 'string' ? given : JSON.stringify(given) } };
 }
 
-export function toolResult(call: unknown, content: unknown, isError: boolean, origin: Origin): Piece[] {
+export function toolResult(
+  call: unknown,
+  content: unknown,
+  isError: boolean,
+  origin: Origin,
+): ContentPiece[] {
   const pieces = readContent(content, origin);
   const result: ResultPiece = {
     type: 'result',
@@ -85,20 +90,20 @@ export function toolResult(call: unknown, content: unknown, isError: boolean, or
   return [result, ...pieces.filter((piece) => piece.type === 'note')];
 }
 
-export function textOf(pieces: Piece[]): string {
+export function textOf(pieces: ContentPiece[]): string {
   return pieces
     .flatMap((piece) => (piece.type === 'text' || piece.type === 'result' ? [piece.text] : []))
     .join('\n\n');
 }
 
-export function attachmentsOf(pieces: Piece[]): Attachment[] {
+export function attachmentsOf(pieces: ContentPiece[]): Attachment[] {
   return pieces.flatMap((piece) => {
     if (piece.type === 'attachment') return [piece.attachment];
     return piece.type === 'result' ? piece.attachments : [];
   });
 }
 
-function image({ source, image_url: link }: JsonObject, origin: Origin): Piece[] | undefined {
+function image({ source, image_url: link }: JsonObject, origin: Origin): ContentPiece[] | undefined {
   const address = stringOf(isObject(link) ? link.url : link);
   const [header = '', addressType] = /^data:([\w/+-]*);base64,/.exec(address) ?? [];
   const attachment = readImage(isObject(source) ? stringOf(source.data) : address.slice(header.length));
@@ -108,7 +113,7 @@ function image({ source, image_url: link }: JsonObject, origin: Origin): Piece[]
   return [{ type: 'attachment', attachment }];
 }
 
-function document(block: JsonObject, origin: Origin): Piece[] | undefined {
+function document(block: JsonObject, origin: Origin): ContentPiece[] | undefined {
   const { source, title } = block;
   if (!isObject(source) || (source.type !== 'text' && source.type !== 'content')) return undefined;
   repaired('document', origin);
@@ -123,13 +128,13 @@ function document(block: JsonObject, origin: Origin): Piece[] | undefined {
   ];
 }
 
-function asText(block: JsonObject, origin: Origin): Piece[] {
+function asText(block: JsonObject, origin: Origin): ContentPiece[] {
   repaired('unknownBlock', origin);
   return readContent(spelledOut(block, origin), origin);
 }
 
 /** Fields beside the `known` ones. Those that hold prose are kept in a note; ids, times and counts are not. */
-export function otherFields(object: JsonObject, known: string[], origin: Origin): Piece[] {
+export function otherFields(object: JsonObject, known: string[], origin: Origin): ContentPiece[] {
   const kept: string[] = [];
   for (const field of Object.keys(object).sort()) {
     if (known.includes(field) || object[field] === null) continue;

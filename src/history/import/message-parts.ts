@@ -2,7 +2,7 @@
 import type { Attachment } from '../../core/conversation/entries';
 import { readImage } from './files/image';
 import { isObject, type JsonObject, listOf, objectOf, stringAt, stringOf } from './json-values';
-import type { Report } from './report';
+import type { RepairLog } from './report';
 import type { Transcript } from './transcript';
 
 const IMAGE_TYPES: unknown[] = ['image', 'image_url', 'imageUrl', 'input_image'];
@@ -25,7 +25,7 @@ export function resultTextOf(content: unknown): string {
 }
 
 /** Images and documents. */
-export function attachmentsIn(content: unknown, report: Report): Attachment[] {
+export function attachmentsIn(content: unknown, report: RepairLog): Attachment[] {
   return partsOf(content).flatMap((part): Attachment[] => {
     if (part.type === 'document' && stringAt(part, 'source', 'type') === 'text') {
       return [
@@ -42,7 +42,7 @@ export function attachmentsIn(content: unknown, report: Report): Attachment[] {
 }
 
 /** `data` is Base64 or a data URL. */
-export function imageFrom(data: string, report: Report): Attachment[] {
+export function imageFrom(data: string, report: RepairLog): Attachment[] {
   const image = readImage(data.replace(/^data:[\w/+-]*;base64,/, ''));
   if (!image) report.skip('image');
   return image ? [image] : [];

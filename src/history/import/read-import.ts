@@ -1,14 +1,14 @@
 /** Reading a file of conversations, whose format is known by its content. */
 import type { TransferRecord } from '../../core/export/record';
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { transcriptRecord } from './entries/transcript-entries';
 import { parseRecord, parseValues, sampleRecords } from './files/json';
-import { type Content, contentOf, forEachLine, startOf } from './files/text';
+import { type FileContent, contentOf, forEachLine, startOf } from './files/text';
 import type { ZipMember } from './files/zip';
 import { isObject, type JsonObject } from './json-values';
 import type { Skipped } from './omissions';
-import { type ImportOptions, quoted, Report, Unreadable } from './report';
+import { type ImportOptions, quoted, RepairLog, Unreadable } from './report';
 import type { ImportSource, Sample } from './source';
 import { exportValues, isExport, isMarkdownExport, readExport, readNotes } from './sources/cairn-export';
 import { SOURCES } from './sources/list';
@@ -37,8 +37,8 @@ const TOO_LARGE = `more than ${MAX_TEXT_MEGABYTES} MB of text, the most that Cai
 /** Images in Base64 do not count as text. */
 const ENCODED_DATA = /[\w+/]{200}[\w+/]*/g;
 
-export function readImport(content: Content, options: ImportOptions): ImportResult {
-  const reading = new Reading(options, content.size);
+export function readImport(content: FileContent, options: ImportOptions): ImportResult {
+  const reading = new ImportReading(options, content.size);
   try {
     return reading.result(reading.readFile(content));
   } catch (error) {
@@ -49,7 +49,7 @@ export function readImport(content: Content, options: ImportOptions): ImportResu
 export async function readArchive(members: ZipMember[], options: ImportOptions): Promise<ImportResult> {
   const size = members.reduce((sum, member) => sum + member.size, 0);
   if (size > MAX_TEXT) return { ok: false, problem: `Unpacked, the archive holds ${TOO_LARGE}.` };
-  const reading = new Reading(options, size);
+  const reading = new ImportReading(options, size);
   try {
     let isKnown = false;
     for (const member of members)
@@ -65,8 +65,8 @@ export async function readArchive(members: ZipMember[], options: ImportOptions):
   }
 }
 
-class Reading {
-  private readonly report = new Report();
+class ImportReading {
+  private readonly report = new RepairLog();
   private readonly records = new Map<string, TransferRecord>();
   private notes: Note[] = [];
   /** Says what is being read, ahead of any problem. */
@@ -80,7 +80,7 @@ class Reading {
   ) {}
 
   /** Returns the records of Cairn's export or of plain lists. Those of another tool are added to `records`. */
-  readFile(content: Content): TransferRecord[] | undefined {
+  readFile(content: FileContent): TransferRecord[] | undefined {
     const { options, report } = this;
     const sample = sampleOf(content);
     const source = sourceOf(sample);
@@ -100,7 +100,7 @@ class Reading {
   }
 
   /** Gives whether it is from a tool that Cairn knows. */
-  readMember(name: string, content: Content): boolean {
+  readMember(name: string, content: FileContent): boolean {
     const sample = sampleOf(content);
     const source = sourceOf(sample);
     if (source) {
@@ -147,7 +147,7 @@ class Reading {
     return { ok: false, problem: `${this.subject} ${cause}`.trim() };
   }
 
-  private readSource(source: ImportSource, sample: Sample, content: Content): void {
+  private readSource(source: ImportSource, sample: Sample, content: FileContent): void {
     const { report, options, records } = this;
     source.read({
       sample,
@@ -170,7 +170,7 @@ class Reading {
     });
   }
 
-  private forEachLogRecord(content: Content, visit: (record: JsonObject) => void): void {
+  private forEachLogRecord(content: FileContent, visit: (record: JsonObject) => void): void {
     let number = 0;
     this.forEachLine(content, (line) => {
       number++;
@@ -182,13 +182,13 @@ class Reading {
     });
   }
 
-  private textOf(content: Content): string {
+  private textOf(content: FileContent): string {
     const lines: string[] = [];
     this.forEachLine(content, (line) => lines.push(line));
     return lines.join('\n');
   }
 
-  private forEachLine(content: Content, visit: (line: string) => void, limit = MAX_TEXT): void {
+  private forEachLine(content: FileContent, visit: (line: string) => void, limit = MAX_TEXT): void {
     forEachLine(content.chunks(), (line) => {
       if (this.size > limit) this.textRead += line.replace(ENCODED_DATA, '').length;
       if (this.textRead > limit) throw new Unreadable(`The file holds ${TOO_LARGE}.`);
@@ -205,7 +205,7 @@ function withMaskedTitle(record: TransferRecord): TransferRecord {
   return record;
 }
 
-function sampleOf(content: Content): Sample {
+function sampleOf(content: FileContent): Sample {
   const [first = new Uint8Array()] = content.chunks();
   const text = startOf(first);
   return { text, records: sampleRecords(text) };

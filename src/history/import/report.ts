@@ -48,7 +48,7 @@ export type Repair = keyof typeof REPAIRS;
 const PLACES_SHOWN = 3;
 
 /** One sentence for each kind of repair, however often it was made. */
-export class Report {
+export class RepairLog {
   private readonly repairs = new Map<Repair, { places: string[]; count: number }>();
   private readonly omissions = new Map<Omission, { examples: Set<string>; count: number }>();
 

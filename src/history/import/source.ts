@@ -1,6 +1,6 @@
 /** What Cairn has to know of another tool: how its files look, how to read them, and where they are. */
 import type { JsonObject } from './json-values';
-import type { Report } from './report';
+import type { RepairLog } from './report';
 import type { Transcript } from './transcript';
 
 export interface ImportSource {
@@ -11,7 +11,7 @@ export interface ImportSource {
   recognises(sample: Sample): boolean;
   read(file: SourceFile): void;
   /** Absent for a tool that keeps no files on the user's machine. */
-  places?(roots: Roots): Place[];
+  places?(roots: Roots): ChatFolder[];
 }
 
 /** The start of a file. The last record may be incomplete. */
@@ -22,7 +22,7 @@ export interface Sample {
 
 export interface SourceFile {
   readonly sample: Sample;
-  readonly report: Report;
+  readonly report: RepairLog;
   /** The file's value, or each member if it is a list. */
   records(): JsonObject[];
   /** For a log, which has a record on each line and is never all in memory. Damaged lines are counted. */
@@ -42,7 +42,7 @@ export interface Roots {
   folders: readonly string[];
 }
 
-export interface Place {
+export interface ChatFolder {
   root: string;
   /** From the root to the chat files: a relative path, or a pattern for one name, at each step. */
   steps: (string | RegExp)[];

@@ -4,7 +4,7 @@ import { isBlank } from '../../core/text';
 import { toolCall } from './content';
 import { OPENING_MESSAGE } from './entries/entry-writer';
 import { stringOf } from './json-values';
-import type { Report } from './report';
+import type { RepairLog } from './report';
 import { validToolName } from './entries/tool-calls';
 import { parseArguments } from './turns';
 
@@ -43,7 +43,7 @@ export class Transcript {
   private replyKey = '';
   private readonly waiting = new Map<string, { round: TranscriptRound; calls: ToolCall[] }>();
 
-  constructor(readonly report: Report) {}
+  constructor(readonly report: RepairLog) {}
 
   /** The time of what follows: a date's text, seconds or milliseconds. Anything else keeps the time before. */
   setTime(time: unknown): void {

@@ -3,18 +3,18 @@ import { isBlank } from '../../core/text';
 import {
   type Origin,
   otherFields,
-  type Piece,
+  type ContentPiece,
   readContent,
   type Role,
   toolCall,
   toolResult,
 } from './content';
 import { isList, isObject, type JsonObject } from './json-values';
-import { quoted, type Report, Unreadable } from './report';
+import { quoted, type RepairLog, Unreadable } from './report';
 
 export interface Turn {
   role: Role;
-  pieces: Piece[];
+  pieces: ContentPiece[];
   /** "message 3". */
   place: string;
 }
@@ -32,7 +32,7 @@ const ROLES = new Map<string, Role>([
 ]);
 
 /** `locate` gives a fuller place for an error. */
-export function readTurn(value: unknown, place: string, locate: () => string, report: Report): Turn {
+export function readTurn(value: unknown, place: string, locate: () => string, report: RepairLog): Turn {
   const unreadable = (cause: string): Unreadable => new Unreadable(`Cannot read ${locate()}: ${cause}.`);
   if (!isObject(value)) throw unreadable('it is not an object with a "role" and a "content"');
   const message = withPlainNames(value);
@@ -43,7 +43,7 @@ export function readTurn(value: unknown, place: string, locate: () => string, re
 
   const origin = { role, place, report };
   const read = ['role', 'content'];
-  const pieces: Piece[][] = [];
+  const pieces: ContentPiece[][] = [];
   if (roleName === 'tool' || roleName === 'function') {
     read.push('tool_call_id', 'name');
     pieces.push(toolResult(message.tool_call_id, message.content, false, origin));
@@ -68,7 +68,7 @@ export function withPlainNames(object: JsonObject): JsonObject {
   return Object.keys(renamed).length === fields.length ? renamed : object;
 }
 
-function functionCall(call: unknown, origin: Origin): Piece[] {
+function functionCall(call: unknown, origin: Origin): ContentPiece[] {
   if (!isObject(call)) return readContent(call, origin);
   const { name, arguments: input } = isObject(call.function) ? call.function : call;
   if (input === undefined) return readContent(call, origin);

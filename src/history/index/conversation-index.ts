@@ -3,8 +3,8 @@ import type { Conversation } from '../../core/conversation/conversation';
 import { isInContext } from '../../core/conversation/exchange';
 import type { TextRange } from '../../core/text';
 import { splitPassages } from '../../core/words/passages';
-import { type Item, itemsOf } from '../items';
-import { type Outline, outlineOf } from '../outline';
+import { type HistoryItem, itemsOf } from '../items';
+import { type ConversationOutline, outlineOf } from '../outline';
 import { type Lexicon, PassageFlag, type Segment, SegmentBuilder } from './segment';
 import { hashOf } from './tokens';
 
@@ -17,7 +17,7 @@ const NAME_LENGTH = 120;
 const FULL_ENOUGH = 0.9;
 
 export interface ConversationIndex {
-  readonly outline: Outline;
+  readonly outline: ConversationOutline;
   /** What is left out or erased. A fork may hold a copy, which must not bring it back. */
   readonly hidden: string[];
   /** By item. `signatures` change with its text, and `lines` has two offsets for each, around it in the journal. */
@@ -65,7 +65,7 @@ export function buildIndex(
 }
 
 /** A message never changes, and another reply has another length or another end. */
-function signatureOf({ id, parts }: Item): number {
+function signatureOf({ id, parts }: HistoryItem): number {
   return hashOf(id + parts.map(({ voice, text }) => `${voice} ${text.length} ${text.slice(-40)}`).join());
 }
 
@@ -78,7 +78,7 @@ function segmentsBefore(item: number, segments: Segment[]): Segment[] {
   return segments.slice(0, last + 1);
 }
 
-function buildSegments(items: Item[], from: number, lexicon: Lexicon): Segment[] {
+function buildSegments(items: HistoryItem[], from: number, lexicon: Lexicon): Segment[] {
   const segments: Segment[] = [];
   let builder = new SegmentBuilder(lexicon);
   const endIfFull = (limit: number): void => {

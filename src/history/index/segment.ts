@@ -31,7 +31,7 @@ export interface Segment {
 }
 
 /** The numbers are the builder's, for the segment that it is building. */
-interface Word {
+interface IndexedWord {
   text: string;
   hash: number;
   /** The last passage that holds it, counted over all that the lexicon has served. */
@@ -43,7 +43,7 @@ interface Word {
 /** Folding and splitting a spelling is slow, so a lexicon serves many segments, one after the other. */
 export class Lexicon {
   passages = 0;
-  private readonly words = new Map<string, Word>();
+  private readonly words = new Map<string, IndexedWord>();
   private readonly reader = wordReader((words) => words.flatMap(formsOf).map((form) => this.wordFor(form)));
 
   get isFull(): boolean {
@@ -51,13 +51,13 @@ export class Lexicon {
   }
 
   /** Gives the function that reads a range of the text. */
-  readerOf(text: string): (start: number, end: number) => Word[][] {
+  readerOf(text: string): (start: number, end: number) => IndexedWord[][] {
     // Normalising moves offsets, and most texts need none.
     if (normalised(text) === text) return (start, end) => this.reader.read(text, start, end);
     return (start, end) => this.reader.read(normalised(text.slice(start, end)));
   }
 
-  private wordFor(form: string): Word {
+  private wordFor(form: string): IndexedWord {
     const text = asStored(form);
     const word = this.words.get(text) ?? { text, hash: hashOf(text) | 0, last: 0, bytes: 0, offset: 0 };
     this.words.set(text, word);
@@ -73,9 +73,9 @@ export function asStored(word: string): string {
 export class SegmentBuilder {
   private readonly parts: { item: number; number: number; voice: Voice; first: number }[] = [];
   private readonly passages: { start: number; length: number; flags: number; fingerprint: number }[] = [];
-  private readonly words: Word[] = [];
+  private readonly words: IndexedWord[] = [];
   /** For each passage that holds a word: the word, and the gap from its last passage. */
-  private readonly heldWords: Word[] = [];
+  private readonly heldWords: IndexedWord[] = [];
   private readonly heldGaps: number[] = [];
   private readonly passagesBefore: number;
   private gapBytes = 0;
@@ -97,7 +97,7 @@ export class SegmentBuilder {
   add(
     part: { item: number; number: number; voice: Voice },
     { start, length, flags }: { start: number; length: number; flags: number },
-    spellings: Word[][],
+    spellings: IndexedWord[][],
     seed: number,
   ): number {
     const passage = this.passages.length;
@@ -146,7 +146,7 @@ export class SegmentBuilder {
     };
   }
 
-  private hold(word: Word, passage: number): void {
+  private hold(word: IndexedWord, passage: number): void {
     if (word.last <= this.passagesBefore) {
       word.last = this.passagesBefore;
       word.bytes = 0;

@@ -3,7 +3,7 @@ import { innerWords } from '../../core/words/terms';
 import { Vocabulary } from '../../core/words/vocabulary';
 
 /** Raise it with any change to how text is split, so that saved indexes are made again. */
-export const TOKENISER_VERSION = 1;
+export const TOKENISER_VERSION = 2;
 
 /** Thai, Lao, Myanmar, Khmer, kana, ideographs and Hangul: a space does not mark where a word ends. */
 const UNSPACED = String.raw`\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af`;

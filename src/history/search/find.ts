@@ -3,7 +3,7 @@ import { entryIdOf } from '../../core/recall/opening';
 import type { NamedIndex } from '../index/indexes';
 import { type FoundTerm, MAX_TERMS, Scorer } from '../index/scoring';
 import { asStored, type Segment, wordsBeginning, wordsHolding } from '../index/segment';
-import { type Item, Voice } from '../items';
+import { type HistoryItem, Voice } from '../items';
 import { type Marked, markedExcerpt } from './marks';
 import { foldText, matchesInside, type QueryPart, readQuery } from './query';
 
@@ -42,7 +42,7 @@ interface Candidate extends NamedIndex {
 }
 
 /** Gives nothing if the item's lines lack `signs`. */
-export type ReadItem = (source: NamedIndex, item: number, signs?: string) => Promise<Item | undefined>;
+export type ReadItem = (source: NamedIndex, item: number, signs?: string) => Promise<HistoryItem | undefined>;
 
 /** Only the first `shown` are read for an excerpt. */
 export async function find(

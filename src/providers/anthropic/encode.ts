@@ -1,5 +1,5 @@
 /** A prompt as the body of a Messages request. */
-import type { Prompt, PromptBlock } from '../../core/prompt/api';
+import type { Prompt, PromptBlock } from '../../core/model/api';
 
 export function encodeMessages(prompt: Prompt): Record<string, unknown> {
   const { cache, effort, tools } = prompt;

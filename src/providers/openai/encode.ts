@@ -1,5 +1,5 @@
 /** A prompt as the body of a chat completions request. */
-import type { Prompt, PromptBlock, PromptMessage } from '../../core/prompt/api';
+import type { Prompt, PromptBlock, PromptMessage } from '../../core/model/api';
 import { parseJson } from '../shared/json';
 
 /** Where servers disagree. */

@@ -1,7 +1,7 @@
 /** Any server with OpenAI's chat completions: a gateway, vLLM, LM Studio, llama.cpp, Ollama. */
 import type { ModelServer, ServerAccess } from '../../chat/ports/model-server';
 import { OPENAI_ADDRESS } from '../../core/endpoint';
-import type { Prompt } from '../../core/prompt/api';
+import type { Prompt } from '../../core/model/api';
 import { nineCharacterCallId, shortCallId } from '../shared/call-ids';
 import { ServerError } from '../shared/failures';
 import { bearer, request } from '../shared/http';

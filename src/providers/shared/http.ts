@@ -1,5 +1,5 @@
 /** Sends requests to one server, and never follows it elsewhere. */
-import type { Answer, ServerAccess } from '../../chat/ports/model-server';
+import type { ServerAnswer, ServerAccess } from '../../chat/ports/model-server';
 import type { Failure } from '../../core/failure';
 import { connectionFailure, FailureError, ServerError, toFailure } from './failures';
 import { parseJson } from './json';
@@ -63,7 +63,7 @@ export async function ask<Value>(
   question: (deadline: AbortSignal) => Promise<Value>,
   signal?: AbortSignal,
   timeoutMs = Infinity,
-): Promise<Answer<Value>> {
+): Promise<ServerAnswer<Value>> {
   const deadline = new AbortController();
   const giveUp = (): void => deadline.abort();
   const timer = setTimeout(giveUp, Math.min(QUESTION_TIMEOUT_MS, timeoutMs));

@@ -1,5 +1,5 @@
 /** Local servers choose a model's window when they load it, and tell it only on routes of their own. */
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 import type { FetchJson } from './http';
 import { flagAt, limitAt, listAt, textAt, valueAt, withoutUndefined } from './json';
 

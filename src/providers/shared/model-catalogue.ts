@@ -1,7 +1,8 @@
 /** What a server says of its models. Messages servers and OpenAI-compatible ones list them in much the same way. */
 import type { ModelServer, ServerAccess } from '../../chat/ports/model-server';
 import type { Price } from '../../core/conversation/entries';
-import { EFFORTS, type ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
+import { EFFORTS } from '../../core/settings';
 import { FailureError, ServerError } from './failures';
 import { ask, type FetchJson, jsonFetcher } from './http';
 import { flagAt, isObject, limitAt, listAt, textAt, valueAt, withoutUndefined } from './json';

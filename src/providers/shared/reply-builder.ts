@@ -18,7 +18,7 @@ interface Head {
   input?: unknown;
 }
 
-interface Draft extends Head {
+interface OpenBlock extends Head {
   /** Text, thinking or a tool's JSON. */
   text: string;
   /** The first half of a surrogate pair whose second half may be in the next delta. */
@@ -40,9 +40,9 @@ export class ReplyBuilder {
   readonly usage: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
   private characters = 0;
-  private readonly drafts: Draft[] = [];
+  private readonly drafts: OpenBlock[] = [];
   /** By the provider's key for a block, because several can be open at once. */
-  private readonly open = new Map<unknown, Draft>();
+  private readonly open = new Map<unknown, OpenBlock>();
 
   constructor(private readonly onDelta: (delta: Delta) => void) {}
 
@@ -50,7 +50,7 @@ export class ReplyBuilder {
     return this.drafts.some(({ type }) => type === 'tool_use');
   }
 
-  start(key: unknown, head: Head): Draft {
+  start(key: unknown, head: Head): OpenBlock {
     this.close(key);
     const draft = { ...head, text: '', heldBack: '', closed: false };
     this.drafts.push(draft);
@@ -136,12 +136,12 @@ export class ReplyBuilder {
     throw new FailureError({ kind: 'endless', detail });
   }
 
-  private draftAt(key: unknown, type: string): Draft {
+  private draftAt(key: unknown, type: string): OpenBlock {
     const draft = this.open.get(key);
     return draft?.type === type ? draft : this.start(key, { type });
   }
 
-  private emit(draft: Draft, piece: string): void {
+  private emit(draft: OpenBlock, piece: string): void {
     const kind = draft.type;
     if (!piece || (kind !== 'text' && kind !== 'thinking')) return;
     const text = piece.toWellFormed();
@@ -151,7 +151,7 @@ export class ReplyBuilder {
   }
 }
 
-function toolCall(draft: Draft, usedIds: Set<string>): ToolCall {
+function toolCall(draft: OpenBlock, usedIds: Set<string>): ToolCall {
   const given = draft.id ?? '';
   const isUsable = TOOL_CALL_ID.test(given) && !usedIds.has(given);
   const id = isUsable ? given : `toolu_${randomUUID().replaceAll('-', '')}`;
@@ -160,7 +160,7 @@ function toolCall(draft: Draft, usedIds: Set<string>): ToolCall {
 }
 
 /** Input that is not a JSON object becomes an empty one, which the tool answers with an error. */
-function toolInput(draft: Draft): Record<string, unknown> {
+function toolInput(draft: OpenBlock): Record<string, unknown> {
   try {
     const json = draft.text || JSON.stringify(draft.input ?? {});
     const input: unknown = JSON.parse(json, (_key, value: unknown) => wellFormed(value));

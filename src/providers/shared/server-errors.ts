@@ -3,7 +3,7 @@ import type { Failure } from '../../core/failure';
 import { imageRefusal } from './image-refusals';
 import { isObject, limitAt, textAt } from './json';
 
-type Kind = Failure['kind'];
+type FailureKind = Failure['kind'];
 
 export interface ErrorAnswer {
   /** Absent for an error within a stream. */
@@ -35,7 +35,7 @@ const STATUS_OF_TYPE = new Map([
   ['serviceUnavailableException', 503],
 ]);
 
-const KIND_OF_STATUS = new Map<number, Kind>([
+const KIND_OF_STATUS = new Map<number, FailureKind>([
   [401, 'auth'],
   [402, 'billing'],
   [403, 'permission'],
@@ -66,7 +66,7 @@ const BAD_KEY =
   /\b(invalid|incorrect|pass a valid) api[ _-]?key|api[ _-]?key (is )?(not valid|invalid|expired)/i;
 
 /** The first match wins. */
-const REFUSED_REQUEST: [RegExp, Kind][] = [
+const REFUSED_REQUEST: [RegExp, FailureKind][] = [
   [TOO_LONG, 'too-long'],
   [BAD_KEY, 'auth'],
   [SPEND_LIMIT, 'spend-limit'],
@@ -87,7 +87,7 @@ const REFUSED_REQUEST: [RegExp, Kind][] = [
 ];
 
 /** llama.cpp and Ollama report these faults of the request as faults of their own. */
-const DISGUISED_AS_SERVER_FAULT: [RegExp, Kind][] = [
+const DISGUISED_AS_SERVER_FAULT: [RegExp, FailureKind][] = [
   [TOO_LONG, 'too-long'],
   [NO_TOOLS, 'tools-refused'],
 ];
@@ -164,7 +164,7 @@ export function hasMessagesApiBody(error: ErrorAnswer): boolean {
   return textAt(error.body, 'type') === 'error';
 }
 
-function kindOf(error: ErrorAnswer, words: string): Kind {
+function kindOf(error: ErrorAnswer, words: string): FailureKind {
   const type = textAt(error.body, 'error', 'type') ?? textAt(error.body, 'type') ?? '';
   const status = error.status ?? statusInBody(error.body) ?? STATUS_OF_TYPE.get(type) ?? 500;
   const code = textAt(error.body, 'error', 'details', 'error_code') ?? textAt(error.body, 'error', 'code');
@@ -192,7 +192,7 @@ function statusInBody(body: unknown): number | undefined {
   return code && code >= 400 && code < 600 ? code : undefined;
 }
 
-function firstMatch(rules: [RegExp, Kind][], words: string): Kind | undefined {
+function firstMatch(rules: [RegExp, FailureKind][], words: string): FailureKind | undefined {
   return rules.find(([pattern]) => pattern.test(words))?.[1];
 }
 

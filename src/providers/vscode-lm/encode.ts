@@ -1,6 +1,6 @@
 /** A prompt as a request to one of the editor's models: first as plain data, then in the editor's classes. */
 import type * as vscode from 'vscode';
-import type { Prompt, PromptBlock, PromptMessage } from '../../core/prompt/api';
+import type { Prompt, PromptBlock, PromptMessage } from '../../core/model/api';
 import { shortCallId } from '../shared/call-ids';
 
 export type EditorApi = Pick<
@@ -16,14 +16,14 @@ export type EditorApi = Pick<
   LanguageModelDataPart?: new (data: Uint8Array, mimeType: string) => unknown;
 };
 
-type Part =
+type EditorPart =
   | { text: string }
   | { mimeType: string; data: string }
   | { callId: string; name: string; input: object }
   | { callId: string; result: string };
 
 export interface EditorRequest {
-  messages: { role: PromptMessage['role']; content: Part[] }[];
+  messages: { role: PromptMessage['role']; content: EditorPart[] }[];
   tools: vscode.LanguageModelChatTool[];
 }
 
@@ -53,7 +53,7 @@ export function encodeRequest(prompt: Prompt): EditorRequest {
   };
 }
 
-function encodeBlock(block: PromptBlock): Part[] {
+function encodeBlock(block: PromptBlock): EditorPart[] {
   switch (block.type) {
     case 'text':
       return [{ text: block.text }];
@@ -71,8 +71,8 @@ function encodeBlock(block: PromptBlock): Part[] {
 }
 
 /** Otherwise they would run together, with nothing between them. */
-function joinTexts(parts: Part[]): Part[] {
-  const joined: Part[] = [];
+function joinTexts(parts: EditorPart[]): EditorPart[] {
+  const joined: EditorPart[] = [];
   for (const part of parts) {
     const last = joined.at(-1);
     if (last && 'text' in last && 'text' in part) last.text += `\n\n${part.text}`;
@@ -85,7 +85,7 @@ export function toEditorMessages(
   { messages }: EditorRequest,
   editor: EditorApi,
 ): vscode.LanguageModelChatMessage[] {
-  const toEditorPart = (part: Part): unknown => {
+  const toEditorPart = (part: EditorPart): unknown => {
     if ('text' in part) return new editor.LanguageModelTextPart(part.text);
     if ('name' in part) return new editor.LanguageModelToolCallPart(part.callId, part.name, part.input);
     if ('result' in part)

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type * as vscode from 'vscode';
 import type { ModelServer, ServerAccess } from '../../chat/ports/model-server';
 import type { Failure } from '../../core/failure';
-import type { ModelInfo } from '../../core/prompt/api';
+import type { ModelInfo } from '../../core/model/api';
 import { deepestMessage, FailureError, toFailure } from '../shared/failures';
 import { flagAt, limitAt, textAt, withoutUndefined } from '../shared/json';
 import { ReplyBuilder } from '../shared/reply-builder';

@@ -2,7 +2,7 @@
 import type { ErasedParts, OldCopy } from '../../chat/ports/store';
 import type { Conversation } from '../../core/conversation/conversation';
 import { causeOfFileError } from '../../core/file-error';
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 import { holdsAll, idAfter } from '../adopt';
 import { removeOrReport } from '../../disk/file-operations';
 import { DraftFile } from '../drafts/draft-file';
@@ -13,7 +13,7 @@ import { notesIn } from '../notes-file';
 import { Replicas } from '../journal/replicas';
 import { folderOfKey, otherWorkspaces, type WorkspaceIdentity } from '../workspaces';
 
-export class OldCopies {
+export class OldCopyEraser {
   constructor(
     private readonly root: string,
     private readonly workspace: WorkspaceIdentity,

@@ -39,7 +39,7 @@ export const rowSchema = v.object({
 });
 const indexSchema = v.object({ version: v.literal(VERSION), rows: v.array(rowSchema) });
 
-export type Row = v.InferOutput<typeof rowSchema>;
+export type CatalogueRow = v.InferOutput<typeof rowSchema>;
 
 export function summarise(id: string, conversation: Conversation, bytes: number): Summary {
   const { title, activeAt, exchanges, milestones, imported, handoff, forkedFrom, isStarred, arrivedAt } =
@@ -81,7 +81,7 @@ export async function readOnce(journal: Journal): Promise<Conversation> {
 }
 
 export class Catalogue {
-  private readonly known: Map<string, Row>;
+  private readonly known: Map<string, CatalogueRow>;
   private readonly path: string;
   private readonly lock: Lock;
   private readonly exclusively = serial();
@@ -89,7 +89,7 @@ export class Catalogue {
 
   constructor(
     private readonly folder: string,
-    fromState: readonly Row[] = [],
+    fromState: readonly CatalogueRow[] = [],
   ) {
     this.known = new Map(fromState.map((row) => [nameOf(row.id), row]));
     this.path = join(folder, 'index.json');
@@ -97,10 +97,10 @@ export class Catalogue {
   }
 
   /** A row for each journal, newest first. Only journals that have changed are read. */
-  async rows(): Promise<Row[]> {
+  async rows(): Promise<CatalogueRow[]> {
     const indexed = await this.readIndex();
     const files = await unclearedJournals(this.folder);
-    const rows: Row[] = [];
+    const rows: CatalogueRow[] = [];
     this.isIndexBehind = indexed.size !== files.length;
     for (const file of files) {
       const fromIndex = indexed.get(file.name);
@@ -128,7 +128,7 @@ export class Catalogue {
   }
 
   /** The newest rows that are known and still true, without reading any journal. */
-  newest(count: number): Promise<Row[]> {
+  newest(count: number): Promise<CatalogueRow[]> {
     const listed = [...this.known.values()].filter((row) => !row.unlisted);
     return this.stillTrue(listed.sort(newestFirst).slice(0, count));
   }
@@ -157,7 +157,7 @@ export class Catalogue {
     );
   }
 
-  private async stillTrue(rows: Row[]): Promise<Row[]> {
+  private async stillTrue(rows: CatalogueRow[]): Promise<CatalogueRow[]> {
     const files = await Promise.all(rows.map((row) => journalFile(this.folder, nameOf(row.id))));
     return rows.filter((row, at) => {
       if (describes(row, files[at])) return true;
@@ -166,30 +166,34 @@ export class Catalogue {
     });
   }
 
-  private async readIndex(): Promise<Map<string, Row>> {
+  private async readIndex(): Promise<Map<string, CatalogueRow>> {
     const index = v.safeParse(indexSchema, await readJson(this.path));
     return new Map(index.success ? index.output.rows.map((row) => [nameOf(row.id), row]) : []);
   }
 
-  private async readRow(file: JournalFile): Promise<Row> {
+  private async readRow(file: JournalFile): Promise<CatalogueRow> {
     const journal = new Journal(this.folder, file.name);
     return rowOf(journal, await readOnce(journal), file);
   }
 }
 
-function rowOf(journal: Journal, conversation: Conversation, { size, modifiedAt }: JournalFile): Row {
+function rowOf(
+  journal: Journal,
+  conversation: Conversation,
+  { size, modifiedAt }: JournalFile,
+): CatalogueRow {
   const row = { ...summarise(journal.id, conversation, size), modifiedAt };
   return journal.status === 'cleared' || conversation.isEmpty
     ? { ...row, title: '', unlisted: 'empty' }
     : row;
 }
 
-function describes(row: Row, file: JournalFile | undefined): boolean {
+function describes(row: CatalogueRow, file: JournalFile | undefined): boolean {
   if (row.milestones < 0) return false;
   return row.bytes === file?.size && row.modifiedAt === file.modifiedAt;
 }
 
-type Dated = Pick<Row, 'activeAt'> & Partial<Pick<Row, 'modifiedAt'>>;
+type Dated = Pick<CatalogueRow, 'activeAt'> & Partial<Pick<CatalogueRow, 'modifiedAt'>>;
 
 /** A time in the future came from a wrong clock. The file's time serves then, or else it comes last. */
 export function newestFirst(a: Dated, b: Dated): number {

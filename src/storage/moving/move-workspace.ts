@@ -5,7 +5,7 @@
 import { access, constants, rename, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { causeOfFileError } from '../../core/file-error';
-import type { Note } from '../../core/notes';
+import type { Note } from '../../core/recall/notes';
 import { DraftFile } from '../drafts/draft-file';
 import { makeFolder, namesIn, remove, statOf, TEMPORARY } from '../../disk/file-operations';
 import { Catalogue } from '../listing/catalogue';
@@ -26,7 +26,7 @@ import { copyIfLater } from './copy-files';
 import { copyJournal } from './copy-journal';
 import { hasArrived, recordArrival, type Versioned } from './receipts';
 
-interface Step {
+interface MoveStep {
   /** The names in the old folder that go once `copy` has succeeded. */
   files: string[];
   lock: ConstructorParameters<typeof Lock>;
@@ -60,7 +60,7 @@ export async function moveWorkspace(from: string, to: string): Promise<string[]>
 }
 
 /** Journals come before drafts, since a cleared conversation takes no draft. The description goes last. */
-function stepsFor(from: string, to: string, names: string[]): Step[] {
+function stepsFor(from: string, to: string, names: string[]): MoveStep[] {
   const files = new Set(
     names.map((name) => (name.endsWith(TEMPORARY) ? name.slice(0, -TEMPORARY.length) : name)),
   );
@@ -73,7 +73,7 @@ function stepsFor(from: string, to: string, names: string[]): Step[] {
         }),
       ),
     );
-  const step = (own: string[], lock: Step['lock'], copy: Step['copy']): Step => ({
+  const step = (own: string[], lock: MoveStep['lock'], copy: MoveStep['copy']): MoveStep => ({
     files: own.flatMap((file) => [file, file + TEMPORARY]),
     lock,
     copy,

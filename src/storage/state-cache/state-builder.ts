@@ -2,7 +2,7 @@
 import { Conversation } from '../../core/conversation/conversation';
 import { withoutSpentFragments } from '../../core/conversation/erase';
 import { characterBoundary } from '../../core/text';
-import type { Row } from '../listing/catalogue';
+import type { CatalogueRow } from '../listing/catalogue';
 import type { Replica } from '../journal/replica';
 import { entryForState } from './state-entries';
 import { excerptOf } from './state-excerpt';
@@ -24,7 +24,7 @@ export interface StateParts {
   replicas: Replica[];
   /** Newest first. */
   drafts: StoredDraft[];
-  titles: Row[];
+  titles: CatalogueRow[];
 }
 
 export function buildState({ currentId, current, replicas, drafts, titles }: StateParts): State {

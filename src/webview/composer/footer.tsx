@@ -1,8 +1,8 @@
 /** The line under the box: the model, and the size of the next request. */
 import { Fragment, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Cost } from '../../core/prompt/tokens/cost';
-import { textSize, tokensIn } from '../../core/prompt/tokens/size';
+import type { Cost } from '../../core/model/tokens/cost';
+import { textSize, tokensIn } from '../../core/model/tokens/size';
 import { formatCount } from '../../core/text';
 import type { Status } from '../../protocol/view';
 import { Button, IconButton } from '../controls/buttons';

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { characterBoundary } from '../../core/text';
 import { Icon } from './buttons';
-import { FOLDED_LINES, splitAtPastes, type Passage } from '../markdown/pastes';
+import { FOLDED_LINES, splitAtPastes, type MessagePart } from '../markdown/pastes';
 
 export const LONG_TEXT = 40_000;
 const PIECE_LENGTH = 8_000;
@@ -16,7 +16,7 @@ export function PlainText({ text, class: look }: { text: string; class?: string 
   );
 }
 
-function drawPassage({ text, pastedLines }: Passage): ComponentChildren {
+function drawPassage({ text, pastedLines }: MessagePart): ComponentChildren {
   if (!pastedLines) return inPieces(text);
   const block = (
     <pre class="pasted monospace" dir="ltr" tabIndex={0}>

@@ -4,7 +4,7 @@ import { useLayoutEffect, useReducer, useRef } from 'preact/hooks';
 import { hasSameValues, memo } from '../controls/memo';
 import { LONG_TEXT } from '../controls/plain-text';
 import { drawTokens } from './nodes';
-import { advance, emptyOutline, needsSecondReading, type Block } from './outline';
+import { advance, emptyOutline, needsSecondReading, type MarkdownBlock } from './outline';
 
 const SECTION_BLOCKS = 40;
 const SECTION_LENGTH = 8000;
@@ -46,8 +46,8 @@ export function Markdown({ text, exchange, isGrowing }: MarkdownProps): VNode {
   );
 }
 
-function inSections(blocks: Block[]): Block[][] {
-  const sections: Block[][] = [];
+function inSections(blocks: MarkdownBlock[]): MarkdownBlock[][] {
+  const sections: MarkdownBlock[][] = [];
   for (const block of blocks) {
     const section = sections.at(-1) ?? [];
     const first = section[0];
@@ -59,7 +59,7 @@ function inSections(blocks: Block[]): Block[][] {
 }
 
 const Section = memo(
-  ({ blocks, exchange, isGrowing }: Omit<MarkdownProps, 'text'> & { blocks: Block[] }): VNode => (
+  ({ blocks, exchange, isGrowing }: Omit<MarkdownProps, 'text'> & { blocks: MarkdownBlock[] }): VNode => (
     <div class="section">
       {blocks.map((block, index) => (
         <BlockView
@@ -74,6 +74,8 @@ const Section = memo(
   (before, after) => before.isGrowing === after.isGrowing && hasSameValues(before.blocks, after.blocks),
 );
 
-const BlockView = memo(({ block, ...reply }: Omit<MarkdownProps, 'text'> & { block: Block }): VNode => (
-  <>{drawTokens(block.tokens, reply)}</>
-));
+const BlockView = memo(
+  ({ block, ...reply }: Omit<MarkdownProps, 'text'> & { block: MarkdownBlock }): VNode => (
+    <>{drawTokens(block.tokens, reply)}</>
+  ),
+);

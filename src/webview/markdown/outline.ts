@@ -14,7 +14,7 @@ const OPEN_BLOCKS = 2;
 
 type References = NonNullable<Env['references']>;
 
-export interface Block {
+export interface MarkdownBlock {
   /** Offsets into the text. */
   start: number;
   end: number;
@@ -26,8 +26,8 @@ interface Outline {
   text: string;
   /** How much of it the blocks cover. */
   covered: number;
-  settled: readonly Block[];
-  open: readonly Block[];
+  settled: readonly MarkdownBlock[];
+  open: readonly MarkdownBlock[];
   /** Where the next step starts to parse. */
   resumeAt: number;
   /** Set when that is inside a table. */
@@ -72,23 +72,28 @@ export function needsSecondReading({ text, covered, defined, known }: Outline): 
 type Step = Pick<Outline, 'settled' | 'open' | 'resumeAt' | 'table' | 'covered'>;
 /** What a parse needs to know of the text before it. */
 type Earlier = Pick<Outline, 'known' | 'table'>;
-type Span = Pick<Block, 'start' | 'end'>;
+type Span = Pick<MarkdownBlock, 'start' | 'end'>;
 
-function settleAllButOpen(blocks: Block[], end: number): Step {
+function settleAllButOpen(blocks: MarkdownBlock[], end: number): Step {
   const open = blocks.slice(-OPEN_BLOCKS);
   return { settled: blocks.slice(0, -OPEN_BLOCKS), open, resumeAt: open[0]?.start ?? end, covered: end };
 }
 
-function resumeInTable(blocks: Block[], table: TableSoFar, end: number): Step {
+function resumeInTable(blocks: MarkdownBlock[], table: TableSoFar, end: number): Step {
   return { settled: blocks.slice(0, -1), open: blocks.slice(-1), resumeAt: table.end, table, covered: end };
 }
 
-function settleUpTo(blocks: Block[], end: number): Step {
+function settleUpTo(blocks: MarkdownBlock[], end: number): Step {
   return { settled: blocks, open: [], resumeAt: end, covered: end };
 }
 
 /** The window is full and nothing in it can settle. Code is kept whole; any other block is cut in two. */
-function passLargeBlock(text: string, window: Span, [first, second]: Block[], earlier: Earlier): Step {
+function passLargeBlock(
+  text: string,
+  window: Span,
+  [first, second]: MarkdownBlock[],
+  earlier: Earlier,
+): Step {
   if (!first) return settleUpTo([], lastLineStart(text, window) ?? window.end);
   if (second) return settleUpTo([first], first.end);
   if (first.start > window.start) return settleUpTo([], first.start);
@@ -124,12 +129,12 @@ function parse(
   start: number,
   end: number,
   { known, table }: Earlier,
-): { blocks: Block[]; references?: References; table?: TableSoFar } {
+): { blocks: MarkdownBlock[]; references?: References; table?: TableSoFar } {
   const env: Env = { references: { ...known } };
   const tokens = parser.parse((table?.head ?? '') + text.slice(start, end), env);
   const starts = lineStarts(text, { start, end });
   if (table) starts.unshift(table.start, table.start);
-  const blocks: Block[] = [];
+  const blocks: MarkdownBlock[] = [];
   for (const token of tokens) {
     const current = blocks.at(-1);
     if (token.level === 0 && token.nesting >= 0 && token.map) {

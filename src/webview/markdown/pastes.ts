@@ -1,4 +1,5 @@
 /** Finds the logs and code in a user's message, which is not read as Markdown. */
+import { readFenceLine } from '../../core/fence-line';
 
 /** From this many lines, a paste needs no fence to be recognised, and is folded. */
 export const FOLDED_LINES = 12;
@@ -9,13 +10,12 @@ const MOST_PROSE_LINES = 4;
 /** Nobody types so many short lines without a blank one, unless they are a list. */
 const UNBROKEN = { lines: 40, meanLength: 150, listShare: 0.6 };
 
-export interface Passage {
+export interface MessagePart {
   text: string;
   /** Absent for prose. */
   pastedLines?: number;
 }
 
-const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]|#+) /;
 const LOG_START =
   /^.{0,30}(?:\d\d:\d\d:\d\d|\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL|ERR!|PASS|FAIL)\b)|^(?:npm |warning:|error\b.{0,9}:)/;
@@ -23,15 +23,15 @@ const SENTENCE = /^\p{L}.*(?:[^.]\.|[?!:。？！：؟])\s*$/u;
 const CODE_SIGN = /^\s+\S|[{}[\]<>=|\\_]|\w[(/]|;\s*$|\S {2}|\t/;
 
 /** The passages, joined, are the text. */
-export function splitAtPastes(text: string): Passage[] {
+export function splitAtPastes(text: string): MessagePart[] {
   return split(text, (lines, start) => fenceAt(lines, start) ?? runAt(lines, start)).flatMap((passage) =>
     passage.pastedLines ? passage : split(passage.text, unbrokenAt),
   );
 }
 
-function split(text: string, nextRun: (lines: string[], start: number) => Run): Passage[] {
+function split(text: string, nextRun: (lines: string[], start: number) => LineRun): MessagePart[] {
   const lines = text.split(/(?<=\n)/);
-  const passages: Passage[] = [];
+  const passages: MessagePart[] = [];
   let taken = 0;
   const takeProse = (end: number): void => {
     if (end > taken) passages.push({ text: lines.slice(taken, end).join('') });
@@ -50,13 +50,13 @@ function split(text: string, nextRun: (lines: string[], start: number) => Run): 
   return passages;
 }
 
-interface Run {
+interface LineRun {
   end: number;
   isPaste: boolean;
 }
 
-function fenceAt(lines: string[], start: number): Run | undefined {
-  const fence = FENCE.exec(lines[start] ?? '')?.[1];
+function fenceAt(lines: string[], start: number): LineRun | undefined {
+  const fence = readFenceLine(lines[start] ?? '')?.marks;
   if (!fence) return undefined;
   let end = start + 1;
   while (end < lines.length) if (lines[end++]?.trimStart().startsWith(fence)) break;
@@ -64,7 +64,7 @@ function fenceAt(lines: string[], start: number): Run | undefined {
 }
 
 /** From one line of output to the last before a fence or a paragraph of prose. Most of its lines must be output. */
-function runAt(lines: string[], start: number): Run {
+function runAt(lines: string[], start: number): LineRun {
   const isBlank = (index: number): boolean => !lines[index]?.trim();
   if (isBlank(start)) return { end: start + 1, isPaste: false };
   let [end, outputLines, writtenLines] = [start + 1, 0, 0];
@@ -72,7 +72,7 @@ function runAt(lines: string[], start: number): Run {
     if (isBlank(index)) continue;
     const line = lines[index] ?? '';
     const standsAlone = isBlank(index - 1) && isBlank(index + 1);
-    if (FENCE.test(line)) break;
+    if (readFenceLine(line)) break;
     written++;
     if (isOutput(line.slice(0, 300), standsAlone))
       [end, outputLines, writtenLines] = [index + 1, outputLines + 1, written];
@@ -83,7 +83,7 @@ function runAt(lines: string[], start: number): Run {
 }
 
 /** A log that is written in sentences. The user's own line at either end begins unlike all of its lines. */
-function unbrokenAt(lines: string[], start: number): Run {
+function unbrokenAt(lines: string[], start: number): LineRun {
   let end = start;
   while (lines[end]?.trim()) end++;
   const run = lines.slice(start, end);

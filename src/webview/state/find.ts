@@ -5,12 +5,12 @@ import { post } from '../host';
 import { requestFocus } from './focus';
 import { isFollowing } from './reading';
 
-type Answer = Extract<Update, { type: 'found' }>;
+type FindAnswer = Extract<Update, { type: 'found' }>;
 
-type Step = -1 | 0 | 1;
+type FindStep = -1 | 0 | 1;
 
 /** `occurrence` counts within the item: 0 is its first match and -1 its last. */
-export type Found = Answer & { occurrence: number };
+export type Found = FindAnswer & { occurrence: number };
 
 export const isFinding = signal(false);
 export const findQuery = signal('');
@@ -19,7 +19,7 @@ export const found = signal<Found | null>(null);
 export const occurrences = signal(0);
 
 /** Queries that the host has yet to answer, oldest first. Any other answer comes from the history list. */
-let unanswered: { query: string; step: Step }[] = [];
+let unanswered: { query: string; step: FindStep }[] = [];
 
 export function openFind(): void {
   isFinding.value = true;
@@ -32,7 +32,7 @@ export function closeFind(): void {
   found.value = null;
 }
 
-export function find(query: string, step: Step): void {
+export function find(query: string, step: FindStep): void {
   findQuery.value = query;
   if (query === '') {
     found.value = null;
@@ -43,7 +43,7 @@ export function find(query: string, step: Step): void {
   post({ type: 'find', query, step });
 }
 
-function stepWithinItem(query: string, step: Step): boolean {
+function stepWithinItem(query: string, step: FindStep): boolean {
   const current = found.value;
   if (current?.query !== query || current.id === null) return false;
   const occurrence = (current.occurrence < 0 ? occurrences.value - 1 : current.occurrence) + step;
@@ -52,7 +52,7 @@ function stepWithinItem(query: string, step: Step): boolean {
   return true;
 }
 
-export function showFound(answer: Answer): void {
+export function showFound(answer: FindAnswer): void {
   const position = unanswered.findIndex(({ query }) => query === answer.query);
   const step = unanswered[position]?.step;
   unanswered = position < 0 ? [] : unanswered.slice(position + 1);

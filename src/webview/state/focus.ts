@@ -6,11 +6,11 @@ import type { Intent } from '../../protocol/intents';
 import type { Update } from '../../protocol/updates';
 import { post } from '../host';
 
-type Target = Extract<Update, { type: 'focus' }>['target'];
+type FocusTarget = Extract<Update, { type: 'focus' }>['target'];
 
-const wanted = signal<Target | null>(null);
+const wanted = signal<FocusTarget | null>(null);
 
-export function requestFocus(target: Target): void {
+export function requestFocus(target: FocusTarget): void {
   wanted.value = target;
 }
 
@@ -22,7 +22,7 @@ export function postAndFocusBox(intent: Intent): void {
 
 /** Makes a field the one that `target` names, even if it is drawn after the request. */
 export function useFocusTarget(
-  target: Target,
+  target: FocusTarget,
   field: RefObject<HTMLInputElement | HTMLTextAreaElement | null>,
 ): void {
   const isWanted = wanted.value === target;

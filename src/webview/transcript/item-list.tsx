@@ -16,7 +16,7 @@ import { DayLine } from './day-line';
 import { ExchangeView } from './exchange';
 import { showMatches } from './matches';
 
-type Marker = Extract<Item, { kind: 'marker' }>;
+type ItemMarker = Extract<Item, { kind: 'marker' }>;
 type Document = Extract<Item, { kind: 'document' }>;
 
 export function ItemList({ ids }: { ids: readonly string[] }): VNode {
@@ -65,7 +65,7 @@ function draw(item: Item): VNode {
   }
 }
 
-function MarkerView({ marker }: { marker: Marker }): VNode {
+function MarkerView({ marker }: { marker: ItemMarker }): VNode {
   return (
     <div class="marker">
       <p>
@@ -97,7 +97,7 @@ function DocumentView({ item }: { item: Document }): VNode {
   );
 }
 
-function ConversationLink({ link }: { link: NonNullable<Marker['link']> }): VNode {
+function ConversationLink({ link }: { link: NonNullable<ItemMarker['link']> }): VNode {
   const open = (): void => postAndFocusBox({ type: 'open-conversation', id: link.conversation });
   return <Button look="link" label={link.label} onClick={open} />;
 }

@@ -9,7 +9,7 @@ const AT_END_PIXELS = 4;
 const LOAD_AHEAD_PIXELS = 600;
 
 /** Where the items on screen stand. */
-type Place = { element: Element; top: number }[];
+type ScrollPlace = { element: Element; top: number }[];
 
 export class Scroller {
   readonly #log: HTMLElement;
@@ -21,7 +21,7 @@ export class Scroller {
    * Held still from a change of items until the next scroll. The browser's own anchoring does nothing
    * at the very top, where older items arrive, and may hold on to a long one that is still being drawn.
    */
-  #anchor: Place[number] | undefined;
+  #anchor: ScrollPlace[number] | undefined;
   /** One page is asked for at a time: the next only when these items have been replaced. */
   #pagedFrom: Stretch | null = null;
 
@@ -45,7 +45,7 @@ export class Scroller {
     this.#stopEffect();
   }
 
-  place(): Place {
+  place(): ScrollPlace {
     if (isFollowing.peek()) return [];
     const view = this.#log.getBoundingClientRect();
     return [...this.#content.children].flatMap((element) => {
@@ -54,7 +54,7 @@ export class Scroller {
     });
   }
 
-  afterItemsChanged(place: Place = []): void {
+  afterItemsChanged(place: ScrollPlace = []): void {
     this.#anchor = place.find(({ element }) => element.isConnected);
     this.#returnToAnchor();
   }

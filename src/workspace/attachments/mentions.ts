@@ -2,7 +2,7 @@
 import { stat } from 'node:fs/promises';
 import type { CodeSymbol, EditorFiles } from '../../chat/ports/editor-files';
 import type { Attached, Mention } from '../../chat/ports/workspace';
-import { excerptAttachment, selectionIn } from '../../core/secrets/selection';
+import { excerptAttachment, selectionIn } from '../../core/prompt/selection';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { plural, utf8Length } from '../../core/text';
 import { admit, confine, listNames, nameOf, openScope, placeOf, type Scope } from '../files/scope';

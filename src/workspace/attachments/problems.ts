@@ -1,13 +1,13 @@
 /** `@problems`: the editor's diagnostics for the files that the model may see, errors first. */
-import type { Problem } from '../../chat/ports/editor-files';
+import type { Diagnostic } from '../../chat/ports/editor-files';
 import { excerpt } from '../../core/text';
 import { nameOf, placeOf, type Scope } from '../files/scope';
 
-const SEVERITIES: Problem['severity'][] = ['error', 'warning', 'info'];
+const SEVERITIES: Diagnostic['severity'][] = ['error', 'warning', 'info'];
 const MAX_MESSAGE_LENGTH = 1000;
 
 export async function describeProblems(scope: Scope): Promise<string> {
-  const rank = ({ severity }: Problem): number => SEVERITIES.indexOf(severity);
+  const rank = ({ severity }: Diagnostic): number => SEVERITIES.indexOf(severity);
   const problems = scope.editor.problems().toSorted((one, other) => rank(one) - rank(other));
   const names = new Map<string, string>();
   for (const path of new Set(problems.map((problem) => problem.path))) {

@@ -21,7 +21,7 @@ interface Changes {
   withheld: string[];
 }
 
-interface Choice {
+interface DiffChoice {
   isStaged: boolean;
   /** The root of the one repository that counts. */
   within?: string;
@@ -31,7 +31,7 @@ interface Choice {
 export async function describeChanges(
   scope: Scope,
   maxBytes: number,
-  { isStaged, within }: Choice,
+  { isStaged, within }: DiffChoice,
 ): Promise<string> {
   const form = isStaged ? '@staged' : '@diff';
   if (!scope.editor.isTrusted()) throw new Refusal(`${form} runs git, which needs a trusted workspace.`);
@@ -57,7 +57,7 @@ export async function describeChanges(
 }
 
 /** A repository that lies in one folder and is also open as another counts once. */
-async function changesOfRepositories(scope: Scope, { isStaged, within }: Choice): Promise<Changes[]> {
+async function changesOfRepositories(scope: Scope, { isStaged, within }: DiffChoice): Promise<Changes[]> {
   const found: Changes[] = [];
   for (const folder of scope.folders) {
     for (const path of ['', ...(await folder.innerRepositories(scope.signal))]) {

@@ -1,7 +1,7 @@
 /** Conversations as long use leaves them, written through the real store. */
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
+import { nextExchange, planRequest } from '../../../src/core/trim/plan.ts';
 import { offeredTools } from '../../../src/chat/tools/registry.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { createStore } from '../../../src/storage/store.ts';

@@ -1,9 +1,9 @@
 /** What each policy and baseline still sends of a conversation, given the same number of bytes. */
 import { chooseCut } from '../../../src/core/trim/cut.ts';
-import { noteText } from '../../../src/core/trim/note.ts';
+import { noteText } from '../../../src/core/prompt/trim-note.ts';
 import { weighExchange } from '../../../src/core/prompt/turns.ts';
 import { replyText } from '../../../src/core/conversation/exchange.ts';
-import { BLOCK_OVERHEAD_BYTES } from '../../../src/core/prompt/tokens/size.ts';
+import { BLOCK_OVERHEAD_BYTES } from '../../../src/core/model/tokens/size.ts';
 import { utf8Length } from '../../../src/core/text.ts';
 import { History } from '../../support/history.mjs';
 

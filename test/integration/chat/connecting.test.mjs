@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { connect } from '../../../src/chat/models/connect.ts';
 import { disconnect, selectModel, setWindow } from '../../../src/chat/models/server-commands.ts';
 import { Connections } from '../../../src/chat/models/connections.ts';
-import { defaultOwner } from '../../../src/chat/models/own-model.ts';
+import { defaultOwner } from '../../../src/chat/models/model-owner.ts';
 import { endpointOf, targetOf } from '../../../src/core/endpoint.ts';
 import { checkSettings } from '../../../src/core/settings.ts';
 import { loadServer } from '../../support/load-server.mjs';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { recordsToExport, importRecords } from '../../../src/chat/history/transfer.ts';
 import { jsonExport } from '../../../src/core/export/json-export.ts';
-import { searchHistory } from '../../../src/chat/history/search.ts';
+import { searchHistory } from '../../../src/chat/view/history/search.ts';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
 import { importFile } from '../../support/import-fuzz.mjs';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { attach } from '../../../src/chat/view/view-actions.ts';
-import { selectionIn } from '../../../src/core/secrets/selection.ts';
+import { selectionIn } from '../../../src/core/prompt/selection.ts';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
 
 const SECRET = ['ghp', '_', 'Zx8Kq2Lm9Vb4Nc7Rt1Yw5Hd3Fs6Gj0Pa8UeQ'].join('');

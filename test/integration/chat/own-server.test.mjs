@@ -1,7 +1,7 @@
 // A conversation stays with its server, and a key with its address: judged by which server got what.
 import assert from 'node:assert/strict';
 import { importRecords } from '../../../src/chat/history/transfer.ts';
-import { sessionOwner } from '../../../src/chat/models/own-model.ts';
+import { sessionOwner } from '../../../src/chat/session/own-model.ts';
 import { disconnect } from '../../../src/chat/models/server-commands.ts';
 import { draftCommitMessage } from '../../../src/chat/session/draft-commit-message.ts';
 import { blocksOf, chatScene } from '../../support/chat-scene.mjs';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { mock } from 'node:test';
-import { sessionOwner } from '../../../src/chat/models/own-model.ts';
+import { sessionOwner } from '../../../src/chat/session/own-model.ts';
 import { blocksOf, chatScene, filler } from '../../support/chat-scene.mjs';
 import { KEY, MODEL, PROVIDERS, useProviders } from '../../support/providers.mjs';
 

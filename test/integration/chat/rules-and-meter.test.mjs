@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { previewOf } from '../../../src/chat/view/preview.ts';
 import * as steering from '../../../src/chat/session/context-actions.ts';
-import { textSize, tokensIn } from '../../../src/core/prompt/tokens/size.ts';
+import { textSize, tokensIn } from '../../../src/core/model/tokens/size.ts';
 import { codeBlock, randomSource } from '../../bench/memory/planted.mjs';
 import { chatScene, filler } from '../../support/chat-scene.mjs';
 

@@ -3,7 +3,7 @@ import { mock } from 'node:test';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 import { importRecords } from '../../../src/chat/history/transfer.ts';
-import { sessionOwner } from '../../../src/chat/models/own-model.ts';
+import { sessionOwner } from '../../../src/chat/session/own-model.ts';
 import { chatScene, storedText, turnsOf } from '../../support/chat-scene.mjs';
 import { History } from '../../support/history.mjs';
 

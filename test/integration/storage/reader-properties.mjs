@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { lineOf, readEntry } from '../../../src/core/conversation/read-entry.ts';
-import { nextExchange, planRequest } from '../../../src/core/prompt/plan.ts';
+import { nextExchange, planRequest } from '../../../src/core/trim/plan.ts';
 import { encodeMessages } from '../../../src/providers/anthropic/encode.ts';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 import { parseJson } from '../../../src/disk/file-operations.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { noteText } from '../../../src/core/trim/note.ts';
+import { noteText } from '../../../src/core/prompt/trim-note.ts';
 import { weighExchange } from '../../../src/core/prompt/turns.ts';
 import { isInContext, partsOf } from '../../../src/core/conversation/exchange.ts';
 import { utf8Length } from '../../../src/core/text.ts';

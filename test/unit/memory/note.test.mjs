@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { noteText } from '../../../src/core/trim/note.ts';
+import { noteText } from '../../../src/core/prompt/trim-note.ts';
 import { notePieces } from '../../../src/core/prompt/preamble.ts';
 import { Conversation } from '../../../src/core/conversation/conversation.ts';
 import { eraseMessages } from '../../../src/core/conversation/erase.ts';

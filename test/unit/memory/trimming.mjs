@@ -1,6 +1,6 @@
 /** Trims a hand-written history as the chat would, for the tests in this folder. */
 import { chooseCut } from '../../../src/core/trim/cut.ts';
-import { noteText } from '../../../src/core/trim/note.ts';
+import { noteText } from '../../../src/core/prompt/trim-note.ts';
 import { fillerChat } from '../../bench/memory/planted.mjs';
 
 /** With these rates, room is counted in bytes whatever the text. */

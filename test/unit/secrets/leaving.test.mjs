@@ -5,7 +5,7 @@ import { jsonExport } from '../../../src/core/export/json-export.ts';
 import { markdownExport } from '../../../src/core/export/markdown-export.ts';
 import { pinsOf } from '../../../src/core/prompt/pins.ts';
 import { piecesOf } from '../../../src/core/prompt/turns.ts';
-import { noteText } from '../../../src/core/trim/note.ts';
+import { noteText } from '../../../src/core/prompt/trim-note.ts';
 import { History } from '../../support/history.mjs';
 
 const TOKEN = `ghp_${'Zq7Lm2Xv9Rt4'.repeat(3)}`;

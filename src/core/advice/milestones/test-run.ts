@@ -4,7 +4,7 @@ import type { EditorEvent } from './events';
 import { type ShellCommand, splitShellLine } from './shell-line';
 import { nameOfTests } from './test-runners';
 
-export interface Run {
+export interface TestRun {
   commandLine: string;
   exitCode: number | undefined;
   /** Where it began, relative to the workspace. Empty at its root, or if unknown. */
@@ -19,7 +19,7 @@ const NO_VERDICT_CODES = new Set([126, 127, 129, 130, 131, 137, 141, 143, 146, 1
 const PYTEST_FAILED = 1;
 
 /** The result of a terminal command, if it ran tests and its exit code is theirs. */
-export function resultOfCommand({ commandLine, exitCode, folder }: Run): EditorEvent | undefined {
+export function resultOfCommand({ commandLine, exitCode, folder }: TestRun): EditorEvent | undefined {
   if (commandLine.length > LONGEST_COMMAND || !isVerdict(exitCode)) return undefined;
   const commands = splitShellLine(commandLine);
   const deciding = decidingCommands(commands);
@@ -37,7 +37,7 @@ export function resultOfCommand({ commandLine, exitCode, folder }: Run): EditorE
 }
 
 /** The result of a task in the test group. It goes by its command if that is known to run tests. */
-export function resultOfTask(name: string, run: Run): EditorEvent | undefined {
+export function resultOfTask(name: string, run: TestRun): EditorEvent | undefined {
   if (!isVerdict(run.exitCode)) return undefined;
   if (resultOfCommand({ ...run, exitCode: 0 }) && !run.commandLine.includes('&&'))
     return resultOfCommand(run);

@@ -3,14 +3,14 @@ import { shellFamilyOf } from '../../terminal/shells';
 import type { Edit } from '../edit';
 import { filledLines, splitLines, withoutBlankEdges } from '../lines';
 import { findOmission } from '../omission';
-import { type Refusal, refuse } from '../refusal';
+import { type EditRefusal, refuse } from '../refusal';
 import { looksLikeDiff, readDiff } from './unified-diff';
 
-export type Block =
+export type CodeBlock =
   | { kind: 'diff'; edits: Edit[] }
   /** `editForFileBlock` turns it into an edit. */
   | { kind: 'file'; path: string; code: string }
-  | { kind: 'refused'; isDiff: boolean; path?: string; refusal: Refusal }
+  | { kind: 'refused'; isDiff: boolean; path?: string; refusal: EditRefusal }
   | { kind: 'shell'; language: string }
   /** `omission` is a line that stands for code that was left out. */
   | { kind: 'code'; omission?: string };
@@ -31,7 +31,7 @@ const USUAL_EXTENSION =
   /^\.|^[^.]+$|\.(?:[cm]?[jt]sx?|jsonc?|pyi?|rb|go|rs|java|kts?|swift|[ch](?:pp)?|cc|cs|php|lua|dart|scala|exs?|hs|r|pl|zig|(?:ba|z)?sh|ps1|bat|sql|html?|s?css|less|vue|svelte|xml|ya?ml|toml|ini|cfg|conf|env|properties|gradle|tf|proto|graphql|mdx?|txt|mod)$/i;
 
 /** `info` is what follows the opening fence. Paths are as the model wrote them: the caller must check them. */
-export function readBlock(info: string, code: string): Block {
+export function readBlock(info: string, code: string): CodeBlock {
   const language = /^[^\s:{]*/.exec(info.trim())?.[0].toLowerCase() ?? '';
   const lines = filledLines(splitLines(code));
   const infoPath = pathInInfo(info.trim());

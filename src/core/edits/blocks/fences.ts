@@ -1,4 +1,5 @@
 /** The fenced blocks of a reply, also inside lists and quotes. One that was cut off before its end is no block. */
+import { readFenceLine } from '../../fence-line';
 import { splitLines } from '../lines';
 
 export interface Fence {
@@ -7,7 +8,6 @@ export interface Fence {
   code: string;
 }
 
-const OPENING = /^((?:[ \t>]|[-*+] |\d{1,9}[.)] )*)(`{3,}(?!.*`)|~{3,})(.*)$/;
 /** A fence that is indented this much further than the opening one is part of the code. */
 const NESTED_INDENT = 4;
 
@@ -16,10 +16,10 @@ export function fencesIn(text: string): Fence[] {
   let open: { margin: RegExp; closing: RegExp; info: string; lines: string[] } | undefined;
   for (const line of splitLines(text)) {
     if (!open) {
-      const [, lead = '', marks, info = ''] = OPENING.exec(line) ?? [];
+      const { lead = '', marks, info = '' } = readFenceLine(line) ?? {};
       if (!marks) continue;
       const closing = new RegExp(`^ {0,${NESTED_INDENT - 1}}${marks}+\\s*$`);
-      open = { margin: marginOf(lead), closing, info: info.trim(), lines: [] };
+      open = { margin: marginOf(lead), closing, info, lines: [] };
       continue;
     }
     const content = line.replace(open.margin, '');

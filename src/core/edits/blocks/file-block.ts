@@ -7,7 +7,7 @@ import { draftOf } from '../draft';
 import type { Edit } from '../edit';
 import { diffLines } from '../line-diff';
 import { filledLines, indentOf, splitLines } from '../lines';
-import { type Problem, type Refusal, refuse } from '../refusal';
+import { type EditProblem, type EditRefusal, refuse } from '../refusal';
 
 /** A line that goes on with what an earlier line of the same depth began. */
 const CONTINUES = /^\s*(?:[)\]}{]|<\/|(?:end|fi|done|esac|else|elif|except|finally)\b)/;
@@ -15,7 +15,7 @@ const CONTINUES = /^\s*(?:[)\]}{]|<\/|(?:end|fi|done|esac|else|elif|except|final
 const SUBJECT = /^(?:return|throw|raise|yield)\b|^func \(.*?\) \w+|^[^=:(]+(?:\(\s*(["'`]).*?\1|[=:(])/;
 
 /** `text` is `undefined` if there is no such file. */
-export function editForFileBlock(path: string, code: string, text: string | undefined): Edit | Refusal {
+export function editForFileBlock(path: string, code: string, text: string | undefined): Edit | EditRefusal {
   if (text === undefined || text === '') return { path, oldText: '', newText: code };
   const file = filledLines(draftOf(text).map(({ shown }) => shown));
   const block = filledLines(splitLines(code));
@@ -26,7 +26,7 @@ export function editForFileBlock(path: string, code: string, text: string | unde
   return { path, oldText, newText, wholeLines: true };
 }
 
-function linesReplacedBy(block: string[], file: string[]): string[] | Problem {
+function linesReplacedBy(block: string[], file: string[]): string[] | EditProblem {
   const depth = indentOf(block[0] ?? '').length;
   if (block.some((line) => !isBlank(line) && indentOf(line).length < depth)) return { reason: 'no-context' };
   const places = block

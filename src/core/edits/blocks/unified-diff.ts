@@ -2,7 +2,7 @@
 import { isBlank } from '../../text';
 import type { Edit } from '../edit';
 import { withoutByteOrderMark } from '../lines';
-import { type Refusal, refuse } from '../refusal';
+import { type EditRefusal, refuse } from '../refusal';
 
 interface Section {
   /** `undefined` where the diff names none. */
@@ -25,8 +25,8 @@ export function looksLikeDiff(lines: string[]): boolean {
 }
 
 /** `fallbackPath` is for a diff that has no header. */
-export function readDiff(lines: string[], fallbackPath: string | undefined): Edit[] | Refusal {
-  const bad = (detail: string): Refusal => refuse('', { reason: 'bad-diff', detail });
+export function readDiff(lines: string[], fallbackPath: string | undefined): Edit[] | EditRefusal {
+  const bad = (detail: string): EditRefusal => refuse('', { reason: 'bad-diff', detail });
   if (lines.some((line) => NOT_TEXT_CHANGE.test(line))) {
     return bad('it renames or deletes a file, or changes more than text');
   }

@@ -3,10 +3,9 @@
  * HTML and images become text. This is no full parser. When it cannot be sure how a viewer would read a
  * fence, it shows the whole reply literally.
  */
+import { readFenceLine } from '../../fence-line';
 import { fenced } from './literal';
 
-/** Indentation and the marks of lists and quotes, then the fence. */
-const FENCE_OPENING = /^((?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t]){0,200})(`{3,}(?=[^`]*$)|~{3,})/;
 const LIST_ITEM = /^[ \t>]*(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)/;
 const INDENTED = /^(?: {4}| {0,3}\t)/;
 const TABLE_RULE = /-[ :]?\||\|[ :]?-/;
@@ -37,7 +36,7 @@ export function containedMarkdown(text: string): string {
     }
     if (LIST_ITEM.test(line)) mayBeInList = true;
     else if (!inParagraph && !/^[ \t]/.test(line)) mayBeInList = false;
-    const [, prefix = '', fence] = FENCE_OPENING.exec(line) ?? [];
+    const { lead: prefix = '', marks: fence } = readFenceLine(line) ?? {};
     if (fence) {
       const mayHeadTable = line.includes('|');
       const block = mayHeadTable ? undefined : codeBlock(lines, index, prefix, fence);
@@ -76,11 +75,11 @@ function codeBlock(lines: string[], start: number, prefix: string, fence: string
   return [...lines.slice(start), margin + fence];
 }
 
-type PassageRange = [start: number, end: number];
+type CodeSpan = [start: number, end: number];
 
 /** Undefined if a run of backticks has no partner on this line, and so may find one on the next. */
-function codeSpans(line: string): PassageRange[] | undefined {
-  const spans: PassageRange[] = [];
+function codeSpans(line: string): CodeSpan[] | undefined {
+  const spans: CodeSpan[] = [];
   let opening: { start: number; length: number } | undefined;
   for (const { 0: run, index } of line.matchAll(/`+/g)) {
     if (!opening) {
@@ -94,7 +93,7 @@ function codeSpans(line: string): PassageRange[] | undefined {
   return opening ? undefined : spans;
 }
 
-function escapeOutside(line: string, spans: PassageRange[]): string {
+function escapeOutside(line: string, spans: CodeSpan[]): string {
   let escaped = '';
   let copied = 0;
   for (const [start, end] of spans) {

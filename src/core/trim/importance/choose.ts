@@ -2,15 +2,15 @@
 import type { Quote } from '../../conversation/entries';
 import { type Exchange, isInContext } from '../../conversation/exchange';
 import { characterBoundary, utf8Length } from '../../text';
-import { isFulfilled, isPinned, lineOverheadBytes } from '../note';
-import { MESSAGE_PART } from '../quoting';
+import { isFulfilled, isPinned, lineOverheadBytes } from '../../prompt/trim-note';
+import { MESSAGE_PART } from '../../recall/quoting';
 import { FollowUps } from './follow-ups';
-import { type Mention, mentionsIn } from './mentions';
+import { type TermMention, mentionsIn } from './mentions';
 import { splitPassages } from '../../words/passages';
-import { type Passage, type Source, type Term, textOf } from './reading';
+import { type Passage, type PassageSource, type Term, textOf } from './reading';
 import { replacedValues } from './replaced';
 import { isRule, KEEP_SCORE, type Scored, scoreExchanges } from './score';
-import { type Range, Selection } from './selection';
+import { type Range, QuoteSelection } from './selection';
 
 /** The room that the user's top-scoring passages have ahead of any exchange, in bytes. */
 export interface Reserve {
@@ -30,7 +30,7 @@ export interface Reserved {
 }
 
 interface Offer {
-  readonly range: Passage | Mention;
+  readonly range: Passage | TermMention;
   /** It goes before all that do not stay, whatever their value. */
   readonly stays: boolean;
   readonly value: number;
@@ -75,7 +75,7 @@ export class QuoteChooser {
   }
 
   reserve(cut: number, room: Reserve): Reserved {
-    const selection = new Selection(room.most, this.weigh);
+    const selection = new QuoteSelection(room.most, this.weigh);
     const passages: Passage[] = [];
     let used = 0;
     /** Says whether all that were within `limit` found room. */
@@ -98,7 +98,7 @@ export class QuoteChooser {
 
   /** The `reserved` passages are quoted even if they take more than `roomBytes`. */
   choose(cut: number, roomBytes: number, reserved: readonly Passage[]): Quote[] {
-    const selection = new Selection(roomBytes, this.weigh);
+    const selection = new QuoteSelection(roomBytes, this.weigh);
     const kept = reserved.filter(({ source }) => !isSent(source, cut));
     for (const passage of kept) selection.force(passage);
     for (const request of fulfilledRequests(this.exchanges.slice(0, cut), roomBytes * FULFILLED_SHARE))
@@ -135,8 +135,8 @@ export class QuoteChooser {
   }
 
   /** `covered` holds the terms that are sent already, and need no mention. */
-  private fill(selection: Selection, cut: number, covered: Set<Term>): void {
-    const mentioned = new Map<Term, Mention>();
+  private fill(selection: QuoteSelection, cut: number, covered: Set<Term>): void {
+    const mentioned = new Map<Term, TermMention>();
     const takePassage = (passage: Passage): boolean => {
       if (!selection.add(passage)) return false;
       for (const term of passage.terms) {
@@ -146,7 +146,7 @@ export class QuoteChooser {
       }
       return true;
     };
-    const takeMention = (mention: Mention): void => {
+    const takeMention = (mention: TermMention): void => {
       if (!covered.has(mention.term) && selection.add(mention)) mentioned.set(mention.term, mention);
     };
 
@@ -168,11 +168,11 @@ export class QuoteChooser {
   }
 }
 
-function isSent({ exchange, part }: Source, cut: number): boolean {
+function isSent({ exchange, part }: PassageSource, cut: number): boolean {
   return exchange.turn > cut || isPinned(exchange, part);
 }
 
-function isQuotable(source: Source, cut: number): boolean {
+function isQuotable(source: PassageSource, cut: number): boolean {
   return !isSent(source, cut) && (source.index === MESSAGE_PART || !isFulfilled(source.exchange));
 }
 

@@ -2,12 +2,12 @@
  * Identifiers and numbers whose sentences do not fit in a note. Quoted alone they cost little, and give the
  * model the exact spelling to write, or to search for with `recall`.
  */
-import { type Passage, type Source, type Term, textOf } from './reading';
+import { type Passage, type PassageSource, type Term, textOf } from './reading';
 import type { Scored } from './score';
 
-export interface Mention {
+export interface TermMention {
   readonly term: Term;
-  readonly source: Source;
+  readonly source: PassageSource;
   readonly start: number;
   readonly end: number;
   /** How likely the term is to be needed again, from 0 to 1. */
@@ -19,8 +19,8 @@ const WORD_BEFORE = /[A-Za-z]{1,12}[ :=#]{1,2}$/;
 const WORD_AFTER = /^(?:%| [A-Za-z]{1,12}\b)/;
 
 /** One mention for each exact term in these passages, from the first that has it and still holds. */
-export function mentionsIn(scored: readonly Scored[], lastTurn: number): Mention[] {
-  const mentions = new Map<Term, Mention>();
+export function mentionsIn(scored: readonly Scored[], lastTurn: number): TermMention[] {
+  const mentions = new Map<Term, TermMention>();
   for (const { passage, superseded } of scored) {
     if (superseded) continue;
     for (const term of passage.terms) {
@@ -43,7 +43,7 @@ function likelihood({ shape, passages, parts, byUser, lastTurn }: Term, now: num
 }
 
 /** A number means nothing alone, so it comes with the word after it, or else the word before. */
-function locate(term: Term, passage: Passage): Pick<Mention, 'source' | 'start' | 'end'> {
+function locate(term: Term, passage: Passage): Pick<TermMention, 'source' | 'start' | 'end'> {
   const { source } = passage;
   const text = textOf(passage);
   let from = indexOfWord(text, term.key);

@@ -21,14 +21,14 @@ export interface Term {
 }
 
 /** One text of an exchange, with its place in `partsOf`. */
-export interface Source {
+export interface PassageSource {
   readonly exchange: Exchange;
   readonly part: Part;
   readonly index: number;
 }
 
 export interface Passage extends PassageRange {
-  readonly source: Source;
+  readonly source: PassageSource;
   /** Each term once. Function words are not terms. */
   readonly terms: Term[];
   cues: number;
@@ -89,7 +89,7 @@ class Reader {
     this.pairs = new WordPairs(characters);
   }
 
-  read(source: Source, maxLength: number): void {
+  read(source: PassageSource, maxLength: number): void {
     const { text } = source.part;
     const spans =
       text.length > maxLength ? splitPassages(text.slice(0, maxLength)).slice(0, -1) : splitPassages(text);

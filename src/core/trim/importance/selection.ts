@@ -1,12 +1,12 @@
 /** The quotes chosen for a note so far, and the room that they leave. */
 import type { Quote } from '../../conversation/entries';
 import { utf8Length } from '../../text';
-import { lineOverheadBytes } from '../note';
-import { GAP } from '../quoting';
-import { type Source, textOf } from './reading';
+import { lineOverheadBytes } from '../../prompt/trim-note';
+import { GAP } from '../../recall/quoting';
+import { type PassageSource, textOf } from './reading';
 
 export interface Range {
-  readonly source: Source;
+  readonly source: PassageSource;
   readonly start: number;
   readonly end: number;
 }
@@ -14,8 +14,8 @@ export interface Range {
 const GAP_BYTES = utf8Length(GAP);
 const PUNCTUATION = /^[\n -/:;`]*$/;
 
-export class Selection {
-  private readonly lines = new Map<string, { source: Source; ranges: Set<Range> }>();
+export class QuoteSelection {
+  private readonly lines = new Map<string, { source: PassageSource; ranges: Set<Range> }>();
 
   constructor(
     private room: number,
@@ -68,11 +68,11 @@ export class Selection {
   }
 }
 
-function lineKey({ exchange, index }: Source): string {
+function lineKey({ exchange, index }: PassageSource): string {
   return `${exchange.turn} ${index}`;
 }
 
-function joined({ exchange, part, index }: Source, line: ReadonlySet<Range>): Quote[] {
+function joined({ exchange, part, index }: PassageSource, line: ReadonlySet<Range>): Quote[] {
   const quotes: Quote[] = [];
   for (const { start, end } of [...line].sort((a, b) => a.start - b.start)) {
     const last = quotes.at(-1);

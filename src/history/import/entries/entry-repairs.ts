@@ -3,7 +3,7 @@ import type { Attachment, Entry, EntryOf } from '../../../core/conversation/entr
 import { isBlank } from '../../../core/text';
 import { notImported } from '../content';
 import { readImage } from '../files/image';
-import type { Report } from '../report';
+import type { RepairLog } from '../report';
 import { ToolCalls, WaitingCalls } from './tool-calls';
 
 const EMPTY_MESSAGE = '[This message is empty.]';
@@ -17,7 +17,7 @@ export class EntryRepairs {
 
   constructor(
     idPrefix: string,
-    private readonly report: Report,
+    private readonly report: RepairLog,
   ) {
     this.calls = new ToolCalls(idPrefix, report);
   }

@@ -9,8 +9,8 @@ import type {
   Unstamped,
 } from '../../../core/conversation/entries';
 import { NO_RESULT } from '../../../core/export/reply-size';
-import { attachmentsOf, type Piece, type ResultPiece, textOf } from '../content';
-import type { Report } from '../report';
+import { attachmentsOf, type ContentPiece, type ResultPiece, textOf } from '../content';
+import type { RepairLog } from '../report';
 import { ToolCalls, WaitingCalls } from './tool-calls';
 import type { Turn } from '../turns';
 
@@ -53,7 +53,7 @@ export class EntryWriter {
   constructor(
     private readonly idPrefix: string,
     private readonly at: number,
-    private readonly report: Report,
+    private readonly report: RepairLog,
   ) {
     this.toolCalls = new ToolCalls(idPrefix, report);
   }
@@ -86,7 +86,7 @@ export class EntryWriter {
   }
 
   private addUserTurn({ pieces, place }: Turn): void {
-    const said: Piece[] = [];
+    const said: ContentPiece[] = [];
     for (const piece of pieces) {
       if (piece.type !== 'result') {
         said.push(piece);

@@ -1,6 +1,6 @@
 /** Gives the tool calls of one conversation the ids and names that the API takes. */
 import type { ToolCall } from '../../../core/conversation/entries';
-import { quoted, type Report } from '../report';
+import { quoted, type RepairLog } from '../report';
 
 const VALID_ID = /^[\w-]{1,64}$/;
 
@@ -13,7 +13,7 @@ export class ToolCalls {
 
   constructor(
     private readonly idPrefix: string,
-    private readonly report: Report,
+    private readonly report: RepairLog,
   ) {}
 
   repaired(call: ToolCall, place: string): ToolCall {

@@ -3,7 +3,7 @@ import { open, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { startOf } from './text';
 import { parsed } from '../json-values';
-import type { Place, Roots, ImportSource, Tie } from '../source';
+import type { ChatFolder, Roots, ImportSource, Tie } from '../source';
 import { SOURCES } from '../sources/list';
 import { isWithin } from './locations';
 
@@ -54,7 +54,7 @@ export async function findChatFiles(roots: SearchRoots): Promise<ChatFile[]> {
 }
 
 /** This editor may be a fork of VS Code, or its server, while the chats were held in another. */
-function placesOf(source: ImportSource, roots: Roots): Iterable<Place> {
+function placesOf(source: ImportSource, roots: Roots): Iterable<ChatFolder> {
   const { home, variables } = roots;
   const settings = [
     variables.XDG_CONFIG_HOME || `${home}/.config`,
@@ -70,7 +70,7 @@ function placesOf(source: ImportSource, roots: Roots): Iterable<Place> {
   return new Map(places.map((place) => [path.join(place.root, place.steps.join()), place])).values();
 }
 
-async function pathsIn({ root, steps }: Place): Promise<string[]> {
+async function pathsIn({ root, steps }: ChatFolder): Promise<string[]> {
   // A relative root would be looked up in whatever folder the editor was started from.
   let paths = path.isAbsolute(root) ? [root] : [];
   for (const step of steps) {

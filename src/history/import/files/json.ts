@@ -1,7 +1,7 @@
 /** JSON as tools write it, and as people edit it. */
 import { parse, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { isList, isObject, type JsonObject, MAX_DEPTH, parsed, type TopValue } from '../json-values';
-import { quoted, type Report, Unreadable } from '../report';
+import { quoted, type RepairLog, Unreadable } from '../report';
 
 const SAMPLE_RECORDS = 200;
 /** A backslash, a whole pair of surrogates, or half of one. */
@@ -21,7 +21,7 @@ const CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
 };
 
 /** Undefined if it is not JSON. */
-export function parseRecord(json: string, report: Report): unknown {
+export function parseRecord(json: string, report: RepairLog): unknown {
   return parsed(withWholeCharacters(json, report));
 }
 
@@ -41,7 +41,7 @@ export function sampleRecords(text: string): JsonObject[] {
  * One value or several, which may have comments, trailing commas and a code fence. A repeated name is refused,
  * since one of its values would be lost. `ready` has values that were parsed already, by their lines from 0.
  */
-export function parseValues(json: string, report: Report, ready?: Map<number, unknown>): TopValue[] {
+export function parseValues(json: string, report: RepairLog, ready?: Map<number, unknown>): TopValue[] {
   const values: TopValue[] = [];
   let rest = withWholeCharacters(json.replace(FENCE, ''), report);
   let start = { line: 0, column: 0 };
@@ -97,7 +97,7 @@ export function parseValues(json: string, report: Report, ready?: Map<number, un
   return values;
 }
 
-function withWholeCharacters(json: string, report: Report): string {
+function withWholeCharacters(json: string, report: RepairLog): string {
   if (!/\\ud/i.test(json)) return json;
   return json.replace(ESCAPES, (escape, half?: string) => {
     if (half) report.add('surrogate', half);

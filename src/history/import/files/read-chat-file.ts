@@ -7,7 +7,7 @@ import type { JobHandler } from '../../../core/job';
 import { drained } from '../drained';
 import { type ImportResult, readArchive, readImport } from '../read-import';
 import { type ImportOptions, Unreadable } from '../report';
-import { CHUNK_BYTES, type Content, contentOf } from './text';
+import { CHUNK_BYTES, type FileContent, contentOf } from './text';
 import { isZip, withTextMembers } from './zip';
 
 export interface ReadOrder {
@@ -69,7 +69,7 @@ async function read(file: string | Uint8Array, options: ImportOptions): Promise<
 }
 
 /** What a running tool appends meanwhile is for the next import. */
-function contentOnDisk(descriptor: number): Content {
+function contentOnDisk(descriptor: number): FileContent {
   const { size } = fstatSync(descriptor);
   return {
     size,

@@ -2,14 +2,14 @@
 import { Unreadable } from '../report';
 
 /** A file's content, which need not be in memory. */
-export interface Content {
+export interface FileContent {
   size: number;
   chunks(): Iterable<Uint8Array>;
 }
 
 export const CHUNK_BYTES = 1 << 20;
 
-export function contentOf(bytes: Uint8Array): Content {
+export function contentOf(bytes: Uint8Array): FileContent {
   const count = Math.ceil(bytes.length / CHUNK_BYTES);
   const chunkAt = (_: unknown, at: number): Uint8Array =>
     bytes.subarray(at * CHUNK_BYTES, (at + 1) * CHUNK_BYTES);

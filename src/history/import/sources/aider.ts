@@ -14,12 +14,12 @@ export const aider: ImportSource = {
   read(file) {
     // aider ends its lines in two spaces, unlike a reply's headings and quotations, unless an editor trimmed them.
     const ending = /^(?:####|>) .* {2}\r?$/m.test(file.sample.text) ? '  ' : '';
-    let session = new Session(file, '');
+    let session = new AiderSession(file, '');
     file.forEachLine((line) => {
       const [, day, time] = (line.startsWith('# aider') && HEADING.exec(line)) || [];
       if (!day) return session.addLine(line, line.endsWith(ending));
       const ended = session;
-      session = new Session(file, `${day}T${time}`);
+      session = new AiderSession(file, `${day}T${time}`);
       return ended.finish();
     });
     session.finish();
@@ -28,7 +28,7 @@ export const aider: ImportSource = {
   places: ({ folders }) => folders.map((root) => ({ root, steps: ['.aider.chat.history.md'] })),
 };
 
-class Session {
+class AiderSession {
   private readonly transcript: Transcript;
   private typed: string[] = [];
   private reply: string[] = [];

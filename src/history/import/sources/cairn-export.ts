@@ -2,14 +2,14 @@
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../../../core/conversation/entries';
 import { lineOf, readEntry } from '../../../core/conversation/read-entry';
-import { type Note, noteSchema } from '../../../core/notes';
+import { type Note, noteSchema } from '../../../core/recall/notes';
 import { excerpt } from '../../../core/text';
 import { EXPORT_FORMAT, EXPORT_VERSION, type TransferRecord } from '../../../core/export/record';
 import { EntryRepairs } from '../entries/entry-repairs';
 import { parseRecord, parseValues } from '../files/json';
 import type { SourceFile } from '../source';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
-import { type ImportOptions, quoted, type Report, Unreadable } from '../report';
+import { type ImportOptions, quoted, type RepairLog, Unreadable } from '../report';
 
 const ENTRY_LINE = /^ {8}\{"/;
 const FILE_NAME = /^[\w-]{1,100}$/;
@@ -27,7 +27,7 @@ export function isMarkdownExport(text: string): boolean {
 }
 
 /** Cairn writes each entry on a line of its own. Parsing those apart leaves no limit on the size of the file. */
-export function exportValues(forEachLine: SourceFile['forEachLine'], report: Report): TopValue[] {
+export function exportValues(forEachLine: SourceFile['forEachLine'], report: RepairLog): TopValue[] {
   const outline: string[] = [];
   const entries = new Map<number, unknown>();
   forEachLine((line) => {
@@ -49,7 +49,7 @@ export function readNotes(values: TopValue[]): Note[] {
   });
 }
 
-export function readExport(values: TopValue[], options: ImportOptions, report: Report): TransferRecord[] {
+export function readExport(values: TopValue[], options: ImportOptions, report: RepairLog): TransferRecord[] {
   const conversations = values.flatMap(conversationsOf);
   const records: TransferRecord[] = [];
   for (const [index, conversation] of conversations.entries()) {

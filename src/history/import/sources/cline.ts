@@ -5,7 +5,7 @@
 import type { Attachment } from '../../../core/conversation/entries';
 import { type JsonObject, objectOf, objectsOf, parsed, stringAt, stringOf } from '../json-values';
 import { addReplyPart, attachmentsIn, partsOf, resultTextOf, textsOf } from '../message-parts';
-import type { Place, Sample, ImportSource, SourceFile } from '../source';
+import type { ChatFolder, Sample, ImportSource, SourceFile } from '../source';
 import { Transcript } from '../transcript';
 import { segmentsOf } from './tagged-text';
 
@@ -53,7 +53,7 @@ function markedText({ records, text }: Sample): string {
     : '';
 }
 
-function tasksIn(root: string): Place {
+function tasksIn(root: string): ChatFolder {
   const folderIn = (text: string): string =>
     stringOf(
       parsed(`"${/# Current Work(?:ing|space) Directory \((.{1,4096}?)\) Files/.exec(text)?.[1] ?? ''}"`),

@@ -15,7 +15,7 @@ import { attachmentsIn, imageFrom, resultTextOf, textsOf } from '../message-part
 import type { ImportSource } from '../source';
 import { Transcript } from '../transcript';
 
-interface Item {
+interface CodexItem {
   time: unknown;
   model: string;
   payload: JsonObject;
@@ -41,7 +41,7 @@ export const codex: ImportSource = {
 
   read(file) {
     const transcript = new Transcript(file.report);
-    const items: Item[] = [];
+    const items: CodexItem[] = [];
     let [key, model] = ['', ''];
     let isSubagent = false;
     file.forEachLogRecord((record) => {
@@ -79,7 +79,7 @@ export const codex: ImportSource = {
 };
 
 /** The user went back by that many messages. */
-function rollBack(items: Item[], count: number): void {
+function rollBack(items: CodexItem[], count: number): void {
   for (let left = count; left > 0; left--) {
     const start = items.findLastIndex(({ payload }) => payload.type === 'user_message');
     if (start < 0) return;

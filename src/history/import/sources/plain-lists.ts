@@ -4,7 +4,7 @@ import type { TransferRecord } from '../../../core/export/record';
 import { otherFields, readContent } from '../content';
 import { EntryWriter } from '../entries/entry-writer';
 import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
-import { type ImportOptions, type Report, Unreadable } from '../report';
+import { type ImportOptions, type RepairLog, Unreadable } from '../report';
 import { readTurn, type Turn, withPlainNames } from '../turns';
 
 interface PlainList {
@@ -23,7 +23,11 @@ export function isPlainList(value: unknown): boolean {
   return isObject(value) && asList(value) !== undefined;
 }
 
-export function readPlainLists(values: TopValue[], options: ImportOptions, report: Report): TransferRecord[] {
+export function readPlainLists(
+  values: TopValue[],
+  options: ImportOptions,
+  report: RepairLog,
+): TransferRecord[] {
   const lists = findLists(values);
   const total = lists.reduce((sum, { messages }) => sum + Math.max(messages.length, 1), 0);
   if (total > MAX_MESSAGES) {
@@ -78,7 +82,7 @@ function asList(value: unknown): PlainList | undefined {
   return isList(wrapper.messages) ? { messages: wrapper.messages, wrapper } : undefined;
 }
 
-function turnsOf(list: PlainList, suffix: string, report: Report): Turn[] {
+function turnsOf(list: PlainList, suffix: string, report: RepairLog): Turn[] {
   const { wrapper, lines } = list;
   const origin = { role: 'system', place: `"system"${suffix}`, report } as const;
   const read = ['messages', 'system', ...(titleOf(list) ? ['title'] : [])];

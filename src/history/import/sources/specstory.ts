@@ -1,10 +1,11 @@
 /** SpecStory: Markdown that it records from Cursor and other tools, with a bold italic line for each speaker. */
+import { readFenceLine } from '../../../core/fence-line';
 import type { ImportSource } from '../source';
 import { millisecondsOf, Transcript } from '../transcript';
 import { commandIn, typedText } from './claude-code-text';
 import { segmentsOf } from './tagged-text';
 
-interface Speaker {
+interface StorySpeaker {
   isUser: boolean;
   isSubagent: boolean;
   model: string;
@@ -13,7 +14,6 @@ interface Speaker {
 
 const SPEAKER = /^_\*\*(User|Assistant|Agent)( - sidechain)?(?: \((.{0,200})\))?\*\*_\s*$/;
 const TIME = /(\d{4}-\d\d-\d\d)[ T_](\d\d)[:-](\d\d)(?:[:-](\d\d(?:\.\d+)?))?(Z|[+-]\d\d:?\d\d)?/;
-const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
 const ELEMENT = /^<(tool-use|think|details)( [^>\n]*)?>/gm;
 
 export const specStory: ImportSource = {
@@ -39,7 +39,7 @@ class Story {
   sessionId = '';
   startedAt?: number;
   private latestAt = 0;
-  private speaker?: Speaker;
+  private speaker?: StorySpeaker;
   private lines: string[] = [];
   /** Speaker lines in a code fence are quoted, unless the fence turns out never to close. */
   private fence?: { mark: string; lines: string[] };
@@ -48,11 +48,11 @@ class Story {
   constructor(readonly transcript: Transcript) {}
 
   addLine(line: string): void {
-    const [, mark = '', language = ''] = FENCE.exec(line) ?? [];
+    const { marks: mark = '', info: language = '' } = readFenceLine(line) ?? {};
     if (!this.fence) {
       if (!mark) return this.addUnquoted(line);
       this.fence = { mark, lines: [line] };
-    } else if (mark.startsWith(this.fence.mark) && !language.trim()) {
+    } else if (mark.startsWith(this.fence.mark) && !language) {
       this.lines.push([...this.fence.lines, line].join('\n'));
       this.fence = undefined;
     } else if (
@@ -97,7 +97,7 @@ class Story {
       .replace(/^Untitled$/, '');
   }
 
-  private beginSection(speaker: Speaker): void {
+  private beginSection(speaker: StorySpeaker): void {
     this.endSection();
     this.speaker = speaker;
     this.startedAt ??= speaker.at;
@@ -143,7 +143,7 @@ function addReply(transcript: Transcript, text: string): void {
   }
 }
 
-function speakerOf(line: string): Speaker | undefined {
+function speakerOf(line: string): StorySpeaker | undefined {
   const [, name, sidechain, details = ''] = SPEAKER.exec(line) ?? [];
   if (!name) return undefined;
   const model = details

@@ -1,9 +1,9 @@
 /** Cutting a reply at the XML-like elements in which some tools write thinking and tool calls. */
 
-export type Segment = { text: string } | { tag: string; attributes: string; text: string };
+export type TaggedPart = { text: string } | { tag: string; attributes: string; text: string };
 
 /** `opening` is global, and captures the tag's name and then any attributes. A tag that is not closed stays text. */
-export function* segmentsOf(text: string, opening: RegExp): Iterable<Segment> {
+export function* segmentsOf(text: string, opening: RegExp): Iterable<TaggedPart> {
   const unclosed = new Set<string>();
   let offset = 0;
   for (const { 0: start, 1: tag = '', 2: attributes = '', index } of text.matchAll(opening)) {

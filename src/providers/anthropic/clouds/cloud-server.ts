@@ -1,8 +1,8 @@
 /** What Bedrock, Vertex and Foundry share: Claude's Messages API behind a client of their own, and no list of models. */
 import type { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import type { ModelServer, ServerAccess } from '../../../chat/ports/model-server';
-import { CLAUDE_MODELS, claudeModel } from '../../../core/claude-models';
-import type { ModelInfo } from '../../../core/prompt/api';
+import { CLAUDE_MODELS, claudeModel } from '../../../core/model/claude-models';
+import type { ModelInfo } from '../../../core/model/api';
 import { type ServerOptions, streamReply } from '../../shared/stream-reply';
 import { API_VERSION } from '../api-version';
 import { postMessages } from '../client';

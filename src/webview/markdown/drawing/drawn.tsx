@@ -7,7 +7,7 @@ import { onFirstSight } from '../sight';
 
 const LONGEST_SOURCE = 5000;
 
-type Kind = 'diagram' | 'formula' | 'inline formula';
+type DrawingKind = 'diagram' | 'formula' | 'inline formula';
 
 export function DrawnBlock(props: ComponentProps<typeof CodeBlock>): VNode {
   const kind = props.language.toLowerCase() === 'mermaid' ? 'diagram' : 'formula';
@@ -53,18 +53,18 @@ function place(drawing: Element, holder: Element | null): void {
   if (drawing.parentNode !== holder) holder?.replaceChildren(drawing);
 }
 
-interface Outcome {
+interface DrawingOutcome {
   drawing?: Element;
   failure?: string;
 }
 
 function useDrawing(
   view: RefObject<Element | null>,
-  kind: Kind,
+  kind: DrawingKind,
   source: string,
   isGrowing: boolean,
-): Outcome {
-  const [result, setResult] = useState<Outcome & { kind: Kind; source: string }>();
+): DrawingOutcome {
+  const [result, setResult] = useState<DrawingOutcome & { kind: DrawingKind; source: string }>();
   const isCurrent = result?.source === source && result.kind === kind;
 
   useLayoutEffect(() => {
@@ -84,7 +84,7 @@ function useDrawing(
   return isCurrent ? result : {};
 }
 
-async function draw(kind: Kind, source: string): Promise<Outcome> {
+async function draw(kind: DrawingKind, source: string): Promise<DrawingOutcome> {
   if (source.length > LONGEST_SOURCE) return { failure: `Not drawn: over ${LONGEST_SOURCE} characters.` };
   try {
     return kind === 'diagram'

@@ -5,13 +5,13 @@ import type { StateInline } from 'markdown-it';
 const REACH = 200;
 
 /** A run of one mark, and the rest of the word that holds it. */
-interface Word {
+interface NameWord {
   before: string;
   marks: string;
   after: string;
 }
 
-const IS_LITERAL: Record<string, (word: Word) => boolean> = {
+const IS_LITERAL: Record<string, (word: NameWord) => boolean> = {
   _: isUnderscoreInName,
   '*': isStarInName,
   '\\': isFolderSeparator,
@@ -42,7 +42,7 @@ const SPECIAL_NAME = '(?:[a-z][a-zA-Z\\d_]*|[A-Z][A-Z\\d_]*)';
 const OPENS_SPECIAL_NAME = new RegExp(`^${SPECIAL_NAME}__`);
 const CLOSES_SPECIAL_NAME = new RegExp(`__${SPECIAL_NAME}$`);
 
-function isUnderscoreInName({ before, marks, after }: Word): boolean {
+function isUnderscoreInName({ before, marks, after }: NameWord): boolean {
   if (marks === '__' && (OPENS_SPECIAL_NAME.test(after) || CLOSES_SPECIAL_NAME.test(before))) return true;
   if (before.endsWith('$') && after.startsWith('.')) return true;
   const startsPart = /(?:[/\\]|[\w)]\.|::|->)$/.test(before) && /^(?:\w|\*?\.\w)/.test(after);
@@ -50,7 +50,7 @@ function isUnderscoreInName({ before, marks, after }: Word): boolean {
   return startsPart || followsGlob || /^(?:[/\\]|\*?\.[a-z]|[a-z\d]+_\.[a-z])/.test(after);
 }
 
-function isStarInName({ before, marks, after }: Word): boolean {
+function isStarInName({ before, marks, after }: NameWord): boolean {
   // In `**yes**/**no**`, the slash parts two bold words.
   if (/(?:^|[^*])[/\\]$/.test(before) && /^(?:[\w/\\]|\.\w)/.test(after)) return true;
   if (marks === '*' && isInCodeSign(before, after)) return true;
@@ -69,7 +69,7 @@ function isInCodeSign(before: string, after: string): boolean {
 }
 
 /** A backslash before a letter escapes nothing, so the word that has one is a Windows path. */
-function isFolderSeparator({ before, marks, after }: Word): boolean {
+function isFolderSeparator({ before, marks, after }: NameWord): boolean {
   if (/(?:^|[^\\])\\[a-z\d]|(?:\b[a-z]:|%\w+%|^\.\.?|^~)\\(?!\\)/i.test(before + marks + after)) return true;
   if (marks.length === 2) return before === '' && /^[\w.?]/.test(after);
   // A stray backslash in an escaped name does less harm than a path that has lost its separator.
@@ -83,6 +83,6 @@ function isFolderSeparator({ before, marks, after }: Word): boolean {
 }
 
 /** `handlers[0](event)` is no link. */
-function isIndexOfCall({ before, after }: Word): boolean {
+function isIndexOfCall({ before, after }: NameWord): boolean {
   return /[a-z\d]$/i.test(before) && /^[^\]]*\]\([^/.]*(?:\)|$)/.test(after);
 }

@@ -10,6 +10,8 @@ import { envelopeSchema } from '../../src/protocol/updates.ts';
 
 const PATIENCE_MS = 20_000;
 
+export const trimsUnderway = new Set();
+
 export class ChatPage {
   envelopes = [];
   #screen = BLANK_SCREEN;
@@ -121,9 +123,14 @@ export class ChatPage {
   /** The screen has caught up. */
   async drawn() {
     await (await this.view.current()).exclusively(async () => undefined);
-    const token = ++this.#token;
-    this.view.presenter.tell({ type: 'send-result', token, accepted: false });
-    await this.#answerTo(token);
+    // A long conversation's trim is planned in the worker, and Show Context is drawn after its plan.
+    for (let quiet = 0; quiet < 2;) {
+      const token = ++this.#token;
+      this.view.presenter.tell({ type: 'send-result', token, accepted: false });
+      await this.#answerTo(token);
+      quiet = trimsUnderway.size > 0 ? 0 : quiet + 1;
+      await Promise.allSettled(trimsUnderway);
+    }
   }
 
   async until(check, patience = PATIENCE_MS) {

@@ -6,7 +6,7 @@ import { Connections } from '../../src/chat/models/connections.ts';
 import { checkSettings } from '../../src/core/settings.ts';
 import { createStore } from '../../src/storage/store.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
-import { ChatPage } from './chat-page.mjs';
+import { ChatPage, trimsUnderway } from './chat-page.mjs';
 import { fakeEditorFiles, writeChanges } from './editor-files.mjs';
 import { inProcessWorker } from './jobs.mjs';
 import { loadServer } from './load-server.mjs';
@@ -56,7 +56,7 @@ class ChatWindow extends ChatPage {
       root,
       workspace: identity,
       memento,
-      historyJob: (options.worker ?? inProcessWorker()).job('history'),
+      historyJob: watchingTrims((options.worker ?? inProcessWorker()).job('history')),
     });
     const workspace = createWorkspace(this.files);
     const ports = { store: this.store, workspace, editor, system: this.#system(), connections };
@@ -145,4 +145,13 @@ class ChatWindow extends ChatPage {
       ),
     };
   }
+}
+
+function watchingTrims(job) {
+  return (question, options) => {
+    const answer = job(question, options);
+    if (question.name !== 'trim') return answer;
+    trimsUnderway.add(answer);
+    return answer.finally(() => trimsUnderway.delete(answer));
+  };
 }

@@ -186,7 +186,7 @@ export class Presenter {
       this.page = {
         conversation: id,
         transcript: new TranscriptPage(),
-        meter: new Meter(),
+        meter: new Meter(() => this.flushSoon()),
         status: new Map(),
         handoffText: '',
         draft,
@@ -214,7 +214,13 @@ export class Presenter {
     if (!session) return [...updates, ...changedStatus(page, resting), ...told];
 
     const { outgoing, queue, handoff } = session;
-    const reading = page.meter.read(conversation, outgoing, session.inputs.current(), queue.isBusy);
+    const reading = page.meter.read(
+      conversation,
+      outgoing,
+      session.inputs.current(),
+      queue.isBusy,
+      session.plan,
+    );
     const status = {
       ...resting,
       ...statusOf(session, reading),

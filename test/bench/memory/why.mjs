@@ -7,7 +7,7 @@ import { printRows, share } from './recall.mjs';
 const COMMITS = 200;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|[ch]|cpp|sh)$/;
 
-/** One exchange for each commit, with one edit for each hunk and its three lines of context. */
+/** One exchange for each commit, with one edit for each hunk and its three lines of context. A rename writes no line. */
 function replay(git, commits) {
   const history = new History();
   const commitOf = new Map();
@@ -16,7 +16,7 @@ function replay(git, commits) {
     const message = history.ask(commit);
     const reply = history.answer(message, 'Done.');
     commitOf.set(message, commit);
-    for (const patch of git('diff', '--no-renames', '--no-color', `${commit}^`, commit).split(
+    for (const patch of git('diff', '--find-renames', '--no-color', `${commit}^`, commit).split(
       /^diff --git /m,
     )) {
       const path = /^\+\+\+ b\/(.*)/m.exec(patch)?.[1];
@@ -49,15 +49,18 @@ function measure(repository) {
     .reverse();
   const { conversation, commitOf, paths } = replay(git, commits);
   const present = new Set(git('ls-tree', '-r', '--name-only', 'HEAD').split('\n'));
-  const count = { surviving: 0, answeredSurviving: 0, answered: 0, right: 0 };
+  const count = { surviving: 0, answeredSurviving: 0, answered: 0, right: 0, strict: 0 };
   for (const path of [...paths].filter((each) => present.has(each))) {
-    const authors = new Authors([path]);
+    const blameWith = (...flags) =>
+      git('blame', '--first-parent', '-w', ...flags, '--line-porcelain', 'HEAD', '--', path);
+    const commitsIn = (text) => text.match(/^[\da-f]{40}(?= \d)/gm) ?? [];
+    const blame = blameWith('-M');
+    // With -M, git also gives a copy of some lines to their first author, though the commit that added it is right.
+    const [blamed, adding] = [blame, blameWith()].map(commitsIn);
+    // The command also takes a file's earlier names from git.
+    const authors = new Authors([path, ...new Set(blame.match(/(?<=^filename ).*/gm))]);
     authors.add('replay', conversation);
     const lines = plainLines(git('show', `HEAD:${path}`));
-    const blamed =
-      git('blame', '--first-parent', '-w', '-M', '--line-porcelain', 'HEAD', '--', path).match(
-        /^[\da-f]{40}(?= \d)/gm,
-      ) ?? [];
     blamed.forEach((commit, line) => {
       if (!lines[line]) return;
       const author = authors.of(lines, line, line);
@@ -66,7 +69,8 @@ function measure(repository) {
       if (!author?.isSure) return;
       count.answered++;
       count.answeredSurviving += survives;
-      count.right += commitOf.get(author.exchange.id) === commit;
+      count.right += [commit, adding[line]].includes(commitOf.get(author.exchange.id));
+      count.strict += commitOf.get(author.exchange.id) === commit;
     });
   }
   return [
@@ -75,6 +79,7 @@ function measure(repository) {
       .split('/')
       .at(-1)}, ${commits.length} commits`,
     share(count.right, count.answered),
+    share(count.strict, count.answered),
     share(count.answeredSurviving, count.surviving),
   ];
 }
@@ -82,7 +87,7 @@ function measure(repository) {
 export function printWhy(repositories) {
   printRows(
     'Why This Code?, from the edits alone (goal: right for 95%, answers for 80%)',
-    ['right', 'answered'],
+    ['right', 'by blame -M alone', 'answered'],
     repositories.map(measure),
   );
 }

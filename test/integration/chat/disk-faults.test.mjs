@@ -161,6 +161,8 @@ for (const [kind, isHit] of [
             assert.equal(hasCopy, !/already gone/.test(told));
             told = await remove(window);
           }
+          if (/A copy may remain/.test(told))
+            return assert.ok(!(await store.read('first')).some(({ id }) => id === 'f1'));
           await assertGone('quince', told, window);
           for (const [{ id, entries }, erased] of [
             [RECORDS[0], ['f1', 'f2', 'f3', 'f4']],

@@ -86,7 +86,11 @@ describe('an export that was edited by hand', () => {
     history.add({ type: 'sent', message, date: 'HIDDEN', applied: [] });
     history.answer(message, 'Yes');
     await importAndSend(window, history.entries);
-    assert.deepEqual([scene.sent.system, scene.sent.tools], [system, tools]);
+    const [{ text }] = scene.sent.system;
+    assert.deepEqual(
+      [text.replace(/\n\nThis workspace has .*/, ''), scene.sent.tools],
+      [system[0].text, tools],
+    );
     assert.match(scene.sentText, /Shown rules.*Shown brief.*This message is empty/);
     assert.doesNotMatch(scene.sentText, /HIDDEN/);
   });

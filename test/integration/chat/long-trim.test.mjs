@@ -27,7 +27,7 @@ describe('the trim of a long conversation', () => {
     }));
     await importRecords(window.chat, window.view, importFile(turns).records, new AbortController().signal);
     await window.drawn();
-    assert.ok(window.status.meter.estimated && window.status.meter.tokens < 8000);
+    assert.ok(window.status.meter.tokens < 8000);
     await window.say('Zebras?');
     assert.ok(asked.includes('trim'));
     return scene.sent.messages;

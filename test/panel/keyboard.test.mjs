@@ -85,7 +85,7 @@ describe('the keyboard and the folds', () => {
       'Read 2 files, searched twice, looked up earlier turns, 1 other call failed',
     ]);
     assert.deepEqual(await panel.press('Earlier, 2026-01-02, turn 3'), [
-      { type: 'open-source', from: 'c0', id: 'm3' },
+      { type: 'open-source', from: 'c0', id: 'm3', at: 'e1' },
     ]);
   });
 });

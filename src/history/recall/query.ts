@@ -33,6 +33,18 @@ const SMALL_TALK = setOf(
   alles danke dank gut guten hallo ja klar morgen nein super vielen weiter 好 谢 谢谢 继 续 继续 了解`,
 );
 
+/** With these one asks about the past. They seldom name what was said then. */
+const ASKING = new Set(
+  [
+    ...setOf(
+      `across ago aspect brought comprehensive conversation covered decide detailed different discuss discussion earlier
+    entire ever everything far happened including mention previous previously recall recommend remember remind said say suggest
+    summarise summarize summary talk thorough throughout told various walk yesterday give tell show provide`,
+    ),
+  ].map(stem),
+);
+const ASKING_WEIGHT = 0.2;
+
 const MONTHS = 'january february march april may june july august september october november december'.split(
   ' ',
 );
@@ -85,11 +97,12 @@ function termsOf(text: string): QueryTerm[] {
   );
   const terms = new Map<string, QueryTerm>();
   for (const form of telling.length > 0 ? telling : forms) {
-    const weight = !isUnspaced(form) ? 1 : form.length > 1 ? PAIR_WEIGHT : CHARACTER_WEIGHT;
+    const isAsking = ASKING.has(stem(form));
+    const share = !isUnspaced(form) ? 1 : form.length > 1 ? PAIR_WEIGHT : CHARACTER_WEIGHT;
     terms.set(stem(form), {
       stem: stem(form),
-      weight,
-      isTopical: telling.length > 0 && !SMALL_TALK.has(form),
+      weight: isAsking ? ASKING_WEIGHT : share,
+      isTopical: telling.length > 0 && !isAsking && !SMALL_TALK.has(form),
     });
   }
   return [...terms.values()].slice(0, MAX_TERMS);

@@ -26,7 +26,7 @@ const VOICE_FACTORS: Record<Voice, number> = {
 const LONG_REPLY = { passages: 4, least: 0.6 };
 /** A question names a matter, and a statement settles it. */
 const FACTORS = { question: 0.9, code: 0.7, notTheBestOfItsPart: 0.55 };
-const GOOD = { coverage: 0.6, evidence: 0.9 };
+const GOOD = { coverage: 0.65, evidence: 0.9 };
 
 export interface RankedPassage extends Quote {
   /** The name of its conversation. */

@@ -96,7 +96,7 @@ describe('Connecting in the editor', () => {
     const request = await user.say('Untrusted');
     assert.deepEqual(
       request.tools.map(({ name }) => name),
-      ['recall', 'read_turns'],
+      ['recall', 'read_turns', 'timeline'],
     );
     assert.doesNotMatch(JSON.stringify(request), /pirate|Indent with tabs/);
   });

@@ -12,7 +12,8 @@ const FILES = {
   'test.sh': [
     '. ./add.sh; . lib/name.sh',
     'if [ "$(add 2 3) $NAME" = "5 cairn" ] && grep -q LIMIT=5 lib/limit.sh; then echo passed; exit; fi',
-    'printf "\\033[31mexpected 5, got $(add 2 3)\\033[0m\\n"; exit 1\n',
+    // The editor may give no output of a command that ends at once.
+    'sleep 0.3; printf "\\033[31mexpected 5, got $(add 2 3)\\033[0m\\n"; sleep 0.3; exit 1\n',
   ].join('\n'),
   'one.json': '{"a":1,   "b":2}',
   'two.json': '{"c":3}',

@@ -86,16 +86,17 @@ describe('Other providers in the editor', () => {
   });
 
   it("signs for Bedrock in the user's region, not the workspace's, and shows the costs", async () => {
-    await editor.changeSettings({
-      'cairn.provider': 'bedrock',
-      'cairn.baseUrl': bedrock.url,
-      'cairn.model': CLAUDE,
-    });
-    await user.button(CLAUDE).waitFor();
-    // In code-server, settings that only the user may set arrive later than the model does.
+    await editor.changeSettings({ 'cairn.provider': 'bedrock', 'cairn.baseUrl': bedrock.url });
+    // In code-server, settings that only the user may set arrive late.
     await window.reload();
     await window.openChat();
+    await user.button('house').click();
+    await window.choices('house');
+    await window.filter(CLAUDE);
+    await window.pick(CLAUDE);
+    await user.button(CLAUDE).waitFor();
     await new PanelUser(window, bedrock).say('Sum it up', '4100 and 5200.');
+    await user.boxHolds('');
     assert.deepEqual([bedrock.requests[0].status, bedrock.refusals], [200, []]);
     assert.match(bedrock.requests[0].headers.authorization, /us-east-1/);
     await user.button('Usage details').click();

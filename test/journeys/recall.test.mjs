@@ -31,9 +31,15 @@ describe('Recall in the editor', () => {
     await user.panel
       .getByRole('list', { name: 'Sources' })
       .getByRole('button', { name: /scheduler.*turn 2/ })
+      .last()
       .click();
     await user.press('Delete', user.question('heron-sweep'));
     await window.answerModal('Delete');
+    assert.deepEqual(await window.choices('Work on the mailer.').then((lines) => lines.sort()), [
+      'Work on the mailer.',
+      'Work on the scheduler.',
+    ]);
+    await window.quickInput.getByRole('button', { name: 'OK' }).click();
     await until('the fact to be in no file', () => filesHolding(editor, 'heron-sweep').length === 0);
     for (const brief of ['Work on the scheduler.', 'Work on the mailer.']) {
       await user.button('Open the next conversation').click();

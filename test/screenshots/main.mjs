@@ -15,7 +15,12 @@ import { FILES, states } from './states.mjs';
 const THEMES = ['light', 'dark', 'high contrast'];
 const WIDTHS = [250, 700];
 const DOCS_WIDTH = 420;
-const IN_DOCS = { tools: 'chat.png', card: 'restart.png', preview: 'context.png' };
+const IN_DOCS = {
+  recalled: 'chat.png',
+  permission: 'permission.png',
+  card: 'restart.png',
+  preview: 'context.png',
+};
 const FOLDER = path.join(ROOT, 'test-results', 'screenshots');
 
 await main(async (args) => {
@@ -60,7 +65,7 @@ async function pictureForDocs(name, window) {
   if (!IN_DOCS[name]) return;
   await window.resizeSideBar(DOCS_WIDTH);
   const file = path.join(ROOT, 'media', 'screenshots', IN_DOCS[name]);
-  await (name === 'tools' ? window.screenshot(file) : window.screenshotSideBar(file));
+  await (name === 'recalled' ? window.screenshot(file) : window.screenshotSideBar(file));
 }
 
 async function seriousFindings(window) {

@@ -134,4 +134,28 @@ export async function* states({ editor, api, folder }) {
   await user.button('Restart with handoff').click();
   await user.panel.getByText('The new conversation begins').waitFor();
   yield shown('handoff');
+
+  await user.button('Cancel').click();
+  await user.startAfresh();
+  await user.say('Keep totals as whole cents, because the bank rejects rounding errors.', {
+    thinking: false,
+    text: 'Agreed. `total` becomes an integer number of cents.\n<cairn>title: Totals in cents</cairn>',
+  });
+  await user.startAfresh();
+  await user.button('Pick up').waitFor();
+  yield shown('pick-up');
+
+  api.script(
+    { thinking: false, tools: [{ name: 'recall', input: { query: 'totals decided' } }] },
+    {
+      thinking: false,
+      text: 'You chose to keep totals as **whole cents**, because the bank rejects rounding errors. So `total` at `src/import.ts:12` has to be an integer.',
+    },
+  );
+  await user.type('What did we decide about totals, and why?');
+  await user.button('Allow').waitFor();
+  yield shown('permission');
+
+  await user.requestAfter(() => user.button('Allow').click());
+  yield shown('recalled');
 }

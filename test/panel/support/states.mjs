@@ -260,6 +260,18 @@ export const STATES = {
     await panel.page.getByText('System prompt').click();
   },
 
+  async 'asking for earlier conversations'(panel) {
+    await panel.open({ list: chat, permission: { server: 'api.anthropic.com' }, back: 'Session store' });
+  },
+
+  async 'offering a note and a related conversation'(panel) {
+    await panel.open({
+      list: chat,
+      noteOffer: { text: 'Dates are month-first.', replaces: 'Dates must be day-first.' },
+      related: { title: 'Importing orders from CSV', day: 'Yesterday' },
+    });
+  },
+
   async find(panel) {
     const link = { label: 'Open the earlier conversation', conversation: 'c0' };
     const brief = { title: 'Handoff', text: 'Goal: a CSV importer.', unfolded: true, deletable: true, link };

@@ -30,6 +30,13 @@ describe('the message box', () => {
     assert.equal(await panel.box.inputValue(), '');
   });
 
+  it("does not take a sent text back from the host's copy of the draft", async () => {
+    await panel.open();
+    const { token } = await send('Sum it up');
+    await panel.tell({ type: 'draft', text: 'Sum it up' }, { type: 'send-result', token, accepted: true });
+    assert.equal(await panel.box.inputValue(), '');
+  });
+
   it('runs a command from Send as from Enter', async () => {
     await panel.open();
     await panel.box.fill('/remember we use tabs');

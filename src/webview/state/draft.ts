@@ -50,7 +50,11 @@ function joinTexts(texts: string[]): string {
   return texts.filter((text) => text !== '').join('\n\n');
 }
 
-export function openDraft(saved: string, { keepTyped }: { keepTyped: boolean }): void {
+export function openDraft(stored: string, { keepTyped }: { keepTyped: boolean }): void {
+  // The host's copy begins with the text that has left the box.
+  const pending = joinTexts(pendingSends.value.map((send) => send.text));
+  const isEcho = pending !== '' && `${stored}\n\n`.startsWith(`${pending}\n\n`);
+  const saved = isEcho ? stored.slice(pending.length + 2) : stored;
   stepsBack = stepsAskedFor = 0;
   if (keepTyped && draft.value !== '') restoreText(saved);
   else draft.value = saved;

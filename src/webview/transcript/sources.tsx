@@ -1,4 +1,4 @@
-/** Where recalled passages came from, oldest first: a line for each conversation and day, folded to the first. */
+/** Where recalled passages came from, oldest first: a line for each conversation and day, folded to the best match's. */
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RecalledSource } from '../../protocol/view';
@@ -20,7 +20,7 @@ export function Sources({ sources, exchange }: { sources: RecalledSource[]; exch
         [...line, source].sort((one, other) => (one.turn ?? -1) - (other.turn ?? -1)),
       );
   }
-  const lines = [...byDay].slice(0, isUnfolded ? undefined : 1);
+  const lines = [...byDay].filter(([, line]) => isUnfolded || line.some((source) => source === sources[0]));
   return (
     <ul class="sources" aria-label="Sources">
       {lines.map(([key, line]) => (

@@ -1,5 +1,5 @@
 /**
- * `npm run bench:import [-- NAME...]` imports a large file of each shape, and prints the processor time, the longest
+ * `npm run bench:import [-- NAME...]` imports a large file of each shape, and prints the time, the longest
  * block of the event loop and the peak memory. Each is imported in a process of its own.
  */
 import { execFileSync } from 'node:child_process';
@@ -19,23 +19,36 @@ const directLoader = {
     })),
 };
 
+/** They build their own bundle, which a bundle cannot. The benchmark brings its own worker. */
+const noTestWorkers = {
+  name: 'no-test-workers',
+  setup: (bundle) =>
+    bundle.onLoad({ filter: /support.jobs\.mjs$/ }, () => ({ contents: 'export let inProcessWorker;' })),
+};
+
 const wanted = process.argv.slice(2);
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-import-'));
-const [reader, file] = ['measure.cjs', 'history'].map((name) => path.join(folder, name));
+const [reader, worker, file] = ['measure.js', 'worker.js', 'history'].map((name) => path.join(folder, name));
 try {
-  const entryPoints = [fileURLToPath(new URL('measure.mjs', import.meta.url))];
+  const entryPoints = {
+    measure: fileURLToPath(new URL('measure.mjs', import.meta.url)),
+    worker: fileURLToPath(new URL('../../../src/worker.ts', import.meta.url)),
+  };
   await build({
     entryPoints,
-    outfile: reader,
+    outdir: folder,
+    mainFields: ['module', 'main'],
     bundle: true,
     minifyWhitespace: true,
     platform: 'node',
-    plugins: [directLoader],
+    plugins: [directLoader, noTestWorkers],
   });
   for (const [name, make] of Object.entries(FILES)) {
     if (wanted.length > 0 && !wanted.some((word) => name.includes(word))) continue;
     fs.writeFileSync(file, make());
-    console.log(`${name}: ${execFileSync(process.execPath, [reader, file], { encoding: 'utf8' }).trim()}`);
+    console.log(
+      `${name}: ${execFileSync(process.execPath, [reader, file, worker], { encoding: 'utf8' }).trim()}`,
+    );
   }
 } finally {
   fs.rmSync(folder, { recursive: true });

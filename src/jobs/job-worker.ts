@@ -69,7 +69,7 @@ export class JobWorker {
 
   private startThread(): Worker {
     // The editor's own flags, such as a debugger's port, do not suit a thread.
-    const thread = new Worker(this.file, { execArgv: [] });
+    const thread = new Worker(this.file, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 12 } });
     const forget = (): void => {
       if (this.thread === thread) this.thread = undefined;
     };

@@ -99,7 +99,11 @@ export function ownTarget(
 function marksOf(conversation: Conversation): ModelMark[] {
   const choice = conversation.model?.model ? conversation.model : undefined;
   const { entries } = conversation;
-  for (let index = entries.length - 1; index >= 0 && entries[index] !== choice; index--) {
+  // An import may have brought a million entries, none of which Cairn sent.
+  const first = entries.findIndex(
+    (entry) => entry.type === 'brief-request' || (entry.type === 'reply' && entry.bytes > 0),
+  );
+  for (let index = entries.length - 1; first >= 0 && index >= first && entries[index] !== choice; index--) {
     const answer = answerIn(entries[index], conversation);
     if (!answer) continue;
     if (!choice) return [answer];

@@ -5,6 +5,7 @@ import type { RequestInputs } from '../../core/prompt/request-inputs';
 import { projectPieces } from '../../core/prompt/preamble';
 import { setupSize, textSize, tokensIn, totalSize } from '../../core/model/tokens/size';
 import { conversationCost, costOf } from '../../core/model/tokens/cost';
+import { limitsFor } from '../../core/model/tokens/limits';
 import { cacheShare } from '../../core/model/tokens/usage';
 import type { Conversation } from '../../core/conversation/conversation';
 import { utf8Length } from '../../core/text';
@@ -30,6 +31,7 @@ export interface MeterReading {
 const DRAFT_STEP = 0.02;
 /** Planning a trim scores the whole history, so beyond this length the step is larger. */
 const LONG_HISTORY = { exchanges: 500, draftStep: 0.1 };
+const LEAST_TOKENS_PER_BYTE = 0.15;
 const DEFERRED = { kind: 'deferred' } as const;
 
 type Unsent = Pick<Outgoing, 'text' | 'attachments'>;
@@ -51,7 +53,13 @@ export class Meter {
   ): MeterReading {
     const { last } = this;
     if (last && (isBusy || this.isPlanning)) return last.reading;
-    const { text, attachments } = draft;
+    const { attachments } = draft;
+    // A paste that is far over the budget cannot be sent, and the panel counts it itself.
+    const text =
+      draft.text.length * LEAST_TOKENS_PER_BYTE >
+      limitsFor(requestInputs.settings, requestInputs.model).budget
+        ? ''
+        : draft.text;
     const inputs = [
       conversation,
       conversation.entries.length,

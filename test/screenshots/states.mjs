@@ -146,7 +146,7 @@ export async function* states({ editor, api, folder }) {
   yield shown('pick-up');
 
   api.script(
-    { thinking: false, tools: [{ name: 'recall', input: { query: 'totals decided' } }] },
+    { thinking: false, tools: [{ name: 'recall', input: { query: 'totals cents' } }] },
     {
       thinking: false,
       text: 'You chose to keep totals as **whole cents**, because the bank rejects rounding errors. So `total` at `src/import.ts:12` has to be an integer.',

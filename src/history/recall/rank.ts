@@ -24,6 +24,8 @@ const VOICE_FACTORS: Record<Voice, number> = {
 };
 /** A long reply holds nearly every word somewhere, so its passages count for less, down to this share. */
 const LONG_REPLY = { passages: 4, least: 0.6 };
+/** A result has little room, so a longer passage must be somewhat better. */
+const LONG_PASSAGE = { length: 120, effect: 0.15 };
 /** A question names a matter, and a statement settles it. */
 const FACTORS = { question: 0.9, code: 0.7, notTheBestOfItsPart: 0.55 };
 const GOOD = { coverage: 0.65, evidence: 0.9 };
@@ -180,7 +182,8 @@ function passagesOf(
     if (!lengths[passage] || (own === 0 && passage !== partStarts[part])) continue;
     const factor =
       flags[passage] === PassageFlag.question ? FACTORS.question : flags[passage] ? FACTORS.code : 1;
-    weighed.push({ passage, weight: (own + context) * factor });
+    const brevity = Math.min(1, LONG_PASSAGE.length / (lengths[passage] ?? 1)) ** LONG_PASSAGE.effect;
+    weighed.push({ passage, weight: (own + context) * factor * brevity });
   }
   weighed.sort((one, other) => other.weight - one.weight);
   for (const each of weighed.slice(1)) each.weight *= FACTORS.notTheBestOfItsPart;

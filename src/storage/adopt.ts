@@ -12,8 +12,6 @@ import type { Replicas } from './journal/replicas';
 import { prepareExcerpt } from './state-cache/state-excerpt';
 
 const ENTRIES_PER_STEP = 2000;
-/** For anything newer, `keepDays` can count from the entry itself. */
-const RECENT_MS = 3_600_000;
 
 /** The last `withheld` entries stay in memory. */
 export async function adopt(
@@ -38,7 +36,7 @@ export async function adopt(
       if (replica.status === 'newer-format') return undefined;
       if (!isNew && (options.isReplying?.(id) || (await replica.isLockedElsewhere())))
         throw new Error('a reply is running there. Try again when it has ended');
-      await append(replica, due, Math.max(0, due.length - withheld), { ...options, wasCleared });
+      await append(replica, due, Math.max(0, due.length - withheld), options);
       return { id, added: true, ...(!isNew && { grown: true }) };
     });
     if (!adopted) continue;
@@ -58,22 +56,26 @@ async function append(
   replica: Replica,
   entries: readonly Entry[],
   persisted: number,
-  { arrivedAt, signal, advance, wasCleared }: Omit<AdoptOptions, 'persist'> & { wasCleared: boolean },
+  { arrivedAt, signal, advance }: Omit<AdoptOptions, 'persist'>,
 ): Promise<void> {
-  const isRecent = ({ type, at }: Entry): boolean =>
-    (type === 'message' || type === 'imported') && Math.abs((arrivedAt ?? 0) - at) < RECENT_MS;
-  let arrival: Entry[] =
-    arrivedAt === undefined || (!wasCleared && entries.some(isRecent))
+  // After each piece, so that all that an import brought stands before such a mark, wherever it is cut off.
+  const arrival = (): Entry[] =>
+    arrivedAt === undefined
       ? []
-      : [{ type: 'arrived', id: `arrived-${arrivedAt}`, at: arrivedAt }];
+      : [
+          {
+            type: 'arrived',
+            id: `arrived-${arrivedAt}-${replica.conversation.entries.length}`,
+            at: arrivedAt,
+          },
+        ];
   for (let from = 0, to = 0; from < entries.length; from = to) {
     if (signal?.aborted && from > 0 && entries[from]?.type === 'message') return;
     const end = from < persisted ? persisted : entries.length;
     to = Math.min(from + ENTRIES_PER_STEP, end);
     const toMessage = entries.slice(to, to + ENTRIES_PER_STEP).findIndex(({ type }) => type === 'message');
     to = Math.min(to + Math.max(0, toMessage), end);
-    await replica.sync([...entries.slice(from, to), ...arrival], () => from < persisted);
-    arrival = [];
+    await replica.sync([...entries.slice(from, to), ...arrival()], () => from < persisted);
     if (entries.length > ENTRIES_PER_STEP) prepareExcerpt(replica.conversation);
     advance?.(to / entries.length);
   }
@@ -109,6 +111,11 @@ export function holdsAll(conversation: Conversation, entries: readonly Entry[]):
 function holds(conversation: Conversation, entry: Entry): boolean {
   const held = conversation.entry(entry.id);
   if (!held) return !lacks(conversation, entry);
+  // Delete takes lines out of a brief.
+  if (held.type === 'handoff' && entry.type === 'handoff') {
+    const lines = new Set(entry.text.split('\n').map((line) => line.trim()));
+    return held.text.split('\n').every((line) => !line.trim() || lines.has(line.trim()));
+  }
   return held.type === entry.type && isDeepStrictEqual(wordsOf(held), wordsOf(entry));
 }
 

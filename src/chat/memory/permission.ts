@@ -38,7 +38,7 @@ export class Permission {
   async allow(how: 'once' | 'always'): Promise<void> {
     if (!this.isAsking) return;
     if (how === 'always') await this.access.set(this.system.now());
-    await this.recorder.record({ type: 'reach', to: WHOLE_WORKSPACE, on: true, quotes: [] });
+    else await this.recorder.record({ type: 'reach', to: WHOLE_WORKSPACE, on: true, quotes: [] });
     this.end();
   }
 

@@ -16,7 +16,7 @@ export type OfferedText = Omit<ErasureChoice, 'name' | 'title'>;
 
 /**
  * Every line of a brief that was written from the conversation. Of any other, only those that restate the text.
- * The user's own lines are not ticked for a single word.
+ * A heading and the user's own lines are not ticked for a single word.
  */
 export function briefLines(
   kind: ErasureChoice['kind'],
@@ -26,7 +26,7 @@ export function briefLines(
   typed: string[] = [],
 ): OfferedText[] {
   return [...new Set(text?.split('\n'))].flatMap((line) => {
-    const isDrafted = isLinked && !typed.includes(fingerprint(line.trim()));
+    const isDrafted = isLinked && !line.startsWith('#') && !typed.includes(fingerprint(line.trim()));
     const isLikely = isDrafted ? likeness.drawsOn(line) : likeness.restates(line);
     const isShown = isLikely || (isLinked && line.trim() !== '' && !line.startsWith('#'));
     return isShown ? { kind, text: line, isLikely } : [];

@@ -28,7 +28,7 @@ export function NoteOffer({ text, replaces }: NonNullable<Status['noteOffer']>):
     <div class="note-offer" role="group" aria-label="Note suggestion">
       <Icon name="remember" />
       <p>
-        <span dir="auto">{text}</span> <Button look="link" label="Remember" onClick={answer('save')} />
+        <span dir="auto">“{text}”</span> <Button look="link" label="Remember" onClick={answer('save')} />
         {replaces && (
           <span class="quiet">
             {' or '}

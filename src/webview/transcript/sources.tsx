@@ -6,7 +6,7 @@ import { post } from '../host';
 
 /** Turn 0 is what the conversation began with. */
 const placeOf = (turn?: number): string =>
-  turn === undefined ? 'open' : turn === 0 ? 'handoff' : `turn ${turn}`;
+  turn === undefined ? 'that day' : turn === 0 ? 'handoff' : `turn ${turn}`;
 
 export function Sources({ sources, exchange }: { sources: RecalledSource[]; exchange: string }): VNode {
   const [isUnfolded, setUnfolded] = useState(false);

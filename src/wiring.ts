@@ -10,6 +10,7 @@ import { Webviews } from './editor/views/webviews';
 import { commandsFor } from './editor/commands/commands';
 import { Configuration } from './editor/ports/configuration';
 import { createDocuments } from './editor/ports/documents';
+import { createShell } from './editor/ports/shell';
 import { Terminals } from './editor/ports/terminals';
 import { watchDocuments } from './editor/watchers/document-watcher';
 import { createEditorFiles } from './editor/ports/editor-files';
@@ -67,7 +68,12 @@ export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
       historyJob: historyWorker.job('history'),
     }),
     workspace: createWorkspace(createEditorFiles(terminals)),
-    editor: createEditor(configuration, snapshots, documents, context.globalState),
+    editor: createEditor(
+      configuration,
+      snapshots,
+      { ...documents, ...createShell(terminals) },
+      context.globalState,
+    ),
     system: createSystem(subscriptions),
     connections,
   };
@@ -84,6 +90,7 @@ export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
       userFolder: join(context.globalStorageUri.fsPath, '..', '..'),
     },
     workspaceFolder(history.root, workspace.uri),
+    context,
   );
   const { views } = chat;
   subscriptions.push(

@@ -9,6 +9,7 @@ export interface GitRepository {
 }
 
 export interface GitApi {
+  readonly git: { readonly path: string };
   readonly state: 'uninitialized' | 'initialized';
   readonly onDidChangeState: vscode.Event<unknown>;
   readonly repositories: readonly GitRepository[];
@@ -21,5 +22,15 @@ export async function gitApi(): Promise<GitApi | undefined> {
     return (await extension?.activate())?.getAPI(1);
   } catch {
     return undefined;
+  }
+}
+
+/** Until the extension has started, the git on the PATH. */
+export function gitPath(): string {
+  try {
+    const extension = vscode.extensions.getExtension<{ getAPI(version: 1): GitApi }>('vscode.git');
+    return extension?.exports.getAPI(1).git.path ?? 'git';
+  } catch {
+    return 'git';
   }
 }

@@ -14,6 +14,7 @@ export const COMMAND_NAMES = [
   'disconnect',
   'selectModel',
   'setWindow',
+  'tools',
   'new',
   'restart',
   'milestone',

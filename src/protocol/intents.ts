@@ -101,10 +101,12 @@ const intentSchema = v.variant('type', [
   /** Acts on these edits of exchange `id`. `ask` asks the model for an exact one. */
   v.object({
     type: v.literal('edits'),
-    how: v.picklist(['review', 'apply', 'discard', 'ask']),
+    how: v.picklist(['review', 'review-all', 'apply', 'test', 'discard', 'revert', 'ask']),
     id,
     edits: v.array(id),
   }),
+  v.object({ type: v.literal('run'), id, code: v.string(), language: v.string() }),
+  v.object({ type: v.literal('running'), id: v.number(), how: v.picklist(['stop', 'send']) }),
   /** `id` is the exchange whose reply holds the code. */
   v.object({
     type: v.literal('use-code'),

@@ -1,5 +1,6 @@
 /** What the panel shows. The host makes these values, words included; the panel only draws them. */
 import * as v from 'valibot';
+import { editStateSchema } from '../core/conversation/entries';
 
 const chipSchema = v.object({
   name: v.string(),
@@ -59,10 +60,15 @@ const replySchema = v.object({
 const changeRowSchema = v.object({
   edits: v.array(v.string()),
   path: v.string(),
-  state: v.picklist(['proposed', 'applied', 'discarded', 'undone']),
+  state: editStateSchema,
   added: v.number(),
   removed: v.number(),
+  /** Of a small change, each after a "+" or a "-". */
+  lines: v.optional(v.array(v.string())),
   isNew: v.boolean(),
+  isDeleted: v.optional(v.boolean()),
+  renamedFrom: v.optional(v.string()),
+  canRevert: v.optional(v.boolean()),
   /** Why it cannot be placed. */
   refusal: v.optional(v.string()),
 });
@@ -86,6 +92,12 @@ export const itemSchema = v.variant('kind', [
     alone: v.boolean(),
     /** The file that the reply went into. Such an exchange is folded once it is not the last. */
     applied: v.optional(v.string()),
+    /** Files whose proposals are now on a later card. */
+    superseded: v.optional(v.array(v.string())),
+    /** It was applied, and the user has moved on since. */
+    isFolded: v.optional(v.boolean()),
+    /** Its text came from outside, so its shell blocks cannot be run. */
+    isImported: v.optional(v.boolean()),
     changes: v.optional(v.array(changeRowSchema)),
     /** What became of single code blocks, by `blockKey`. */
     blockMarks: v.optional(v.array(v.object({ block: v.string(), text: v.string() }))),
@@ -206,6 +218,10 @@ export const statusSchema = v.object({
   activeFile: v.nullable(chipSchema),
   /** A command that has just failed in the terminal. Its output goes only if the user attaches it. */
   failedCommand: v.nullable(v.string()),
+  /** Whether shell blocks can be run, the commands that are running, and the one that Apply and test would run. */
+  canRun: v.boolean(),
+  running: v.array(v.object({ id: v.number(), command: v.string() })),
+  failingTests: v.nullable(v.string()),
   /** The model waits for leave to search closed conversations. What it finds would go to this server. */
   permission: v.nullable(v.object({ server: v.string() })),
   /** A closed conversation that the message matches well. */

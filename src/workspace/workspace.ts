@@ -10,11 +10,13 @@ import { pickedFile, snapshotOf } from './attachments/attach-file';
 import { type IndexedName, indexNames } from './attachments/completion';
 import { attachMention, completeMention } from './attachments/mentions';
 import { terminalAttachment } from './attachments/terminal';
-import { editableFile, presentText } from './files/editable';
+import { editableFile, presentText, savedCopy } from './files/editable';
 import { confine, listNames, openScope } from './files/scope';
 import { fit } from './files/text-blocks';
 import { blameLines } from './git/blame';
 import { describeChanges } from './git/diff';
+import { STAGED } from './git/patches';
+import { describeWorkspace } from './facts';
 import { readInstructions } from './instructions';
 import { passOver, reasonFor } from './refusal';
 import { createFileTools } from './tools/tools';
@@ -29,6 +31,7 @@ export function createWorkspace(editor: EditorFiles): Workspace {
   return {
     isReadable,
     ...createFileTools(editor),
+    describe: async () => (isReadable() ? describeWorkspace(editor) : undefined),
     projectInstructions: async (maxBytes) =>
       isReadable() ? readInstructions(await openScope(editor), maxBytes) : undefined,
     complete: (query) => completeMention(editor, query, namesToComplete()),
@@ -36,8 +39,9 @@ export function createWorkspace(editor: EditorFiles): Workspace {
     attachFile: (path, maxBytes) => attachFile(editor, path, maxBytes).catch(refused(basename(path))),
     attachTerminal: async (source, maxBytes) =>
       terminalAttachment(source, await editor.terminalText(source), maxBytes),
+    attachOutput: (output, maxBytes) => terminalAttachment('command', output, maxBytes),
     stagedChanges: async (within, maxBytes) =>
-      describeChanges(await openScope(editor), maxBytes, { isStaged: true, within }).then(
+      describeChanges(await openScope(editor), maxBytes, { span: STAGED, within }).then(
         (patch) => fit(patch, maxBytes),
         refusal(within),
       ),
@@ -50,6 +54,7 @@ export function createWorkspace(editor: EditorFiles): Workspace {
     locate: (path) => locate(editor, path, namesToComplete),
     blame: async (path, first, last) => blameLines(await openScope(editor), path, first, last),
     fileToEdit: async (path) => editableFile(await openScope(editor), path).catch(refusal(path)),
+    savedCopy: async (name) => savedCopy(await openScope(editor), name).catch(refusal(name)),
     textOf: async (path) => presentText(await openScope(editor), path).then((text) => ({ text }), passOver),
   };
 }
@@ -97,8 +102,11 @@ async function locate(
   };
   const exact = await pathOf(name).catch(passOver);
   if (exact) return [exact];
-  const ending = `/${name.normalize().replaceAll('\\', '/').replace(/^\.\//, '')}`;
-  const namesakes = (await listed()).filter((each) => each.name.endsWith(ending)).slice(0, MOST_NAMESAKES);
+  const ending = name.normalize().replaceAll('\\', '/').replace(/^\.\//, '');
+  const names = await listed();
+  const after = (mark: string): IndexedName[] => names.filter((each) => each.name.endsWith(mark + ending));
+  // In prose, a link has only the last word of a path with spaces.
+  const namesakes = (after('/').length > 0 ? after('/') : after(' ')).slice(0, MOST_NAMESAKES);
   const paths = await Promise.all(namesakes.map((each) => pathOf(each.name).catch(passOver)));
   return [...new Set(paths.filter((path) => path !== undefined))];
 }

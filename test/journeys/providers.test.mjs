@@ -116,4 +116,27 @@ describe('Other providers in the editor', () => {
     await user.type('Still there?');
     await user.replies.filter({ hasText: 'Parrot got 11 messages, with port 4100 and port 5200.' }).waitFor();
   });
+
+  it("calls another extension's tool once it is ticked, after the editor's own question", async () => {
+    await user.button('parrot').click();
+    await window.choices('parrot');
+    await window.filter('house');
+    await window.pick('house');
+    await user.button('house').waitFor();
+    const names = ({ tools }) => tools.map(({ name }) => name);
+    assert.ok(!names(await user.say('Hello')).includes('tide_table'));
+    await window.command('Cairn: Choose Tools');
+    const picker = window.page.locator('.quick-input-widget');
+    await picker.getByText('Choose Tools', { exact: true }).waitFor();
+    await window.filter('tide_table');
+    await picker.getByText('tide_table').click();
+    await picker.getByRole('button', { name: 'OK' }).click();
+    openai.script({ tools: [{ name: 'tide_table', input: { port: 'Oban' } }] }, 'At 06:12.');
+    const request = await user.requestAfter(async () => {
+      await user.type('When is high tide?');
+      const dialog = window.page.getByRole('dialog').filter({ hasText: 'Read the tide table?' });
+      await dialog.getByRole('button', { name: 'Yes' }).click();
+    }, 2);
+    assert.equal(blocksOf(request, 'tool_result').at(-1).content, 'Oban: 06:12');
+  });
 });

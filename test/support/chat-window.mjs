@@ -26,6 +26,10 @@ class ChatWindow extends ChatPage {
   errors = [];
   /** What was asked of the editor, as `[name, ...arguments]`. */
   asked = [];
+  /** The editor's tools that are ticked, as `{ name, invoke }`. */
+  tools = [];
+  /** The commands that were started. A test ends one with its `end(exitCode, output)`. */
+  runs = [];
   /** What the user answers when the editor asks. */
   answers = { secrets: 'send', delete: 'here', code: { kind: 'applied', where: 'src/app.ts' } };
 
@@ -135,6 +139,25 @@ class ChatWindow extends ChatPage {
       useCode: asking('useCode', 'code'),
       chooseFile: asking('chooseFile', 'file'),
       showChanges: asking('showChanges'),
+      chosenTools: () =>
+        this.tools.map(({ name }) => ({ name, description: name, input_schema: { type: 'object' } })),
+      invokeTool: async (name, input) => this.tools.find((tool) => tool.name === name).invoke(input),
+      runCommand: async (order) => {
+        const run = {
+          order,
+          command: order.command ?? order.code,
+          output: '',
+          isCut: false,
+          isRunning: true,
+        };
+        const ranToItsEnd = new Promise((resolve) => {
+          run.end = (exitCode, output) =>
+            resolve(!!Object.assign(run, { exitCode, output, isRunning: false }));
+          run.stop = () => resolve(false);
+        });
+        this.runs.push(run);
+        return { command: run.command, ranToItsEnd, read: () => run, stop: run.stop };
+      },
       documentText: () => undefined,
       applyChanges: async (changes) => writeChanges(changes, this.files.state.unsaved),
       ...Object.fromEntries(

@@ -1,5 +1,5 @@
 /** An editor for code that reads real folders. Change its `state` to edit a file or to withdraw trust. */
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 
 const DECODER_NAMES = { windows1252: 'windows-1252', windows1251: 'windows-1251', shiftjis: 'shift_jis' };
@@ -32,6 +32,7 @@ export function fakeEditorFiles({
     state,
     folders: () => state.folders.map((path) => ({ name: basename(path), path })),
     isTrusted: () => state.trusted,
+    gitPath: () => state.gitPath ?? 'git',
     unsaved: () => Object.entries(state.unsaved).map(([path, text]) => ({ path, text: () => text })),
     decode: async (bytes) => decode(bytes, state.encoding),
     problems: () => state.problems,
@@ -47,10 +48,18 @@ export function fakeEditorFiles({
 
 /** Apply, as the editor does it: a file with unsaved edits stays unsaved. */
 export function writeChanges(changes, unsaved) {
-  for (const { absolutePath, after } of changes) {
-    mkdirSync(dirname(absolutePath), { recursive: true });
-    if (absolutePath in unsaved) unsaved[absolutePath] = after;
-    else writeFileSync(absolutePath, after);
+  for (const { absolutePath: from, movedTo, before, after, restores } of changes) {
+    const path = movedTo?.absolutePath ?? from;
+    mkdirSync(dirname(path), { recursive: true });
+    if (movedTo) renameSync(from, path);
+    if (movedTo && from in unsaved) {
+      unsaved[path] = unsaved[from];
+      delete unsaved[from];
+    }
+    if (restores) writeFileSync(path, restores.data, { encoding: 'base64', mode: restores.mode });
+    else if (after === undefined) rmSync(path);
+    else if (path in unsaved) unsaved[path] = after;
+    else if (after !== before) writeFileSync(path, after);
   }
   return { isApplied: true };
 }

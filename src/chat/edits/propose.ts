@@ -1,26 +1,27 @@
-/** Turns a reply's `propose_edit` calls and fenced blocks into `edit` entries. Nothing here writes a file. */
-import type { EntryOf, ToolResult, Unstamped } from '../../core/conversation/entries';
+/** Turns a reply's calls and fenced blocks into `edit` entries, on top of the pending changes. Nothing here writes a file. */
+import type { EntryOf, ToolResult } from '../../core/conversation/entries';
 import { hasFailed, receivedText } from '../../core/conversation/exchange';
+import { filesOf, isOf, pendingProposals } from '../../core/conversation/pending';
+import { type Proposal, standingProposals } from '../../core/conversation/proposals';
 import { type CodeBlock, readBlock } from '../../core/edits/blocks/block';
 import { blockKey } from '../../core/edits/blocks/block-key';
 import { fencesIn } from '../../core/edits/blocks/fences';
 import { editForFileBlock } from '../../core/edits/blocks/file-block';
 import type { Edit } from '../../core/edits/edit';
-import { applyProposals } from '../../core/edits/hunks';
-import { describeEdits, type Placed, placeEdits, unedited } from '../../core/edits/place';
-import { canBeApplied, standingProposals } from '../../core/conversation/proposals';
-import type { EditRefusal } from '../../core/edits/refusal';
-import type { EditableFile, Workspace } from '../ports/workspace';
-import type { Recorder } from '../recording/recorder';
+import type { PendingTexts } from '../ports/workspace';
+import type { NewEntry, Recorder } from '../recording/recorder';
+import { type Files, textsAfter } from './changes';
+import { type Checked, type Objection, type PendingFile, ProposalChecker } from './proposal-checker';
 
-export type Files = Pick<Workspace, 'isReadable' | 'fileToEdit' | 'locate'>;
-type Checked = Pick<Unstamped<EntryOf<'edit'>>, 'path' | 'replacements' | 'hunks' | 'added' | 'removed'>;
+type CallAnswer = Promise<Omit<ToolResult, 'call'>>;
+type FoundFile = { file: PendingFile; earlier: Proposal[] } | { refusal: string };
+type Origin = Pick<EntryOf<'edit'>, 'reply' | 'block'> & { id?: string };
 
 const PROPOSED = 'Proposed. The file stays as it is until the user applies it.';
+const REPLACES = ' It takes the place of what you proposed there earlier.';
 
 export class Proposer {
-  /** Each file with this reply's edits so far, so that the next edit does not place them all again. */
-  private readonly files = new Map<string, { text: string | undefined; edits: number; placed: Placed }>();
+  private readonly checker = new ProposalChecker();
 
   constructor(
     private readonly message: string,
@@ -28,19 +29,33 @@ export class Proposer {
     private readonly workspace: Files,
   ) {}
 
-  async answerCall(edit: Edit, callId: string): Promise<Omit<ToolResult, 'call'>> {
-    const { message, recorder } = this;
-    const file = await this.workspace.fileToEdit(edit.path);
-    if ('refusal' in file) return { text: file.refusal, isError: true };
-    const reply = recorder.conversation.exchange(message)?.rounds.at(-1)?.start.id;
-    if (!reply) return { text: 'The message is gone.', isError: true };
-    // A call that is answered again, as after a crash, is still one edit.
-    const id = `${reply}-${callId}`;
-    if (recorder.conversation.entry(id)) return { text: PROPOSED };
-    const checked = this.check(file, [edit]);
-    if ('reason' in checked) return { text: checked.forModel, isError: true };
-    await recorder.record({ type: 'edit', id, message, reply, ...checked });
-    return { text: PROPOSED };
+  pendingTexts(): Promise<PendingTexts> {
+    return textsAfter(this.pending, this.workspace);
+  }
+
+  edit(edit: Edit, call: string): CallAnswer {
+    return this.answer(edit.path, call, (file, earlier) => this.checkEdits(file, earlier, () => [edit]));
+  }
+
+  delete(path: string, call: string): CallAnswer {
+    return this.answer(path, call, (file, earlier) => this.checker.deletion(file, earlier));
+  }
+
+  async rename(path: string, newPath: string, call: string): CallAnswer {
+    const target = await this.workspace.fileToEdit(newPath);
+    if ('refusal' in target) return { text: target.refusal, isError: true };
+    const files = filesOf(this.pending);
+    return this.answer(path, call, (file, earlier) => {
+      const isTaken =
+        (target.text !== undefined && target.name !== file.origin) ||
+        files.some((each) => each.path === target.name);
+      if (isTaken || target.name === file.name)
+        return {
+          forUser: '',
+          forModel: `${target.name} already exists. Choose another name, or edit that file.`,
+        };
+      return this.checker.rename(file, earlier, target.name);
+    });
   }
 
   /** For a reply that has ended: its diffs, and the blocks that name their file. */
@@ -53,92 +68,117 @@ export class Proposer {
     }
   }
 
-  /** Gives the reasons for which parts of it were passed over as no change at all. */
+  /** Gives the reasons for which parts of it were passed over, and have no row. */
   async proposeBlock(block: CodeBlock, origin: { reply: string; block: string }): Promise<string[]> {
-    const { message, recorder, workspace } = this;
+    const { message, recorder } = this;
     const known = recorder.conversation.exchange(message);
     if (!known || standingProposals(known).some(({ entry }) => entry.block === origin.block)) return [];
     const passedOver: string[] = [];
     for (const path of pathsIn(block)) {
-      const isNew = block.kind === 'diff' && block.edits.some((edit) => edit.path === path && !edit.oldText);
-      const file = path ? await (isNew ? workspace.fileToEdit(path) : fileNamed(path, workspace)) : undefined;
-      const earlier = file && 'name' in file ? this.waitingFor(file.name) : [];
-      const checked = this.checkBlock(block, path, file);
-      if (!('forUser' in checked)) {
-        await recorder.record({ type: 'edit', message, ...origin, ...checked });
-      } else if (checked.reason === 'already-applied' || earlier.some((entry) => !entry.block)) {
-        // The block quotes the file, or pictures what a call has proposed.
-        passedOver.push(checked.forUser);
-      } else {
-        const nothing = { replacements: [], added: 0, removed: 0 };
+      const found = path ? await this.fileForBlock(block, path) : { refusal: 'The block names no file.' };
+      const checked: Checked | Objection =
+        block.kind === 'refused'
+          ? block.refusal
+          : 'refusal' in found
+            ? { forUser: found.refusal, forModel: '' }
+            : this.checkEdits(found.file, found.earlier, (text) =>
+                editsIn(block, path, found.file.name, text),
+              );
+      const hasCalled =
+        'earlier' in found && found.earlier.some(({ entry }) => entry.message === message && !entry.block);
+      if (!('forUser' in checked)) await this.record(checked, origin);
+      // The block quotes the file, or pictures what a call has proposed.
+      else if (!path || checked.reason === 'already-applied' || hasCalled) passedOver.push(checked.forUser);
+      else
         await recorder.record({
           type: 'edit',
           message,
           ...origin,
           path,
-          ...nothing,
+          replacements: [],
+          added: 0,
+          removed: 0,
           refusal: checked.forUser,
         });
-      }
     }
     return passedOver;
   }
 
-  private checkBlock(
-    block: CodeBlock,
+  /** Without those of a reply that this attempt is to replace. */
+  private get pending(): Proposal[] {
+    const { conversation } = this.recorder;
+    const own = conversation.exchange(this.message);
+    const isReplaced = ({ entry }: Proposal): boolean =>
+      entry.message === own?.id && own.rounds.length > 0 && !isOf(own, entry);
+    return pendingProposals(conversation).filter((each) => !isReplaced(each));
+  }
+
+  private async answer(
     path: string,
-    file: EditableFile | { refusal: string } | undefined,
-  ): Checked | { forUser: string; reason?: EditRefusal['reason'] } {
-    if (block.kind === 'refused') return block.refusal;
-    if (!file || 'refusal' in file) return { forUser: file?.refusal ?? 'The block names no file.' };
-    if (block.kind === 'diff')
-      return this.check(
-        file,
-        block.edits.filter((edit) => edit.path === path),
-      );
-    const edit = editForFileBlock(file.name, block.kind === 'file' ? block.code : '', file.text);
-    return 'reason' in edit ? edit : this.check(file, [edit]);
+    call: string,
+    check: (file: PendingFile, earlier: Proposal[]) => Checked | Objection,
+  ): CallAnswer {
+    const { conversation } = this.recorder;
+    const found = await this.fileAt(path);
+    if ('refusal' in found) return { text: found.refusal, isError: true };
+    const reply = conversation.exchange(this.message)?.rounds.at(-1)?.start.id;
+    if (!reply) return { text: 'The message is gone.', isError: true };
+    // A call that is answered again, as after a crash, is still one edit.
+    const id = `${reply}-${call}`;
+    if (conversation.entry(id)) return { text: PROPOSED };
+    const checked = check(found.file, found.earlier);
+    if ('forUser' in checked) return { text: checked.forModel, isError: true };
+    await this.record(checked, { id, reply });
+    return { text: checked.superseded.length > 0 ? PROPOSED + REPLACES : PROPOSED };
   }
 
-  private check({ name: path, text }: EditableFile, edits: Edit[]): Checked | EditRefusal {
-    const earlier = this.waitingFor(path);
-    const known = this.files.get(path);
-    const isKnown = known && known.text === text && known.edits === earlier.length;
-    const before = isKnown ? known.placed : unedited(withProposals(text, earlier));
-    const after = placeEdits(
-      before,
-      edits.map((edit) => ({ ...edit, path })),
+  private checkEdits(
+    file: PendingFile,
+    earlier: Proposal[],
+    editsFor: Parameters<ProposalChecker['edits']>[3],
+  ): Checked | Objection {
+    return this.checker.edits(file, earlier, ({ entry }) => entry.message !== this.message, editsFor);
+  }
+
+  private async record({ superseded, ...fields }: Checked, origin: Origin): Promise<void> {
+    await this.recorder.record(
+      ...superseded.map(({ entry }): NewEntry => ({
+        type: 'edit-state',
+        message: entry.message,
+        edits: [entry.id],
+        state: 'superseded',
+      })),
+      { type: 'edit', message: this.message, ...origin, ...fields },
     );
-    const isRefused = 'reason' in after;
-    this.files.set(path, {
-      text,
-      edits: earlier.length + (isRefused ? 0 : 1),
-      placed: isRefused ? before : after,
-    });
-    if (isRefused) return after;
-    const replacements = edits.map(({ oldText, newText, wholeLines }) => ({
-      oldText,
-      newText,
-      ...(wholeLines && { wholeLines }),
-    }));
-    return { path, replacements, ...describeEdits(before, after) };
   }
 
-  /** What the present attempt at the reply has proposed for the file so far. */
-  private waitingFor(path: string): EntryOf<'edit'>[] {
-    const { proposals = [], rounds = [] } = this.recorder.conversation.exchange(this.message) ?? {};
-    const attempt = new Set(rounds.map(({ start }) => start.id));
-    return proposals
-      .filter((each) => each.state === 'proposed' && canBeApplied(each))
-      .map(({ entry }) => entry)
-      .filter((entry) => entry.path === path && attempt.has(entry.reply ?? ''));
+  /** The file that has this name once the pending changes are made, and those of them that concern it. */
+  private async fileAt(path: string): Promise<FoundFile> {
+    const named = await this.workspace.fileToEdit(path);
+    if ('refusal' in named) return named;
+    const files = filesOf(this.pending);
+    const place = files.findIndex((each) => each.path === named.name);
+    const { origin = named.name, proposals = [] } = files[place] ?? {};
+    const source = origin === named.name ? named : await this.workspace.fileToEdit(origin);
+    if ('refusal' in source) return source;
+    const isFreed = files.slice(0, place < 0 ? undefined : place).some((each) => each.origin === origin);
+    return {
+      file: { name: named.name, origin, text: isFreed ? undefined : source.text },
+      earlier: proposals,
+    };
   }
-}
 
-/** Earlier edits that the file has outgrown are no fault of the next one. */
-function withProposals(text: string | undefined, proposals: EntryOf<'edit'>[]): string | undefined {
-  const applied = proposals.length > 0 ? applyProposals(text, proposals) : undefined;
-  return applied && 'replacements' in applied ? applied.text : text;
+  /** A diff often gives only the end of a path. A whole block is for the very path that it names. */
+  private async fileForBlock(block: CodeBlock, path: string): Promise<FoundFile> {
+    const found = await this.fileAt(path);
+    const needsFile =
+      block.kind === 'diff' && block.edits.every((edit) => edit.path !== path || edit.oldText);
+    if (!needsFile || 'refusal' in found || found.file.text !== undefined || found.earlier.length > 0)
+      return found;
+    const [only, ...others] = await this.workspace.locate(path);
+    if (others.length > 0) return { refusal: `Several files are named ${path}.` };
+    return only ? this.fileAt(only) : found;
+  }
 }
 
 function pathsIn(block: CodeBlock): string[] {
@@ -146,11 +186,8 @@ function pathsIn(block: CodeBlock): string[] {
   return block.kind === 'file' || block.kind === 'refused' ? [block.path ?? ''] : [];
 }
 
-/** A block often gives only the end of a path, and must not make a second file of that name unless it says so. */
-async function fileNamed(path: string, workspace: Files): ReturnType<Files['fileToEdit']> {
-  const file = await workspace.fileToEdit(path);
-  if ('refusal' in file || file.text !== undefined) return file;
-  const [only, ...others] = await workspace.locate(path);
-  if (others.length > 0) return { refusal: `Several files are named ${path}.` };
-  return only ? workspace.fileToEdit(only) : file;
+function editsIn(block: CodeBlock, path: string, name: string, text: string | undefined): Edit[] | Objection {
+  if (block.kind === 'diff') return block.edits.filter((edit) => edit.path === path);
+  const edit = editForFileBlock(name, block.kind === 'file' ? block.code : '', text);
+  return 'reason' in edit ? edit : [edit];
 }

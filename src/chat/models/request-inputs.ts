@@ -9,6 +9,7 @@ import type { Settings } from '../../core/settings';
 import type { Access } from '../memory/access';
 import type { Notes } from '../memory/notes';
 import type { QuotedSources } from '../memory/quoted-sources';
+import type { EditorTools } from '../ports/editor-tools';
 import type { ModelServer } from '../ports/model-server';
 import type { Workspace } from '../ports/workspace';
 import { LEAST_TOOLS, offeredTools } from '../tools/registry';
@@ -29,10 +30,12 @@ export class RequestInputsReader {
   project: Project | undefined;
   hasReadProject = false;
   private earlier: number | undefined;
+  private facts: RequestInputs['workspace'];
 
   constructor(
     private readonly connections: Connections,
-    private readonly workspace: Pick<Workspace, 'isReadable' | 'projectInstructions'>,
+    private readonly workspace: Pick<Workspace, 'isReadable' | 'projectInstructions' | 'describe'>,
+    private readonly editor: EditorTools,
     private readonly model: ConversationModel,
     readonly settings: () => Settings,
     private readonly today: () => string,
@@ -96,10 +99,11 @@ export class RequestInputsReader {
       settings: refusals.features.has('cache') ? { ...settings, cache: 'off' } : settings,
       model,
       modelIsDescribed: !!description && (!description.loadsOnDemand || !!model.window),
-      tools: model.tools === false ? [] : offeredTools(canReadFiles),
+      tools: model.tools === false ? [] : offeredTools(canReadFiles, this.editor),
       memoryTools: model.tools === false ? [] : LEAST_TOOLS,
       withoutTags: model.tools === false && (model.window ?? Infinity) <= SMALL_MODEL_WINDOW,
       project: this.project,
+      workspace: this.facts,
       mayUseProject: canReadFiles,
       notes: this.memory.notes.all,
       earlier: this.earlier,
@@ -116,6 +120,8 @@ export class RequestInputsReader {
     await (signal ? this.connections.prepare(target, signal) : this.connections.describe(target));
     const { notes, sources, access, countOthers } = this.memory;
     await Promise.all([this.readProject(), notes.refresh(), access.refresh().then(() => sources.refresh())]);
+    // A change in mid-reply would make the reply begin again.
+    if (!held) this.facts = await this.workspace.describe();
     this.earlier ||= await countOthers();
     if (signal) await this.connections.untilUnchanging();
     return held || targetId(this.target) === targetId(target) ? this.current(target) : this.refresh(signal);

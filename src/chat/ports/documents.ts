@@ -11,8 +11,12 @@ export interface FileChange {
   absolutePath: string;
   /** Undefined for a new file. */
   before: string | undefined;
-  after: string;
+  /** Undefined for a file that is deleted, or that `restores` gives back. */
+  after: string | undefined;
   replacements: Replacement[];
+  movedTo?: { name: string; absolutePath: string };
+  /** A file's bytes in Base64, and its permissions. */
+  restores?: { data: string; mode: number };
 }
 
 export interface Documents {
@@ -22,7 +26,8 @@ export interface Documents {
   useCode(how: CodeUse, code: string, language: string): Promise<CodeResult>;
   /** The text of the open document that `useCode` called `where`. */
   documentText(where: string): string | undefined;
-  showChanges(changes: FileChange[]): Promise<void>;
+  /** With `settle`, they are shown together, with buttons for Apply and Discard. */
+  showChanges(changes: FileChange[], settle?: (how: 'apply' | 'discard') => Promise<void>): Promise<void>;
   /** All or none, as one undo step. Gives what went wrong, if anything did. */
   applyChanges(changes: FileChange[]): Promise<{ isApplied: boolean; problem?: string }>;
   /** For a file that was saved only in part: opens the new text as an unsaved document, and puts the old back. */

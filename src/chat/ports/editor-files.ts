@@ -52,6 +52,8 @@ export interface TerminalText {
 export interface EditorFiles {
   folders(): { name: string; path: string }[];
   isTrusted(): boolean;
+  /** The git that Source Control uses. */
+  gitPath(): string;
   /** The open documents whose text differs from their file. */
   unsaved(): UnsavedDocument[];
   /** Decodes a file as the editor would. Rejects what the editor takes for binary. */

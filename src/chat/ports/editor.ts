@@ -4,6 +4,8 @@ import type { Settings } from '../../core/settings';
 import type { ErasureChoice } from '../../history/copies/brief-lines';
 import type { Summary } from './store';
 import type { Documents } from './documents';
+import type { EditorTools } from './editor-tools';
+import type { Shell } from './shell';
 
 /** The commands that a button in the panel can run. */
 export type PanelCommand =
@@ -30,7 +32,7 @@ export interface ErasureQuestion {
   notesButton?: string;
 }
 
-export interface Editor extends Documents {
+export interface Editor extends Documents, Shell, EditorTools {
   settings(): Settings;
   updateSettings(changes: Partial<Settings>): Promise<void>;
   /** Questions that the user has waved away, remembered across workspaces. */

@@ -1,6 +1,7 @@
 /** What the chat needs of the user's files. Expected failures are values, in words for their reader. */
 import type { Attachment } from '../../core/conversation/entries';
-import type { ActiveEditor, TerminalSource } from './editor-files';
+import type { WorkspaceFacts } from '../../core/prompt/request-inputs';
+import type { ActiveEditor, TerminalSource, TerminalText } from './editor-files';
 
 export interface ProjectInstructions {
   name: string;
@@ -36,9 +37,27 @@ export const MAX_READ_LINES = 250;
 export const MAX_SEARCH_LINES = 100;
 export const MAX_LISTED_FILES = 300;
 
+/** By absolute path, the texts that the pending changes would give. Undefined for a file that would be gone. */
+export type PendingTexts = Map<string, string | undefined>;
+
+export interface SearchRequest {
+  query: string;
+  glob?: string;
+  regex?: boolean;
+  /** How many lines are shown above and below a match. */
+  context?: number;
+}
+
+export interface GitRequest {
+  what: 'status' | 'log' | 'diff' | 'blame';
+  path?: string;
+  revision?: string;
+}
+
 export interface ToolLimits {
   maxBytes: number;
   signal: AbortSignal;
+  pending?: PendingTexts;
 }
 
 /** Masked, never blank, and at most `maxBytes` of UTF-8. */
@@ -48,22 +67,26 @@ export interface ToolText {
 }
 
 export interface FileTools {
-  readFile(path: string, startLine: number, limits: ToolLimits): Promise<ToolText>;
-  search(input: { query: string; glob: string }, limits: ToolLimits): Promise<ToolText>;
+  readFile(path: string, lines: { start: number; end?: number }, limits: ToolLimits): Promise<ToolText>;
+  search(request: SearchRequest, limits: ToolLimits): Promise<ToolText>;
   listFiles(glob: string, limits: ToolLimits): Promise<ToolText>;
+  readGit(request: GitRequest, limits: ToolLimits): Promise<ToolText>;
 }
 
 export interface Workspace extends FileTools {
   /** It is trusted, and has a folder. */
   isReadable(): boolean;
+  /** Undefined unless it is readable. The branch is that of its first folder. */
+  describe(): Promise<WorkspaceFacts | undefined>;
   projectInstructions(maxBytes: number): Promise<ProjectInstructions | undefined>;
   complete(query: string): Promise<Mention[]>;
   /** A snapshot of what a mention names, cut to `maxBytes`. */
   attachMention(value: string, maxBytes: number): Promise<Attached>;
   /** A snapshot of a file that the user picked. It may be anywhere, ignored or secret, and is not masked. */
   attachFile(absolutePath: string, maxBytes: number): Promise<Attached>;
-  /** Masked, and with the end of a long output. */
+  /** Masked. Of a long output, the lines that stand out and the end. */
   attachTerminal(source: TerminalSource, maxBytes: number): Promise<Attached>;
+  attachOutput(output: TerminalText, maxBytes: number): Attached;
   /** The staged patch of the repository at `root`, without withheld files. */
   stagedChanges(
     root: string,
@@ -84,6 +107,8 @@ export interface Workspace extends FileTools {
   ): Promise<{ commits: { hash: string; subject: string }[]; paths: string[] }>;
   /** Checks its permission anew. */
   fileToEdit(path: string): Promise<EditableFile | { refusal: string }>;
+  /** What is needed to bring a file back after it is deleted: its bytes in Base64, and its permissions. */
+  savedCopy(name: string): Promise<{ data: string; mode: number } | { refusal: string }>;
   /** Only to compare, never to send. `text` is undefined if the file is gone; the result, if it cannot be read. */
   textOf(path: string): Promise<{ text: string | undefined } | undefined>;
 }

@@ -117,7 +117,13 @@ export class ReplyQueue {
       const message = this.redo ? await this.prepare(this.redo) : this.recorder.conversation.queue[0]?.id;
       this.redo = undefined;
       if (!message) return;
-      this.run = new ReplyRun(this.needs, this.recorder, message, signal);
+      this.run = new ReplyRun(
+        this.needs,
+        this.recorder,
+        message,
+        signal,
+        () => this.hasWork && !this.recorder.conversation.queue[0]?.alone,
+      );
       const ending = await this.run.run();
       // After Stop, a new message may have started the queue again already.
       if (ending === 'failed' && !signal.aborted) this.wanted.clear();

@@ -12,6 +12,7 @@ import type { NewEntry, Recorder } from '../recording/recorder';
 import type { LookUp } from '../memory/look-up';
 import type { QuotedSources } from '../memory/quoted-sources';
 import type { RequestInputsReader } from '../models/request-inputs';
+import type { EditorTools } from '../ports/editor-tools';
 import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
 import { LiveRound } from './live-round';
@@ -26,6 +27,7 @@ const MOST_TOOL_ROUNDS = 12;
 export interface ReplyNeeds {
   inputs: RequestInputsReader;
   workspace: Workspace;
+  editor: EditorTools;
   lookUp: LookUp;
   plan: Planner;
   sources: QuotedSources;
@@ -55,6 +57,8 @@ export class ReplyRun {
     /** A queued message, or that of the conversation's last exchange. */
     readonly message: string,
     private readonly signal: AbortSignal,
+    /** The user has sent another message meanwhile. */
+    private readonly isFollowed: () => boolean,
   ) {
     this.waiting = new Waiting(() => needs.system.now(), needs.changed);
     this.proposer = new Proposer(message, recorder, needs.workspace);
@@ -95,6 +99,8 @@ export class ReplyRun {
     const lastRound = exchange.rounds.at(-1);
     if (lastRound && awaitsTools(lastRound) && !lastRound.results)
       return this.runTools(exchange, lastRound, requestInputs);
+    // The results go with that message, and the work goes on in its reply.
+    if (lastRound?.results && this.toolRounds > 0 && this.isFollowed()) return 'done';
     if (!server)
       return this.endUnsent(exchange, { kind: 'failed', failure: { kind: 'not-connected', detail: '' } });
 
@@ -230,6 +236,7 @@ export class ReplyRun {
       {
         conversation,
         workspace: this.needs.workspace,
+        editor: this.needs.editor,
         message: this.message,
         proposer: this.proposer,
         lookUp: this.needs.lookUp,

@@ -61,9 +61,13 @@ export class Offers {
     const { attachment } = this;
     if (!attachment || this.dropped.get() || own.some(({ name }) => name === attachment.name))
       return undefined;
-    const last = lastOffered(this.conversation());
+    const last = lastOffered(this.conversation(), attachment.name);
+    // What the user attached by hand lacks the heading.
     const isKnown =
-      last?.name === attachment.name && (last.text === attachment.text || last.text === masked(attachment));
+      last?.name === attachment.name &&
+      [attachment.text, masked(attachment)].some(
+        (text) => text === last.text || text.replace(/^.*\n/, '') === last.text,
+      );
     return { attachment, isKnown };
   }
 
@@ -93,13 +97,15 @@ export function isOffered(attachment: Attachment): attachment is TextAttachment 
   return attachment.kind === 'text' && attachment.offered === true;
 }
 
-/** The newest one that the next request still holds. */
-function lastOffered(conversation: Conversation): TextAttachment | undefined {
-  const hasOne = ({ attachments }: { attachments: Attachment[] }): boolean => attachments.some(isOffered);
+/** The newest one that the next request still holds. The lines `name` count too, if the user attached them. */
+function lastOffered(conversation: Conversation, name: string): TextAttachment | undefined {
+  const counts = (each: Attachment): each is TextAttachment =>
+    each.kind === 'text' && (each.offered === true || (each.name === name && /:[\d-]+$/.test(name)));
+  const hasOne = ({ attachments }: { attachments: Attachment[] }): boolean => attachments.some(counts);
   const exchange = conversation.exchanges.findLast((each) => isInContext(each) && hasOne(each.message));
   const sent =
     exchange && exchange.turn > conversation.cutOf(conversation.trim) ? exchange.message : undefined;
-  return (conversation.queue.findLast(hasOne) ?? sent)?.attachments.find(isOffered);
+  return (conversation.queue.findLast(hasOne) ?? sent)?.attachments.find(counts);
 }
 
 function attachmentFor(file: ActiveFile, hasTools: boolean, roomBytes: number): TextAttachment {

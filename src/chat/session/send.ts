@@ -1,4 +1,5 @@
 /** Takes a message from the box into a conversation's queue. */
+import type { Attachment } from '../../core/conversation/entries';
 import { isBlank } from '../../core/text';
 import type { Editor } from '../ports/editor';
 import { askAboutSecrets, whyNotSendable } from '../recording/send-checks';
@@ -9,6 +10,8 @@ export interface Sending {
   alone?: boolean;
   /** False for a message that did not come from the box. */
   withDraft?: boolean;
+  /** What goes with such a message. */
+  attachments?: Attachment[];
   /** The view in whose box it was typed. */
   author?: object;
   /** The user can take it back while it waits. It is then not sent, and the other way round. */
@@ -29,7 +32,7 @@ export function sendMessage(
   const { composer, inputs } = session;
   session.sendsUnderway++;
   const taking = composer.inOrder(async () => {
-    const attachments = withDraft ? composer.attachments : [];
+    const attachments = withDraft ? composer.attachments : (sending.attachments ?? []);
     if (sending.state !== 'waiting' || (isBlank(text) && attachments.length === 0)) return undefined;
     if (session.isWritable) await session.edits.follow();
     if (withDraft) await session.offers.refresh({ isSending: true });

@@ -19,6 +19,9 @@ import { ConversationModel } from '../models/conversation-model';
 import { MonthCost } from '../models/month-cost';
 import { RequestInputsReader } from '../models/request-inputs';
 import type { Documents } from '../ports/documents';
+import type { EditorTools } from '../ports/editor-tools';
+import type { Shell } from '../ports/shell';
+import { Commands } from './commands';
 import type { OpenConversation, Store } from '../ports/store';
 import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
@@ -37,7 +40,7 @@ export interface SessionNeeds {
   access: Access;
   notes: Notes;
   workspace: Workspace;
-  editor: Documents & SettingsAccess;
+  editor: Documents & SettingsAccess & Shell & EditorTools;
   connections: Connections;
   system: System;
   /** For an exception that nobody awaits. */
@@ -62,6 +65,7 @@ export class Session {
   readonly adviser: Adviser;
   readonly monthCost: MonthCost;
   readonly edits: Edits;
+  readonly commands: Commands;
   readonly offers: Offers;
   readonly permission: Permission;
   readonly related: RelatedChat;
@@ -117,6 +121,7 @@ export class Session {
     const inputs = (this.inputs = new RequestInputsReader(
       connections,
       workspace,
+      editor,
       this.model,
       settings,
       () => system.today(),
@@ -125,13 +130,14 @@ export class Session {
     const plan = (this.plan = plannerFor(stored, store));
     this.composer = new Composer(store, stored.id, () => this.isMemoryOnly, changed);
     this.queue = new ReplyQueue(
-      { inputs, workspace, lookUp, plan, sources, system, changed, report },
+      { inputs, workspace, editor, lookUp, plan, sources, system, changed, report },
       this.recorder,
       () => this.handoff.isOpen || stored.saving.kind === 'newer-format',
     );
     this.handoff = new Handoff({ inputs, plan, system, changed }, this.recorder, this.composer, this.queue);
     this.adviser = new Adviser(editor, this.recorder);
     this.edits = new Edits(this.recorder, workspace, editor);
+    this.commands = new Commands(editor, workspace, () => inputs.attachmentMaxBytes, changed);
     this.offers = new Offers(
       workspace,
       inputs,

@@ -69,7 +69,7 @@ export class Sessions {
 
   private closeIfIdle(id: string): void {
     const held = this.byId.get(id);
-    if (!held || held.users > 0 || held.session?.isWorking) return;
+    if (!held || held.users > 0 || held.session?.isWorking || held.session?.commands.isBusy) return;
     this.byId.delete(id);
     const closed: Promise<void> = held.opening
       .then((session) => session.close())

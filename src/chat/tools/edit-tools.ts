@@ -1,17 +1,38 @@
 /** The tools that propose changes to files. None of them writes. */
 import * as v from 'valibot';
-import { filledLine } from '../../core/model/tool-input';
+import { filledLine, flag } from '../../core/model/tool-input';
 import { defineTool } from './tool';
 
 const text = v.string('must be a string.');
 
+const path = filledLine(1000);
+const wording = { did: 'proposed', counts: 'edit' } as const;
+
 export const PROPOSE_EDIT = defineTool({
   name: 'propose_edit',
   description:
-    'Propose replacing old_text, which must be in the file exactly once, with new_text. An empty old_text makes a new file. Writes nothing: the user reviews and applies it.',
-  input: { path: filledLine(1000), old_text: text, new_text: text },
+    'Propose replacing old_text, which must be in the file exactly once unless replace_all, with new_text. An empty old_text makes a new file. Proposals stay pending, and can be edited further, until the user applies them.',
+  input: { path, old_text: text, new_text: text, replace_all: v.optional(flag) },
   reads: 'files',
-  wording: { did: 'proposed', counts: 'edit' },
-  answer: ({ path, old_text: oldText, new_text: newText }, { call, proposer }) =>
-    proposer.answerCall({ path, oldText, newText: newText.toWellFormed() }, call.id),
+  wording,
+  answer: ({ path, old_text: oldText, new_text: newText, replace_all: everywhere }, { call, proposer }) =>
+    proposer.edit({ path, oldText, newText: newText.toWellFormed(), everywhere }, call.id),
+});
+
+export const PROPOSE_RENAME = defineTool({
+  name: 'propose_rename',
+  description: 'Propose moving a file. Edit its imports too.',
+  input: { path, new_path: path },
+  reads: 'files',
+  wording,
+  answer: ({ path, new_path: newPath }, { call, proposer }) => proposer.rename(path, newPath, call.id),
+});
+
+export const PROPOSE_DELETE = defineTool({
+  name: 'propose_delete',
+  description: 'Propose deleting a file.',
+  input: { path },
+  reads: 'files',
+  wording,
+  answer: ({ path }, { call, proposer }) => proposer.delete(path, call.id),
 });

@@ -2,12 +2,25 @@
 import type { ToolDefinition } from '../../core/conversation/entries';
 import { cutToBytes, excerpt } from '../../core/text';
 import type { ToolAnswer } from '../memory/look-up';
-import { PROPOSE_EDIT } from './edit-tools';
-import { LIST_FILES, READ_FILE, SEARCH_WORKSPACE } from './file-tools';
+import type { EditorTools } from '../ports/editor-tools';
+import { PROPOSE_DELETE, PROPOSE_EDIT, PROPOSE_RENAME } from './edit-tools';
+import { editorTools } from './editor-tools';
+import { LIST_FILES, READ_FILE, READ_GIT, SEARCH_WORKSPACE } from './file-tools';
 import { READ_TURNS, RECALL, TIMELINE } from './history-tools';
 import type { Tool, ToolRun } from './tool';
 
-const TOOLS = [READ_FILE, SEARCH_WORKSPACE, LIST_FILES, PROPOSE_EDIT, RECALL, READ_TURNS, TIMELINE];
+const TOOLS = [
+  READ_FILE,
+  SEARCH_WORKSPACE,
+  LIST_FILES,
+  READ_GIT,
+  PROPOSE_EDIT,
+  PROPOSE_RENAME,
+  PROPOSE_DELETE,
+  RECALL,
+  READ_TURNS,
+  TIMELINE,
+];
 /** Those that stay when a small budget has no room for all. */
 export const LEAST_TOOLS = [RECALL.definition, READ_TURNS.definition];
 
@@ -15,12 +28,21 @@ export function toolNamed(name: string): Tool | undefined {
   return TOOLS.find(({ definition }) => definition.name === name);
 }
 
-export function offeredTools(canReadFiles: boolean): ToolDefinition[] {
-  return TOOLS.filter(({ reads }) => canReadFiles || reads !== 'files').map(({ definition }) => definition);
+export function offeredTools(canReadFiles: boolean, editor: EditorTools): ToolDefinition[] {
+  return toolsWith(editor, canReadFiles)
+    .filter(({ reads }) => canReadFiles || reads !== 'files')
+    .map(({ definition }) => definition);
+}
+
+function toolsWith(editor: EditorTools, canReadFiles: boolean): Tool[] {
+  return canReadFiles ? [...TOOLS, ...editorTools(editor, (name) => !!toolNamed(name))] : TOOLS;
 }
 
 export async function runTool(run: ToolRun): Promise<ToolAnswer> {
-  const answer = await answerOf(toolNamed(run.call.name), run);
+  const tool = toolsWith(run.editor, run.workspace.isReadable()).find(
+    ({ definition }) => definition.name === run.call.name,
+  );
+  const answer = await answerOf(tool, run);
   return answer.isError ? { ...answer, text: cutToBytes(answer.text.toWellFormed(), run.maxBytes) } : answer;
 }
 

@@ -6,6 +6,7 @@ import { toolInput } from '../../core/model/tool-input';
 import type { StepWording } from '../../protocol/view';
 import type { Proposer } from '../edits/propose';
 import type { ToolAnswer, LookUp } from '../memory/look-up';
+import type { EditorTools } from '../ports/editor-tools';
 import type { Workspace } from '../ports/workspace';
 
 /** What a reply lends to the tools that it calls. */
@@ -15,6 +16,7 @@ export interface ToolScope {
   message: string;
   proposer: Proposer;
   workspace: Workspace;
+  editor: EditorTools;
   lookUp: LookUp;
   signal: AbortSignal;
 }

@@ -26,6 +26,7 @@ import type { Chip, Item, RecalledSource, ReplyPart, ReplyView } from '../../pro
 import { changeOfModel } from '../models/change-of-model';
 import { causeOf } from '../models/failure-wording';
 import type { LiveRound } from '../reply/live-round';
+import { hasImportedReply } from '../../core/conversation/masked';
 import { changesView } from './changes';
 import { RECALL } from '../tools/history-tools';
 import { toolNamed } from '../tools/registry';
@@ -126,7 +127,10 @@ export function isStreaming(exchange: Exchange, underway?: Underway): boolean {
 
 export function chipFor(attachment: Attachment, withheld?: WhyWithheld): Chip {
   const tokens = Math.ceil(attachmentSize(attachment).bytes * DEFAULT_TOKENS_PER_BYTE);
-  const remark = attachment.kind === 'text' ? attachment.cut && 'cut' : withheld && IMAGE_REMARKS[withheld];
+  const remark =
+    attachment.kind === 'text'
+      ? (attachment.cut || attachment.condensed) && 'cut'
+      : withheld && IMAGE_REMARKS[withheld];
   return { name: attachment.name, kind: attachment.kind, tokens, ...(remark && { remark }) };
 }
 
@@ -173,8 +177,20 @@ function exchangeItem(exchange: Exchange, { conversation, underway, withheldImag
     leftOut,
     alone: message.alone === true,
     applied,
-    ...changesView(exchange),
+    ...(isFolded(conversation, exchange) && { isFolded: true }),
+    ...(hasImportedReply(conversation, exchange) && { isImported: true }),
+    ...changesView(conversation, exchange),
   };
+}
+
+/** Output that Run has sent has no text, and is no moving on. */
+export function isFolded({ exchanges }: Conversation, { applied, proposals, turn }: Exchange): boolean {
+  const typed = applied ? exchanges.findLast(({ message }) => message.text !== '') : undefined;
+  return (
+    !!typed &&
+    typed.turn > turn &&
+    proposals.every(({ application }) => (application?.at ?? 0) <= typed.message.at)
+  );
 }
 
 function replyView(
@@ -209,6 +225,9 @@ function replyView(
   const hasText = parts.some(({ kind }) => kind === 'text');
   if (standingRounds(exchange) !== rounds)
     return { ...reply, state: 'stopped', remark: 'No new reply came, so this earlier one stands.' };
+  // The next message was sent during its tool calls, and the work went on there.
+  if (rounds.at(-1)?.results && outcome?.kind === 'done' && exchange !== conversation.exchanges.at(-1))
+    return { ...reply, state: 'done' };
   if (!outcome || !hasEnded(exchange))
     return parts.length > 0 ? { ...reply, state: 'stopped', remark: 'Interrupted.' } : undefined;
   switch (outcome.kind) {
@@ -268,10 +287,15 @@ function toolPart(conversation: Conversation, round: Round, call: ToolCall, stre
   const subject = candidates.find((value) => typeof value === 'string') ?? '';
   const result = round.results?.find((each) => each.call === call.id);
   const isRunning = streams && !round.results;
+  const tool = toolNamed(call.name);
+  const isUnopened =
+    tool?.reads === 'history' && !result?.quotes && !result?.isError && round.start.bytes > 0;
   return {
     kind: 'tool',
     name: call.name,
-    wording: toolNamed(call.name)?.wording,
+    wording: isUnopened
+      ? { did: isRunning ? 'looking up earlier turns' : 'look-up not allowed' }
+      : tool?.wording,
     subject: excerpt(subject, 200),
     ...(typeof path === 'string' &&
       !result?.isError && {

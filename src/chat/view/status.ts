@@ -1,4 +1,5 @@
 /** Everything that the panel shows besides the transcript. */
+import { testToRerun } from '../../core/advice/milestones/events';
 import { noteOffer } from '../../core/advice/note-offer';
 import type { Conversation } from '../../core/conversation/conversation';
 import { serverName, type Target } from '../../core/endpoint';
@@ -35,6 +36,7 @@ export function restingStatus(
 export function statusOf(session: Session, reading: MeterReading): Partial<Status> {
   const { conversation, queue, composer, handoff } = session;
   const { sending } = queue;
+  const canRun = session.commands.isAllowed && session.isWritable;
   const waiting = conversation.queue.filter((message) => message !== sending);
   return {
     meter: reading.meter,
@@ -54,6 +56,9 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
     attachments: composer.attachments.map((attachment) => chipFor(attachment)),
     activeFile: activeFileChip(session),
     failedCommand: session.offers.failedCommand ?? null,
+    canRun,
+    running: session.commands.runs.map(({ id, running }) => ({ id, command: excerpt(running.command, 200) })),
+    failingTests: (canRun && conversation.proposing.length > 0 && testToRerun(conversation)?.command) || null,
     ...memoryOffers(session),
   };
 }

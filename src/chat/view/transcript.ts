@@ -5,7 +5,7 @@ import { quotedExchanges } from '../../core/recall/render';
 import type { Update } from '../../protocol/updates';
 import { changeOfModel } from '../models/change-of-model';
 import type { LiveRound } from '../reply/live-round';
-import { isStreaming, type ItemInputs, itemFor } from './items';
+import { isFolded, isStreaming, type ItemInputs, itemFor } from './items';
 
 /** The first page is small, since the time to open the panel must not depend on the history. */
 const FIRST_PAGE = { items: 6, characters: 2500 };
@@ -138,6 +138,10 @@ function versionOf(item: TimelineItem, { conversation, underway, withheldImages 
     images,
     isReplaced,
     model,
+    isFolded(conversation, item),
+    last?.results && item === conversation.exchanges.at(-1),
+    // A card also shows what other replies have proposed.
+    item.proposals.length > 0 && conversation.proposing.reduce((sum, { revision }) => sum + revision, 0),
   ].join(' ');
 }
 

@@ -2,7 +2,7 @@
  * A conversation as its entries make it. Entries are taken in one at a time, so a turn costs the same
  * at any length. Any list of entries is accepted: what refers to a lost entry is kept where it can be.
  */
-import { addEditEntry } from './proposals';
+import { addEditEntry, pathsOf } from './proposals';
 import { maskSecrets } from '../secrets/secrets';
 import type { Entry, EntryOf, KnownEntry } from './entries';
 import {
@@ -83,9 +83,12 @@ export class Conversation {
   activeAt = 0;
   /** When an import last brought messages here. 0 if none has. */
   arrivedAt = 0;
+  private arrival?: { entry: Entry; before?: Set<Entry> };
   isStarred = false;
   /** How many entries say more than this Cairn can show. */
   unknownEntries = 0;
+  /** The exchanges that have proposals, in the order of their first ones. */
+  readonly proposing: Exchange[] = [];
   /** An entry that must be understood, and is not. It makes the conversation read-only. */
   essential?: Entry;
 
@@ -138,6 +141,14 @@ export class Conversation {
     else this.addToConversation(entry);
   }
 
+  /** It was here before an import ended, so it may have come from a file. Its own time cannot be trusted. */
+  mayBeImported(entry: Entry): boolean {
+    const { arrival, entries } = this;
+    return (
+      !!arrival && (arrival.before ??= new Set(entries.slice(0, entries.indexOf(arrival.entry)))).has(entry)
+    );
+  }
+
   private addToConversation(entry: Exclude<KnownEntry, { message: string }>): void {
     switch (entry.type) {
       case 'imported':
@@ -145,6 +156,7 @@ export class Conversation {
         this.arrivedAt = entry.at;
         break;
       case 'arrived':
+        this.arrival = { entry };
         this.arrivedAt = entry.at;
         break;
       case 'star':
@@ -273,6 +285,7 @@ export class Conversation {
         // Tool rounds that begin again in mid-reply are no reply to fall back on.
         if (hasEnded(exchange) || !exchange.rounds.some(awaitsTools))
           exchange.setAside = replyText(exchange) ? standingRounds(exchange) : undefined;
+        exchange.appliedEarlier = pathsOf(exchange.proposals.filter(({ state }) => state === 'applied'));
         exchange.rounds = [];
         exchange.applied = undefined;
         this.untoldApplied.delete(exchange.id);
@@ -288,7 +301,12 @@ export class Conversation {
         break;
       case 'edit':
       case 'edit-state':
+        if (entry.type === 'edit' && exchange.proposals.length === 0) this.proposing.push(exchange);
         addEditEntry(exchange, entry);
+        break;
+      case 'way-back':
+        for (const proposal of this.proposing.flatMap(({ proposals }) => proposals))
+          if (entry.edits.includes(proposal.entry.id)) proposal.wayBack = entry;
         break;
       case 'applied':
         exchange.applied = entry.where || undefined;

@@ -34,6 +34,8 @@ export const attachmentSchema = v.variant('kind', [
     text: v.string(),
     /** Only the start fitted. */
     cut: v.optional(v.boolean()),
+    /** A command's output, with lines left out where it says so. */
+    condensed: v.optional(v.boolean()),
     /** It is the active file or selection, which went without being attached. */
     offered: v.optional(v.boolean()),
     /** The text without the secrets that the rest of its file shows. It lasts only until the user is asked. */
@@ -91,7 +93,14 @@ const secrets = v.optional(v.array(v.object({ text: count, start: count, end: co
 
 const toolSchema = v.object({ name: v.string(), description: v.string(), input_schema: jsonObject });
 
-const editStateSchema = v.picklist(['proposed', 'applied', 'discarded', 'undone']);
+export const editStateSchema = v.picklist([
+  'proposed',
+  'applied',
+  'discarded',
+  'undone',
+  'partly-undone',
+  'superseded',
+]);
 /** A count of lines, and their hash. */
 const runSchema = v.tuple([count, v.number()]);
 
@@ -114,6 +123,11 @@ const editReportSchema = v.object({
   undone: paths,
   discarded: paths,
   proposed: paths,
+  partlyUndone: v.optional(paths),
+  /** New or renamed files that are no longer there. */
+  gone: v.optional(paths),
+  /** Apply was pressed, and refused. */
+  failed: v.optional(paths),
   isWhole: v.boolean(),
 });
 
@@ -272,6 +286,11 @@ export const entrySchema = v.variant('type', [
     /** Lines, on top of the file's earlier edits. An edit that reworks one of those may count less than none. */
     added: v.number(),
     removed: v.number(),
+    /** In place of replacements: the file's new name, or a fingerprint of the text with which it is deleted. */
+    renameTo: v.optional(v.string()),
+    deletes: v.optional(v.string()),
+    /** What the file's pending changes come to with this one. A small change has its lines, masked. */
+    net: v.optional(v.object({ added: count, removed: count, lines: v.optional(v.array(v.string())) })),
     /** Why the block could not be placed. */
     refusal: v.optional(v.string()),
   }),
@@ -282,7 +301,27 @@ export const entrySchema = v.variant('type', [
     message: id,
     edits: v.array(id),
     state: editStateSchema,
-    trace: v.optional(v.array(v.object({ before: runSchema, after: runSchema }))),
+    trace: v.optional(
+      v.array(v.object({ before: runSchema, after: runSchema, line: v.optional(v.number()) })),
+    ),
+    /** The file that `trace` is of. Absent: each edit's own. */
+    path: v.optional(v.string()),
+    /** The exchange on whose card the user settled them. */
+    card: v.optional(id),
+    failed: v.optional(v.boolean()),
+  }),
+  /** How Revert takes the file at `path` back to what it was at `origin`. It is never sent or exported. */
+  v.object({
+    type: v.literal('way-back'),
+    ...base,
+    message: id,
+    edits: v.array(id),
+    origin: v.string(),
+    path: v.string(),
+    hunks: v.optional(v.array(hunkSchema)),
+    deletes: v.optional(v.string()),
+    /** A deleted file's bytes in Base64, and its permissions. */
+    restores: v.optional(v.object({ data: v.string(), mode: count })),
   }),
   /** Version 1's mark that the reply's code was put into the file `where`. Empty removes it. */
   v.object({ type: v.literal('applied'), ...base, message: id, where: v.string() }),
@@ -311,7 +350,13 @@ export const entrySchema = v.variant('type', [
   }),
   v.object({ type: v.literal('milestone'), ...base, kind: v.picklist(milestoneKinds), label: v.string() }),
   /** A test run failed. `tests` identifies what was run, so that a pass can be matched to it. */
-  v.object({ type: v.literal('tests-failed'), ...base, tests: v.string() }),
+  v.object({
+    type: v.literal('tests-failed'),
+    ...base,
+    tests: v.string(),
+    /** The terminal's command and its folder, for Apply and test. */
+    run: v.optional(v.object({ command: v.string(), folder: v.optional(v.string()) })),
+  }),
   /** A restart card was shown. It holds no text of a message: `tagged` names the one whose reply's tag brought it. */
   v.object({
     type: v.literal('suggestion'),

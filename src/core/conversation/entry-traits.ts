@@ -40,6 +40,7 @@ export const ENTRY_TRAITS: Record<Entry['type'], EntryTraits> = {
   'retire-thinking': { isForked: true, isExported: true, isStanding: false, endsAlert: false },
   edit: { isForked: true, isExported: true, isStanding: false, endsAlert: false },
   'edit-state': { isForked: true, isExported: true, isStanding: false, endsAlert: false },
+  'way-back': { isForked: true, isExported: false, isStanding: false, endsAlert: false },
   applied: { isForked: true, isExported: true, isStanding: false, endsAlert: false },
   milestone: { isForked: true, isExported: true, isStanding: false, endsAlert: false },
   'tests-failed': { isForked: true, isExported: true, isStanding: false, endsAlert: false },

@@ -31,6 +31,8 @@ export interface Exchange {
   proposals: Proposal[];
   /** The files into which the reply was put, once all of it has been. */
   applied?: string;
+  /** The files that held a reply's edits when Try again set that aside. */
+  appliedEarlier?: string[];
   /** The reply that Try again replaced. It stands until a new one comes. */
   setAside?: Round[];
   /** The failed round that had the most text. It is shown until a new one has text of its own. */

@@ -5,10 +5,11 @@
  * What was said here leaves unchanged, since the user was asked about it before it was sent. Nobody was asked
  * about what an import brought, so that is masked. A text is searched when it first leaves, and only then.
  */
+import type { Conversation } from './conversation';
+import { type Exchange, type Round, standingRounds } from './exchange';
 import { findSecrets, withMasks } from '../secrets/secrets';
 import type { TextRange } from '../text';
 import type { Attachment, Block } from './entries';
-import type { Exchange, Round } from './exchange';
 
 /** A longer argument is a file or a command, which its name says nothing about. */
 const LONGEST_NAMED_VALUE = 500;
@@ -90,4 +91,11 @@ function secretsIn(exchange: Exchange, text: string): TextRange[] {
   const secrets = known.get(text) ?? findSecrets(text);
   secretsByText.set(exchange, known.set(text, secrets));
   return secrets;
+}
+
+/** Its reply was written elsewhere, so none of its commands is offered to be run. */
+export function hasImportedReply(conversation: Conversation, exchange: Exchange): boolean {
+  return standingRounds(exchange).some(
+    ({ start }) => (start.bytes === 0 && isImported(exchange)) || conversation.mayBeImported(start),
+  );
 }

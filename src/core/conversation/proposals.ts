@@ -10,6 +10,11 @@ export interface Proposal {
   state: EditState;
   /** The entry that applied it, for as long as undo and redo are followed. */
   application?: EntryOf<'edit-state'>;
+  wayBack?: EntryOf<'way-back'>;
+  /** The exchange on whose card it was settled. */
+  card?: string;
+  /** Its last Apply was refused. */
+  hasFailed?: boolean;
 }
 
 export function addEditEntry(exchange: Exchange, entry: EntryOf<'edit' | 'edit-state'>): void {
@@ -17,10 +22,12 @@ export function addEditEntry(exchange: Exchange, entry: EntryOf<'edit' | 'edit-s
   else
     for (const proposal of exchange.proposals.filter((each) => entry.edits.includes(each.entry.id))) {
       proposal.state = entry.state;
+      proposal.card = entry.card ?? proposal.card;
+      proposal.hasFailed = entry.failed;
       if (entry.trace) proposal.application = entry;
       else if (entry.state === 'proposed') proposal.application = undefined;
     }
-  const proposals = standingProposals(exchange);
+  const proposals = standingProposals(exchange).filter(({ state }) => state !== 'superseded');
   exchange.applied = isWhollyApplied(exchange, proposals) ? pathsOf(proposals).join(', ') : undefined;
 }
 
@@ -29,7 +36,10 @@ export function standingProposals(exchange: Exchange): Proposal[] {
   const rounds = standingRounds(exchange);
   return exchange.proposals.filter(
     ({ entry, state }) =>
-      state === 'applied' || state === 'undone' || rounds.some(({ start }) => start.id === entry.reply),
+      state === 'applied' ||
+      state === 'undone' ||
+      state === 'partly-undone' ||
+      rounds.some(({ start }) => start.id === entry.reply),
   );
 }
 
@@ -38,8 +48,9 @@ export function isInsertion({ entry }: Proposal): boolean {
   return entry.reply === undefined;
 }
 
-export function canBeApplied(proposal: Proposal): boolean {
-  return proposal.entry.replacements.length > 0 && proposal.state !== 'applied';
+export function canBeApplied({ entry, state }: Proposal): boolean {
+  const isChange = entry.replacements.length > 0 || entry.hunks !== undefined;
+  return isChange && (state === 'proposed' || state === 'undone' || state === 'discarded');
 }
 
 export function pathsOf(proposals: Proposal[]): string[] {

@@ -7,4 +7,6 @@ export interface Edit {
   newText: string;
   /** The texts are whole lines, as in a diff, and never match a part of a line. */
   wholeLines?: boolean;
+  /** Every place that has the old text is changed. */
+  everywhere?: boolean;
 }

@@ -23,7 +23,7 @@ interface Hunk {
   text: string;
 }
 
-interface Proposed {
+export interface Proposed {
   path: string;
   replacements: Omit<Edit, 'path'>[];
   hunks?: Hunk[];

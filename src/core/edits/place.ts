@@ -80,6 +80,8 @@ function change(
     draft === original ? inOriginal : matchesAfterEdits(draft, inOriginal, oldLines, wholeLines);
   const [match] = matches;
   if (!match && inOriginal.length > 0) return { reason: 'overlapping' };
+  if (matches.length > 1 && edit.everywhere)
+    return rewriteAll(draft, findMatches(draft, oldLines, false), oldLines, newLines);
   if (matches.length > 1) {
     const listed = inOriginal.length > 1 ? inOriginal : matches;
     return { reason: 'ambiguous', lines: listed.map(({ start }) => start.line + 1) };
@@ -100,6 +102,24 @@ function change(
   return detail
     ? { reason: 'omits-code', detail }
     : { reason: 'missing', nearest: nearestLines(original, oldLines) };
+}
+
+/** From the last to the first, so that the places before stay where they are. Of two that overlap, the later counts. */
+function rewriteAll(
+  draft: DraftLine[],
+  matches: EditMatch[],
+  oldLines: string[],
+  newLines: string[],
+): DraftLine[] | EditProblem {
+  let result: DraftLine[] | EditProblem = draft;
+  let next = { line: Infinity, character: 0 };
+  for (const match of matches.toReversed()) {
+    if (!Array.isArray(result) || (match.end.line - next.line || match.end.character - next.character) > 0)
+      continue;
+    result = rewrite(result, match, oldLines, newLines, false);
+    next = match.start;
+  }
+  return result;
 }
 
 /** Text that is in the file once still means that place when an earlier edit has written a copy of it. */

@@ -36,17 +36,26 @@ function wordsFor(path: string, problem: EditProblem): [string, string] {
   switch (problem.reason) {
     case 'missing': {
       const lines = problem.nearest.map(({ line, text }) => `\n${line}\t${text}`).join('');
+      const odd = /(?![\t ])[\p{Zs}\p{Cf}]/u
+        .exec(lines)?.[0]
+        .codePointAt(0)
+        ?.toString(16)
+        .toUpperCase()
+        .padStart(4, '0');
+      const hint = odd
+        ? `They have the character U+${odd}, which looks like a space or like nothing. Quote it, or quote only what stands beside it.`
+        : '';
       return [
         `The text to replace is not in ${path}.`,
         lines
-          ? `Copy it exactly, without line numbers. The nearest lines are:${lines}`
+          ? `Copy it exactly, without line numbers. The nearest lines are:${lines}${hint && `\n${hint}`}`
           : 'Read the file again.',
       ];
     }
     case 'ambiguous':
       return [
         `The text to replace is in ${path} more than once, at ${listLines(problem.lines)}.`,
-        'Include enough of the lines around it to tell the places apart.',
+        'Include enough of the lines around it to tell the places apart, or set replace_all.',
       ];
     case 'omits-code':
       return [

@@ -13,12 +13,13 @@ export interface ToolInput<Input> {
 /** Every request carries the schemas, so a limit is told only to a call that breaks it. */
 const UNTOLD_LIMITS = ['max_length', 'min_value', 'non_empty', 'regex'];
 
-const NOT_A_LINE_NUMBER = 'must be a whole number from 1 up.';
-export const lineNumber = v.pipe(
-  v.number(NOT_A_LINE_NUMBER),
-  v.integer(NOT_A_LINE_NUMBER),
-  v.minValue(1, NOT_A_LINE_NUMBER),
-);
+export const lineNumber = wholeNumber(1);
+export const flag = v.boolean('must be true or false.');
+
+export function wholeNumber(least: number): v.GenericSchema<number> {
+  const fault = `must be a whole number from ${least} up.`;
+  return v.pipe(v.number(fault), v.integer(fault), v.minValue(least, fault));
+}
 
 export function line(maxLength: number): v.GenericSchema<string> {
   return v.pipe(
@@ -38,11 +39,12 @@ export function toolInput<Fields extends v.ObjectEntries>(
 ): ToolInput<v.InferOutput<v.ObjectSchema<Fields, string>>> {
   const schema = v.object(fields, 'is required.');
   const { properties, required = [] } = toJsonSchema(schema, { ignoreActions: UNTOLD_LIMITS });
-  // Small models put their numbers in quotes.
+  // Small models put their numbers and flags in quotes.
   const unquoted = (field: string, value: unknown): unknown => {
     const property = properties?.[field];
-    const isInteger = typeof property === 'object' && property.type === 'integer';
-    return isInteger && typeof value === 'string' ? Number(value) : value;
+    const type = typeof property === 'object' && typeof value === 'string' && property.type;
+    if (type === 'boolean' && (value === 'true' || value === 'false')) return value === 'true';
+    return type === 'integer' ? Number(value) : value;
   };
   return {
     jsonSchema: { type: 'object', properties, ...(required.length > 0 && { required }) },

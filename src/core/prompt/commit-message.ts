@@ -29,8 +29,12 @@ export function commitMessageRequest(
   };
 }
 
-/** Models add a fence or a tag however they are asked. */
+/** Models add a fence, a tag or "Here is the message:" however they are asked. A subject never ends in a colon. */
 export function commitMessageIn(answer: string): string {
-  const text = answer.replace(/^<cairn>.*<\/cairn>\s*$/gm, '').trim();
-  return (/^(`{3,})[\w-]*\n([^]*)\n\1$/.exec(text)?.[2] ?? text).trim();
+  const text = answer
+    .replace(/^<cairn>.*<\/cairn>\s*$/gm, '')
+    .trim()
+    .replace(/^.*:\**\s*\n/, '')
+    .trim();
+  return (/^(`{3,})[\w-]*\n([^]*)\n\1(?:\n|$)/.exec(text)?.[2] ?? text).trim();
 }

@@ -4,13 +4,14 @@ import type { EditReport, EditState } from '../conversation/entries';
 import { type Exchange, isInContext } from '../conversation/exchange';
 import { maskedText } from '../conversation/masked';
 import { excerpt } from '../text';
-import { pathsOf, standingProposals } from '../conversation/proposals';
+import { pathsOf, type Proposal, standingProposals } from '../conversation/proposals';
 
 const MOST_IN_HANDOFF = 8;
 
 /** One for each reply whose edits stand otherwise than a message in the context has said. */
-export function untoldReports({ exchanges }: Conversation): EditReport[] {
-  const proposing = exchanges.filter((each) => each.proposals.length > 0 && isInContext(each));
+export function untoldReports(conversation: Conversation): EditReport[] {
+  const { exchanges } = conversation;
+  const proposing = conversation.proposing.filter(isInContext);
   if (proposing.length === 0) return [];
   const told = new Map(
     exchanges
@@ -20,7 +21,10 @@ export function untoldReports({ exchanges }: Conversation): EditReport[] {
   return proposing.map(reportOn).filter((report) => {
     const last = told.get(report.message);
     // The model knows that it has proposed them.
-    if (!last) return report.applied.length + report.undone.length + report.discarded.length > 0;
+    if (!last)
+      return Object.entries(report).some(
+        ([name, paths]) => name !== 'proposed' && Array.isArray(paths) && paths.length > 0,
+      );
     return sentencesOf(last, '').join() !== sentencesOf(report, '').join();
   });
 }
@@ -28,12 +32,19 @@ export function untoldReports({ exchanges }: Conversation): EditReport[] {
 function reportOn(exchange: Exchange): EditReport {
   const proposals = standingProposals(exchange);
   const paths = (wanted: EditState): string[] => pathsOf(proposals.filter(({ state }) => state === wanted));
+  const isCreation = ({ entry, state }: Proposal): boolean =>
+    state === 'undone' && entry.replacements[0]?.oldText === '';
+  const [partlyUndone, gone] = [paths('partly-undone'), pathsOf(proposals.filter(isCreation))];
+  const failed = pathsOf(proposals.filter(({ hasFailed }) => hasFailed));
   return {
     message: exchange.id,
     applied: paths('applied'),
-    undone: paths('undone'),
+    undone: paths('undone').filter((path) => !gone.includes(path)),
     discarded: paths('discarded'),
-    proposed: paths('proposed'),
+    proposed: paths('proposed').filter((path) => !failed.includes(path)),
+    ...(partlyUndone.length > 0 && { partlyUndone }),
+    ...(gone.length > 0 && { gone }),
+    ...(failed.length > 0 && { failed }),
     isWhole: exchange.applied !== undefined,
   };
 }
@@ -47,7 +58,7 @@ export function reportText(conversation: Conversation, report: EditReport): stri
 
 /** Earlier turns are sent again in these words, so changing one costs their cache. */
 function sentencesOf(
-  { applied, undone, discarded, proposed, isWhole }: EditReport,
+  { applied, undone, discarded, proposed, isWhole, partlyUndone = [], gone = [], failed = [] }: EditReport,
   request: string,
 ): string[] {
   const answer = `your answer to "${request}"`;
@@ -57,6 +68,9 @@ function sentencesOf(
   const sentences = [
     ...about(applied, 'The user applied only a part of it, in %.'),
     ...about(undone, 'The user undid the change to %, so it is not there.'),
+    ...about(partlyUndone, 'The user undid a part of the change to %.'),
+    ...about(gone, 'The new file % is no longer there: the user has moved or removed it.'),
+    ...about(failed, 'The user tried to apply the change to %, and that failed, so it has not been made.'),
     ...about(discarded, 'The user discarded the change to %.'),
     ...about(proposed, 'The change to % has not been made.'),
   ];
@@ -65,7 +79,15 @@ function sentencesOf(
 
 /** For a handoff: a line for each state that the reply's edits are in. */
 export function editLines(exchange: Exchange): { done: string[]; open: string[] } {
-  const { applied, undone, discarded, proposed } = reportOn(exchange);
+  const {
+    applied,
+    undone,
+    discarded,
+    proposed,
+    partlyUndone = [],
+    gone = [],
+    failed = [],
+  } = reportOn(exchange);
   const line = (paths: string[], words: string): string[] =>
     paths.length > 0
       ? [
@@ -75,8 +97,9 @@ export function editLines(exchange: Exchange): { done: string[]; open: string[] 
   return {
     done: line(applied, 'Edits applied to'),
     open: [
-      ...line(proposed, 'Edits proposed but not applied to'),
-      ...line(undone, 'Edits undone in'),
+      ...line([...proposed, ...failed], 'Edits proposed but not applied to'),
+      ...line([...undone, ...gone], 'Edits undone in'),
+      ...line(partlyUndone, 'Edits partly undone in'),
       ...line(discarded, 'Edits discarded for'),
     ],
   };

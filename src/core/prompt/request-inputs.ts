@@ -5,6 +5,11 @@ import type { Note } from '../recall/notes';
 import type { Settings } from '../settings';
 import type { Project } from './preamble';
 
+export interface WorkspaceFacts {
+  name: string;
+  branch?: string;
+}
+
 export interface RequestInputs {
   settings: Settings;
   model: ModelInfo;
@@ -17,6 +22,7 @@ export interface RequestInputs {
   withoutTags?: boolean;
   /** The workspace's instructions as they are now. */
   project: Project | undefined;
+  workspace?: WorkspaceFacts;
   /** False in an untrusted or folderless window, where stored instructions are withdrawn. */
   mayUseProject: boolean;
   notes?: readonly Note[];

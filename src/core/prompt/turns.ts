@@ -103,7 +103,11 @@ function askedBlocks(conversation: Conversation, exchange: Exchange): PromptBloc
   const attached = exchange.message.attachments.flatMap(attachmentBlocks);
   const passages = textBlocks(recalledText(conversation, exchange.recalled ?? []));
   const edits = (exchange.sent.edits ?? []).flatMap((report) => textBlocks(reportText(conversation, report)));
-  return [...applied, ...edits, ...passages, ...attached, ...textBlocks(exchange.message.text)];
+  const earlier = exchange.appliedEarlier?.join(', ');
+  const again = earlier
+    ? textBlocks(`[The user applied an earlier answer to this in ${earlier}, and asks for another.]`)
+    : [];
+  return [...applied, ...edits, ...again, ...passages, ...attached, ...textBlocks(exchange.message.text)];
 }
 
 function roundPieces(conversation: Conversation, exchange: Exchange, round: Round): RoundPieces {

@@ -13,7 +13,9 @@ const STATES: Record<EditState, string> = {
   applied: 'applied',
   proposed: 'proposed, and not applied',
   undone: 'applied, and then undone',
+  'partly-undone': 'applied, and then partly undone',
   discarded: 'discarded',
+  superseded: 'replaced by a later proposal',
 };
 
 /** One line for each. They are masked. */

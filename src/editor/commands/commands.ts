@@ -9,6 +9,7 @@ import { attach, restart, send, type SendNeeds, showContext } from '../../chat/v
 import { asPrompt } from '../../core/export/copy-as-prompt';
 import type { CommandName } from '../ids';
 import { showInfo } from '../notifications';
+import { chooseTools } from '../ports/editor-tools';
 import type { Webviews } from '../views/webviews';
 import { attachSelection, attachUris } from './attach';
 import { clearHistory, undoClear } from './clear';
@@ -29,6 +30,7 @@ export function commandsFor(
   webviews: Webviews,
   importing: Importing,
   historyFolder: string,
+  context: vscode.ExtensionContext,
 ): Record<CommandName, Command> {
   const { sessions, views, store, workspace, erasure } = chat;
   /** The session stays open for the command, even if the view moves on meanwhile. */
@@ -54,6 +56,10 @@ export function commandsFor(
     disconnect: inSession((_, session) => disconnect(session, chat)),
     selectModel: inSession((view, session) => selectModel(session, chat, view === views.sideBar)),
     setWindow: inSession((_, session) => setWindow(session, chat)),
+    tools: async () => {
+      await chooseTools(context.globalState);
+      for (const session of sessions.all()) session.changed();
+    },
 
     new: async (view) => {
       await view.startNew();

@@ -6,6 +6,7 @@ import { documentName } from '../text-editors';
 import type { Snapshots } from '../views/snapshots';
 import { useCode } from './code-actions';
 import { FileChanges } from './file-changes';
+import { Reviews } from './reviews';
 import type { Terminals } from './terminals';
 
 export function createDocuments(
@@ -13,8 +14,8 @@ export function createDocuments(
   terminals: Terminals,
   subscriptions: vscode.Disposable[],
 ): Documents {
-  const changes = new FileChanges(snapshots);
-  subscriptions.push(changes);
+  const [changes, reviews] = [new FileChanges(), new Reviews(snapshots)];
+  subscriptions.push(changes, reviews);
   return {
     openFile,
     chooseFile,
@@ -26,8 +27,12 @@ export function createDocuments(
           ({ uri }) => (uri.scheme === 'file' || uri.scheme === 'untitled') && documentName(uri) === where,
         )
         ?.getText(),
-    showChanges: (files) => changes.show(files),
-    applyChanges: (files) => changes.apply(files),
+    showChanges: (files, settle) => reviews.show(files, settle),
+    applyChanges: async (files) => {
+      const result = await changes.apply(files);
+      if (result.isApplied) await reviews.close(files);
+      return result;
+    },
     rescue: (file) => changes.rescue(file),
   };
 }

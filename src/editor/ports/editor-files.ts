@@ -1,6 +1,7 @@
 /** The editor's folders, documents and diagnostics, for the code that reads the workspace. */
 import * as vscode from 'vscode';
 import type { ActiveEditor, EditorFiles, Diagnostic } from '../../chat/ports/editor-files';
+import { gitPath } from '../git-extension';
 import { currentTextEditor, selectedLines, selectionOf } from '../text-editors';
 import { isSnapshotActive } from '../views/snapshot-tabs';
 import { extentOf, findSymbols } from './symbols';
@@ -14,6 +15,7 @@ export function createEditorFiles(terminals: Terminals): EditorFiles {
         .filter(({ uri }) => uri.scheme === 'file')
         .map(({ name, uri }) => ({ name, path: uri.fsPath })),
     isTrusted: () => vscode.workspace.isTrusted,
+    gitPath,
     unsaved: () =>
       vscode.workspace.textDocuments
         .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file')

@@ -2,6 +2,8 @@
 import * as vscode from 'vscode';
 import type { Documents } from '../../chat/ports/documents';
 import type { Editor, ErasureQuestion } from '../../chat/ports/editor';
+import type { Shell } from '../../chat/ports/shell';
+import { createEditorTools } from './editor-tools';
 import { askForNote, chooseErasures, pickConversation } from './memory-dialogs';
 import type { Configuration } from './configuration';
 import { showError } from '../notifications';
@@ -13,12 +15,13 @@ const MOST_PLACES_LISTED = 8;
 export function createEditor(
   configuration: Configuration,
   snapshots: Snapshots,
-  documents: Documents,
+  documents: Documents & Shell,
   globalState: vscode.Memento,
 ): Editor {
   const dismissed = (): unknown[] => [globalState.get(DISMISSED_KEY) ?? []].flat();
   return {
     ...documents,
+    ...createEditorTools(globalState),
     settings: () => configuration.get(),
     updateSettings: (changes) => configuration.update(changes),
     wasDismissed: (question) => dismissed().includes(question),

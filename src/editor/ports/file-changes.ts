@@ -1,11 +1,10 @@
-/** Review and Apply: a reply's edits in the diff editor, and in the files as one undo step. */
+/** Apply and Revert: a set of changes in the files, as one undo step. */
+import { chmod } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Documents, FileChange } from '../../chat/ports/documents';
 import { serial } from '../../core/serial';
-import type { Snapshots } from '../views/snapshots';
 import { saveAsIs } from './save-as-is';
 
-const REVIEW_TITLE = ' ↔ proposed';
 const MOST_SAVED_TEXTS = 20;
 
 export class FileChanges implements vscode.Disposable {
@@ -14,25 +13,12 @@ export class FileChanges implements vscode.Disposable {
   private readonly inOrder = serial();
   private readonly watching = vscode.workspace.onDidChangeTextDocument((event) => this.saveUndo(event));
 
-  constructor(private readonly snapshots: Snapshots) {}
-
-  async show(changes: FileChange[]): Promise<void> {
-    for (const { name, before = '', after } of changes) {
-      await closeReviewOf(name);
-      const sides = [before, after].map((content) => ({ name, content }));
-      // Not a preview, which would take the place of the file's own tab if that is one.
-      await this.snapshots.show(sides, (uris) =>
-        vscode.commands.executeCommand('vscode.diff', ...uris, name + REVIEW_TITLE, { preview: false }),
-      );
-    }
-  }
-
   async apply(changes: FileChange[]): ReturnType<Documents['applyChanges']> {
     const created = changes.filter(({ before }) => before === undefined);
     const edited: { change: FileChange; document: vscode.TextDocument }[] = [];
-    for (const change of changes.filter(({ before }) => before !== undefined)) {
+    for (const change of changes.filter(({ before, after }) => before !== undefined && after !== undefined)) {
       const document = await vscode.workspace.openTextDocument(uriOf(change));
-      if (!(await canHold(document, change.after)))
+      if (!(await canHold(document, change.after ?? '')))
         return {
           isApplied: false,
           problem: `${change.name} is in ${document.encoding}, which lacks a character of the new text.`,
@@ -51,16 +37,8 @@ export class FileChanges implements vscode.Disposable {
       .filter(({ document }) => !document.isDirty)
       .map((each) => ({ ...each, earlier: this.saved.get(each.document.uri.toString()) ?? [] }));
     const edit = new vscode.WorkspaceEdit();
-    for (const change of created)
-      edit.createFile(uriOf(change), { contents: new TextEncoder().encode(change.after) });
-    for (const { change, document } of edited) {
-      for (const { start, end, text } of change.replacements)
-        edit.replace(
-          document.uri,
-          new vscode.Range(start.line, start.character, end.line, end.character),
-          text,
-        );
-    }
+    // In order, since one change may free the name that the next one takes.
+    for (const change of changes) addTo(edit, change);
     if (!(await vscode.workspace.applyEdit(edit))) {
       await Promise.all(created.map(removeIfCreated));
       return {
@@ -70,8 +48,10 @@ export class FileChanges implements vscode.Disposable {
     }
 
     const unsaved: string[] = [];
-    for (const { change, document, earlier } of clean) {
-      const texts = new Set([...earlier, ...[change.before ?? '', change.after].map(withPlainEnds)]);
+    for (const { absolutePath, restores } of created) if (restores) await chmod(absolutePath, restores.mode);
+    for (const { change, earlier } of clean) {
+      const document = await vscode.workspace.openTextDocument(uriOf(change.movedTo ?? change));
+      const texts = new Set([...earlier, ...[change.before ?? '', change.after ?? ''].map(withPlainEnds)]);
       if (document.isDirty) await this.inOrder(() => saveAsIs(document));
       if (document.isDirty) unsaved.push(change.name);
       else this.saved.set(document.uri.toString(), [...texts].slice(-MOST_SAVED_TEXTS));
@@ -80,11 +60,10 @@ export class FileChanges implements vscode.Disposable {
     const first = edited[0]?.change ?? created[0];
     const start = new vscode.Position(first?.replacements[0]?.start.line ?? 0, 0);
     if (first)
-      await vscode.window.showTextDocument(uriOf(first), {
+      await vscode.window.showTextDocument(uriOf(first.movedTo ?? first), {
         preview: false,
         selection: new vscode.Range(start, start),
       });
-    await Promise.all(changes.map(({ name }) => closeReviewOf(name)));
     return {
       isApplied: true,
       ...(unsaved.length > 0 && { problem: `${unsaved.join(', ')} could not be saved.` }),
@@ -93,7 +72,7 @@ export class FileChanges implements vscode.Disposable {
 
   async rescue(change: FileChange): Promise<void> {
     const { workspace } = vscode;
-    const uri = uriOf(change);
+    const uri = uriOf(change.movedTo ?? change);
     const { languageId: language, encoding } = await workspace.openTextDocument(uri);
     const kept = await workspace.openTextDocument({ content: change.after, language });
     await vscode.window.showTextDocument(kept, { preview: false });
@@ -119,7 +98,21 @@ export class FileChanges implements vscode.Disposable {
   }
 }
 
-function uriOf({ absolutePath }: FileChange): vscode.Uri {
+function addTo(edit: vscode.WorkspaceEdit, change: FileChange): void {
+  const uri = uriOf(change);
+  if (change.before === undefined) return edit.createFile(uri, { contents: contentsOf(change) });
+  if (change.after === undefined) return edit.deleteFile(uri);
+  const target = uriOf(change.movedTo ?? change);
+  if (change.movedTo) edit.renameFile(uri, target);
+  for (const { start, end, text } of change.replacements)
+    edit.replace(target, new vscode.Range(start.line, start.character, end.line, end.character), text);
+}
+
+function contentsOf({ restores, after }: FileChange): Uint8Array {
+  return restores ? new Uint8Array(Buffer.from(restores.data, 'base64')) : new TextEncoder().encode(after);
+}
+
+function uriOf({ absolutePath }: { absolutePath: string }): vscode.Uri {
   return vscode.Uri.file(absolutePath);
 }
 
@@ -139,13 +132,5 @@ async function canHold({ encoding }: vscode.TextDocument, text: string): Promise
 async function removeIfCreated(change: FileChange): Promise<void> {
   const { fs } = vscode.workspace;
   const bytes = await fs.readFile(uriOf(change)).then(undefined, () => undefined);
-  if (bytes && Buffer.from(change.after).equals(bytes)) await fs.delete(uriOf(change));
-}
-
-async function closeReviewOf(name: string): Promise<void> {
-  const { tabGroups } = vscode.window;
-  const isReview = ({ input, label }: vscode.Tab): boolean =>
-    input instanceof vscode.TabInputTextDiff && label === name + REVIEW_TITLE;
-  const reviews = tabGroups.all.flatMap(({ tabs }) => tabs).filter(isReview);
-  if (reviews.length > 0) await tabGroups.close(reviews, true);
+  if (bytes && Buffer.compare(contentsOf(change), bytes) === 0) await fs.delete(uriOf(change));
 }

@@ -5,9 +5,9 @@ import type { TerminalSource, TerminalText } from '../../chat/ports/editor-files
 import { commandLineFor } from '../../core/terminal/command-line';
 import { OutputTail } from '../../core/terminal/output';
 
-const MAX_OUTPUT_LENGTH = 24_000;
+export const MAX_OUTPUT_LENGTH = 1_000_000;
 /** What a shell reports for a command that the user ended with Ctrl+C or Ctrl+Z. */
-const INTERRUPTED = [130, 146, 148];
+export const INTERRUPTED = [130, 146, 148];
 
 interface TerminalRun {
   terminal: vscode.Terminal;
@@ -18,6 +18,7 @@ interface TerminalRun {
 
 export class Terminals implements vscode.Disposable {
   private readonly lastRuns = new Map<vscode.Terminal, TerminalRun>();
+  private readonly ownRuns = new WeakSet<vscode.TerminalShellExecution>();
   private failed: TerminalRun | undefined;
   private readonly failures = new vscode.EventEmitter<void>();
   readonly onDidChangeFailure = this.failures.event;
@@ -28,7 +29,9 @@ export class Terminals implements vscode.Disposable {
       const run = this.lastRuns.get(terminal);
       if (run?.execution !== execution) return;
       run.end = { exitCode };
-      this.setFailed(exitCode && !INTERRUPTED.includes(exitCode) ? run : undefined);
+      this.setFailed(
+        exitCode && !INTERRUPTED.includes(exitCode) && !this.ownRuns.has(execution) ? run : undefined,
+      );
     }),
     vscode.window.onDidCloseTerminal((terminal) => {
       this.lastRuns.delete(terminal);
@@ -45,6 +48,16 @@ export class Terminals implements vscode.Disposable {
     this.setFailed(undefined);
   }
 
+  isBusy(terminal: vscode.Terminal): boolean {
+    const run = this.lastRuns.get(terminal);
+    return !!run && !run.end;
+  }
+
+  /** Its output is sent by itself, so a failure is not offered. */
+  leaveAlone(execution: vscode.TerminalShellExecution): void {
+    this.ownRuns.add(execution);
+  }
+
   async read(source: TerminalSource): Promise<TerminalText | undefined> {
     const { activeTerminal } = vscode.window;
     const run = source === 'failure' ? this.failed : activeTerminal && this.lastRuns.get(activeTerminal);
@@ -59,7 +72,7 @@ export class Terminals implements vscode.Disposable {
 
   /** In a new terminal, since the editor does not tell whether another has a program running or half a command typed. */
   type(code: string, language: string): CodeResult {
-    const line = commandLineFor(code, language, /([^\\/]+?)(?:\.exe)?$/.exec(vscode.env.shell)?.[1]);
+    const line = commandLineFor(code, language, shellName());
     if (!line.ok) return { kind: 'refused', reason: line.reason };
     const terminal = vscode.window.createTerminal({
       cwd: vscode.window.activeTerminal?.shellIntegration?.cwd,
@@ -97,6 +110,10 @@ export class Terminals implements vscode.Disposable {
     this.failed = run;
     this.failures.fire();
   }
+}
+
+export function shellName(): string | undefined {
+  return /([^\\/]+?)(?:\.exe)?$/.exec(vscode.env.shell)?.[1];
 }
 
 /** The editor gives a terminal's selection only to the clipboard, whose own text is put back. */

@@ -3,8 +3,14 @@ import * as vscode from 'vscode';
 
 export const SNAPSHOT_SCHEME = 'cairn-snapshot';
 
+/** The API has no class for it yet. */
+export function isMultiDiff(input: unknown): input is { textDiffs: vscode.TabInputTextDiff[] } {
+  return typeof input === 'object' && input !== null && 'textDiffs' in input;
+}
+
 export function urisOf({ input }: vscode.Tab): vscode.Uri[] {
   if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
+  if (isMultiDiff(input)) return input.textDiffs.flatMap(({ original, modified }) => [original, modified]);
   const hasUri =
     input instanceof vscode.TabInputText ||
     input instanceof vscode.TabInputCustom ||

@@ -1,7 +1,7 @@
 /** A read-only file system in memory, for showing attachments and requests without writing them to disk. */
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { SNAPSHOT_SCHEME, urisOf } from './snapshot-tabs';
+import { isMultiDiff, SNAPSHOT_SCHEME, urisOf } from './snapshot-tabs';
 
 export { SNAPSHOT_SCHEME };
 
@@ -19,16 +19,20 @@ export class Snapshots implements vscode.Disposable {
 
   /** Gives the files URIs, which last for as long as a tab that `openTab` opens shows them. */
   async show(
-    files: { name: string; content: Uint8Array | string }[],
+    files: { name: string; content: Uint8Array | string; keepsFolders?: boolean }[],
     openTab: (uris: vscode.Uri[]) => Thenable<unknown>,
   ): Promise<void> {
     this.registration ??= this.register();
-    const uris = files.map(({ name, content }) => {
+    const uris = files.map(({ name, content, keepsFolders }) => {
       const authority = randomUUID();
       // The mark keeps `files.encoding` from being applied to this text.
       this.contents.set(authority, typeof content === 'string' ? Buffer.from(`\uFEFF${content}`) : content);
       this.opening.add(authority);
-      return vscode.Uri.from({ scheme: SNAPSHOT_SCHEME, authority, path: `/${fileNameFor(name)}` });
+      return vscode.Uri.from({
+        scheme: SNAPSHOT_SCHEME,
+        authority,
+        path: `/${keepsFolders ? name : fileNameFor(name)}`,
+      });
     });
     try {
       await openTab(uris);
@@ -76,6 +80,8 @@ export class Snapshots implements vscode.Disposable {
 
   private freeClosed(): void {
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    // The editor does not list a multi-file diff's new and deleted files.
+    if (tabs.some(({ input }) => isMultiDiff(input))) return;
     const shown = new Set(tabs.flatMap(urisOf).map(({ authority }) => authority));
     for (const key of this.contents.keys()) {
       if (!shown.has(key) && !this.opening.has(key)) this.contents.delete(key);

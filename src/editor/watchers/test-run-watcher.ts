@@ -1,7 +1,8 @@
 /** Results of test runs: tasks in the test group, and terminal commands where there is shell integration. */
 import * as vscode from 'vscode';
 import type { EditorEvent } from '../../core/advice/milestones/events';
-import { resultOfCommand, resultOfTask } from '../../core/advice/milestones/test-run';
+import { resultOfCommand, resultOfTask, type TestRun } from '../../core/advice/milestones/test-run';
+import { placeInWorkspace } from '../places';
 
 /** A task also ends as a terminal command, just before or after. Ends this close together are one run. */
 const SAME_RUN = 500;
@@ -20,17 +21,20 @@ export function watchTestRuns(listener: (event: EditorEvent) => void): vscode.Di
     }
     const run = { commandLine: commandLineOf(task), exitCode, folder: folderOf(task) };
     const result = resultOfTask(task.name, run);
-    if (result) listener(result);
+    // The editor fills in a task's variables, and a shell would not.
+    if (result) listener(run.commandLine.includes('${') ? result : withRun(result, run));
   });
 
   const commands = vscode.window.onDidEndTerminalShellExecution(({ execution, exitCode }) => {
     if (lastTask && lastTask.exitCode === exitCode && Date.now() - lastTask.at < SAME_RUN) return;
     const folder = execution.cwd ? placeInWorkspace(execution.cwd) : '';
-    const result = resultOfCommand({ commandLine: execution.commandLine.value, exitCode, folder });
+    const run = { commandLine: execution.commandLine.value, exitCode, folder };
+    const result = resultOfCommand(run);
     if (!result) return;
     const timer = setTimeout(() => {
       delayed.delete(timer);
-      listener(result);
+      // A program's output can pose as a command line.
+      listener(execution.commandLine.isTrusted ? withRun(result, run) : result);
     }, SAME_RUN);
     delayed.set(timer, exitCode);
   });
@@ -38,6 +42,12 @@ export function watchTestRuns(listener: (event: EditorEvent) => void): vscode.Di
   return vscode.Disposable.from(tasks, commands, {
     dispose: () => delayed.forEach((_, timer) => clearTimeout(timer)),
   });
+}
+
+function withRun(event: EditorEvent, { commandLine: command, folder }: TestRun): EditorEvent {
+  return event.kind === 'tests' && command
+    ? { ...event, run: { command, ...(folder && { folder }) } }
+    : event;
 }
 
 function commandLineOf({ execution }: vscode.Task): string {
@@ -55,13 +65,4 @@ function folderOf({ execution, scope }: vscode.Task): string {
   if (cwd && /^(?:[\\/]|[a-z]:)/i.test(cwd)) return placeInWorkspace(vscode.Uri.file(cwd));
   const below = cwd?.replace(/^\$\{workspace(?:Folder|Root)\}/, '') ?? '';
   return root ? placeInWorkspace(vscode.Uri.joinPath(root, below)) : '';
-}
-
-/** Empty for the root of a workspace with one folder. With several, it begins with the folder's name. */
-function placeInWorkspace(uri: vscode.Uri): string {
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(uri.fsPath));
-  if (!folder) return uri.path;
-  const steps = uri.path.slice(folder.uri.path.length).split('/').filter(Boolean);
-  return (folders.length > 1 ? [folder.name, ...steps] : steps).join('/');
 }

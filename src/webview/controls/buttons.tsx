@@ -120,3 +120,8 @@ function moveAlongToolbar(event: TargetedKeyboardEvent<HTMLDivElement>): void {
   event.preventDefault();
   buttons.at(target % buttons.length)?.focus();
 }
+
+/** The first half of a double click has done the work, and may have moved another button under the pointer. */
+export function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}

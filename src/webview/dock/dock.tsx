@@ -11,7 +11,7 @@ import { Queue } from './queue';
 import { RestartCard } from './restart-card';
 
 export function Dock(): VNode {
-  const { notices, alert, card, handoff, activity, permission, noteOffer } = status.value;
+  const { notices, alert, card, handoff, activity, permission, noteOffer, running } = status.value;
   const pageNotices: Notice[] = fault.value
     ? [{ id: 'page', severity: 'warning', text: fault.value, buttons: [], dismissible: false }]
     : [];
@@ -24,6 +24,24 @@ export function Dock(): VNode {
         ))}
         {permission && <PermissionCard {...permission} />}
         {noteOffer && <NoteOffer {...noteOffer} />}
+        {running.map(({ id, command }) => (
+          <div key={id} class="activity running" role="group" aria-label="Running command">
+            <Icon name="terminal" />
+            <code class="clipped" title={command}>
+              {command}
+            </code>
+            <Button
+              look="link"
+              label="Send output so far"
+              onClick={() => post({ type: 'running', id, how: 'send' })}
+            />
+            <IconButton
+              icon="stop"
+              label="Stop command"
+              onClick={() => post({ type: 'running', id, how: 'stop' })}
+            />
+          </div>
+        ))}
         {activity && (
           <div class="activity">
             <Icon name="waiting" />

@@ -4,7 +4,7 @@ import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { blockKey } from '../../core/edits/blocks/block-key';
 import { shellFamilyOf } from '../../core/terminal/shells';
-import { Toolbar, type IconAction } from '../controls/buttons';
+import { Button, ignoreSecondClick, Toolbar, type IconAction } from '../controls/buttons';
 import { useCopyAction } from '../controls/copy-action';
 import { memo } from '../controls/memo';
 import { inPieces } from '../controls/plain-text';
@@ -51,6 +51,7 @@ export const CodeBlock = memo((props: CodeBlockProps): VNode => {
       <div class="code-head">
         <span class="clipped">{language}</span>
         <BlockMark exchange={exchange} code={code} />
+        {shellFamilyOf(language) && !props.isGrowing && <RunButton {...props} />}
         <Toolbar label="Code actions" actions={actions} />
       </div>
       <pre tabIndex={0}>
@@ -59,6 +60,19 @@ export const CodeBlock = memo((props: CodeBlockProps): VNode => {
     </div>
   );
 });
+
+function RunButton({ exchange, code, language }: CodeBlockProps): VNode | null {
+  const isOffered = useComputed(() => {
+    const item = screen.value.items.get(exchange);
+    return screen.value.status.canRun && item?.kind === 'exchange' && !item.isImported;
+  }).value;
+  const run = (): void => post({ type: 'run', id: exchange, code, language });
+  return isOffered ? (
+    <span class="run" onClickCapture={ignoreSecondClick}>
+      <Button look="link" label="Run" onClick={run} />
+    </span>
+  ) : null;
+}
 
 /** What has become of this block, if it was used. */
 function BlockMark({ exchange, code }: Pick<CodeBlockProps, 'exchange' | 'code'>): VNode | null {

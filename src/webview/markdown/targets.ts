@@ -37,7 +37,9 @@ export function pathInCode(text: string): FileTarget | undefined {
   const target = splitPosition(text);
   const { path } = target;
   const extension = EXTENSION.exec(path)?.[1]?.toLowerCase();
-  if (!PATH_CHARACTERS.test(path) || HOST.test(path) || isNetworkPath(path)) return undefined;
+  // Only a line number tells a path with spaces from a command.
+  const packed = target.line === undefined ? path : path.replace(/(?<=[^\s:=]) (?=[\p{L}\p{N}(])/gu, '');
+  if (!PATH_CHARACTERS.test(packed) || HOST.test(path) || isNetworkPath(path)) return undefined;
   if (BARE_NAME.test(path) && (target.line !== undefined || /[\\/]/.test(path))) return target;
   if (!extension) return undefined;
   if (/[\\/]/.test(path)) return target;
@@ -72,7 +74,7 @@ export function splitAtPaths(prose: string): (string | { text: string; target: F
   if (!/\/|:\d/.test(prose)) return [prose];
   const pieces: ReturnType<typeof splitAtPaths> = [];
   let taken = 0;
-  for (const { 0: word, index } of prose.matchAll(/[^\s"'“”‘’(),;]+/g)) {
+  for (const { 0: word, index } of prose.matchAll(/(?:[^\s"'“”‘’(),;]|(?<=\/)\([\w.-]+\)(?=\/))+/g)) {
     const isHtmlAttribute = prose[index - 2] === '=';
     if (word.length > LONGEST_PATH || isHtmlAttribute || !/\/|:\d/.test(word)) continue;
     const text = word.replace(/[.:!?]+$/, '');

@@ -1,15 +1,16 @@
 /** Attaches a name that was typed to its end after an `@`, if the host knows exactly that name. */
 import type { Update } from '../../protocol/updates';
 import { post } from '../host';
-import { conversation } from './screen';
+import { conversation, fault } from './screen';
 
 export type Completions = Extract<Update, { type: 'completions' }>;
 
-/** A message does not wait longer than this for a name to be looked up. */
+/** After this long a message that waits for a name stays in the box. */
 const PATIENCE_MS = 5000;
 
 let awaited: { name: string; to: string | null }[] = [];
 let waiting: (() => void)[] = [];
+let hasWarned = false;
 
 export function attachIfExact(typed: string): void {
   const name = typed.replace(/[.:!]+$/, '');
@@ -17,7 +18,13 @@ export function attachIfExact(typed: string): void {
   const lookUp = { name, to: conversation.peek() };
   awaited.push(lookUp);
   post({ type: 'complete', query: name });
-  setTimeout(() => settle((each) => each === lookUp), PATIENCE_MS);
+  setTimeout(() => {
+    if (!awaited.includes(lookUp)) return;
+    waiting = [];
+    fault.value = `@${name} could not be looked up in time, so it is not attached. Choose it from the list, or send again to go without it.`;
+    hasWarned = true;
+    settle((each) => each === lookUp);
+  }, PATIENCE_MS);
 }
 
 export function takeAnswer(answer: Completions): void {
@@ -29,6 +36,7 @@ export function takeAnswer(answer: Completions): void {
 
 /** Runs `act` once every name that was typed has been attached or passed over. */
 export function afterMentions(act: () => void): void {
+  if (hasWarned) [fault.value, hasWarned] = [null, false];
   if (awaited.length === 0) act();
   else waiting.push(act);
 }

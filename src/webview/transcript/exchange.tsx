@@ -20,7 +20,7 @@ import {
   TAKE_BACK,
   tryAgainAction,
 } from './actions';
-import { Changes } from './changes';
+import { Changes, Superseded } from './changes';
 import { Parts } from './steps';
 
 /** Past this many characters, an earlier exchange is laid out only when it nears the screen. */
@@ -45,7 +45,7 @@ export function ExchangeView({ exchange }: { exchange: ExchangeItem }): VNode {
       {exchange.failure && <Failure id={exchange.id} cause={exchange.failure} isLast={isLast} />}
     </div>
   );
-  if (!exchange.applied || isLast) return both;
+  if (!exchange.isFolded) return both;
   return (
     <Fold icon="applied" title={`Applied to ${exchange.applied} · ${excerpt(exchange.text, 120)}`}>
       {both}
@@ -133,6 +133,7 @@ function Reply({ exchange, reply, canRedo }: ReplyProps): VNode {
       <Parts parts={reply.parts} exchange={exchange.id} isStreaming={isStreaming} />
       {isWaiting && <div class="working" />}
       {!isStreaming && !!exchange.changes?.length && <Changes id={exchange.id} rows={exchange.changes} />}
+      {exchange.superseded && <Superseded paths={exchange.superseded} />}
       {reply.remark && (
         <p class="remark">
           <Icon name={reply.state === 'failed' ? 'warning' : 'info'} />

@@ -8,6 +8,7 @@ import { plural, utf8Length } from '../../core/text';
 import { admit, confine, listNames, nameOf, openScope, placeOf, type Scope } from '../files/scope';
 import { fit, readStart } from '../files/text-blocks';
 import { describeChanges } from '../git/diff';
+import { STAGED as IN_INDEX, UNCOMMITTED } from '../git/patches';
 import { passOver, Refusal } from '../refusal';
 import { snapshotOf, textAttachment } from './attach-file';
 import { DIFF, type IndexedName, PROBLEMS, rankMentions, STAGED, TERMINAL } from './completion';
@@ -67,7 +68,10 @@ export async function attachMention(editor: EditorFiles, value: string, maxBytes
     case STAGED.value:
       return textAttachment(
         `@${value}`,
-        fit(await describeChanges(scope, maxBytes, { isStaged: value === STAGED.value }), maxBytes),
+        fit(
+          await describeChanges(scope, maxBytes, { span: value === STAGED.value ? IN_INDEX : UNCOMMITTED }),
+          maxBytes,
+        ),
       );
   }
   if (value.endsWith('/')) return attachFolder(scope, value, maxBytes);

@@ -1,9 +1,10 @@
-/** `@terminal`: a command with its exit code and the end of its output, or the terminal's selection. */
+/** `@terminal`: a command with its exit code and its output, or the terminal's selection. */
 import type { TerminalSource, TerminalText } from '../../chat/ports/editor-files';
 import type { Attached } from '../../chat/ports/workspace';
 import { maskSecrets } from '../../core/secrets/secrets';
+import { condense } from '../../core/terminal/condense';
 import { cleanOutput } from '../../core/terminal/output';
-import { characterBoundary, excerpt, isBlank, utf8Length } from '../../core/text';
+import { excerpt, isBlank, utf8Length } from '../../core/text';
 
 const MAX_BYTES = 24_000;
 const MAX_COMMAND_LENGTH = 500;
@@ -26,16 +27,13 @@ export function terminalAttachment(
     : read.exitCode !== undefined && `[Exit code ${read.exitCode}.]`;
   const around = (middle: string[]): string =>
     [command && `$ ${command}`, ...middle, ending].filter(Boolean).join('\n');
-  const tail = endOf(output, Math.min(roomBytes, MAX_BYTES) - utf8Length(around([LEFT_OUT])) - 1);
-  const text = around([read.isCut || tail.length < output.length ? LEFT_OUT : '', tail]).toWellFormed();
+  const kept = condense(output, Math.min(roomBytes, MAX_BYTES) - utf8Length(around([LEFT_OUT])) - 1);
+  const text = around([read.isCut ? LEFT_OUT : '', kept]).toWellFormed();
   const name = `@terminal: ${command ? excerpt(command, 40) : 'selection'}`;
-  return { kind: 'attachment', attachment: { kind: 'text', name, text }, isExcerpt: !command };
-}
-
-/** From the start of a line, unless the last line alone is too long. */
-function endOf(text: string, maxBytes: number): string {
-  let tail = text;
-  for (let excess; (excess = utf8Length(tail) - Math.max(maxBytes, 0)) > 0;)
-    tail = tail.slice(characterBoundary(tail, Math.ceil(excess / 3) + 1));
-  return tail === text ? text : tail.slice(tail.indexOf('\n') + 1);
+  const condensed = read.isCut || kept !== output;
+  return {
+    kind: 'attachment',
+    attachment: { kind: 'text', name, text, ...(condensed && { condensed }) },
+    isExcerpt: !command,
+  };
 }

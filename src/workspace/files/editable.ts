@@ -1,6 +1,6 @@
 /** The check that a file passes before an edit is matched against it or written to it. */
 import { constants } from 'node:fs';
-import { access, lstat, stat } from 'node:fs/promises';
+import { access, lstat, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { EditableFile } from '../../chat/ports/workspace';
 import { passOver, Refusal } from '../refusal';
@@ -29,6 +29,12 @@ export async function editableFile(scope: Scope, name: string): Promise<Editable
   if (/\r\n/.test(text) ? /\r(?!\n)|(?<!\r)\n/.test(text) : text.includes('\r'))
     throw new Refusal(`${name} has mixed or unusual line ends, which the editor would change throughout.`);
   return { name: nameOf(real), absolutePath: join(real.folder.opened, real.path), text };
+}
+
+export async function savedCopy(scope: Scope, name: string): Promise<{ data: string; mode: number }> {
+  const { realPath } = await admit(scope, name);
+  if (scope.unsaved.has(realPath)) throw new Refusal(`${name} has unsaved edits. Save or revert it first.`);
+  return { data: await readFile(realPath, 'base64'), mode: (await stat(realPath)).mode & 0o777 };
 }
 
 /** Undefined if there is no such file. The text is only compared, so it may be one that is withheld. */

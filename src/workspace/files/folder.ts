@@ -106,7 +106,7 @@ export class Folder {
   }
 }
 
-function objectionByName(path: string): string | undefined {
+export function objectionByName(path: string): string | undefined {
   if (isGitInternal(path)) return "is one of git's own files";
   if (isCairnsOwn(path)) return "holds Cairn's conversations";
   return isSecretFile(path) ? 'is a kind of file that holds secrets' : undefined;

@@ -5,7 +5,9 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { EditorFiles, UnsavedDocument } from '../../chat/ports/editor-files';
-import { Folder } from './folder';
+import type { PendingTexts } from '../../chat/ports/workspace';
+import { Folder, objectionByName } from './folder';
+import { isDependency } from './secret-files';
 import { type Git, gitUntil, NO_GIT } from '../git/git';
 import { passOver, Refusal } from '../refusal';
 
@@ -14,6 +16,8 @@ export interface Scope {
   folders: Folder[];
   /** By real path. */
   unsaved: Map<string, UnsavedDocument>;
+  /** The real paths that the pending changes concern. One that is not in `unsaved` is gone. */
+  pending: Set<string>;
   git: Git;
   signal?: AbortSignal;
 }
@@ -31,7 +35,7 @@ interface Place {
 }
 
 export async function openScope(editor: EditorFiles, signal?: AbortSignal): Promise<Scope> {
-  const git = editor.isTrusted() ? gitUntil(signal) : NO_GIT;
+  const git = editor.isTrusted() ? gitUntil(editor.gitPath(), signal) : NO_GIT;
   const opened = editor.folders();
   const folders: Folder[] = [];
   for (const { name, path } of opened) {
@@ -42,7 +46,21 @@ export async function openScope(editor: EditorFiles, signal?: AbortSignal): Prom
   for (const document of editor.unsaved()) {
     unsaved.set((await realpath(document.path).catch(passOver)) ?? document.path, document);
   }
-  return { editor, folders, unsaved, git, signal };
+  return { editor, folders, unsaved, pending: new Set(), git, signal };
+}
+
+/** The same scope, as if the pending changes were applied. */
+export function withPending(scope: Scope, texts: PendingTexts = new Map()): Scope {
+  const [unsaved, pending] = [new Map(scope.unsaved), new Set<string>()];
+  for (const [absolutePath, text] of texts) {
+    const place = placeOf(scope, absolutePath);
+    if (!place) continue;
+    const path = join(place.folder.root, place.path);
+    pending.add(path);
+    if (text === undefined) unsaved.delete(path);
+    else unsaved.set(path, { path, text: () => text });
+  }
+  return { ...scope, unsaved, pending };
 }
 
 /** The same scope, blind to unsaved edits. */
@@ -79,8 +97,11 @@ export async function confine(scope: Scope, name: string): Promise<{ named: Plac
   const places = meaningsOf(scope, name).flatMap((path) => placeOf(scope, path) ?? []);
   if (places.length === 0) throw new Refusal(`${name} is outside the workspace.`);
   for (const named of places) {
-    const realPath = await realPathInAnyForm(join(named.folder.root, named.path));
+    const path = join(named.folder.root, named.path);
+    const realPath = scope.pending.has(path) ? path : await realPathInAnyForm(path);
     if (realPath === undefined) continue;
+    if (scope.pending.has(realPath) && !scope.unsaved.has(realPath))
+      throw new Refusal(`${name} is deleted or renamed by the pending changes.`);
     const real = placeOf(scope, realPath);
     if (!real) throw new Refusal(`${name} is a link that leads outside the workspace.`);
     return { named, real };
@@ -88,11 +109,12 @@ export async function confine(scope: Scope, name: string): Promise<{ named: Plac
   throw new Refusal(`${name} does not exist.`);
 }
 
-/** The file that a name stands for, if the model may see it. */
-export async function admit(scope: Scope, name: string): Promise<NamedFile> {
+/** The file that a name stands for, if the model may see it. A dependency is ignored by git, but is no secret. */
+export async function admit(scope: Scope, name: string, { orDependency = false } = {}): Promise<NamedFile> {
   const { named, real } = await confine(scope, name);
   for (const { folder, path } of [named, real]) {
-    const objection = await folder.objection(path);
+    const objection =
+      orDependency && isDependency(path) ? objectionByName(path) : await folder.objection(path);
     if (objection) throw new Refusal(`${name} is withheld: it ${objection}.`);
   }
   return { name: nameOf(named), realPath: join(real.folder.root, real.path) };
@@ -109,6 +131,10 @@ export async function listNames(scope: Scope): Promise<string[]> {
       const file = await admit(scope, join(folder.root, path)).catch(passOver);
       if (file && (await stat(file.realPath).catch(passOver))?.isFile()) names.add(file.name);
     }
+  }
+  for (const path of scope.pending) {
+    const place = placeOf(scope, path);
+    if (place) names[scope.unsaved.has(path) ? 'add' : 'delete'](nameOf(place));
   }
   return [...names].sort();
 }

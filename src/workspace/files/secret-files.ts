@@ -33,3 +33,8 @@ export function isGitInternal(path: string): boolean {
 export function isCairnsOwn(path: string): boolean {
   return /(^|\/)(cairn-\d{4}-\d\d-\d\d[^/]*\.(md|json)$|workspaces\/[0-9a-f]{32}\/)/i.test(path);
 }
+
+/** An installed package's file. Folders such as `node_modules/.cache` hold the project's own builds. */
+export function isDependency(path: string): boolean {
+  return /(^|\/)(node_modules|site-packages)\/(\.pnpm\/|[^.])/.test(path);
+}

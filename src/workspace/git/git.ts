@@ -18,7 +18,7 @@ export type Git = (folder: string, args: string[], maxBytes?: number) => Promise
 /** Stands in for git in an untrusted workspace, whose configuration could make git run a program. */
 export const NO_GIT: Git = () => Promise.resolve({ status: undefined, output: Buffer.alloc(0) });
 
-export function gitUntil(signal: AbortSignal | undefined): Git {
+export function gitUntil(program: string, signal: AbortSignal | undefined): Git {
   return (folder, args, maxBytes = MAX_OUTPUT_BYTES) =>
     new Promise((resolve) => {
       const inherited = Object.entries(process.env).filter(([name]) => !FOREIGN_VARIABLE.test(name));
@@ -27,7 +27,7 @@ export function gitUntil(signal: AbortSignal | undefined): Git {
       const settings = ['core.fsmonitor=', 'core.quotePath=false', 'diff.autoRefreshIndex=false'];
       // With `cwd` in place of -C, Windows would prefer a git.exe that lies in the folder.
       execFile(
-        'git',
+        program,
         ['-C', folder, ...settings.flatMap((setting) => ['-c', setting]), ...args],
         { env, signal, encoding: 'buffer', timeout: TIMEOUT_MS, maxBuffer: maxBytes, windowsHide: true },
         (error, output) => {

@@ -27,9 +27,17 @@ export interface Repository {
   directory: string;
   /** What the names of its files begin with. */
   prefix: string;
-  /** The changes are those in the index, and not those in the saved files. */
-  isStaged: boolean;
+  span: Span;
 }
+
+/** The changes from one commit to another, to the index (an empty `to`), or to the saved files (none). */
+export interface Span {
+  from: string;
+  to?: string;
+}
+
+export const UNCOMMITTED: Span = { from: 'HEAD' };
+export const STAGED: Span = { from: 'HEAD', to: '' };
 
 export function patchText(output: Buffer): string {
   return output.toString().replaceAll('\r\n', '\n').replaceAll('\uFEFF', '');
@@ -43,12 +51,12 @@ export async function decodedAndMasked(
   patch: string,
 ): Promise<string> {
   const name = repository.prefix + path.normalize();
+  const { from, to } = repository.span;
   const [before, after] = await Promise.all([
-    storedText(scope, repository, 'HEAD', path).catch(passOver),
-    (repository.isStaged
-      ? storedText(scope, repository, '', path)
-      : savedText(scope, repository, path)
-    ).catch(passOver),
+    storedText(scope, repository, from, path).catch(passOver),
+    (to !== undefined ? storedText(scope, repository, to, path) : savedText(scope, repository, path)).catch(
+      passOver,
+    ),
   ]);
   const versions = [before, after].filter((version) => version !== undefined);
   const isRedone = NOT_UTF8.test(patch) && before?.cut === false && after?.cut === false;
@@ -91,11 +99,11 @@ export async function newFilePatch(
   }
 }
 
-/** From the last commit, or without `commit` from the index. Empty if the file is not there. */
+/** From a commit, or without `commit` from the index. Empty if the file is not there. */
 async function storedText(
   scope: Scope,
   { directory }: Repository,
-  commit: 'HEAD' | '',
+  commit: string,
   path: string,
 ): Promise<Version> {
   const { status, output } = await scope.git(

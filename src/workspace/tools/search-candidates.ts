@@ -4,6 +4,7 @@
  */
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SearchRequest } from '../../chat/ports/workspace';
 import type { Folder } from '../files/folder';
 import { itemsOf } from '../git/git';
 import { filterYielding } from '../pacing';
@@ -16,30 +17,33 @@ const SMALL_FILE_BYTES = 128 * 1024;
 const GREP = ['grep', '--no-index', '--exclude-standard', '--no-recurse-submodules'];
 const NAMES_BY_BYTES = ['--text', '--no-textconv', '--no-color', '--no-full-name', '-l', '-z', '-P'];
 
+/** Only the editor can tell what these bytes mean. */
+const NOT_ASCII = String.raw`[\x00\x80-\xff]`;
+
 /** A pattern over bytes that means the same to git and to JavaScript. It holds nothing but escapes. */
 function bytePattern(query: string): string {
   const escaped = (text: string): string => Buffer.from(text).toString('hex').replace(/../g, '\\x$&');
   const start = [...query].slice(0, 64).join('');
   // ASCII is the same in every encoding but UTF-16, which puts zeros between its letters.
   if (!/[^\0-\x7f]/.test(start)) return `${escaped(start)}|${escaped([...start].join('\0'))}`;
-  // Only the editor can tell what other bytes mean.
-  return String.raw`[\x00\x80-\xff]`;
+  return NOT_ASCII;
 }
 
 /** The `wanted` paths among them, in order. */
 export async function candidatesIn(
   scope: Scope,
   folder: Folder,
-  query: string,
+  { query, regex }: SearchRequest,
   wanted: (path: string) => boolean,
 ): Promise<string[]> {
   const { signal } = scope;
-  const pattern = bytePattern(query);
+  const pattern = regex ? `(*ANYCRLF)(?:${query})|${NOT_ASCII}` : bytePattern(query);
   const [found, forced] = await Promise.all([askGit(scope, folder, pattern), folder.forcedFiles()]);
   const unsaved = [...scope.unsaved.keys()].flatMap((path) => folder.pathOf(path) ?? []);
   const known = await filterYielding([...(found ?? []), ...unsaved], wanted, signal);
 
-  const expression = new RegExp(pattern);
+  // A model's own pattern is never run on this thread.
+  const expression = regex ? /^/ : new RegExp(pattern);
   const unread = found ? forced : [...forced, ...(await folder.list(signal)).files];
   const isCandidate = (path: string): boolean =>
     wanted(path) && mayMatch(join(folder.root, path), expression);

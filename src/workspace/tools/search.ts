@@ -1,12 +1,13 @@
-/** The `search_workspace` tool: the lines that hold a literal text. */
-import { MAX_SEARCH_LINES } from '../../chat/ports/workspace';
+/** The `search_workspace` tool: the lines that hold a text or match a pattern. */
+import { MAX_SEARCH_LINES, type SearchRequest } from '../../chat/ports/workspace';
 import { join } from 'node:path';
 import { maskSecrets } from '../../core/secrets/secrets';
 import { characterBoundary } from '../../core/text';
 import { globMatcher } from './glob';
 import { encodingWarning } from '../files/decoding';
 import { ResultPage } from './result-page';
-import { passOver } from '../refusal';
+import { type LineFinder, literalFinder, patternFinder, SlowPattern } from './line-finder';
+import { passOver, Refusal } from '../refusal';
 import { admit, type NamedFile, nameOf, type Scope } from '../files/scope';
 import { candidatesIn } from './search-candidates';
 import { type TextBlock, textBlocks } from '../files/text-blocks';
@@ -14,23 +15,39 @@ import { type TextBlock, textBlocks } from '../files/text-blocks';
 const MAX_LINE_LENGTH = 240;
 const FILES_AT_ONCE = 8;
 
-export async function search(
+export async function search(scope: Scope, given: SearchRequest, maxBytes: number): Promise<string> {
+  const request = { ...given, query: given.query.normalize() };
+  const finder = request.regex ? patternFinder(request.query) : literalFinder(request.query);
+  try {
+    return await searchFolders(scope, request, finder, maxBytes);
+  } catch (error) {
+    throw error instanceof SlowPattern
+      ? new Refusal('That regular expression takes too long. Make it simpler.')
+      : error;
+  } finally {
+    finder.close();
+  }
+}
+
+async function searchFolders(
   scope: Scope,
-  request: { query: string; glob?: string },
+  request: SearchRequest,
+  finder: LineFinder,
   maxBytes: number,
 ): Promise<string> {
-  const query = request.query.normalize();
   const matchesGlob = globMatcher(request.glob);
   const page = new ResultPage(MAX_SEARCH_LINES, maxBytes);
   const searched = new Set<string>();
   for (const folder of scope.folders) {
     const wanted = (path: string): boolean =>
       matchesGlob(nameOf({ folder, path })) || matchesGlob(path.normalize());
-    const paths = await candidatesIn(scope, folder, query, wanted);
+    const paths = await candidatesIn(scope, folder, request, wanted);
     for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
       scope.signal?.throwIfAborted();
       const batch = paths.slice(start, start + FILES_AT_ONCE).map((path) => join(folder.root, path));
-      const found = await Promise.all(batch.map((path) => hitsIn(scope, path, query).catch(passOver)));
+      const found = await Promise.all(
+        batch.map((path) => hitsIn(scope, path, finder, request.context).catch(passOver)),
+      );
       for (const { file, hits } of found.filter((each) => each !== undefined)) {
         if (searched.has(file.realPath)) continue;
         searched.add(file.realPath);
@@ -49,7 +66,8 @@ export async function search(
 async function hitsIn(
   scope: Scope,
   path: string,
-  query: string,
+  finder: LineFinder,
+  context = 0,
 ): Promise<{ file: NamedFile; hits: string[] }> {
   const file = await admit(scope, path);
   const hits = new Map<number, string>();
@@ -60,12 +78,19 @@ async function hitsIn(
       ? { ...unfinished, text: unfinished.text + block.text }
       : block;
     unfinished = block.continues ? block : undefined;
-    if (!text.normalize().includes(query)) continue;
+    if ((await finder.find(text.normalize())).length === 0) continue;
     // Matching the masked text keeps a secret from being guessed letter by letter.
-    for (const [index, content] of maskSecrets(text, leadIn).normalize().split('\n').entries()) {
-      const number = line + index;
-      if (!content.includes(query) || hits.has(number)) continue;
-      hits.set(number, `${file.name}:${number}: ${around(content.trim(), query)}`);
+    const masked = maskSecrets(text, leadIn).normalize().replace(/\n$/, '');
+    const [lines, columns] = [masked.split('\n'), new Map(await finder.find(masked))];
+    for (const match of columns.keys()) {
+      for (let at = Math.max(0, match - context); at <= Math.min(match + context, lines.length - 1); at++) {
+        const mark = columns.has(at) ? ':' : '-';
+        if (!hits.has(line + at))
+          hits.set(
+            line + at,
+            `${file.name}${mark}${line + at}${mark} ${around(lines[at]?.trimEnd() ?? '', columns.get(at))}`,
+          );
+      }
       if (hits.size > MAX_SEARCH_LINES) break;
     }
     if (hits.size > MAX_SEARCH_LINES) break;
@@ -73,9 +98,9 @@ async function hitsIn(
   return { file, hits: [...hits.values()] };
 }
 
-function around(line: string, query: string): string {
+function around(line: string, column = 0): string {
   if (line.length <= MAX_LINE_LENGTH) return line;
-  const start = characterBoundary(line, Math.max(0, line.indexOf(query.trim()) - MAX_LINE_LENGTH / 3));
+  const start = characterBoundary(line, Math.max(0, column - MAX_LINE_LENGTH / 3));
   const end = characterBoundary(line, start + MAX_LINE_LENGTH);
   return `${start > 0 ? '…' : ''}${line.slice(start, end)}${end < line.length ? '…' : ''}`;
 }

@@ -24,18 +24,21 @@ describe('chatting', () => {
     assert.deepEqual(window.replies, ['saved']);
   });
 
-  it('asks "hello" with all its tools in under 5,500 bytes', async () => {
+  it('asks "hello" with all its tools in under 6,000 bytes', async () => {
     await (await scene.open()).say('hello');
     assert.deepEqual(scene.sent.tools.map(({ name }) => name).sort(), [
       'list_files',
+      'propose_delete',
       'propose_edit',
+      'propose_rename',
       'read_file',
+      'read_git',
       'read_turns',
       'recall',
       'search_workspace',
       'timeline',
     ]);
-    assert.ok(scene.api.requests[0].bytes < 5500);
+    assert.ok(scene.api.requests[0].bytes < 6000);
   });
 
   it('keeps workspaces apart', async () => {

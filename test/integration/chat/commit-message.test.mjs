@@ -39,6 +39,26 @@ describe('a commit message', () => {
     assert.equal(window.conversation.exchanges.length, 1);
   });
 
+  it('names every file and shows the sources beside a huge lock file, and takes only the message', async () => {
+    const lock = Array.from({ length: 20_000 }, (_, at) => `"package-${at}": "1.0.${at}",`).join('\n');
+    const files = { 'package-lock.json': lock, 'walk.js': 'const pace = 4;', 'zoo.js': 'const heron = 1;' };
+    const folder = scene.makeFolder('project', files);
+    git(folder, 'init', '-q');
+    git(folder, 'add', '.');
+    const window = await scene.open();
+    for (const answer of [
+      'Here it is:\n\n```\nAdd a pace\n```\n\nShall I shorten it?',
+      '**Message:**\nAdd a pace',
+    ]) {
+      scene.api.script(answer);
+      assert.deepEqual(await draft(window, folder), { message: 'Add a pace' });
+    }
+    assert.match(scene.sentText, /package-lock\.json, walk\.js, zoo\.js.*pace = 4.*heron.*package-0/);
+    const message = 'Add a pace\n\nCall it so:\n```js\nwalk(2)\n```';
+    scene.api.script(message);
+    assert.deepEqual(await draft(window, folder), { message });
+  });
+
   it('asks no model when nothing is staged', async () => {
     git(scene.folder, 'init', '-q');
     assert.deepEqual(await draft(await scene.open(), scene.folder), {

@@ -237,7 +237,7 @@ describe('proposed edits', () => {
     write('a.js', ADD);
     fs.rmSync(at('c.js'));
     await window.say('three');
-    assert.match(lastTurn(), /undid the change to a\.js, c\.js/);
+    assert.match(lastTurn(), /undid the change to a\.js,.* c\.js is no longer there/);
     assert.deepEqual(turnsOf(scene.sent).slice(0, before.length), before);
     assert.deepEqual(
       [states(window), window.exchanges[0].applied],
@@ -248,7 +248,7 @@ describe('proposed edits', () => {
 
     write('a.js', FIXED);
     await window.say('five');
-    assert.match(lastTurn(), /only a part of it, in a\.js\. The user undid the change to c\.js/);
+    assert.match(lastTurn(), /only a part of it, in a\.js\. The new file c\.js is no longer there/);
     await window.do({ type: 'take-back' });
     await window.say('six');
     assert.match(lastTurn(), /only a part of it, in a\.js/);
@@ -292,7 +292,7 @@ describe('proposed edits', () => {
       '--- a/a.js\n+++ b/a.js\n@@ -90,2 +90,2 @@\n function add(a, b) {\n-  return a - b;\n+  return a + b;';
     const listed = `1. First:\n${fence('diff', diff).replace(/^/gm, '   ')}`;
     const window = await replying(
-      [listed, fence('js b.js', FIXED), fence('js c.js', ADD), '```js d.js\nfunction cut('].join('\n\n'),
+      [listed, fence('js lib/b.js', FIXED), fence('js c.js', ADD), '```js d.js\nfunction cut('].join('\n\n'),
     );
     assert.deepEqual(states(window), ['a.js proposed', 'lib/b.js proposed']);
     await insert(window, diff, 'diff');

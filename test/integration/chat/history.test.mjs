@@ -171,7 +171,7 @@ describe('the history', () => {
     await window.say('one');
     const file = [...jsonExport((await recordsToExport(window.store, window.session.id)).records)].join('');
     await window.say('two');
-    const other = await scene.open({ folder: scene.makeFolder('other') });
+    const other = await scene.open({ folder: scene.makeFolder('other/project') });
     assert.deepEqual(await bring(other, importFile(file).records), { added: 1, known: 0 });
     assert.deepEqual(await bring(other, importFile(file).records), { added: 0, known: 1 });
     assert.equal([...jsonExport((await recordsToExport(other.store)).records)].join(''), file);

@@ -125,6 +125,16 @@ describe('what the editor offers', () => {
     assert.match(scene.sentText, /\[masked\]/);
   });
 
+  it('does not offer again a selection that was attached by hand', async () => {
+    const window = await scene.open();
+    await lookAt(window, 'a.js', 'kestrel');
+    const attachment = { kind: 'text', name: 'a.js:1', text: 'kestrel' };
+    await attach(window.view, window.session, () => [{ kind: 'attachment', attachment, isExcerpt: true }]);
+    await window.say('one');
+    await window.say('two');
+    assert.equal(scene.sentText.match(/kestrel/g).length, 1);
+  });
+
   it('sends a failed command only when clicked: clean, masked, and with its end', async () => {
     const window = await scene.open();
     const output = `FIRST\r\n${'passing ✓\r\n'.repeat(9000)}\x1b[31mAssertionError\x1b[0m ${SECRET}\r\n`;
@@ -137,9 +147,9 @@ describe('what the editor offers', () => {
     await window.say('why?');
     assert.match(
       lastTurn(),
-      /\$ npm test\n\[The start .*\]\npassing ✓\n[^]*\nAssertionError \[masked\]\n\[Exit code 1\.\]/,
+      /\$ npm test\nFIRST\n[^]*lines left out\]\npassing ✓\n[^]*\nAssertionError \[masked\]\n\[Exit code 1\.\]/,
     );
-    assert.doesNotMatch(lastTurn(), /FIRST/);
+    assert.equal(window.exchanges[1].attachments[0].remark, 'cut');
   });
 
   it('says what to do when it has seen no command', async () => {

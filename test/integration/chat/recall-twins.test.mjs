@@ -48,7 +48,11 @@ describe("the evaluation's conversations", () => {
     assert.ok(sentText().includes(handoff.facts[0]));
     await assertFactsAreSent(window, handoff);
     assert.equal(scene.sent.messages.length, 1);
-    assert.ok(handoff.past.flat().every((text) => !sentText().includes(text)));
+    const lookedUp = window.exchanges[0].recalled?.result ?? '';
+    assert.deepEqual(
+      handoff.past.flat().filter((text) => sentText().includes(text) && !lookedUp.includes(text)),
+      [],
+    );
   });
 
   it('sends the stack after a handoff that Cairn had to write itself', async () => {

@@ -56,6 +56,8 @@ export function project(files = {}, { name = 'project', ...editorState } = {}) {
   const call = (tool, input, limits) =>
     runTool({
       workspace,
+      editor: { chosenTools: () => [] },
+      proposer: { pendingTexts: async () => new Map() },
       call: { type: 'tool_use', id: 'call', name: tool, input },
       maxBytes: 30_000,
       signal: new AbortController().signal,

@@ -90,8 +90,8 @@ describe('files that are withheld from the model', () => {
       });
 
       it('include ignored files in a folder that is no repository', async () => {
-        const here = project({ ...marked(['a.txt', 'node_modules/b.js']), '.gitignore': 'node_modules' });
-        await check(here, ['a.txt'], ['node_modules/b.js']);
+        const here = project({ ...marked(['a.txt', 'vendored/b.js']), '.gitignore': 'vendored' });
+        await check(here, ['a.txt'], ['vendored/b.js']);
       });
 
       it('follow the rules of the repository around the folder', async () => {
@@ -114,13 +114,13 @@ describe('files that are withheld from the model', () => {
 
       it("do not follow an outer repository's rules into a nested one", async () => {
         const visible = ['api/a.txt', 'repos/web/a.log', 'lib/a.log'];
-        const hidden = ['repos/notes.txt', 'api/b.txt', 'node_modules/x/y/a.txt', 'a.log'];
+        const hidden = ['repos/notes.txt', 'api/b.txt', 'vendored/x/y/a.txt', 'a.log'];
         const here = project({
           ...marked([...visible, ...hidden]),
-          '.gitignore': '/api\nrepos/\nnode_modules\n*.log',
+          '.gitignore': '/api\nrepos/\nvendored\n*.log',
           'api/.gitignore': 'b.txt',
         });
-        for (const path of ['.', 'api', 'repos/web', 'lib', 'node_modules/x/y']) here.git('init', '-q', path);
+        for (const path of ['.', 'api', 'repos/web', 'lib', 'vendored/x/y']) here.git('init', '-q', path);
         await check(here, visible, hidden);
       });
 

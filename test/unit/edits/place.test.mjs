@@ -155,9 +155,15 @@ describe('the state of an applied change', () => {
     assert.equal(stateOfChange(`new\n${before}more\n`.replaceAll('\n', '\r\n'), trace), 'undone');
   });
 
-  it('is neither when the lines were edited further, or only partly undone', () => {
+  it('is neither when the lines were edited further, and tells a partial undo', () => {
     assert.equal(stateOfChange(after.replace('x', 'y'), trace), 'changed');
-    assert.equal(stateOfChange(after.replace('x', 'b'), trace), 'changed');
+    assert.equal(stateOfChange(after.replace('x', 'b'), trace), 'partly-undone');
+  });
+
+  it('stays applied when its new lines are moved or indented', () => {
+    const added = traceChange('a\nb\n', 'a\n\nconst pace = 4;\nb\n');
+    assert.equal(stateOfChange('a\nb\n  const pace = 4;\n', added), 'applied');
+    assert.equal(stateOfChange('a\nb\n', added), 'undone');
   });
 
   it('counts a new file as undone when it is gone or empty', () => {

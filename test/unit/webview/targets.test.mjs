@@ -76,3 +76,14 @@ describe('what a click may open', () => {
     );
   });
 });
+
+describe('a path with spaces or brackets', () => {
+  it('is a link in code if it has a line, and in prose if its brackets are a folder', () => {
+    assert.deepEqual(pathInCode('my docs/plan a.md:9'), { path: 'my docs/plan a.md', line: 9 });
+    assert.equal(pathInCode('cat docs/a.md'), undefined);
+    assert.deepEqual(splitAtPaths('(see app/(auth)/[id]/page.tsx:9)')[1].target, {
+      path: 'app/(auth)/[id]/page.tsx',
+      line: 9,
+    });
+  });
+});

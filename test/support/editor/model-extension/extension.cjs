@@ -1,4 +1,4 @@
-// Gives the editor one language model. It reads the file that a message names, and says what it was sent.
+// Gives the editor a tool and a language model. The model reads the file that a message names, and says what it was sent.
 const vscode = require('vscode');
 
 const MODEL = {
@@ -24,10 +24,20 @@ function answer(messages, tools = []) {
   );
 }
 
-exports.activate = () =>
+const TIDE_TABLE = {
+  prepareInvocation: () => ({
+    confirmationMessages: { title: 'Read the tide table?', message: 'It is long.' },
+  }),
+  invoke: ({ input }) =>
+    new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(`${input.port}: 06:12`)]),
+};
+
+exports.activate = () => {
+  vscode.lm.registerTool('tide_table', TIDE_TABLE);
   vscode.lm.registerLanguageModelChatProvider('cairn-test', {
     provideLanguageModelChatInformation: () => [MODEL],
     provideLanguageModelChatResponse: async (_model, messages, { tools }, progress) =>
       progress.report(answer(messages, tools)),
     provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
   });
+};

@@ -3,7 +3,10 @@ import type { Provider } from './endpoint';
 
 const MESSAGES_ROUTE = /(\/v1(\/messages)?)?\/*$/;
 /** What a provider adds to an address itself. */
-const ROUTES: Partial<Record<Provider, RegExp>> = { openai: /(\/chat\/completions)?\/*$/, vertex: /\/*$/ };
+const ROUTES: Partial<Record<Provider, RegExp>> = {
+  openai: /(\/deployments\/[^/]+)?(\/chat\/completions|\/responses)?\/*$/,
+  vertex: /\/*$/,
+};
 
 /** The address without a final `/` or the provider's route; undefined if it is no plain http(s) address. */
 export function normaliseAddress(typed: string, provider: Provider = 'anthropic'): string | undefined {

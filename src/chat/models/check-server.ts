@@ -6,6 +6,13 @@ import type { ModelServer } from '../ports/model-server';
 /** The least that gateways to other makers' models accept. */
 const TEST_REPLY_TOKENS = 16;
 
+/** A server may take a message and refuse the same with tools. */
+const TEST_TOOL = {
+  name: 'look_up',
+  description: 'Not needed for this test.',
+  input_schema: { type: 'object', properties: { query: { type: 'string' } } },
+};
+
 /** With these, a second request would only fail the same way. */
 const UNREACHABLE: Failure['kind'][] = ['network', 'certificate'];
 
@@ -36,13 +43,14 @@ export async function sendTestMessage(
   server: ModelServer,
   model: string,
   signal: AbortSignal,
+  tools = [TEST_TOOL],
 ): Promise<Failure | undefined> {
   const { outcome } = await server.stream(
     {
       model,
       maxOutput: TEST_REPLY_TOKENS,
       system: 'This is a connection test.',
-      tools: [],
+      tools,
       messages: [{ role: 'user', content: [{ type: 'text', text: 'Say OK.' }] }],
     },
     () => undefined,
@@ -50,6 +58,8 @@ export async function sendTestMessage(
   );
   if (outcome.kind !== 'failed') return undefined;
   const { failure } = outcome;
+  // The chat does without them too.
+  if (failure.kind === 'tools-refused' && tools.length > 0) return sendTestMessage(server, model, signal, []);
   const lacksRoute = failure.kind === 'not-found' && !failure.needsWorkspace && !isAboutModel(failure, model);
   return lacksRoute ? { ...failure, kind: 'not-messages-api' } : failure;
 }

@@ -30,10 +30,9 @@ export async function connect(
   const editorModel = await findEditorModel(connections);
   const endpoint = await dialogs.askForServer(current.endpoint, editorModel);
   if (!endpoint) return false;
-  // The editor asks for consent at the first message, and a test message would count against the user's quota.
   const choice =
     endpoint.provider === 'vscode' && editorModel
-      ? { access: EDITOR, model: editorModel.id }
+      ? await findWorkingChoice(connections, dialogs, EDITOR, editorModel.id)
       : await signIn(connections, dialogs, endpoint, current.model);
   if (!choice) return false;
   const problem = await connections.changing(() => save(connections, owner, choice));
@@ -60,6 +59,8 @@ async function signIn(
 ): Promise<ServerChoice | undefined> {
   // These are asked for a key only if they turn out to want one.
   const triesWithout = isCloud(endpoint.provider) ? !!endpoint.profile : isLoopback(endpoint.baseUrl);
+  const saved = await connections.savedAccess(endpoint).catch(() => undefined);
+  if (saved?.key && !endpoint.profile) return findWorkingChoice(connections, dialogs, saved, model);
   const key = triesWithout ? '' : await dialogs.askForKey(endpoint);
   return key === undefined ? undefined : findWorkingChoice(connections, dialogs, { ...endpoint, key }, model);
 }
@@ -132,12 +133,21 @@ async function mendAccess(
   // People give the address that their server printed, which lacks this.
   if (provider === 'openai' && failure.kind === 'not-messages-api' && !baseUrl.endsWith('/v1'))
     return { ...access, baseUrl: `${baseUrl}/v1` };
+  // Azure's portal shows only the resource's origin.
+  if (
+    provider === 'openai' &&
+    failure.kind === 'not-messages-api' &&
+    /resource not found/i.test(failure.detail) &&
+    new URL(baseUrl).pathname === '/v1'
+  )
+    return { ...access, baseUrl: new URL('/openai/v1', baseUrl).href };
   if (failure.needsWorkspace) {
     const workspaceId = await dialogs.askForWorkspaceId(causeAndDetail(failure));
     return workspaceId ? { ...access, workspaceId } : undefined;
   }
   // A proxy that checks keys answers 401 with a page of its own.
   if (
+    provider !== 'vscode' &&
     !access.profile &&
     (failure.kind === 'auth' || (failure.kind === 'permission' && !failure.intercepted))
   ) {

@@ -31,6 +31,7 @@ export class Connections {
   private readonly describedAt = new Map<string, number>();
   private readonly failedAt = new Map<string, number>();
   private readonly refusals = new Map<string, Refusals>();
+  private readonly connectedAt = new Map<string, number>();
   private readonly changes = new Set<Promise<unknown>>();
 
   constructor(private readonly needs: Needs) {
@@ -127,9 +128,14 @@ export class Connections {
 
   async saveAccess(access: ServerAccess): Promise<void> {
     await this.keys.set(access);
+    this.connectedAt.set(serverId(access), this.needs.now());
     // The server may have been set up anew.
     for (const [id, refusals] of this.refusals) if (id.startsWith(`${serverId(access)} `)) refusals.forget();
     this.keysChanged();
+  }
+
+  wasConnectedSince(endpoint: Endpoint, time: number): boolean {
+    return (this.connectedAt.get(serverId(endpoint)) ?? -Infinity) >= time;
   }
 
   async forgetAccess(endpoint: Endpoint): Promise<void> {

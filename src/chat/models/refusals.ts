@@ -4,7 +4,7 @@
  */
 import type { ModelInfo } from '../../core/model/api';
 
-export type Refusable = 'cache' | 'tools' | 'images' | 'effort';
+export type Refusable = 'cache' | 'tools' | 'images' | 'effort' | 'tags';
 
 export class Refusals {
   readonly features = new Set<Refusable>();

@@ -73,6 +73,10 @@ export class RequestInputsReader {
     return this.connections.remembered.keep(target);
   }
 
+  wasConnectedSince(time: number): boolean {
+    return this.connections.wasConnectedSince(this.target.endpoint, time);
+  }
+
   refusalsOf(target: Target): Refusals {
     return this.connections.refusalsOf(target);
   }
@@ -101,7 +105,9 @@ export class RequestInputsReader {
       modelIsDescribed: !!description && (!description.loadsOnDemand || !!model.window),
       tools: model.tools === false ? [] : offeredTools(canReadFiles, this.editor),
       memoryTools: model.tools === false ? [] : LEAST_TOOLS,
-      withoutTags: model.tools === false && (model.window ?? Infinity) <= SMALL_MODEL_WINDOW,
+      withoutTags:
+        refusals.features.has('tags') ||
+        (model.tools === false && (model.window ?? Infinity) <= SMALL_MODEL_WINDOW),
       project: this.project,
       workspace: this.facts,
       mayUseProject: canReadFiles,

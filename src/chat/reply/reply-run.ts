@@ -3,7 +3,9 @@ import { nextExchange, type Plan } from '../../core/trim/plan';
 import type { RequestInputs } from '../../core/prompt/request-inputs';
 import { roomForResults } from '../../core/trim/result-room';
 import type { Outcome } from '../../core/conversation/entries';
-import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
+import { awaitsTools, type Exchange, receivedText, type Round } from '../../core/conversation/exchange';
+import { TAG_INSTRUCTION } from '../../core/conversation/tags';
+import { claudeModel } from '../../core/model/claude-models';
 import type { Target } from '../../core/endpoint';
 import { formatCount } from '../../core/text';
 import { Proposer } from '../edits/propose';
@@ -133,6 +135,10 @@ export class ReplyRun {
     if (outcome.kind === 'failed')
       return sent && (await this.recovery.mend(outcome.failure, sent, plan, refusals)) ? undefined : 'failed';
     this.recovery.roundEnded();
+    if (sent && !requestInputs.withoutTags && isLostInTags(sent, plan)) {
+      refusals.features.add('tags');
+      return void (await this.recorder.record({ type: 'again', message: this.message }));
+    }
     const newest = sent?.rounds.at(-1);
     return newest && awaitsTools(newest) ? undefined : outcome.kind;
   }
@@ -280,6 +286,17 @@ export class ReplyRun {
     );
     return outcome.kind;
   }
+}
+
+/** A small model may answer the instruction about tags in place of the user: with nothing, or a tag, often misspelt. */
+function isLostInTags({ rounds }: Exchange, { request }: Plan): boolean {
+  const outcome = rounds.at(-1)?.end?.outcome;
+  const isAsked = request.system.includes(TAG_INSTRUCTION) && !claudeModel(request.model);
+  if (!isAsked || rounds.some(awaitsTools) || outcome?.kind !== 'done' || outcome.stop !== 'end_turn')
+    return false;
+  return receivedText(rounds.slice(-1))
+    .split('\n')
+    .every((line) => /^\s*(<\/?cai\w*>|$)/i.test(line));
 }
 
 /** A reply that was cut off says so if the limit was not the user's, since raising that would not help. */

@@ -114,7 +114,9 @@ function failureAlert(session: Session, { overflow }: MeterReading): Alert | und
   const last = session.conversation.exchanges.at(-1);
   if (!last || last.leftOut || session.queue.isBusy || session.isRunningElsewhere || session.handoff.isOpen)
     return undefined;
-  const outcome = last.rounds.at(-1)?.end?.outcome;
+  const { outcome, at = 0 } = last.rounds.at(-1)?.end ?? {};
+  // The message itself still says that it was not answered, and has Retry.
+  if (outcome?.kind === 'failed' && session.inputs.wasConnectedSince(at)) return undefined;
   if (outcome?.kind === 'failed')
     return alertFor({ ...outcome.failure, detail: overflow ?? outcome.failure.detail });
   return session.isInterrupted ? INTERRUPTED : undefined;

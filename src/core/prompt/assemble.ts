@@ -120,13 +120,15 @@ function addExchange(
       continue;
     }
     // Behind one OpenAI-compatible gateway, each model may be another maker's.
+    const isOpenAi = providerOf(model.server) === 'openai';
     const isSameServer =
-      (round.start.server ?? earlyServer) === model.server &&
-      (providerOf(model.server) !== 'openai' || round.start.model === model.id);
-    const isUnchanged =
-      isSameServer && round.start.prefix === assembly.prefix && round.thinkingEra === thinkingEra;
-    add(assembly, (isUnchanged && thoughtAndSaid) || said);
-    if (results && (!isSameServer || (thoughtAndSaid && !isUnchanged))) assembly.openRoundUnsigned = true;
+      (round.start.server ?? earlyServer) === model.server && (!isOpenAi || round.start.model === model.id);
+    const isRetired = !isSameServer || round.thinkingEra !== thinkingEra;
+    const isUnchanged = !isRetired && round.start.prefix === assembly.prefix;
+    // What those servers hand back is not bound to the turns before it, and some refuse a call without it.
+    const keepsThinking = isOpenAi ? !isRetired : isUnchanged;
+    add(assembly, (keepsThinking && thoughtAndSaid) || said);
+    if (results && (!isSameServer || (thoughtAndSaid && !keepsThinking))) assembly.openRoundUnsigned = true;
 
     const usage = round.end?.outcome.kind === 'done' ? round.end.usage : undefined;
     if (

@@ -1,7 +1,7 @@
 /** The picker over the models of one server or of several. */
 import * as vscode from 'vscode';
 import type { ServerModels } from '../../chat/ports/connect-dialogs';
-import { type Endpoint, isCloud, serverId, serverName, type Target } from '../../core/endpoint';
+import { type Endpoint, serverId, serverName, type Target } from '../../core/endpoint';
 import type { ModelInfo } from '../../core/model/api';
 import { formatCount } from '../../core/text';
 import { showError, withoutIcons } from '../notifications';
@@ -71,11 +71,10 @@ function itemsOf(
       problem,
     ),
   }));
-  // A cloud's list is Cairn's own, and an account may name its models otherwise.
-  const isIncomplete = isCloud(endpoint.provider) || (models.length === 0 && !problem);
-  return isIncomplete
-    ? [...items, { endpoint, label: 'Another model…', description: describe(server) }]
-    : items;
+  // An account may have models that no list shows, such as Azure's deployments.
+  return endpoint.provider === 'vscode' || problem
+    ? items
+    : [...items, { endpoint, label: 'Another model…', description: describe(server) }];
 }
 
 function typeModel(value: string, prompt: string): Promise<string | undefined> {

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import {
   ANTHROPIC_ADDRESS,
   type Endpoint,
+  OPENAI_ADDRESS,
   PROJECT,
   type Provider,
   REGION,
@@ -20,20 +21,28 @@ interface ServerItem extends vscode.QuickPickItem {
 const TITLE = 'Connect Cairn';
 const HEADER_VALUE = /^[\x21-\x7e]*$/;
 
+const RESOURCE = 'YOUR-RESOURCE';
+
 const SERVERS: ServerItem[] = [
   {
     label: 'Anthropic',
     description: 'with an API key',
     ask: () => ({ provider: 'anthropic', baseUrl: ANTHROPIC_ADDRESS }),
   },
+  named('OpenAI', OPENAI_ADDRESS),
+  named('Gemini', 'https://generativelanguage.googleapis.com/v1beta/openai'),
+  named('OpenRouter', 'https://openrouter.ai/api/v1'),
+  named('Azure OpenAI', `https://${RESOURCE}.openai.azure.com/openai/v1`),
+  named('Ollama', 'http://localhost:11434/v1'),
+  named('LM Studio', 'http://localhost:1234/v1'),
   {
     label: 'Another server',
-    description: 'llama.cpp, Ollama, a gateway: anything that speaks the Messages API',
+    description: 'llama.cpp, a gateway: anything that speaks the Messages API',
     ask: (current) => askForAddress('anthropic', current, 'http://localhost:11434'),
   },
   {
     label: 'OpenAI-compatible server',
-    description: 'OpenRouter, LM Studio, vLLM, a gateway: anything with chat completions',
+    description: 'DeepSeek, Mistral, vLLM, a gateway: anything with chat completions',
     ask: (current) => askForAddress('openai', current, 'http://localhost:1234/v1'),
   },
   { label: 'Amazon Bedrock', description: 'Claude, with an API key or your AWS profile', ask: askForBedrock },
@@ -69,20 +78,31 @@ export async function askForServer(
   );
 }
 
+function named(label: string, address: string): ServerItem {
+  return {
+    label,
+    description: address.split('/')[2],
+    ask: (current) => askForAddress('openai', current, address, address),
+  };
+}
+
 async function askForAddress(
   provider: Provider,
   current: Endpoint,
   example: string,
+  filledIn?: string,
 ): Promise<Endpoint | undefined> {
   const isInUse = current.provider === provider && current.baseUrl !== ANTHROPIC_ADDRESS;
   const typed = await askForText({
     prompt: "The server's address",
     placeHolder: example,
-    value: lastTyped.get(provider) ?? (isInUse ? current.baseUrl : ''),
+    value: filledIn ?? lastTyped.get(provider) ?? (isInUse ? current.baseUrl : ''),
     validateInput: (text) =>
-      normaliseAddress(text)
-        ? undefined
-        : 'Enter an http or https address, with no user name, password or query.',
+      text.includes(RESOURCE)
+        ? `Put your resource's name in place of ${RESOURCE}.`
+        : normaliseAddress(text)
+          ? undefined
+          : 'Enter an http or https address, with no user name, password or query.',
   });
   if (typed) lastTyped.set(provider, typed);
   const baseUrl = typed && normaliseAddress(typed, provider);

@@ -1,51 +1,93 @@
 /** Reads the chunks of one chat completion. */
 import { countAt, isObject, listAt, parseJson, textAt, valueAt } from '../shared/json';
 import type { ReplyBuilder } from '../shared/reply-builder';
+import { type Handback, without } from './handback';
 
 const STOP_REASONS = new Map([
   ['length', 'max_tokens'],
   ['content_filter', 'refusal'],
 ]);
 
+const THINKING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'];
+const MESSAGE_FIELDS = [
+  'role',
+  'content',
+  'refusal',
+  'tool_calls',
+  'function_call',
+  'annotations',
+  ...THINKING_FIELDS,
+];
+const CALL_FIELDS = ['index', 'id', 'type', 'function'];
+
 export class ChunkReader {
-  /** OpenRouter wants these back with the calls that they led to. They are kept as the thinking's signature. */
-  private readonly reasoningDetails: Record<string, unknown>[] = [];
+  private readonly message: Record<string, unknown> = {};
+  private readonly calls = new Map<object, Record<string, unknown>>();
+  private thinkingField: string | undefined;
 
   read(chunk: unknown, reply: ReplyBuilder): boolean {
     const [choice] = listAt(chunk, 'choices');
     // A server that does not stream gives the whole message.
     const delta = valueAt(choice, 'delta') ?? valueAt(choice, 'message');
-    reply.addText('thinking', 'thinking', textAt(delta, 'reasoning_content') || textAt(delta, 'reasoning'));
-    for (const detail of listAt(delta, 'reasoning_details')) this.keepDetail(detail, reply);
+    const field = THINKING_FIELDS.find((name) => textAt(delta, name));
+    this.thinkingField ??= field;
+    if (field) reply.addText('thinking', 'thinking', textAt(delta, field));
+    keepFields(this.message, delta, MESSAGE_FIELDS);
     reply.addText('text', 'text', textAt(delta, 'content') || textAt(delta, 'refusal'));
     for (const part of listAt(delta, 'content')) readPart(part, reply);
-    listAt(delta, 'tool_calls').forEach((call) => readCall(call, reply));
+    for (const piece of listAt(delta, 'tool_calls')) {
+      const call = readCall(piece, reply);
+      this.calls.set(call, keepFields(this.calls.get(call) ?? {}, piece, CALL_FIELDS));
+    }
     readUsage(valueAt(chunk, 'usage'), reply);
 
     const reason = textAt(choice, 'finish_reason');
     if (reason === 'error') throw new Error('The server ended the reply with an error.');
-    // Some servers say "stop" after a call.
-    if (reason) reply.stop = STOP_REASONS.get(reason) ?? (reply.hasCalls ? 'tool_use' : 'end_turn');
-    if (reason && reply.hasCalls && this.reasoningDetails.length > 0)
-      reply.blockAt('thinking', 'thinking').signature = JSON.stringify(this.reasoningDetails);
+    if (reason) reply.stop = STOP_REASONS.get(reason) ?? 'end_turn';
+    reply.handback = () => this.handback();
     return choice !== undefined;
   }
 
-  /** The text of one detail comes in many pieces. */
-  private keepDetail(detail: unknown, reply: ReplyBuilder): void {
-    if (!isObject(detail)) return;
-    reply.blockAt('thinking', 'thinking');
-    const last = this.reasoningDetails.at(-1);
-    const field = ['text', 'summary'].find((name) => textAt(last, name) !== undefined);
-    if (!last || !field || last.type !== detail.type || last.index !== detail.index) {
-      this.reasoningDetails.push({ ...detail });
-      return;
-    }
-    const joined = `${textAt(last, field)}${textAt(detail, field) ?? ''}`;
-    Object.assign(last, Object.fromEntries(Object.entries(detail).filter(([, value]) => value)), {
+  private handback(): Handback | undefined {
+    const { message, thinkingField } = this;
+    const calls = [...this.calls.values()];
+    const hasAny = thinkingField || [message, ...calls].some((fields) => Object.keys(fields).length > 0);
+    return hasAny ? { message, calls, thinkingField } : undefined;
+  }
+}
+
+/** Joins the pieces of every field that is not `known`. A plain value, such as a counter, is no part of the message. */
+function keepFields(kept: Record<string, unknown>, piece: unknown, known: string[]): Record<string, unknown> {
+  for (const [name, value] of Object.entries(
+    without(isObject(piece) ? piece : {}, [...known, '__proto__']),
+  )) {
+    const earlier = kept[name];
+    if (Array.isArray(value)) {
+      if (value.length > 0) kept[name] = value.reduce(withItem, Array.isArray(earlier) ? earlier : []);
+    } else if (isObject(value)) kept[name] = { ...(isObject(earlier) && earlier), ...value };
+    else if (
+      typeof value === 'string' &&
+      value &&
+      /reason|think|thought|signature|encrypted|opaque/i.test(name)
+    )
+      kept[name] = (textAt(kept, name) ?? '') + value;
+  }
+  return kept;
+}
+
+/** The text of one of OpenRouter's details comes in many pieces. */
+function withItem(items: unknown[], item: unknown): unknown[] {
+  const last = items.at(-1);
+  const field = ['text', 'summary'].find((name) => textAt(last, name) !== undefined);
+  if (!isObject(item) || !isObject(last) || !field || last.type !== item.type || last.index !== item.index)
+    items.push(item);
+  else {
+    const joined = `${textAt(last, field)}${textAt(item, field) ?? ''}`;
+    Object.assign(last, Object.fromEntries(Object.entries(item).filter(([, value]) => value)), {
       [field]: joined,
     });
   }
+  return items;
 }
 
 /** Some servers give the content as a list of parts, as requests have it. */
@@ -56,7 +98,7 @@ function readPart(part: unknown, reply: ReplyBuilder): void {
 }
 
 /** The pieces of a call share its index. Some servers give all calls one index, with or without ids. */
-function readCall(piece: unknown, reply: ReplyBuilder): void {
+function readCall(piece: unknown, reply: ReplyBuilder): object {
   const key = countAt(piece, 'index') ?? 0;
   const id = textAt(piece, 'id');
   let call = reply.blockAt(key, 'tool_use');
@@ -67,6 +109,7 @@ function readCall(piece: unknown, reply: ReplyBuilder): void {
   call.id ||= id;
   call.name ||= textAt(piece, 'function', 'name');
   reply.addToolInput(key, isObject(input) ? JSON.stringify(input) : textAt(piece, 'function', 'arguments'));
+  return call;
 }
 
 /** The prompt's count includes what was cached. */

@@ -5,7 +5,8 @@ import type { Block, Outcome, ToolCall, Usage } from '../../core/conversation/en
 import type { Failure } from '../../core/failure';
 import { formatCount } from '../../core/text';
 import { FailureError } from './failures';
-import { isObject } from './json';
+import { splitAtLoneClose, splitThinking } from './inline-thinking';
+import { isObject, parseJson } from './json';
 
 /** What a server tells of a block before its text. */
 interface Head {
@@ -39,16 +40,17 @@ export class ReplyBuilder {
   stopDetail = '';
   readonly usage: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
+  /** What an OpenAI-compatible server wants back with this reply. It is kept as the thinking's signature. */
+  handback: (() => object | undefined) | undefined;
+
   private characters = 0;
+  /** How much of the opening block has been shown, until its thinking is known to be over. */
+  private shownThinking: number | undefined = 0;
   private readonly drafts: OpenBlock[] = [];
   /** By the provider's key for a block, because several can be open at once. */
   private readonly open = new Map<unknown, OpenBlock>();
 
   constructor(private readonly onDelta: (delta: Delta) => void) {}
-
-  get hasCalls(): boolean {
-    return this.drafts.some(({ type }) => type === 'tool_use');
-  }
 
   start(key: unknown, head: Head): OpenBlock {
     this.close(key);
@@ -84,8 +86,8 @@ export class ReplyBuilder {
     const draft = this.open.get(key);
     if (!draft) return;
     this.open.delete(key);
-    this.emit(draft, draft.heldBack);
     draft.closed = true;
+    this.emit(draft, draft.heldBack);
   }
 
   finish(): void {
@@ -95,7 +97,12 @@ export class ReplyBuilder {
 
   /** Without a `failure`, and unless `signal` has stopped it, the reply must be complete. */
   result(failure: Failure | undefined, signal: AbortSignal): ServerReply {
-    const stop = this.stop?.toWellFormed() || (this.hasCalls ? 'tool_use' : 'end_turn');
+    const given = this.stop?.toWellFormed() || 'end_turn';
+    const calls = this.drafts.filter(({ type }) => type === 'tool_use');
+    // Gateways end a whole call with any reason.
+    const areWhole =
+      given === 'end_turn' || (given !== 'refusal' && calls.every(({ text }) => isObject(parseJson(text))));
+    const stop = calls.length > 0 && areWhole ? 'tool_use' : given;
     const detail = this.stopDetail.toWellFormed();
     let outcome: Outcome = { kind: 'done', stop, ...(detail && { detail }) };
     if (!this.isComplete)
@@ -104,7 +111,7 @@ export class ReplyBuilder {
     return {
       outcome,
       // The calls of a reply that ended in any other way may be cut short, and must not be run.
-      blocks: this.blocks(this.isComplete && stop === 'tool_use'),
+      blocks: this.signed(this.blocks(this.isComplete && stop === 'tool_use')),
       // No request is empty, so a server that reports no input has not counted.
       ...(input + cacheRead + cacheWrite > 0 && { usage: { ...this.usage } }),
     };
@@ -115,8 +122,18 @@ export class ReplyBuilder {
     return this.drafts.flatMap((draft): Block[] => {
       const signature = (draft.signature ?? '').toWellFormed();
       switch (draft.type) {
-        case 'text':
-          return draft.text ? [{ type: 'text', text: draft.text }] : [];
+        case 'text': {
+          const opened = draft === this.drafts[0] ? splitThinking(draft.text, true) : undefined;
+          const { thinking, text } = !opened
+            ? { thinking: '', text: draft.text }
+            : opened.text === draft.text
+              ? splitAtLoneClose(draft.text)
+              : opened;
+          return [
+            ...(thinking.trim() ? [{ type: 'thinking' as const, thinking, signature }] : []),
+            ...(text ? [{ type: 'text' as const, text }] : []),
+          ];
+        }
         case 'thinking':
           return [{ type: 'thinking', thinking: draft.text, signature: draft.closed ? signature : '' }];
         case 'redacted_thinking':
@@ -127,6 +144,14 @@ export class ReplyBuilder {
           return [];
       }
     });
+  }
+
+  private signed(blocks: Block[]): Block[] {
+    const handback = this.isComplete && this.handback?.();
+    if (!handback) return blocks;
+    const thinking = blocks.map((block) => (block.type === 'thinking' ? block.thinking : '')).join('');
+    const signature = JSON.stringify(handback);
+    return [{ type: 'thinking', thinking, signature }, ...blocks.filter(({ type }) => type !== 'thinking')];
   }
 
   private count({ length }: string): void {
@@ -143,11 +168,20 @@ export class ReplyBuilder {
 
   private emit(draft: OpenBlock, piece: string): void {
     const kind = draft.type;
-    if (!piece || (kind !== 'text' && kind !== 'thinking')) return;
+    if (kind !== 'text' && kind !== 'thinking') return;
     const text = piece.toWellFormed();
     draft.text += text;
-    this.hasContent = true;
-    this.onDelta({ kind, text });
+    this.hasContent ||= text !== '';
+    if (kind === 'text' && draft === this.drafts[0] && this.shownThinking !== undefined)
+      this.emitOpening(draft, this.shownThinking);
+    else if (text) this.onDelta({ kind, text });
+  }
+
+  private emitOpening({ text: whole, closed }: OpenBlock, shown: number): void {
+    const { thinking, text } = splitThinking(whole, closed);
+    if (thinking.length > shown) this.onDelta({ kind: 'thinking', text: thinking.slice(shown) });
+    if (text) this.onDelta({ kind: 'text', text });
+    this.shownThinking = text ? undefined : thinking.length;
   }
 }
 

@@ -1,7 +1,7 @@
 /** What a server means by an HTTP error or by an `error` event. Many causes show only in the wording. */
 import type { Failure } from '../../core/failure';
 import { imageRefusal } from './image-refusals';
-import { isObject, limitAt, textAt } from './json';
+import { isObject, limitAt, parseJson, textAt } from './json';
 
 type FailureKind = Failure['kind'];
 
@@ -71,12 +71,15 @@ const REFUSED_REQUEST: [RegExp, FailureKind][] = [
   [BAD_KEY, 'auth'],
   [SPEND_LIMIT, 'spend-limit'],
   [NO_CREDIT, 'billing'],
-  [/model identifier is invalid|not a valid model|invalid model/i, 'not-found'],
+  [
+    /model identifier is invalid|not a valid model|invalid model(?! \w)|invalid model (name|id)/i,
+    'not-found',
+  ],
   [
     /bound to a different conversation|\bsignature\b|thinking`? blocks?\b.{0,80}cannot be modified/i,
     'signature',
   ],
-  [/invalid `?data`? in `?redacted_thinking/i, 'signature'],
+  [/invalid `?data`? in `?redacted_thinking|encrypted content.{0,80}could not be/i, 'signature'],
   [/cache_control|prompt caching/i, 'cache-refused'],
   [NO_TOOLS, 'tools-refused'],
   [NO_EFFORT, 'effort-refused'],
@@ -123,6 +126,10 @@ export function serverFailure(error: ErrorAnswer): Failure {
   const words = detail.slice(0, EXAMINED_LENGTH);
   const maxOutput = firstNumber(NAMED_OUTPUT_LIMITS, words);
   if (maxOutput) return { kind: 'too-long', detail, status, maxOutput };
+  // Waiting does not help a request that is larger than a minute's quota.
+  const quota = Number(/request too large.*\bLimit:? (\d{1,9}), Requested/i.exec(words)?.[1]);
+  if (quota)
+    return { kind: 'too-long', detail, status, limit: quota, maxOutput: Math.ceil(quota * OUTPUT_SHARE) };
   const kind = kindOf(error, words);
   const limit =
     kind === 'too-long'
@@ -199,6 +206,9 @@ function firstMatch(rules: [RegExp, FailureKind][], words: string): FailureKind 
 function wordsOf(error: ErrorAnswer): string {
   // Google wraps its error in a list.
   const body: unknown = Array.isArray(error.body) ? error.body[0] : error.body;
+  // OpenRouter passes on the cause in the words of the model's maker.
+  const raw = textAt(body, 'error', 'metadata', 'raw');
+  if (raw) return wordsOf({ body: parseJson(raw), message: raw });
   const words =
     textAt(body, 'error', 'message') ??
     textAt(body, 'error') ??

@@ -15,16 +15,29 @@ const JUSTIFICATION = 'Cairn sends your chat messages to this model.';
 /** The reply is not kept waiting for a slow count. */
 const COUNT_TIMEOUT_MS = 500;
 
+/** The editor lists these for its own agents, and they never answer an extension. */
+const AGENT_VENDORS = ['copilotcli', 'claude-code'];
+
+/** Copilot throws these where an API would give the reason for stopping. */
+const STOP_OF_WORDS: [RegExp, string][] = [
+  [/response got filtered/i, 'refusal'],
+  [/response too long/i, 'max_tokens'],
+];
+
 const KIND_OF_CODE = new Map<string | undefined, Failure['kind']>([
   ['NoPermissions', 'auth'],
   ['Blocked', 'spend-limit'],
   ['NotFound', 'not-found'],
+  ['ChatQuotaExceeded', 'spend-limit'],
+  ['ChatRateLimited', 'rate-limit'],
 ]);
 
 export function createServer(access: ServerAccess, editor: EditorApi): ModelServer {
   /** By id, or by vendor and id where two vendors use the same one. */
   async function modelsById(): Promise<Map<string, vscode.LanguageModelChat>> {
-    const models = await editor.lm.selectChatModels();
+    const models = (await editor.lm.selectChatModels()).filter(
+      ({ vendor }) => !AGENT_VENDORS.includes(vendor),
+    );
     const isShared = (id: string): boolean => models.filter((model) => model.id === id).length > 1;
     return new Map(
       models.map((model) => [isShared(model.id) ? `${model.vendor}/${model.id}` : model.id, model]),
@@ -101,7 +114,11 @@ export function createServer(access: ServerAccess, editor: EditorApi): ModelServ
         stopped,
       ]).then(
         () => undefined,
-        (error) => failed(error).failure,
+        (error) => {
+          reply.stop = STOP_OF_WORDS.find(([words]) => words.test(deepestMessage(error)))?.[1];
+          if (reply.stop) reply.finish();
+          return failed(error).failure;
+        },
       );
       ended.abort();
       cancellation.dispose();
@@ -136,7 +153,9 @@ function textOf({ messages, tools }: EditorRequest): string {
 function classify(error: unknown): FailureError {
   if (error instanceof FailureError) return error;
   const detail = deepestMessage(error);
-  const kind = KIND_OF_CODE.get(textAt(error, 'code'));
+  const kind = [['code'], ['name'], ['cause', 'name']]
+    .map((path) => KIND_OF_CODE.get(textAt(error, ...path)))
+    .find(Boolean);
   if (kind) return new FailureError({ kind, detail });
   if (/rate.?limit|too many requests/i.test(detail)) return new FailureError({ kind: 'rate-limit', detail });
   const refusal = serverFailure({ status: 400, message: detail });

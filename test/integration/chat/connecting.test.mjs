@@ -291,11 +291,11 @@ describe('connecting', () => {
     await nextMessageAt(api);
   });
 
-  it("takes the editor's models with one choice, no key and no test message", async () => {
+  it("takes the editor's models with one choice and no key, and tests it", async () => {
     const { api, endpoint, ...started } = await startProvider('vscode', { models: MODELS });
     ({ editorApi } = started);
     await connectTo(endpoint);
-    assert.deepEqual([offered.id, api.requests, secrets], ['small', [], before.secrets]);
+    assert.deepEqual([offered.id, api.requests.length, secrets], ['small', 1, before.secrets]);
     assert.equal((await nextMessageAt(api)).body.model, 'small');
   });
 

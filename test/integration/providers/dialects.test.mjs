@@ -75,7 +75,10 @@ describe("other servers' dialects", () => {
     const { server } = await open(
       'openai',
       data([...calls, chunk({}, 'stop')]),
-      data([...calls, chunk({}, 'length')]),
+      data([
+        calls[0],
+        chunk({ tool_calls: [{ index: 1, function: { name: 'recall', arguments: '{"qu' } }] }, 'length'),
+      ]),
     );
     const { outcome, blocks } = await ask(server);
     assert.deepEqual([outcome.stop, ...blocks.map(({ input }) => input.query)], ['tool_use', 'a', 'b']);

@@ -19,6 +19,15 @@ export function createServer(access: ServerAccess, options: ServerOptions = {}):
       providerChainResolver: credentials && (() => Promise.resolve(credentials)),
     });
   };
-  const cloud = { createClient, idPrefix: 'global.anthropic.', fieldsInAddress: ['model', 'stream'] };
+  const cloud = {
+    createClient,
+    idPrefix: 'global.anthropic.',
+    idEndings: {
+      'claude-opus-4-6': '-v1',
+      'claude-opus-4-5': '-20251101-v1:0',
+      'claude-haiku-4-5': '-20251001-v1:0',
+    },
+    fieldsInAddress: ['model', 'stream'],
+  };
   return cloudServer(access, cloud, options);
 }

@@ -14,6 +14,8 @@ interface Cloud {
   createClient(): BaseAnthropic;
   /** Put before a model's name to make its id. */
   idPrefix?: string;
+  /** Put after the names of older models. */
+  idEndings?: Record<string, string>;
   /** The fields that the cloud's client moves from the body into the address. */
   fieldsInAddress?: string[];
 }
@@ -40,7 +42,9 @@ export function cloudServer(access: ServerAccess, cloud: Cloud, options: ServerO
     listModels: () =>
       Promise.resolve({
         ok: true,
-        value: [...CLAUDE_MODELS.keys()].map((name) => describe(idPrefix + name)),
+        value: [...CLAUDE_MODELS.keys()].map((name) =>
+          describe(idPrefix + name + (cloud.idEndings?.[name] ?? '')),
+        ),
       }),
     describeModel: (id) => Promise.resolve({ ok: true, value: describe(id) }),
   };

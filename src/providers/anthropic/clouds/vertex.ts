@@ -21,5 +21,13 @@ export function createServer(access: ServerAccess, options: ServerOptions = {}):
       authClient: key ? new OAuth2Client({ credentials: { access_token: checkedKey(key) } }) : undefined,
     });
   };
-  return cloudServer(access, { createClient, fieldsInAddress: ['model'] }, options);
+  return cloudServer(
+    access,
+    {
+      createClient,
+      idEndings: { 'claude-opus-4-5': '@20251101', 'claude-haiku-4-5': '@20251001' },
+      fieldsInAddress: ['model'],
+    },
+    options,
+  );
 }

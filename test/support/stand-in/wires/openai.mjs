@@ -35,6 +35,7 @@ const REQUEST = v.strictObject({
         tool_calls: v.optional(
           v.pipe(v.array(ofFunction({ name: text, arguments: text }, { id: callId })), v.nonEmpty()),
         ),
+        reasoning_content: v.optional(v.string()),
         reasoning_details: v.optional(v.array(v.unknown())),
       }),
     ]),

@@ -12,6 +12,7 @@ const LAYERS = {
     packages: ['valibot', 'yauzl', 'jsonc-parser', 'image-dimensions', 'node:'],
   },
   jobs: { folders: ['core', 'history'], packages: ['node:'] },
+  mcp: { folders: ['core', 'disk', 'history', 'chat'], packages: ['@modelcontextprotocol/sdk', 'node:'] },
   chat: { folders: ['core', 'protocol', 'history'], packages: ['valibot'] },
   providers: {
     folders: ['core', 'chat'],

@@ -1,13 +1,14 @@
 /** What the editor loads first. It starts the panel's page, and Cairn proper loads while that does. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { COMMAND_NAMES, SIDE_BAR_COMMANDS, TAB_TYPE, VIEW_ID } from './editor/ids';
+import { COMMAND_NAMES, IS_SHARED, SIDE_BAR_COMMANDS, TAB_TYPE, VIEW_ID } from './editor/ids';
 import { showPage } from './editor/views/page';
 import { closeRestoredSnapshots } from './editor/views/snapshot-tabs';
 import type { Cairn } from './wiring';
 
 /** Loading blocks the extension host, so the page gets this long to leave it. */
 const PAGE_HEAD_START_MS = 10;
+const BACKGROUND_START_MS = 2000;
 
 let started: Promise<Cairn> | undefined;
 
@@ -26,8 +27,17 @@ export function activate(context: vscode.ExtensionContext): void {
     await attached;
   }
 
+  // These two work with the panel closed. If it is opening, it goes first.
+  const startIfNeeded = (): void => {
+    const follows = vscode.workspace.getConfiguration('cairn').inspect('import.follow')?.globalValue;
+    if (follows || context.workspaceState.get(IS_SHARED)) void sleep(BACKGROUND_START_MS).then(start);
+  };
+  startIfNeeded();
   closeRestoredSnapshots();
   context.subscriptions.push(
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration('cairn.import.follow') && startIfNeeded(),
+    ),
     vscode.window.registerWebviewViewProvider(VIEW_ID, { resolveWebviewView }),
     vscode.window.registerWebviewPanelSerializer(TAB_TYPE, {
       deserializeWebviewPanel: async (panel, state) => (await start()).webviews.restoreTab(panel, state),

@@ -8,6 +8,9 @@ import { followHistoryFolder } from './editor/commands/history-folder';
 import { showWarning } from './editor/notifications';
 import { Webviews } from './editor/views/webviews';
 import { commandsFor } from './editor/commands/commands';
+import type { Importing } from './editor/commands/import';
+import { Sharing } from './editor/commands/share';
+import { FOLLOW_INTERVAL_MS, followOtherTools } from './editor/watchers/chat-follower';
 import { Configuration } from './editor/ports/configuration';
 import { createDocuments } from './editor/ports/documents';
 import { createShell } from './editor/ports/shell';
@@ -59,6 +62,7 @@ export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
   const workerFile = join(context.extensionPath, 'dist', 'worker.js');
   const historyWorker = new JobWorker(workerFile, INDEXES_KEPT_MS);
   const importWorker = new JobWorker(workerFile);
+  const followWorker = new JobWorker(workerFile, 2 * FOLLOW_INTERVAL_MS);
   const ports = {
     store: createStore({
       root: history.root,
@@ -79,23 +83,26 @@ export async function wire(context: vscode.ExtensionContext): Promise<Cairn> {
   };
   const chat = createChat(ports, (envelope) => webviews.postToSideBar(envelope));
   const webviews = new Webviews(chat, context.extensionUri);
+  const importingWith = (worker: JobWorker): Importing => ({
+    importer: { findChatFiles: worker.job('findChatFiles'), readChatFile: worker.job('readChatFile') },
+    userFolder: join(context.globalStorageUri.fsPath, '..', '..'),
+  });
+  const sharing = new Sharing(context, history.root, chat);
+  sharing.start().catch(chat.report);
   const commands = commandsFor(
     chat,
     webviews,
-    {
-      importer: {
-        findChatFiles: importWorker.job('findChatFiles'),
-        readChatFile: importWorker.job('readChatFile'),
-      },
-      userFolder: join(context.globalStorageUri.fsPath, '..', '..'),
-    },
+    importingWith(importWorker),
     workspaceFolder(history.root, workspace.uri),
-    context,
+    { globalState: context.globalState, sharing },
   );
   const { views } = chat;
   subscriptions.push(
     historyWorker,
     importWorker,
+    followOtherTools(chat, importingWith(followWorker), configuration),
+    followWorker,
+    sharing,
     configuration,
     snapshots,
     followEditor(chat, configuration, secrets),

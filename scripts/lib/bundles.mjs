@@ -58,6 +58,7 @@ export const HOST_BUNDLE = {
     extension: 'src/extension.ts',
     wiring: 'src/wiring.ts',
     worker: 'src/worker.ts',
+    mcp: 'src/mcp/main.ts',
     sdk: 'src/providers/anthropic/sdk.ts',
     ...eachProvider(([entry, name]) => [name, `src/providers/${entry}.ts`]),
   },

@@ -83,6 +83,7 @@ const RULES = {
   'history.persist': rule(v.boolean(), true, 'true or false'),
   'history.keepDays': wholeNumber(0, 0),
   'history.folder': rule(v.pipe(v.string(), v.trim()), '', "a folder's path"),
+  'import.follow': rule(v.boolean(), false, 'true or false'),
 };
 
 /** By their names after `cairn.`. */

@@ -2,6 +2,8 @@
 
 export const VIEW_ID = 'cairn.chat';
 export const TAB_TYPE = 'cairn.tab';
+/** In `workspaceState`, and after `cairn.` a context key: the editor's chat has Cairn's tools. */
+export const IS_SHARED = 'isShared';
 
 /** After `cairn.`. */
 export const COMMAND_NAMES = [
@@ -33,6 +35,7 @@ export const COMMAND_NAMES = [
   'importFromTools',
   'recover',
   'historyFolder',
+  'share',
   'copyAsPrompt',
   'addSelection',
   'addFile',

@@ -69,9 +69,9 @@ export class History {
   private readonly journals: Journals;
   private readonly indexes: Indexes;
 
-  constructor(folder: string) {
+  constructor(folder: string, { savesIndexes = true } = {}) {
     this.journals = new Journals(folder);
-    this.indexes = new Indexes(folder, this.journals);
+    this.indexes = new Indexes(folder, this.journals, savesIndexes);
   }
 
   /** By name, the entries that the asking window has and the disk has not. */

@@ -82,6 +82,7 @@ const intentSchema = v.variant('type', [
   v.object({ type: v.literal('handoff-lookup'), on: v.boolean() }),
   v.object({ type: v.literal('handoff-rewrite') }),
   v.object({ type: v.literal('handoff-cancel') }),
+  v.object({ type: v.literal('handoff-copy'), text: v.string() }),
 
   v.object({ type: v.literal('complete'), query: v.string() }),
   v.object({ type: v.literal('attach-mention'), value: v.string() }),

@@ -38,6 +38,7 @@ const updateSchema = v.variant('type', [
     recent: recentSchema,
     /** Of the first of them. */
     lastWork: v.optional(v.object({ commit: v.optional(v.string()), words: v.optional(v.string()) })),
+    atLimit: v.optional(v.object({ id: v.string(), title: v.string(), source: v.string() })),
     isAlwaysAllowed: v.optional(v.boolean()),
   }),
   /** The answer to `find`, or a jump from the history list. `id` is among the items, and `index` is from 1. */

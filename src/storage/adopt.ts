@@ -26,6 +26,7 @@ export async function adopt(
       const wasCleared = replica.status === 'cleared';
       if (wasCleared) {
         if (withheld > 0 || (await hasMovedOn(replicas.folder, id))) return undefined;
+        if (options.unlessDeleted) return { id, added: false };
         await replica.revive();
       }
       const { isNew, conversation, fault } = replica;

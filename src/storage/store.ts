@@ -21,7 +21,9 @@ import type { Entry } from '../core/conversation/entries';
 import type { Job } from '../core/job';
 import type { IndexingProgress } from '../history/index/indexes';
 import type { AskHistory, HistoryQuestion } from '../history/questions';
+import type { FollowingStore } from '../chat/ports/importer';
 import { accessIn } from './access-file';
+import { followingIn } from './following-file';
 import { adopt, idAfter } from './adopt';
 import { Drafts } from './drafts/drafts';
 import { Eraser } from './erasing/eraser';
@@ -73,6 +75,7 @@ class JournalStore implements Store {
   readonly oldCopies: OldCopyEraser;
   readonly reader: ConversationReader;
   readonly access: HistoryAccess;
+  readonly following: FollowingStore;
   readonly notes: NoteStore;
   readonly hasLostUnsaved: boolean;
   private readonly folder: string;
@@ -115,6 +118,7 @@ class JournalStore implements Store {
     this.eraser = new Eraser(this.replicas, this.drafts, this.index, this.state);
     this.reader = createReader(this.folder, this.replicas);
     this.access = accessIn(this.folder);
+    this.following = followingIn(this.folder);
     this.notes = notesIn(this.folder, () => this.describe(false));
     this.oldCopies = new OldCopyEraser(options.root, options.workspace, this.replicas);
   }

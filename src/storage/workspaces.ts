@@ -34,6 +34,7 @@ const descriptionSchema = v.object({
   path: v.optional(v.string()),
   repository: v.optional(v.string()),
   inode: v.optional(v.string()),
+  folderUris: v.optional(v.array(v.string())),
 });
 
 type Description = v.InferOutput<typeof descriptionSchema>;
@@ -112,8 +113,9 @@ export async function countedWorkspaces(
   return counted;
 }
 
-async function descriptionOf({ name, uri, path }: WorkspaceIdentity): Promise<Description> {
-  return { name, uri, path, repository: await repositoryOf(path), inode: await inodeOf(path) };
+async function descriptionOf({ name, uri, path, folderUris }: WorkspaceIdentity): Promise<Description> {
+  const members = folderUris?.includes(uri) ? {} : { folderUris };
+  return { name, uri, path, repository: await repositoryOf(path), inode: await inodeOf(path), ...members };
 }
 
 function likenessOf(missing: Description, own: Description): number {

@@ -38,6 +38,7 @@ describe('The package', () => {
       'extension.js',
       'wiring.js',
       'worker.js',
+      'mcp.js',
       ...['sdk', 'claude', 'bedrock', 'vertex', 'foundry', 'openai', 'vscode-lm'].map((name) => `${name}.js`),
       'webview/main.js',
       'webview/history.js',

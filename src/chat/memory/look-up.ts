@@ -15,13 +15,13 @@ import type { Store } from '../ports/store';
 import type { System } from '../ports/system';
 import type { Access } from './access';
 import type { Permission } from './permission';
-import { closedTo, type Reachable, reachableFrom } from './reachable';
+import { closedTo, type Finding, type Reachable, reachableFrom } from './reachable';
 
 /** `sources` are what its quotes were chosen from, so that it can be weighed before it is recorded. */
 export type ToolAnswer = Omit<ToolResult, 'call'> & { sources?: ReadonlyMap<string, QuotedSource> };
 
 export interface LookUpNeeds {
-  store: Pick<Store, 'reader' | 'locate' | 'askHistory'>;
+  store: Finding & Pick<Store, 'askHistory'>;
   access: Pick<Access, 'scope'>;
   permission: Pick<Permission, 'ask' | 'isGiven'>;
   system: Pick<System, 'now'>;

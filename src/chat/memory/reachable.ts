@@ -4,6 +4,8 @@ import type { Settings } from '../../core/settings';
 import type { Searched } from '../../history/history';
 import type { Store } from '../ports/store';
 
+export type Finding = Pick<Store, 'locate'> & { reader: Omit<Store['reader'], 'versionOf'> };
+
 export interface Reachable extends Required<Searched> {
   /** The id by which the conversation of that name is quoted. Undefined for the one that asks. */
   idOf: (name: string) => string | undefined;
@@ -15,7 +17,7 @@ export async function reachableFrom(
   ownId: string,
   conversation: Conversation,
   scope: Settings['memory.scope'],
-  store: Pick<Store, 'reader' | 'locate'>,
+  store: Finding,
 ): Promise<Reachable> {
   const own = { name: store.reader.keyOf(ownId), cut: conversation.cutOf(conversation.trim) };
   const ids = new Map<string, string>();
@@ -36,7 +38,7 @@ export async function reachableFrom(
 /** The names of the workspace's other conversations that are not open to it. */
 export async function closedTo(
   { own, others }: Reachable,
-  { reader }: Pick<Store, 'reader'>,
+  { reader }: Pick<Finding, 'reader'>,
 ): Promise<string[]> {
   if (!('only' in others)) return [];
   return (await reader.keys().catch(() => [])).filter(

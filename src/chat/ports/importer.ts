@@ -8,3 +8,17 @@ export interface Importer {
   findChatFiles: Job<SearchRoots, ChatFile[]>;
   readChatFile: Job<ReadOrder, ImportResult, ReadPiece>;
 }
+
+export interface Following {
+  /** Files that have not changed since then are not read again. */
+  checkedAt: number;
+  /** The ids of the chats that the user left out of an import. */
+  unticked: string[];
+}
+
+export interface FollowingStore {
+  read(): Promise<Following>;
+  change(change: (following: Following) => Following): Promise<void>;
+  /** Gives the function that releases it, or undefined while another window is importing. */
+  tryLock(): Promise<(() => Promise<void>) | undefined>;
+}

@@ -1,4 +1,5 @@
 /** What the chat needs of storage: one workspace's conversations, shared safely between windows. */
+import type { FollowingStore } from './importer';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Attachment, Entry } from '../../core/conversation/entries';
 import type { HandoffState } from '../../core/handoff/draft';
@@ -113,6 +114,8 @@ export interface AdoptOptions {
   persist: boolean;
   /** For an import or a recovery: the time from which `keepDays` counts. */
   arrivedAt?: number;
+  /** One that the user has deleted stays deleted. */
+  unlessDeleted?: boolean;
   /** Stops it between two exchanges. What is stored by then stays. */
   signal?: AbortSignal;
   /** Is told the share that is stored. */
@@ -189,6 +192,7 @@ export interface Store {
   /** It also sees what only this window holds. */
   readonly askHistory: AskHistory;
   readonly access: HistoryAccess;
+  readonly following: FollowingStore;
   readonly notes: NoteStore;
   /** Another workspace's notes, for Recover. */
   notesOf(key: string): NoteStore;

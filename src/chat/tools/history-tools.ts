@@ -1,7 +1,7 @@
 /** The tools with which the model looks up what it is not sent. */
 import * as v from 'valibot';
 import { line } from '../../core/model/tool-input';
-import { defineTool } from './tool';
+import { defineTool, type HistoryRun } from './tool';
 
 const NO_WORDS = 'must be words to look for.';
 const NOT_A_TURN = 'must be the number of a turn.';
@@ -25,7 +25,7 @@ export const RECALL = defineTool({
   },
   reads: 'history',
   wording,
-  answer: (input, run) => run.lookUp.recall(input, run),
+  answer: (input, run: HistoryRun) => run.lookUp.recall(input, run),
 });
 
 export const READ_TURNS = defineTool({
@@ -38,7 +38,8 @@ export const READ_TURNS = defineTool({
   },
   reads: 'history',
   wording,
-  answer: ({ conversation: id = '', from, to = from }, run) => run.lookUp.readTurns({ id, from, to }, run),
+  answer: ({ conversation: id = '', from, to = from }, run: HistoryRun) =>
+    run.lookUp.readTurns({ id, from, to }, run),
 });
 
 export const TIMELINE = defineTool({
@@ -48,6 +49,6 @@ export const TIMELINE = defineTool({
   input: { from: date, to: date, path: v.optional(line(1000)) },
   reads: 'history',
   wording: { did: 'looked at the timeline' },
-  answer: ({ from, to, path }, run) =>
+  answer: ({ from, to, path }, run: HistoryRun) =>
     run.lookUp.timeline({ from, to: to || undefined, path: path?.replace(/^\.?\/|\/$|^\.$/g, '') }, run),
 });

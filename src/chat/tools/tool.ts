@@ -26,23 +26,28 @@ export interface ToolRun extends ToolScope {
   maxBytes: number;
 }
 
-export interface Tool {
+/** All that a look-up needs, so that other agents can make one too. */
+export type HistoryRun = Pick<ToolRun, 'call' | 'maxBytes' | 'signal' | 'lookUp'>;
+
+export interface Tool<Run = ToolRun> {
   definition: ToolDefinition;
   /** Files need a trusted folder. History is closed to a question that was asked without it. */
   reads: 'files' | 'history';
   wording: StepWording;
-  answer: (run: ToolRun) => Promise<ToolAnswer>;
+  answer: (run: Run) => Promise<ToolAnswer>;
 }
 
-interface ToolParts<Fields extends v.ObjectEntries> extends Pick<Tool, 'reads' | 'wording'> {
+interface ToolParts<Fields extends v.ObjectEntries, Run> extends Pick<Tool, 'reads' | 'wording'> {
   name: string;
   description: string;
   input: Fields;
-  answer: (input: v.InferOutput<v.ObjectSchema<Fields, string>>, run: ToolRun) => Promise<ToolAnswer>;
+  answer: (input: v.InferOutput<v.ObjectSchema<Fields, string>>, run: Run) => Promise<ToolAnswer>;
 }
 
 /** The handler gets only input that fits the schema. */
-export function defineTool<Fields extends v.ObjectEntries>(parts: ToolParts<Fields>): Tool {
+export function defineTool<Fields extends v.ObjectEntries, Run extends HistoryRun = ToolRun>(
+  parts: ToolParts<Fields, Run>,
+): Tool<Run> {
   const { name, description, reads, wording } = parts;
   const { jsonSchema, check } = toolInput(parts.input);
   return {

@@ -3,6 +3,8 @@ import type { Conversation } from '../conversation/conversation';
 import type { Attachment } from '../conversation/entries';
 import { isInContext, replyText } from '../conversation/exchange';
 import { maskedExchange } from '../conversation/masked';
+import { pinsOf } from '../prompt/pins';
+import { maskSecrets } from '../secrets/secrets';
 import { fenced } from './markdown/literal';
 
 /** With no history, the draft alone. */
@@ -25,4 +27,18 @@ function withAttachments({ text, attachments }: { text: string; attachments: Att
     each.kind === 'text' ? `[Attached: ${each.name}]\n${fenced(each.text)}` : `[Image: ${each.name}]`,
   );
   return [text, ...attached].filter(Boolean).join('\n');
+}
+
+/** A handoff for another agent: the brief and the pins, masked. */
+export function briefAsPrompt(conversation: Conversation, brief: string): string {
+  const pins = pinsOf(conversation).map(
+    (pin) => `Pinned ${pin.speaker === 'user' ? 'message' : 'answer'}: ${withAttachments(pin)}`,
+  );
+  return maskSecrets(
+    [
+      'This is a brief from my earlier conversation with another assistant. Go on from here.',
+      brief,
+      ...pins,
+    ].join('\n\n'),
+  );
 }

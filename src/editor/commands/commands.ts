@@ -21,6 +21,7 @@ import { openHistoryFolder } from './history-folder';
 import { importFromTools, importHistory, type Importing } from './import';
 import { recoverHistory } from './recover';
 import { remember, showNotes } from './notes';
+import type { Sharing } from './share';
 import { explainCode } from './why';
 
 type Command = (view: View, ...args: unknown[]) => Thenable<unknown>;
@@ -30,7 +31,7 @@ export function commandsFor(
   webviews: Webviews,
   importing: Importing,
   historyFolder: string,
-  context: vscode.ExtensionContext,
+  { globalState, sharing }: { globalState: vscode.Memento; sharing: Sharing },
 ): Record<CommandName, Command> {
   const { sessions, views, store, workspace, erasure } = chat;
   /** The session stays open for the command, even if the view moves on meanwhile. */
@@ -57,7 +58,7 @@ export function commandsFor(
     selectModel: inSession((view, session) => selectModel(session, chat, view === views.sideBar)),
     setWindow: inSession((_, session) => setWindow(session, chat)),
     tools: async () => {
-      await chooseTools(context.globalState);
+      await chooseTools(globalState);
       for (const session of sessions.all()) session.changed();
     },
 
@@ -90,6 +91,7 @@ export function commandsFor(
     importFromTools: (view) => importFromTools(view, webviews, importing, chat),
     recover: (view) => recoverHistory(view, webviews, chat),
     historyFolder: () => openHistoryFolder(historyFolder),
+    share: () => sharing.share(),
     copyAsPrompt: inSession(async (_, { conversation, composer }) => {
       const prompt = asPrompt(conversation, composer.text);
       if (!prompt) return showInfo('There is nothing to copy yet.');

@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
+import { recordTicks } from '../../chat/history/follow-chats';
 import { type ImportReport, type Readings, withReadings } from '../../chat/history/import-report';
 import { deletedAmong, findChats, recordsOf } from '../../chat/history/other-tools';
 import { UNTITLED } from '../../chat/history/report';
@@ -29,6 +30,7 @@ export interface Importing {
 
 /** About as many characters as a notification shows on one line. */
 const ONE_LINE = 55;
+const FOLLOW = 'follow';
 
 type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'sessions' | 'notes'>;
 
@@ -103,8 +105,22 @@ export async function importFromTools(
       advance(done / ticked.length),
     );
     void showWithDetails(withReadings(describeArrival('Imported', arrival, signal), readings));
+    if (!signal.aborted) void offerToFollow(needs.editor);
   });
   await webviews.reveal(view);
+}
+
+async function offerToFollow(editor: Needs['editor']): Promise<void> {
+  const settings = editor.settings();
+  if (settings['import.follow'] || !settings['history.persist'] || editor.wasDismissed(FOLLOW)) return;
+  const answer = await vscode.window.showInformationMessage(
+    "Keep other tools' chats up to date? Cairn then imports new chats and turns as they come, in each workspace that you open.",
+    'Keep Up to Date',
+    'No',
+  );
+  await (answer === 'Keep Up to Date'
+    ? editor.updateSettings({ 'import.follow': true })
+    : editor.dismiss(FOLLOW));
 }
 
 /** The editor cuts a notification to one line, unless it has a button. */
@@ -147,7 +163,9 @@ async function tick(
     matchOnDescription: true,
     ignoreFocusOut: true,
   });
-  return ticked?.length ? new Set(ticked.map(({ id }) => id)) : undefined;
+  const ids = new Set(ticked?.map(({ id }) => id));
+  if (ticked) await recordTicks(store, conversations, ids).catch(() => undefined);
+  return ids.size > 0 ? ids : undefined;
 }
 
 function unlessCancelled<Result>(
@@ -162,7 +180,7 @@ function unlessCancelled<Result>(
   );
 }
 
-function rootsOf(userFolder: string): SearchRoots {
+export function rootsOf(userFolder: string): SearchRoots {
   const { workspaceFolders = [], workspaceFile } = vscode.workspace;
   return {
     home: homedir(),

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { checkSettings, narrowerScope, DEFAULT_SETTINGS, type Settings } from '../../core/settings';
 
-/** A workspace must not choose where keys and messages go, or have history erased or moved. */
+/** A workspace must not choose where keys and messages go, or have history erased, moved or brought in. */
 const USER_ONLY: readonly string[] = [
   'provider',
   'baseUrl',
@@ -11,6 +11,7 @@ const USER_ONLY: readonly string[] = [
   'cloud.profile',
   'history.keepDays',
   'history.folder',
+  'import.follow',
 ];
 
 export class Configuration implements vscode.Disposable {

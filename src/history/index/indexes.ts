@@ -28,6 +28,7 @@ export class Indexes {
   constructor(
     private readonly folder: string,
     private readonly journals: Journals,
+    private readonly saves: boolean,
   ) {}
 
   async names(): Promise<string[]> {
@@ -80,7 +81,7 @@ export class Indexes {
     if (!read) {
       this.byName.set(name, { version });
       this.journals.forget(name);
-      await removeIndex(this.folder, name).catch(() => undefined);
+      if (this.saves) await removeIndex(this.folder, name).catch(() => undefined);
       return undefined;
     }
     if (this.lexicon.isFull) this.lexicon = new Lexicon();
@@ -92,6 +93,7 @@ export class Indexes {
     const current = { version, index, isDamaged: read.isDamaged };
     this.byName.set(name, current);
     this.built++;
+    if (!this.saves) return current;
     // What is in no journal is in no index file. One that only grows is saved when nobody waits.
     if (!unsaved && earlier) this.behindOnDisk.add(name);
     else if (!unsaved) await writeIndexFile(this.folder, name, current);

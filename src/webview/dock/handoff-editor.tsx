@@ -13,6 +13,7 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
   // The host's copy lags behind the keys.
   const [purpose, setPurpose] = useState(handoff.purpose ?? '');
   const [lookup, setLookup] = useState(handoff.lookup ?? true);
+  const [copied, setCopied] = useState<string>();
   const isClosed = handoff.lookup === null;
   const box = useRef<HTMLTextAreaElement>(null);
   useFocusTarget('handoff', box);
@@ -89,6 +90,15 @@ export function HandoffEditor({ handoff }: { handoff: NonNullable<Status['handof
           onClick={() => postAndFocusBox({ type: 'handoff-start', text: handoffText.value, lookup })}
         />
         <Button label="Cancel" onClick={() => postAndFocusBox({ type: 'handoff-cancel' })} />
+        <Button
+          look="link"
+          label={copied === text ? 'Copied' : 'Copy for another agent'}
+          disabled={writing}
+          onClick={() => {
+            post({ type: 'handoff-copy', text });
+            setCopied(text);
+          }}
+        />
       </div>
     </div>
   );

@@ -35,6 +35,7 @@ export function Welcome(): VNode {
           />
         </>
       )}
+      {recent.value?.atLimit && <AtLimit {...recent.value.atLimit} />}
       {recent.value && (hasHistory ? <LastWork {...recent.value} /> : <FirstVisit isConnected={connected} />)}
       <div class="buttons">
         {hasHistory && <Button look="link" label="Browse history" onClick={openHistory} />}
@@ -65,7 +66,18 @@ function FirstVisit({ isConnected }: { isConnected: boolean }): VNode {
   );
 }
 
-function LastWork({ recent: latest, lastWork }: NonNullable<typeof recent.value>): VNode {
+function AtLimit({ id, title, source }: { id: string; title: string; source: string }): VNode {
+  return (
+    <>
+      <p dir="auto">
+        {source} reached its usage limit in “{title}”.
+      </p>
+      <Button look="primary" label="Go on here" onClick={() => postAndFocusBox({ type: 'pick-up', id })} />
+    </>
+  );
+}
+
+function LastWork({ recent: latest, lastWork, atLimit }: NonNullable<typeof recent.value>): VNode {
   return (
     <ul class="recent" aria-label="Latest conversations">
       {latest.map(({ id, title, day }, index) => (
@@ -93,7 +105,7 @@ function LastWork({ recent: latest, lastWork }: NonNullable<typeof recent.value>
                 </p>
               )}
               <Button
-                look="primary"
+                look={atLimit ? undefined : 'primary'}
                 label="Pick up"
                 onClick={() => postAndFocusBox({ type: 'pick-up', id })}
               />

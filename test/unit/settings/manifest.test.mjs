@@ -66,6 +66,7 @@ describe('the manifest', () => {
       'cairn.cloud.profile',
       'cairn.history.keepDays',
       'cairn.history.folder',
+      'cairn.import.follow',
     ]);
     assert.deepEqual(
       capabilities.untrustedWorkspaces.restrictedConfigurations,

@@ -12,6 +12,7 @@ import type { System } from '../../ports/system';
 import type { View } from '../view';
 import type { Views } from '../views';
 import { UNTITLED } from '../../history/report';
+import { chatAtLimit } from './at-limit';
 import { type RowInputs, rowOfHit, rowsByDay } from './rows';
 import { searchHistory } from './search';
 
@@ -76,7 +77,12 @@ export class HistoryScreen {
     const { store, system } = this.needs;
     // The history's own screen says why it cannot be listed.
     const summaries = await store.list().catch(() => []);
-    const others = summaries.filter(({ id }) => id !== this.view.presenter.shownId);
+    const all = summaries.filter(({ id }) => id !== this.view.presenter.shownId);
+    // Followed chats do not push the user's own out.
+    const isOwn = ({ source, activeAt, arrivedAt = Infinity }: Summary): boolean =>
+      !source || activeAt > arrivedAt;
+    const others = [...all.filter(isOwn), ...all.filter((each) => !isOwn(each))];
+    const atLimit = await chatAtLimit(all, store, system.now());
     const recent = others.slice(0, RECENT).map(({ id, title, activeAt }) => ({
       id,
       title: title || UNTITLED,
@@ -89,6 +95,7 @@ export class HistoryScreen {
         type: 'recent',
         recent,
         ...(last && { lastWork: lastWorkIn(last.conversation) }),
+        ...(atLimit && { atLimit }),
         isAlwaysAllowed,
       });
   }

@@ -1,4 +1,7 @@
 /** What the buttons of the restart card and of the handoff do. */
+import { briefAsPrompt } from '../../../core/export/copy-as-prompt';
+import { withPurpose } from '../../../core/handoff/draft';
+import type { Editor } from '../../ports/editor';
 import type { Milestones } from '../../session/milestones';
 import { askAboutSecrets } from '../../recording/send-checks';
 import type { Session } from '../../session/session';
@@ -17,7 +20,11 @@ type HandoffHandlers = Pick<Handlers, 'card' | 'pick-up' | Extract<keyof Handler
 
 export function handoffHandlers(
   view: View,
-  { milestones, sessions }: { milestones: Milestones; sessions: Sessions },
+  {
+    milestones,
+    sessions,
+    editor,
+  }: { milestones: Milestones; sessions: Sessions; editor: Pick<Editor, 'copy'> },
   needs: StartNeeds,
 ): HandoffHandlers {
   const goOnIn = async (fresh: Session | undefined): Promise<void> => fresh && milestones.wroteIn(fresh);
@@ -51,6 +58,8 @@ export function handoffHandlers(
       if (purpose && handoff.isOpen) await handoff.write(purpose.text.trim());
     },
     'handoff-start': (brief, session) => startFromHandoff(session, brief, needs).then(goOnIn),
+    'handoff-copy': ({ text }, { conversation, handoff }) =>
+      editor.copy(briefAsPrompt(conversation, withPurpose(text, handoff.purpose))),
     'handoff-cancel': (_, session) => session.exclusively(() => Promise.resolve(session.handoff.cancel())),
   };
 }

@@ -3,6 +3,7 @@
  * its results, includes their size: a reply that has grown gets a new end, which takes the place of the old.
  */
 import type { Block, Entry, ToolResult, Unstamped } from '../../../core/conversation/entries';
+import { RECORDS_MARK } from '../../../core/recall/shared';
 import { excerpt } from '../../../core/text';
 import type { TransferRecord } from '../../../core/export/record';
 import { NO_RESULT, sizeOfBlocks, sizeOfResults } from '../../../core/export/reply-size';
@@ -72,7 +73,9 @@ function withCallIds(round: TranscriptRound, reply: string): { blocks: Block[]; 
   const blocks = round.blocks.map((block) => {
     if (block.type !== 'tool_use') return block;
     const call = joined('call', reply, results.length);
-    const { text, isError } = round.results?.get(block) ?? { text: NO_RESULT, isError: true };
+    const { text: given, isError } = round.results?.get(block) ?? { text: NO_RESULT, isError: true };
+    // Or text that the user has erased would return this way.
+    const text = given.includes(RECORDS_MARK) ? "[Cairn's own records are not imported.]" : given;
     results.push(isError ? { call, text, isError } : { call, text });
     return { type: block.type, id: call, name: block.name, input: block.input };
   });

@@ -18,6 +18,8 @@ export interface ChatFile {
 export interface SearchRoots extends Roots {
   /** The path of the .code-workspace file, to which the editor ties the chats of a saved workspace. */
   workspaceFile?: string;
+  /** Files that are older are passed over unread. */
+  changedSince?: number;
 }
 
 /** Most files name their folder at once. A few begin with a long message. */
@@ -36,6 +38,7 @@ export async function findChatFiles(roots: SearchRoots): Promise<ChatFile[]> {
   const consider = async (source: string, file: string, ties: Tie[] | undefined): Promise<void> => {
     const stats = await stat(file).catch(() => undefined);
     if (!stats?.isFile() || stats.size === 0) return;
+    if (Math.max(stats.mtimeMs, stats.ctimeMs) < (roots.changedSince ?? 0)) return;
     const folder = ties && (await tiedFolder(file, ties, indexes));
     if (folder !== undefined && !own.some((each) => isWithin(folder, each))) return;
     found.set(file, { source, path: file, size: stats.size, modifiedAt: Math.round(stats.mtimeMs) });

@@ -17,6 +17,8 @@ export interface ReadOrder {
   now: number;
   /** The ids of the conversations that are wanted. By default, all. */
   only?: string[];
+  /** Its last line may be half written, and is left for the next time. */
+  isGrowing?: boolean;
 }
 
 /** The share of the file that has been read, or further entries of conversation `id`. */
@@ -28,7 +30,7 @@ const PIECE_CHARACTERS = 1 << 20;
 export const readChatFile: JobHandler<ReadOrder, ImportResult, ReadPiece> = async (order, report) => {
   const { file, only, now, modifiedAt } = order;
   let reported = 0;
-  const result = await read(file, {
+  const result = await read(file, order.isGrowing === true, {
     now,
     modifiedAt,
     digest: (text) => createHash('sha256').update(text).digest('hex'),
@@ -56,10 +58,15 @@ export const readChatFile: JobHandler<ReadOrder, ImportResult, ReadPiece> = asyn
   return result;
 };
 
-async function read(file: string | Uint8Array, options: ImportOptions): Promise<ImportResult> {
+async function read(
+  file: string | Uint8Array,
+  isGrowing: boolean,
+  options: ImportOptions,
+): Promise<ImportResult> {
   const descriptor = typeof file === 'string' ? openSync(file, 'r') : undefined;
   try {
-    const content = descriptor === undefined ? contentOf(file as Uint8Array) : contentOnDisk(descriptor);
+    const content =
+      descriptor === undefined ? contentOf(file as Uint8Array) : contentOnDisk(descriptor, isGrowing);
     const [start = new Uint8Array()] = content.chunks();
     if (!isZip(start)) return readImport(content, options);
     return await withTextMembers(file, (members) => readArchive(members, options));
@@ -69,8 +76,11 @@ async function read(file: string | Uint8Array, options: ImportOptions): Promise<
 }
 
 /** What a running tool appends meanwhile is for the next import. */
-function contentOnDisk(descriptor: number): FileContent {
-  const { size } = fstatSync(descriptor);
+function contentOnDisk(descriptor: number, isGrowing: boolean): FileContent {
+  const whole = fstatSync(descriptor).size;
+  const end = Buffer.alloc(isGrowing ? Math.min(whole, CHUNK_BYTES) : 0);
+  readSync(descriptor, end, 0, end.length, whole - end.length);
+  const size = whole - end.length + end.lastIndexOf('\n') + 1;
   return {
     size,
     *chunks() {

@@ -1,4 +1,5 @@
 /** Claude Code: a log of records that name their parents. */
+import { USAGE_LIMIT_NOTE } from '../../../core/recall/shared';
 import { branchTo } from '../branch';
 import { firstField, isObject, type JsonObject, objectOf, stringOf } from '../json-values';
 import { addReplyPart, addResultPart, attachmentsIn, partsOf, resultTextOf, textsOf } from '../message-parts';
@@ -12,6 +13,7 @@ interface Node {
   /** Absent for bookkeeping, which only links the others. */
   role?: 'user' | 'assistant';
   isMeta: boolean;
+  isUsageLimit: boolean;
   time: unknown;
   replyId: string;
   model: string;
@@ -54,6 +56,7 @@ export const claudeCode: ImportSource = {
         for (const part of parts) addReplyPart(transcript, part);
         for (const part of parts) if (part.type === 'tool_use') calls.add(part.id);
       }
+      if (node.isUsageLimit) transcript.note(USAGE_LIMIT_NOTE);
       if (node.role !== 'user') continue;
       for (const part of parts) {
         if (part.type === 'tool_result' && calls.delete(part.tool_use_id)) addResultPart(transcript, part);
@@ -115,6 +118,12 @@ function nodeOf(record: JsonObject): Node {
     uuid: stringOf(record.uuid),
     role: isReply ? 'assistant' : record.type === 'user' || isQueued ? 'user' : undefined,
     isMeta: record.isMeta === true || record.isCompactSummary === true || origin !== 'human',
+    isUsageLimit:
+      record.type === 'assistant' &&
+      !isReply &&
+      /limit reached|(hit|reached) your .{0,20}limit|out of (extra )?usage/i.test(
+        textsOf(message.content).join(),
+      ),
     time: record.timestamp,
     replyId: stringOf(message.id),
     model: stringOf(message.model),

@@ -10,7 +10,8 @@ import { main } from './lib/main.mjs';
 import { cacheFolder, ROOT, VSIX } from './lib/paths.mjs';
 import { run } from './lib/programs.mjs';
 
-await main(async () => {
+await main(async (args) => {
+  if (args.length > 0) throw new Error('Usage: npm start. It takes no options, and runs until you stop it.');
   await ensureDependencies();
   console.log('Building Cairn');
   await run(process.execPath, [path.join(ROOT, 'scripts', 'package.mjs')]);

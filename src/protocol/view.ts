@@ -188,6 +188,7 @@ export const statusSchema = v.object({
     v.object({
       reason: v.string(),
       /** Absent where a restart would gain nothing. */
+      why: v.optional(v.string()),
       saving: v.optional(v.string()),
       canMove: v.optional(v.boolean()),
       recap: v.optional(

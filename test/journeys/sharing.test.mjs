@@ -61,7 +61,7 @@ describe('The packaged MCP server', () => {
     scene.api.script({ tools: [{ name: 'recall', input: { query: 'heron' } }] }, 'March.');
     await asking.say('When?');
     assert.equal(
-      scene.sent.messages.at(-1).content[0].content.replace(SECRET, '[masked]'),
+      scene.sent.messages.at(-1).content[0].content.replaceAll(SECRET, '[masked]'),
       found.replace(/^.*\n/, ''),
     );
   });
@@ -99,7 +99,7 @@ describe('One memory', () => {
     const log = claudeLog(path.join(editor.root, 'home'), window.folder, 'followed');
     log.talk('Which queue?', 'A ring buffer.');
     await window.command('Cairn: Import from Other Tools');
-    await window.row('Which queue?').waitFor();
+    await window.page.locator('.quick-input-list').getByText('Which queue?').waitFor();
     await window.page.keyboard.press('Enter');
     await user.question('Which queue?').waitFor();
     log.talk('How large?', 'Room for 4096 quokkas.');

@@ -4,6 +4,8 @@ import { sharedEditor } from './editor/shared.mjs';
 import { until } from './editor/until.mjs';
 import { startStandIn } from './stand-in/index.mjs';
 
+const IN_MENU = ['Leave out', 'Remember', 'Take back', 'Delete'];
+
 export class PanelUser {
   constructor(window, api, panel = window.panel) {
     this.window = window;
@@ -25,6 +27,7 @@ export class PanelUser {
   /** Presses a button that shows while the pointer is over `target`. */
   async press(name, target) {
     await target.hover();
+    if (IN_MENU.includes(name)) await this.button('More actions', target).click();
     await this.button(name, target).click();
   }
 

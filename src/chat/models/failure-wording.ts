@@ -172,6 +172,9 @@ const NO_IMAGES: Wording = {
   buttons: [SELECT_MODEL, RETRY],
 };
 
+/** The network library's words for a broken connection, which add nothing. */
+const BARE_CUT = /^(aborted|terminated|other side closed|socket hang up)$/;
+
 export const INTERRUPTED: Alert = { text: 'The reply was interrupted before it ended.', buttons: [RETRY] };
 
 /** The cause alone, as a sentence. */
@@ -182,7 +185,10 @@ export function causeOf(failure: Failure): string {
 /** The cause and the server's own words. */
 export function causeAndDetail(failure: Failure): string {
   // Asked without a key, servers still call it invalid.
-  const detail = wordingOf(failure) === KEYLESS && failure.kind === 'auth' ? '' : withoutStatus(failure);
+  const detail =
+    (wordingOf(failure) === KEYLESS && failure.kind === 'auth') || BARE_CUT.test(failure.detail)
+      ? ''
+      : withoutStatus(failure);
   return `${causeOf(failure)} ${detail.replace(/[^.!?]$/, '$&.')}`.trimEnd();
 }
 

@@ -10,7 +10,7 @@ export class LiveRound {
   /** What may be shown, which is no part of a tag. */
   readonly parts: Delta[] = [];
   private filter: TagFilter | undefined;
-  private unsaved: Delta[] = [];
+  private readonly unsaved: Delta[] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -28,7 +28,7 @@ export class LiveRound {
       extend(this.parts, delta);
     }
     extend(this.unsaved, delta);
-    this.timer ??= setTimeout(() => this.save(), FRAGMENT_INTERVAL_MS);
+    this.timer ??= setTimeout(() => void this.save(), FRAGMENT_INTERVAL_MS);
   }
 
   /** The round's end holds all of its text, so what is unsaved needs no fragment. */
@@ -36,13 +36,13 @@ export class LiveRound {
     clearTimeout(this.timer);
   }
 
-  private save(): void {
+  async save(): Promise<void> {
     const { message, id: reply } = this;
-    void this.recorder.record(
-      ...this.unsaved.map((delta) => ({ type: 'fragment' as const, message, reply, ...delta })),
-    );
-    this.unsaved = [];
+    const fragments = this.unsaved
+      .splice(0)
+      .map((delta) => ({ type: 'fragment' as const, message, reply, ...delta }));
     this.timer = undefined;
+    if (fragments.length > 0) await this.recorder.record(...fragments);
   }
 }
 

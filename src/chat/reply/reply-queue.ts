@@ -2,7 +2,7 @@
 import type { EntryOf, Unstamped } from '../../core/conversation/entries';
 import { isFinished, receivedBlocks } from '../../core/conversation/exchange';
 import type { NewEntry, Recorder } from '../recording/recorder';
-import { type ReplyNeeds, ReplyRun } from './reply-run';
+import { type ReplyNeeds, ReplyRun, type WINDOW_CLOSES } from './reply-run';
 
 const LOCK_POLL_MS = 150;
 
@@ -64,10 +64,10 @@ export class ReplyQueue {
   }
 
   /** Resolves when the reply has ended and its end is recorded. */
-  async stop(): Promise<void> {
+  async stop(reason?: typeof WINDOW_CLOSES): Promise<void> {
     this.wanted.clear();
     this.redo = undefined;
-    this.stopping.abort();
+    this.stopping.abort(reason);
     this.needs.changed();
     await this.idle();
   }

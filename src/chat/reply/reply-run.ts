@@ -25,6 +25,8 @@ import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-call
 import { Waiting } from './waiting';
 
 const MOST_TOOL_ROUNDS = 12;
+/** A reason for stopping that is not the user's. The reply gets no end, and so opens as interrupted, with Retry. */
+export const WINDOW_CLOSES = 'window-closes';
 
 export interface ReplyNeeds {
   inputs: RequestInputsReader;
@@ -198,6 +200,10 @@ export class ReplyRun {
       this.signal,
     );
     live.close();
+    if (response.outcome.kind === 'stopped' && this.signal.reason === WINDOW_CLOSES) {
+      await live.save();
+      return response;
+    }
     const firstText =
       firstTextAt === undefined ? 'no text' : `first text after ${firstTextAt - startedAt} ms`;
     system.log(
@@ -278,6 +284,7 @@ export class ReplyRun {
   /** Ends the reply with a round for which no request left. */
   private async endUnsent(exchange: Exchange, outcome: Outcome): Promise<Outcome['kind']> {
     const { message } = this;
+    if (this.signal.reason === WINDOW_CLOSES) return outcome.kind;
     const reply = this.needs.system.newId();
     await this.recorder.record(
       ...this.dispatch(exchange),

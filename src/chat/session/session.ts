@@ -26,6 +26,7 @@ import type { OpenConversation, Store } from '../ports/store';
 import type { System } from '../ports/system';
 import type { Workspace } from '../ports/workspace';
 import { ReplyQueue } from '../reply/reply-queue';
+import { WINDOW_CLOSES } from '../reply/reply-run';
 import { Adviser } from './adviser';
 import { Composer } from '../recording/composer';
 import { Offers } from './offers';
@@ -263,7 +264,7 @@ export class Session {
     this.isClosed = true;
     this.related.close();
     this.handoff.interrupt();
-    await this.queue.stop();
+    await this.queue.stop(WINDOW_CLOSES);
     await this.edits.idle();
     await this.stored.close();
   }

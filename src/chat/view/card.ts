@@ -1,6 +1,7 @@
 /** The words of the restart card: why it came, what a restart gains, and after a break, a recap. */
 import { openCard, taggedCause, turnOffLabel } from '../../core/advice/advice';
 import { Conversation } from '../../core/conversation/conversation';
+import type { Signal } from '../../core/conversation/entries';
 import { recapOf } from '../../core/handoff/recap';
 import type { RequestInputs } from '../../core/prompt/request-inputs';
 import { costOf } from '../../core/model/tokens/cost';
@@ -13,6 +14,14 @@ import type { MeterReading } from './meter';
 /** The size of a brief is a guess, so a smaller gain than this may be none. */
 const LEAST_GAIN = { tokens: 500, share: 0.2 };
 const CACHE_MS: Record<Settings['cache'], number> = { '1h': 3_600_000, '5m': 300_000, off: 0 };
+
+const WHY: Partial<Record<Signal, string>> = {
+  size: 'Models follow a short brief better than a long conversation.',
+  stuck: 'Without the failed attempts in view, a model often finds another way.',
+  topic: 'The new topic and your pins can go on without the rest.',
+  branch: 'Another branch often means another task.',
+  idle: 'After a break, a short brief is a good place to start.',
+};
 
 export function cardOf(
   { conversation, adviser, inputs }: Session,
@@ -27,8 +36,9 @@ export function cardOf(
   const backAt = card.signal === 'idle' ? card.at : adviser.backFromBreakAt;
   return {
     reason: cause?.reason ?? card.reason,
+    why: `${WHY[card.signal] ?? 'A piece of work is done, so this is a good moment to start afresh.'} Nothing is lost: this conversation stays in your history.`,
     ...(gains && {
-      saving: `${roughly(meter.tokens)} tokens now, about ${roughly(tokensAfterRestart)} after`,
+      saving: `Each message sends ${roughly(meter.tokens)} tokens now, about ${roughly(tokensAfterRestart)} after`,
     }),
     ...(canMove && { canMove }),
     ...(backAt !== undefined && {

@@ -96,7 +96,7 @@ export function itemFor(item: TimelineItem, inputs: ItemInputs): Item {
     case 'handoff': {
       const link = { label: 'Open the previous conversation', conversation: item.from };
       if (isBlank(item.text)) return { kind: 'marker', id, icon: 'continued', text: 'Continued here', link };
-      return { ...document, icon: 'handoff', title: 'Handoff', text: item.text, unfolded: true, link };
+      return { ...document, icon: 'handoff', title: 'Handoff', text: item.text, link };
     }
     case 'carried': {
       const text = [item.text, ...item.attachments.map(({ name }) => `Attached: ${name}`)].join('\n');
@@ -129,7 +129,7 @@ export function chipFor(attachment: Attachment, withheld?: WhyWithheld): Chip {
   const tokens = Math.ceil(attachmentSize(attachment).bytes * DEFAULT_TOKENS_PER_BYTE);
   const remark =
     attachment.kind === 'text'
-      ? (attachment.cut || attachment.condensed) && 'cut'
+      ? (attachment.cut || attachment.condensed) && 'cut to fit'
       : withheld && IMAGE_REMARKS[withheld];
   return { name: attachment.name, kind: attachment.kind, tokens, ...(remark && { remark }) };
 }
@@ -238,7 +238,7 @@ function replyView(
         ? {
             ...reply,
             state: 'failed',
-            remark: `This reply failed. ${NOT_SENT}`,
+            remark: 'This unfinished text is not sent to the model.',
           }
         : undefined;
     case 'done':

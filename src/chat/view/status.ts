@@ -17,6 +17,8 @@ import type { MeterReading } from './meter';
 const QUEUED_TEXT_LENGTH = 500;
 /** From this share of the budget on, pins are worth a warning. */
 const HEAVY_PINS = 0.3;
+/** The most urgent first. */
+const OFFERS = ['permission', 'card', 'failedCommand', 'noteOffer', 'related'] as const;
 
 /** What can be told from the entries alone, before the conversation is open. The meter needs all of them. */
 export function restingStatus(
@@ -38,7 +40,7 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
   const { sending } = queue;
   const canRun = session.commands.isAllowed && session.isWritable;
   const waiting = conversation.queue.filter((message) => message !== sending);
-  return {
+  return withOneOffer({
     meter: reading.meter,
     monthCost: session.monthCost.total ?? null,
     ...(sending && { lastExchange: sending.id }),
@@ -60,7 +62,13 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
     running: session.commands.runs.map(({ id, running }) => ({ id, command: excerpt(running.command, 200) })),
     failingTests: (canRun && conversation.proposing.length > 0 && testToRerun(conversation)?.command) || null,
     ...memoryOffers(session),
-  };
+  });
+}
+
+/** At most one thing asks for attention. The others wait their turn. */
+function withOneOffer(status: Partial<Status>): Partial<Status> {
+  const waiting = OFFERS.filter((name) => status[name]).slice(status.handoff && !status.permission ? 0 : 1);
+  return { ...status, ...Object.fromEntries(waiting.map((name) => [name, null])) };
 }
 
 function memoryOffers({
@@ -91,7 +99,7 @@ function memoryOffers({
 
 function activeFileChip({ offers, composer }: Session): Status['activeFile'] {
   const shown = offers.shown(composer.attachments);
-  return shown ? { ...chipFor(shown.attachment), ...(shown.isKnown && { remark: 'sent' }) } : null;
+  return shown ? { ...chipFor(shown.attachment), ...(shown.isKnown && { remark: 'already sent' }) } : null;
 }
 
 function activityOf({ queue, handoff, conversation, lookUpProgress }: Session): string | undefined {

@@ -134,11 +134,22 @@ function forMessage(
     finished--;
     const found = isInContext(exchange) ? signalsIn(conversation, exchange) : [];
     const { signal, words } = found.find((each) => settings['restart.signals'][each.signal]) ?? {};
+    if (signal === 'stuck' && isSameProblem(conversation, backoff)) break;
     if (signal) return { signal, reason: MESSAGE_REASONS[signal], ...(words && { tagged: exchange.id }) };
     // What was said before this is out of date.
     if (found.length > 0) break;
   }
   return undefined;
+}
+
+/** One problem brings one card. It is over once something has worked, or the topic has changed. */
+function isSameProblem(conversation: Conversation, { stuckAt }: SuggestionBackoff): boolean {
+  const endsIt = (exchange: Exchange): boolean =>
+    signalsIn(conversation, exchange).some(({ signal }) => signal !== 'stuck');
+  return (
+    stuckAt !== undefined &&
+    !conversation.exchanges.some((each) => each.message.at >= stuckAt && endsIt(each))
+  );
 }
 
 function forSize(

@@ -12,6 +12,8 @@ export interface SuggestionBackoff {
   lastCardAt?: number;
   /** How many exchanges must finish between the last card and a milestone that brings the next. */
   gap: number;
+  /** When a card last said that the work is stuck, if no milestone has come since. */
+  stuckAt?: number;
   /** No size limit is lower than this. */
   leastLimits: Progress;
   /** Since the last card, the newest milestone of each kind that came at a time to bring one. */
@@ -60,6 +62,7 @@ function apply(backoff: SuggestionBackoff, event: AdviceEvent): void {
     case 'suggestion':
       backoff.open = entry;
       backoff.lastCardAt = exchanges;
+      if (entry.signal === 'stuck') backoff.stuckAt = entry.at;
       backoff.due.clear();
       if (backoff.firstTrim === 'due') backoff.firstTrim = 'past';
       break;
@@ -74,6 +77,7 @@ function apply(backoff: SuggestionBackoff, event: AdviceEvent): void {
       backoff.open = undefined;
       break;
     case 'milestone':
+      backoff.stuckAt = undefined;
       if (entry.kind === 'marked' || (!backoff.open && isPastGap(backoff, exchanges))) {
         backoff.due.delete(entry.kind);
         backoff.due.set(entry.kind, { entry, exchanges });

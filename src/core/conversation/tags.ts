@@ -3,11 +3,11 @@ import { openFenceAfter } from '../fence-line';
 import { excerpt, isBlank } from '../text';
 
 export const TAG_INSTRUCTION = [
-  "End your reply with each of these tags that applies, on a line of its own, with a few words in the user's language. Most replies need none. The user never sees them.",
+  "End your reply with each tag that applies, on its own line, with a few words in the user's language. Most replies need none. The user never sees them.",
   '<cairn>title: the subject</cairn> in your first reply',
-  '<cairn>done: what works</cairn> if the user has just said that it is solved or works, even if a new request follows',
-  '<cairn>stuck: what fails</cairn> if the user reports the same failure for the third time or more',
-  '<cairn>topic: the new task</cairn> if the user turns to a task that needs little of this conversation',
+  '<cairn>done: what works</cairn> if the user has just said that it works, and names nothing that still fails',
+  '<cairn>stuck: what fails</cairn> once for a problem, when the user reports it the third time',
+  '<cairn>topic: the new task</cairn> whenever the user turns to another feature, bug or question, even in the same project',
   "<cairn>note: the rule, in the user's words</cairn> if the user states or reverses something that should hold beyond this task",
 ].join('\n');
 

@@ -29,6 +29,7 @@ export type IconName =
   | 'insert'
   | 'leave-out'
   | 'marked'
+  | 'more'
   | 'note'
   | 'pin'
   | 'project'
@@ -96,12 +97,21 @@ export function IconButton(props: IconButtonProps): VNode {
 }
 
 /** One tab stop. The arrow keys reach the other buttons. */
-export function Toolbar({ label, actions }: { label: string; actions: IconAction[] }): VNode {
+export function Toolbar({
+  label,
+  actions,
+  children,
+}: {
+  label: string;
+  actions: IconAction[];
+  children?: VNode;
+}): VNode {
   return (
     <div class="toolbar" role="toolbar" aria-label={label} onKeyDown={moveAlongToolbar}>
       {actions.map((action, index) => (
         <IconButton key={action.label} {...action} tabIndex={index === 0 ? 0 : -1} />
       ))}
+      {children}
     </div>
   );
 }

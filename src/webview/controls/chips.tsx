@@ -1,9 +1,11 @@
-/** Attachments, each with its name and its cost in tokens. */
+/** Attachments, each with its name, and its size if that is large. */
 import type { VNode } from 'preact';
-import { formatCount, plural } from '../../core/text';
+import { plural } from '../../core/text';
 import type { Chip } from '../../protocol/view';
 import { post } from '../host';
 import { Icon, IconButton } from './buttons';
+
+const NOTABLE_TOKENS = 1000;
 
 interface ChipsProps {
   chips: Chip[];
@@ -27,9 +29,7 @@ export function Chips({ chips, owner, onRemove }: ChipsProps): VNode | null {
             <Icon name={kind} />
             <span class="clipped">{name}</span>{' '}
             <span class="quiet">
-              ~{formatCount(tokens)}
-              <span class="unseen"> tokens</span>
-              {remark && ` · ${remark}`}
+              {[tokens >= NOTABLE_TOKENS && plural(tokens, 'token'), remark].filter(Boolean).join(' · ')}
             </span>
           </button>
           {onRemove && <IconButton icon="close" label={`Remove ${name}`} onClick={() => onRemove(index)} />}

@@ -15,9 +15,9 @@ export function RestartCard({ card }: { card: Card }): VNode {
     <section class="card" aria-label="Restart suggestion">
       <div>
         <p class="card-title">{card.reason}</p>
+        {card.why && <p>{card.why}</p>}
         {card.recap && <Recap recap={card.recap} />}
         {card.saving && <p class="quiet">{card.saving}</p>}
-        {card.canMove && <p class="quiet">The new topic and your pins can go on without the rest.</p>}
       </div>
       <div class="buttons">
         {card.canMove && <Button look="primary" label="Move to new conversation" onClick={answer('move')} />}

@@ -18,9 +18,7 @@ export function leaveOutAction(id: string, isLeftOut: boolean): IconAction {
   return {
     icon: 'leave-out',
     label: 'Leave out',
-    hint: isLeftOut
-      ? 'Show this exchange to the model again'
-      : 'Leave out: keep this exchange from the model',
+    hint: isLeftOut ? 'Left out now. Show it to the model again' : 'Keep this exchange from the model',
     pressed: isLeftOut,
     onClick: () => post({ type: 'leave-out', id, on: !isLeftOut }),
   };
@@ -30,7 +28,7 @@ export function rememberAction(id: string, speaker: Speaker): IconAction {
   return {
     icon: 'remember',
     label: 'Remember',
-    hint: 'Remember: save a note that every conversation of this workspace is sent',
+    hint: 'Save a note for every conversation',
     onClick: () => post({ type: 'remember', id, speaker, selection: selectionInFocusedMessage() }),
   };
 }
@@ -52,7 +50,12 @@ export function forkAction(id: string): IconAction {
 }
 
 export function deleteAction(id: string): IconAction {
-  return { icon: 'delete', label: 'Delete', onClick: () => post({ type: 'delete', id }) };
+  return {
+    icon: 'delete',
+    label: 'Delete',
+    hint: 'Erase it from the history',
+    onClick: () => post({ type: 'delete', id }),
+  };
 }
 
 export function tryAgainAction(isPinned = false): IconAction {
@@ -67,6 +70,6 @@ export function tryAgainAction(isPinned = false): IconAction {
 export const TAKE_BACK: IconAction = {
   icon: 'take-back',
   label: 'Take back',
-  hint: 'Take back: leave this exchange out and edit your text',
+  hint: 'Leave it out, and edit your text',
   onClick: () => postAndFocusBox({ type: 'take-back' }),
 };

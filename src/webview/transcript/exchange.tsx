@@ -8,6 +8,7 @@ import { Chips } from '../controls/chips';
 import { useCopyAction } from '../controls/copy-action';
 import { Fold } from '../controls/fold';
 import { memo } from '../controls/memo';
+import { MoreActions } from '../controls/more-actions';
 import { PlainText } from '../controls/plain-text';
 import { postAndFocusBox } from '../state/focus';
 import { isBusy, lastExchange, offersRetry, trimmedThrough } from '../state/screen';
@@ -32,6 +33,8 @@ export function ExchangeView({ exchange }: { exchange: ExchangeItem }): VNode {
   const { reply, recalled, ...message } = exchange;
   const isLast = useComputed(() => lastExchange.value === exchange.id).value;
   const canRedo = isLast && !isBusy.value && reply?.state !== 'streaming';
+  // One warning is enough, and the alert has the cause and Retry.
+  const isInAlert = isLast && offersRetry.value;
   const classes = ['exchange'];
   if (exchange.leftOut) classes.push('left-out');
   if (isLast) classes.push('last');
@@ -42,15 +45,21 @@ export function ExchangeView({ exchange }: { exchange: ExchangeItem }): VNode {
       <UserMessage {...message} canTakeBack={canRedo && !reply} />
       {recalled && <Parts parts={[recalled]} exchange={exchange.id} isStreaming={false} />}
       {reply && <Reply exchange={exchange} reply={reply} canRedo={canRedo} />}
-      {exchange.failure && <Failure id={exchange.id} cause={exchange.failure} isLast={isLast} />}
+      {exchange.failure && !isInAlert && <Failure id={exchange.id} cause={exchange.failure} />}
     </div>
   );
   if (!exchange.isFolded) return both;
   return (
-    <Fold icon="applied" title={`Applied to ${exchange.applied} · ${excerpt(exchange.text, 120)}`}>
+    <Fold icon="applied" title={foldedTitle(exchange)}>
       {both}
     </Fold>
   );
+}
+
+function foldedTitle({ applied = '', text, attachments }: ExchangeItem): string {
+  const files = applied.split(', ');
+  const changed = files.length > 1 ? `${files.length} files` : applied.split('/').at(-1);
+  return `Changed ${changed} for “${excerpt(text, 120) || attachments[0]?.name}”`;
 }
 
 function lengthOf({ text, reply }: ExchangeItem): number {
@@ -64,11 +73,13 @@ const UserMessage = memo(
     const actions = [
       useCopyAction('Copy', () => text),
       ...(message.alone ? [] : [pinAction(id, 'user', pinned)]),
+      forkAction(id),
+    ];
+    const more = [
       leaveOutAction(id, leftOut !== undefined),
       rememberAction(id, 'user'),
-      forkAction(id),
-      deleteAction(id),
       ...(message.canTakeBack ? [TAKE_BACK] : []),
+      deleteAction(id),
     ];
     const isTrimmed = message.turn <= trimmedThrough.value && !pinned && !leftOut && !message.alone;
     const showTime = (event: PointerEvent): void => {
@@ -91,27 +102,22 @@ const UserMessage = memo(
           {leftOut && <Badge icon="leave-out" label={LEFT_OUT_LABELS[leftOut]} />}
           {isTrimmed && <Badge icon="trim" label="Trimmed" />}
           {message.alone && <Badge icon="info" label="Asked without history" />}
-          <Toolbar label="Actions" actions={actions} />
+          <Toolbar label="Actions" actions={actions}>
+            <MoreActions actions={more} />
+          </Toolbar>
         </div>
       </article>
     );
   },
 );
 
-/** The alert gives the cause and the Retry of the last message, when it is shown. */
-function Failure({ id, cause, isLast }: { id: string; cause: string; isLast: boolean }): VNode {
-  const isInAlert = isLast && offersRetry.value;
+function Failure({ id, cause }: { id: string; cause: string }): VNode {
   return (
     <p class="remark">
       <Icon name="warning" />
       <span>
-        Not answered.{' '}
-        {!isInAlert && (
-          <>
-            {cause}{' '}
-            <Button look="link" label="Retry" onClick={() => postAndFocusBox({ type: 'retry', id })} />
-          </>
-        )}
+        Not answered. {cause}{' '}
+        <Button look="link" label="Retry" onClick={() => postAndFocusBox({ type: 'retry', id })} />
       </span>
     </p>
   );
@@ -136,7 +142,7 @@ function Reply({ exchange, reply, canRedo }: ReplyProps): VNode {
       {exchange.superseded && <Superseded paths={exchange.superseded} />}
       {reply.remark && (
         <p class="remark">
-          <Icon name={reply.state === 'failed' ? 'warning' : 'info'} />
+          <Icon name="info" />
           {reply.remark}
         </p>
       )}
@@ -155,10 +161,13 @@ function ReplyFoot({ exchange, reply, canRedo }: ReplyProps): VNode {
   const actions = [
     useCopyAction('Copy', () => textOf(reply)),
     ...(reply.pinned === undefined ? [] : [pinAction(id, 'assistant', reply.pinned)]),
+    ...(canRedo ? [tryAgainAction(reply.pinned)] : []),
+  ];
+  const more = [
     leaveOutAction(id, exchange.leftOut !== undefined),
     rememberAction(id, 'assistant'),
+    ...(canRedo ? [TAKE_BACK] : []),
     deleteAction(id),
-    ...(canRedo ? [tryAgainAction(reply.pinned), TAKE_BACK] : []),
   ];
 
   return (
@@ -180,7 +189,9 @@ function ReplyFoot({ exchange, reply, canRedo }: ReplyProps): VNode {
           />
         </span>
       )}
-      <Toolbar label="Actions" actions={actions} />
+      <Toolbar label="Actions" actions={actions}>
+        <MoreActions actions={more} />
+      </Toolbar>
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { TakeBackReach } from '../controls/take-back-reach';
 import { useCopyAction } from '../controls/copy-action';
 import { Fold } from '../controls/fold';
 import { PlainText } from '../controls/plain-text';
+import { Markdown } from '../markdown/markdown';
 import { found } from '../state/find';
 import { postAndFocusBox } from '../state/focus';
 import { screen } from '../state/screen';
@@ -89,7 +90,11 @@ function DocumentView({ item }: { item: Document }): VNode {
         aside={item.pinned ? 'Pinned' : undefined}
         startsOpen={item.unfolded}
       >
-        <PlainText text={item.text} />
+        {item.icon === 'handoff' ? (
+          <Markdown text={item.text} exchange={item.id} isGrowing={false} />
+        ) : (
+          <PlainText text={item.text} />
+        )}
         <Toolbar label="Actions" actions={actions} />
       </Fold>
       {item.link && <ConversationLink link={item.link} />}

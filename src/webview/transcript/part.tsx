@@ -41,7 +41,7 @@ function ToolCall({ call }: { call: Extract<ReplyPart, { kind: 'tool' }> }): VNo
   // The link stands beside the fold, since a control inside a summary is lost to screen readers.
   return (
     <div class={file ? 'tool with-file' : 'tool'}>
-      <Fold title={title} icon={isError ? 'warning' : result === undefined ? 'waiting' : undefined}>
+      <Fold title={title} icon={isError ? 'info' : result === undefined ? 'waiting' : undefined}>
         <PlainText class="monospace" text={result ?? 'No result yet.'} />
       </Fold>
       {file && (

@@ -20,7 +20,8 @@ export function describeSteps(calls: Call[]): string {
     ),
   );
   if (others.length > 0) phrases.push(`made ${plural(others.length, 'tool call')}`);
-  if (failed > 0) phrases.push(`${plural(failed, done.length > 0 ? 'other call' : 'call')} failed`);
+  // A miss that the model has worked around is no news. It shows when the line is unfolded.
+  if (failed > 0 && calls.at(-1)?.isError) phrases.push(`${plural(failed, 'attempt')} gave no result`);
   const text = phrases.join(', ') || 'thinking';
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

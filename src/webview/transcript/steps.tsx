@@ -30,12 +30,7 @@ export function Parts({ parts, exchange, isStreaming }: PartsProps): VNode {
             {run.length === 1 ? (
               run.map(draw)
             ) : (
-              <Fold
-                title={describeSteps(calls) + (isWorking ? '…' : '')}
-                icon={calls.some(({ isError }) => isError) ? 'warning' : undefined}
-              >
-                {run.map(draw)}
-              </Fold>
+              <Fold title={describeSteps(calls) + (isWorking ? '…' : '')}>{run.map(draw)}</Fold>
             )}
             {sources.length > 0 && <Sources sources={sources} exchange={exchange} />}
           </div>

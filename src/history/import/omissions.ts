@@ -7,6 +7,7 @@ const OMISSIONS = {
   file: ['file', ' without readable chats'],
   empty: ['empty conversation', ''],
   branch: ['message', ' of a branch that an edit replaced'],
+  beginning: ['missing file', ' with the beginning of a chat'],
   subagent: ['record', ' of a subagent'],
   image: ['image', ' that the file lacks or that cannot be sent'],
 } as const;

@@ -13,6 +13,7 @@ import type { ImportSource, Sample } from './source';
 import { exportValues, isExport, isMarkdownExport, readExport, readNotes } from './sources/cairn-export';
 import { SOURCES } from './sources/list';
 import { isPlainList, readPlainLists } from './sources/plain-lists';
+import { adviceFor } from './sources/unread-files';
 import { type ImportSummary, summarise } from './summary';
 import { withPlainNames } from './turns';
 
@@ -49,7 +50,7 @@ export function readImport(content: FileContent, options: ImportOptions): Import
 export async function readArchive(members: ZipMember[], options: ImportOptions): Promise<ImportResult> {
   const size = members.reduce((sum, member) => sum + member.size, 0);
   if (size > MAX_TEXT) return { ok: false, problem: `Unpacked, the archive holds ${TOO_LARGE}.` };
-  const reading = new ImportReading(options, size);
+  const reading = new ImportReading({ ...options, path: undefined }, size);
   try {
     let isKnown = false;
     for (const member of members)
@@ -150,10 +151,13 @@ class ImportReading {
   private readSource(source: ImportSource, sample: Sample, content: FileContent): void {
     const { report, options, records } = this;
     source.read({
+      path: options.path ?? '',
       sample,
       report,
+      text: () => this.textOf(content),
       forEachLine: (visit) => this.forEachLine(content, visit),
-      forEachLogRecord: (visit) => this.forEachLogRecord(content, visit),
+      forEachLogRecord: (visit, otherLog) =>
+        this.forEachLogRecord(otherLog ? contentOf(otherLog) : content, visit),
       records: () => {
         const text = this.textOf(content);
         const values = parseRecord(text, report) ?? parseValues(text, report).flatMap(({ value }) => value);
@@ -213,7 +217,8 @@ function sampleOf(content: FileContent): Sample {
 
 function sourceOf(sample: Sample): ImportSource | undefined {
   const [first] = sample.records;
-  if (isExport(first) || isPlainList(first) || isMarkdownExport(sample.text)) return undefined;
+  if (isExport(first) || isMarkdownExport(sample.text)) return undefined;
+  if (isPlainList(first)) return SOURCES.find((source) => source.wrapsMessages && source.recognises(sample));
   const isMessage = first !== undefined && 'role' in withPlainNames(first);
   return SOURCES.find((source) => !!source.storesPlainMessages === isMessage && source.recognises(sample));
 }
@@ -225,13 +230,15 @@ function refuseOtherText(text: string): void {
         'Run Export History, choose JSON, and import that file.',
     );
   }
+  const advice = adviceFor(text);
+  if (advice) throw new Unreadable(advice);
   if (text.slice(0, 100).includes('\0')) {
     throw new Unreadable(
       'The file is binary, compressed, or in an encoding that it does not name. Unpack it or save it as UTF-8, and import it again.',
     );
   }
   if (!/^\s*(?:[[{/`"\d]|$)/.test(text)) {
-    const names = SOURCES.map(({ name }) => name).join(', ');
+    const names = [...new Set(SOURCES.map(({ name }) => name))].join(', ');
     throw new Unreadable(
       `The file is not JSON, and no chat history that Cairn knows. Cairn imports its own JSON, lists of messages, and the files of ${names}.`,
     );

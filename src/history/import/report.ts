@@ -7,6 +7,8 @@ export interface ImportOptions {
   now: number;
   /** When the file was last written. It dates another tool's chat that has no times. */
   modifiedAt?: number;
+  /** Where the file is, if it is on this machine's disk. */
+  path?: string;
   /** SHA-256, in hex. */
   digest: (text: string) => string;
   /** Is told the share of the file that has been read. */

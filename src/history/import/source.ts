@@ -8,6 +8,8 @@ export interface ImportSource {
   name: string;
   /** Its records have a role, as those of a plain list do. Other sources are not offered such a file. */
   storesPlainMessages?: boolean;
+  /** Its file may be an object with "messages", as a plain list may. Other sources are not offered such a file. */
+  wrapsMessages?: boolean;
   recognises(sample: Sample): boolean;
   read(file: SourceFile): void;
   /** Absent for a tool that keeps no files on the user's machine. */
@@ -21,12 +23,15 @@ export interface Sample {
 }
 
 export interface SourceFile {
+  /** Empty unless the file is on this machine's disk. */
+  readonly path: string;
   readonly sample: Sample;
   readonly report: RepairLog;
   /** The file's value, or each member if it is a list. */
   records(): JsonObject[];
   /** For a log, which has a record on each line and is never all in memory. Damaged lines are counted. */
-  forEachLogRecord(visit: (record: JsonObject) => void): void;
+  forEachLogRecord(visit: (record: JsonObject) => void, otherLog?: Uint8Array): void;
+  text(): string;
   forEachLine(visit: (line: string) => void): void;
   /** Adds a conversation to the import. `key` tells it from the tool's others, and stays the same as it grows. */
   add(key: string, transcript: Transcript): void;
@@ -48,10 +53,15 @@ export interface ChatFolder {
   steps: (string | RegExp)[];
   /** The first that names a folder decides. A place inside the workspace needs none. */
   ties?: Tie[];
+  /** Finds a chat's id in a file's name. Of the files with one id, only the last by name is current. */
+  chatId?: RegExp;
 }
 
 /** Gives the path or URI of a chat file's workspace, or an empty string if it cannot tell. */
 export type Tie =
   | { fromStart: (text: string) => string }
-  /** `index` is the path of a JSON file from the chat's folder. `names` is the chat's path from its end. */
-  | { index: string; fromIndex: (index: unknown, names: string[]) => string };
+  /** `index` is the path of a JSON or text file from the chat's folder. `names` is the chat's path from its end. */
+  | {
+      index: string | ((chatName: string) => string);
+      fromIndex: (index: unknown, names: string[]) => string;
+    };

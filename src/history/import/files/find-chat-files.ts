@@ -44,13 +44,11 @@ export async function findChatFiles(roots: SearchRoots): Promise<ChatFile[]> {
     found.set(file, { source, path: file, size: stats.size, modifiedAt: Math.round(stats.mtimeMs) });
   };
   for (const source of SOURCES) {
-    for (const place of placesOf(source, roots)) {
-      const files = await pathsIn(place);
-      while (files.length > 0) {
-        await Promise.all(
-          files.splice(-FILES_AT_ONCE).map((file) => consider(source.name, file, place.ties)),
-        );
-      }
+    const files = await currentFiles(placesOf(source, roots));
+    while (files.length > 0) {
+      await Promise.all(
+        files.splice(-FILES_AT_ONCE).map(({ file, ties }) => consider(source.name, file, ties)),
+      );
     }
   }
   return [...found.values()].sort((a, b) => b.modifiedAt - a.modifiedAt);
@@ -59,10 +57,15 @@ export async function findChatFiles(roots: SearchRoots): Promise<ChatFile[]> {
 /** This editor may be a fork of VS Code, or its server, while the chats were held in another. */
 function placesOf(source: ImportSource, roots: Roots): Iterable<ChatFolder> {
   const { home, variables } = roots;
+  // Under WSL the editor keeps chats on the Windows side, whose profile only the PATH names.
+  const windowsData = variables.WSL_DISTRO_NAME
+    ? /(?:^|:)(\/[^:]*?\/AppData)\//.exec(variables.PATH ?? '')
+    : null;
   const settings = [
     variables.XDG_CONFIG_HOME || `${home}/.config`,
     `${home}/Library/Application Support`,
     variables.APPDATA || `${home}/AppData/Roaming`,
+    ...(windowsData ? [`${windowsData[1]}/Roaming`] : []),
   ];
   const userFolders = [
     roots.userFolder,
@@ -71,6 +74,18 @@ function placesOf(source: ImportSource, roots: Roots): Iterable<ChatFolder> {
   ];
   const places = userFolders.flatMap((userFolder) => source.places?.({ ...roots, userFolder }) ?? []);
   return new Map(places.map((place) => [path.join(place.root, place.steps.join()), place])).values();
+}
+
+async function currentFiles(places: Iterable<ChatFolder>): Promise<{ file: string; ties?: Tie[] }[]> {
+  const files = new Map<string, { file: string; ties?: Tie[] }>();
+  for (const place of places) {
+    for (const file of await pathsIn(place)) {
+      const name = path.basename(file);
+      const id = place.chatId?.exec(name)?.[0] ?? file;
+      if (name >= path.basename(files.get(id)?.file ?? '')) files.set(id, { file, ties: place.ties });
+    }
+  }
+  return [...files.values()];
 }
 
 async function pathsIn({ root, steps }: ChatFolder): Promise<string[]> {
@@ -94,8 +109,15 @@ async function tiedFolder(
 ): Promise<string> {
   for (const tie of ties) {
     if ('index' in tie) {
-      const index = path.join(path.dirname(file), tie.index);
-      if (!indexes.has(index)) indexes.set(index, readStart(index, MAX_INDEX_BYTES).then(parsed));
+      const index = path.join(
+        path.dirname(file),
+        typeof tie.index === 'string' ? tie.index : tie.index(path.basename(file)),
+      );
+      if (!indexes.has(index))
+        indexes.set(
+          index,
+          readStart(index, MAX_INDEX_BYTES).then((text) => parsed(text) ?? text),
+        );
       const folder = tie.fromIndex(await indexes.get(index), file.split(path.sep).reverse());
       if (folder) return folder;
       continue;

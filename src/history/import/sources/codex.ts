@@ -11,9 +11,10 @@ import {
   stringAt,
   stringOf,
 } from '../json-values';
-import { attachmentsIn, imageFrom, resultTextOf, textsOf } from '../message-parts';
+import { attachmentsIn, imageFrom, partsOf, resultTextOf, textsOf } from '../message-parts';
 import type { ImportSource } from '../source';
 import { Transcript } from '../transcript';
+import { forEachThreadRecord, indexedTitle } from './codex-threads';
 
 interface CodexItem {
   time: unknown;
@@ -44,7 +45,7 @@ export const codex: ImportSource = {
     const items: CodexItem[] = [];
     let [key, model] = ['', ''];
     let isSubagent = false;
-    file.forEachLogRecord((record) => {
+    forEachThreadRecord(file, (record) => {
       const { type, timestamp: time } = record;
       const payload = isObject(record.payload) ? record.payload : record;
       if (!key && (type === 'session_meta' || type === undefined)) {
@@ -56,7 +57,10 @@ export const codex: ImportSource = {
       transcript.title = stringOf(payload.thread_name) || transcript.title;
       if (isSubagent) file.report.skip('subagent');
       else if (payload.type === 'thread_rolled_back') rollBack(items, Number(stringOf(payload.num_turns)));
-      else if (type === 'response_item' || payload.type === 'user_message')
+      else if (stringAt(payload, 'item', 'type') === 'UserMessage') {
+        if (payload.type === 'item_completed')
+          items.push({ time, model, payload: asEvent(objectOf(payload.item)) });
+      } else if (type === 'response_item' || payload.type === 'user_message')
         items.push({ time, model, payload });
       else if (payload === record && type !== undefined) items.push({ time, model, payload });
       else if (type !== undefined && !BOOKKEEPING.includes(type)) file.report.skipUnknown(type);
@@ -67,6 +71,7 @@ export const codex: ImportSource = {
       transcript.model = item.model;
       if (!hasEvents || item.payload.role !== 'user') addItem(transcript, item.payload);
     }
+    transcript.title = indexedTitle(file.path, key) || transcript.title;
     file.add(key || (transcript.items[0]?.text ?? ''), transcript);
   },
 
@@ -75,8 +80,15 @@ export const codex: ImportSource = {
       root: variables.CODEX_HOME || `${home}/.codex`,
       steps: [...folders, /^rollout-.*\.jsonl$/],
       ties: [{ fromStart: (text) => firstField(text, 'cwd') }],
+      chatId: /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/,
     })),
 };
+
+/** From version 0.147 typed text is a completed item, in place of a `user_message` event. */
+function asEvent({ content }: JsonObject): JsonObject {
+  const images = partsOf(content).flatMap((part) => part.image_url ?? []);
+  return { type: 'user_message', message: textsOf(content).join('\n\n'), images };
+}
 
 /** The user went back by that many messages. */
 function rollBack(items: CodexItem[], count: number): void {

@@ -15,6 +15,8 @@ import { applyPatch } from './copilot-patches';
 
 const UNSHOWN =
   /^(?:prepareToolInvocation|progress\w+|undoStop|codeblockUri|mcpServersStarting|confirmation|command|warning|elicitation\w*|notebookEditGroup|workspaceEdit|questionCarousel|hook)$/;
+/** What the editor writes in place of the slash command that ran a prompt file. */
+const PROMPT_FILE = /^Follow instructions in \[([^\]\n]+?)(?:\.prompt\.md)?\]\(\S*\.prompt\.md\)\.\s*/;
 const FENCE = /^`{3,}.*$/gm;
 
 export const copilotChat: ImportSource = {
@@ -72,8 +74,9 @@ function readSession(state: JsonObject, file: SourceFile): void {
     if (!request.confirmation && !request.isSystemInitiated) transcript.ask(text, [], requestId);
     addResponse(transcript, typeof response === 'string' ? [response] : listOf(response));
   }
-  transcript.title = stringOf(state.customTitle ?? state.computedTitle);
   const [first] = transcript.items;
+  const command = first && PROMPT_FILE.test(first.text) ? first.text.replace(PROMPT_FILE, '/$1 ') : '';
+  transcript.title = stringOf(state.customTitle ?? state.computedTitle) || command;
   if (first) first.at ??= millisecondsOf(state.creationDate);
   file.add(key, transcript);
 }

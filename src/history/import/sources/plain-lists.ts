@@ -1,9 +1,9 @@
 /** Finding the conversations in a file of plain messages, and giving them ids that depend on content alone. */
-import { formatCount } from '../../../core/text';
+import { formatCount, isBlank } from '../../../core/text';
 import type { TransferRecord } from '../../../core/export/record';
 import { otherFields, readContent } from '../content';
 import { EntryWriter } from '../entries/entry-writer';
-import { isList, isObject, type JsonObject, type TopValue } from '../json-values';
+import { isList, isObject, type JsonObject, stringOf, type TopValue } from '../json-values';
 import { type ImportOptions, type RepairLog, Unreadable } from '../report';
 import { readTurn, type Turn, withPlainNames } from '../turns';
 
@@ -42,7 +42,9 @@ export function readPlainLists(
       if (pieces.length > 0)
         fingerprint = options.digest(fingerprint + JSON.stringify([role, pieces], withSortedKeys));
     }
-    const writer = new EntryWriter(fingerprint.slice(0, 16), options.now, report);
+    // Lists of conversations are sorted by time, so each is dated a moment before the next.
+    const at = options.now - (lists.length - 1 - listIndex);
+    const writer = new EntryWriter(fingerprint.slice(0, 16), at, report);
     for (const turn of turns) writer.add(turn);
     const id = fingerprint.slice(0, 32);
     if (fingerprint) records.set(id, { id, entries: writer.finish(titleOf(list)) });
@@ -85,7 +87,7 @@ function asList(value: unknown): PlainList | undefined {
 function turnsOf(list: PlainList, suffix: string, report: RepairLog): Turn[] {
   const { wrapper, lines } = list;
   const origin = { role: 'system', place: `"system"${suffix}`, report } as const;
-  const read = ['messages', 'system', ...(titleOf(list) ? ['title'] : [])];
+  const read = ['messages', 'system', titleField(list) ?? []].flat();
   const pieces = [...readContent(wrapper.system, origin), ...otherFields(wrapper, read, origin)];
   const turns = list.messages.map((message, index) => {
     const line = lines?.[index];
@@ -97,8 +99,13 @@ function turnsOf(list: PlainList, suffix: string, report: RepairLog): Turn[] {
   return [{ role: origin.role, pieces, place: origin.place }, ...turns];
 }
 
-function titleOf({ wrapper }: PlainList): string {
-  return typeof wrapper.title === 'string' ? wrapper.title.trim() : '';
+function titleField({ wrapper }: PlainList): string | undefined {
+  return ['title', 'name'].find((field) => typeof wrapper[field] === 'string' && !isBlank(wrapper[field]));
+}
+
+function titleOf(list: PlainList): string {
+  const field = titleField(list);
+  return field ? stringOf(list.wrapper[field]).trim() : '';
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

@@ -29,6 +29,7 @@ export const specStory: ImportSource = {
     const story = new Story(new Transcript(file.report));
     file.forEachLine((line) => story.addLine(line));
     story.finish();
+    story.transcript.title ||= titleInName(file.path);
     file.add(story.sessionId || `${story.startedAt} ${story.transcript.items[0]?.text}`, story.transcript);
   },
 
@@ -141,6 +142,13 @@ function addReply(transcript: Transcript, text: string): void {
     if (segment.tag === 'think') transcript.think(body);
     else transcript.ranTool(name, { description: summary.trim() }, body);
   }
+}
+
+/** Files are named as in "2025-03-04_10-00Z-slow-menu.md". */
+function titleInName(path: string): string {
+  const words =
+    /\d{4}-\d\d-\d\d_[\d-]{5,8}(?:Z|[+-]\d{4})?-(?!\d\dZ?\.md)([^\\/]+)\.md$/.exec(path)?.[1] ?? '';
+  return words === 'untitled' ? '' : words.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase());
 }
 
 function speakerOf(line: string): StorySpeaker | undefined {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -6,12 +7,20 @@ import { pathToFileURL } from 'node:url';
 import { zipSync } from 'fflate';
 import { findChatFiles } from '../../../src/history/import/files/find-chat-files.ts';
 import { isWithin } from '../../../src/history/import/files/locations.ts';
+import { contentOf } from '../../../src/history/import/files/text.ts';
+import { readImport } from '../../../src/history/import/read-import.ts';
 import { readChats } from '../../../src/chat/history/read-chats.ts';
 import { inProcessWorker } from '../../support/jobs.mjs';
-import { importerOn, importInWorker, toolFixture } from '../../support/import-fuzz.mjs';
+import { IMPORT_OPTIONS, importerOn, importInWorker, toolFixture } from '../../support/import-fuzz.mjs';
 
 const read = ({ path: file, modifiedAt }, progress) =>
   readChats(importerOn(inProcessWorker()), { file, modifiedAt, now: 1 }, progress);
+
+const readAt = (file) => readImport(contentOf(fs.readFileSync(file)), { ...IMPORT_OPTIONS, path: file });
+const typedAt = (file) =>
+  readAt(file).records[0].entries.flatMap(({ type, text }) => (type === 'message' ? text : []));
+const uuid = (digit) => '00000000-0000-0000-0000-000000000000'.replaceAll('0', digit);
+const logOf = (records) => records.map((record) => JSON.stringify(record)).join('\n');
 
 describe("finding other tools' chats", () => {
   let home, folder, roots;
@@ -31,7 +40,17 @@ describe("finding other tools' chats", () => {
     const id = path.basename(where);
     const task = (extension) => `User/globalStorage/${extension}/tasks/${id}/api_conversation_history.json`;
     write(`User/workspaceStorage/${id}/workspace.json`, { folder: pathToFileURL(where).href });
+    write(`.gemini/tmp/${id}/.project_root`, `${where}\n`);
+    write(`.cline/data/sessions/${id}/${id}.json`, { cwd: where });
+    const hash = createHash('sha256').update(where).digest('hex');
+    const transcripts = `.cursor/projects/${where.match(/[a-z\d]+/gi).join('-')}/agent-transcripts`;
     return [
+      write(`.gemini/tmp/${id}/chats/session-a.jsonl`, toolFixture('gemini.jsonl')),
+      write(`.gemini/tmp/${hash}/chats/session-a.json`, toolFixture('gemini.json')),
+      write(`.cline/data/sessions/${id}/${id}.messages.json`, toolFixture('cline-session.json')),
+      write(`.copilot/session-state/${id}/events.jsonl`, chatIn('copilot-cli.jsonl', where)),
+      write(`${transcripts}/a/a.jsonl`, toolFixture('cursor.jsonl')),
+      write(`${transcripts}/b.txt`, toolFixture('cursor.txt')),
       write(`.claude/projects/slug/${id}.jsonl`, chatIn('claude-code.jsonl', `${where}/src`)),
       write(`User/workspaceStorage/${id}/chatSessions/a.jsonl`, toolFixture('copilot-patches.jsonl')),
       write(task('saoudrizwan.claude-dev'), chatIn('cline.json', where)),
@@ -136,6 +155,78 @@ describe("finding other tools' chats", () => {
     const file = { path: write('s.jsonl', toolFixture('codex.jsonl').repeat(1500)), size: 1 };
     const advance = () => fs.truncateSync(file.path, 100);
     assert.match((await read(file, { advance })).problem, /changed while it was read/);
+  });
+
+  it("finds the chats of a folder's earlier path, and under WSL those on the Windows side", async () => {
+    const earlier = writeChats(`${folder}-2`);
+    assert.deepEqual(await pathsFound({ folders: [folder, `${folder}-2`] }), earlier.sort());
+    const storage = 'c/Users/me/AppData/Roaming/Code/User/workspaceStorage/h';
+    write(`${storage}/workspace.json`, {
+      folder: `vscode-remote://wsl%2Bubuntu${pathToFileURL(folder).pathname}`,
+    });
+    const file = write(`${storage}/chatSessions/a.json`, toolFixture('copilot-session.json'));
+    const variables = { WSL_DISTRO_NAME: 'Ubuntu', PATH: `/bin:${home}/c/Users/me/AppData/Local/bin` };
+    if (process.platform !== 'win32') assert.deepEqual(await pathsFound({ variables }), [file]);
+  });
+
+  it("takes a title from beside the chat, or from the file's name", () => {
+    write(
+      '.codex/session_index.jsonl',
+      logOf(
+        [
+          ['s1', 'Old'],
+          ['s1', 'Slow menu'],
+          ['s11', 'Other'],
+        ].map(([id, name]) => ({ id, thread_name: name })),
+      ),
+    );
+    write('cline/a.json', { metadata: { title: 'Slow menu' } });
+    write('copilot/workspace.yaml', "id: s1\nsummary: 'Slow menu'\n");
+    const untitled = toolFixture('specstory.md').replace('Slow menu', '');
+    for (const file of [
+      write('.codex/sessions/2025/03/04/rollout-s1.jsonl', toolFixture('codex.jsonl')),
+      write('cline/a.messages.json', toolFixture('cline-session.json')),
+      write('copilot/events.jsonl', toolFixture('copilot-cli.jsonl')),
+      write('2025-03-04_10-00Z-slow-menu.md', untitled),
+      write('2025-03-04_10-00-00Z-slow-menu.md', untitled),
+    ]) {
+      assert.equal(readAt(file).conversations[0].title, 'Slow menu', file);
+    }
+  });
+
+  it('tells Cursor chats that begin alike apart by their files', () => {
+    const idOf = (digit) => readAt(write(`${uuid(digit)}.jsonl`, toolFixture('cursor.jsonl'))).records[0].id;
+    assert.notEqual(idOf(1), idOf(2));
+  });
+
+  it('follows a rewound Codex thread through its files, and keeps only what was typed', async () => {
+    const rollout = (day, ids, base, texts) => {
+      const records = [
+        { type: 'session_meta', payload: { id: uuid(1), cwd: folder, history_base: base } },
+        ...texts.flatMap((text) => [
+          { type: 'response_item', payload: { type: 'message', role: 'user', content: 'INJECTED' } },
+          {
+            type: 'event_msg',
+            payload: {
+              type: 'item_completed',
+              item: { type: 'UserMessage', content: [{ type: 'text', text }] },
+            },
+          },
+        ]),
+      ].map((record, index) => ({ ...record, ordinal: (base?.end_ordinal_exclusive ?? 0) + index }));
+      return write(
+        `.codex/sessions/2025/03/${day}/rollout-2025-03-${day}-${ids.map(uuid).join('_')}.jsonl`,
+        logOf(records),
+      );
+    };
+    const first = rollout(10, [1], undefined, ['One', 'ABANDONED', 'ABANDONED', 'ABANDONED']);
+    rollout(11, [1, 2], { thread_id: uuid(1), end_ordinal_exclusive: 3 }, ['Two', 'ABANDONED']);
+    const last = rollout(12, [1, 3], { thread_id: uuid(2), end_ordinal_exclusive: 6 }, ['Three']);
+    assert.deepEqual(await pathsFound(), [last]);
+    assert.deepEqual(typedAt(last), ['One', 'Two', 'Three']);
+    assert.equal(readAt(last).records[0].id, readAt(first).records[0].id);
+    fs.rmSync(first);
+    assert.deepEqual(readAt(last).changes, ['Skipped 1 missing file with the beginning of a chat.']);
   });
 
   it('compares folders in any spelling', () => {

@@ -14,6 +14,9 @@ const lineStarts = (name) =>
       .filter((line) => !line.includes('ABANDONED')),
   ).map((lines) => lines.join('\n'));
 
+const sectionStarts = (name, heading) =>
+  startsOf(toolFixture(name).split(heading)).map((sections) => sections.join(''));
+
 function importInto(conversation, file) {
   const added = newEntries(conversation, recordOf(file));
   for (const entry of added) conversation.add(entry);
@@ -22,15 +25,20 @@ function importInto(conversation, file) {
 
 describe('importing a file again', () => {
   const session = JSON.parse(toolFixture('continue.json'));
+  const clineSession = JSON.parse(toolFixture('cline-session.json'));
   const [chat] = JSON.parse(toolFixture('chatgpt.json'));
   const stages = {
     'Claude Code': lineStarts('claude-code.jsonl'),
     Codex: lineStarts('codex.jsonl'),
     'Copilot Chat': [...lineStarts('copilot-patches.jsonl'), toolFixture('copilot-export.json')],
     aider: lineStarts('aider.md'),
-    SpecStory: toolFixture('specstory.md')
-      .split(/^(?=_\*\*(?:User \(|A))/m)
-      .map((_, index, all) => all.slice(0, index + 1).join('')),
+    SpecStory: sectionStarts('specstory.md', /^(?=_\*\*(?:User \(|A))/m),
+    'Gemini CLI': [...lineStarts('gemini.jsonl'), toolFixture('gemini.json')],
+    'Copilot CLI': lineStarts('copilot-cli.jsonl'),
+    Cursor: lineStarts('cursor.jsonl'),
+    'Cursor, as text': sectionStarts('cursor.txt', /^(?=user:|assistant:)/m),
+    opencode: sectionStarts('opencode.md', /^(?=## )/m),
+    'Cline 4': startsOf(clineSession.messages).map((messages) => ({ ...clineSession, messages })),
     Cline: startsOf(JSON.parse(toolFixture('cline.json'))),
     Continue: startsOf(session.history).map((history) => ({ ...session, history })),
     ChatGPT: ['u1', 'c', 'o', 'a1', 'u2', 'a2'].map((node) => [{ ...chat, current_node: node }]),

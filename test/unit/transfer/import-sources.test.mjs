@@ -21,6 +21,14 @@ const FIXTURES = {
   'codex.jsonl': { source: 'Codex', model: 'gpt-5-codex' },
   'aider.md': { source: 'aider', model: 'gpt-4o', at: new Date(2025, 2, 4, 10).getTime() },
   'specstory.md': { source: 'SpecStory', title, model: 'gpt-4o' },
+  'cline-session.json': { source: 'Cline', model: 'qwen3-max' },
+  'gemini.json': { source: 'Gemini CLI', title, model: 'gemini-2.5-pro' },
+  'gemini.jsonl': { source: 'Gemini CLI', title, model: 'gemini-2.5-pro' },
+  'copilot-cli.jsonl': { source: 'Copilot CLI', model: 'gpt-5-mini' },
+  'cursor.jsonl': { source: 'Cursor', model: '' },
+  'cursor.txt': { source: 'Cursor', model: '' },
+  'cursor.md': { source: 'Cursor', title, model: '', at: IMPORT_OPTIONS.now },
+  'opencode.md': { source: 'opencode', title, model: 'qwen3-max', at: new Date(2025, 2, 4, 10).getTime() },
 };
 
 const open = (file) => new Conversation(importFile(file).records[0].entries);
@@ -56,7 +64,7 @@ for (const [name, { source, title = TYPED[0], model, at = SECOND_AT }] of Object
       for (const { id } of blocks.filter(({ type }) => type === 'tool_use'))
         assert.match(id, /^[\w-]{1,40}$/);
       const result = blocks.find(({ type }) => type === 'tool_result');
-      if (source !== 'aider')
+      if (source !== 'aider' && source !== 'Cursor')
         assert.deepEqual([result.content, result.is_error], ['sort(); sort();', undefined]);
     });
 
@@ -68,7 +76,7 @@ for (const [name, { source, title = TYPED[0], model, at = SECOND_AT }] of Object
       }
     });
 
-    if (name.endsWith('.md')) return;
+    if (!name.includes('.json')) return;
 
     it('counts the record that it does not know', () => {
       assert.ok(importFile(text).changes.includes('Skipped 1 unknown record ("hologram").'));
@@ -191,6 +199,49 @@ describe("importing another tool's chat", () => {
     ]) {
       assert.match(importFile(file).problem, /Cairn's Markdown export.*choose JSON/);
     }
+  });
+
+  it("names the file to choose in place of a tool's other files", () => {
+    const prompts = [{ sessionId: 's', messageId: 0, type: 'user', message: 'Hi' }];
+    for (const [file, advice] of [
+      ['\n ▐▛███▜▌   Claude Code v2.1.7\n\n> Hi', /Claude Code's text export.*\.jsonl in/],
+      ['╭───╮\n│ ✻ Welcome to Claude Code! │', /Claude Code's text export/],
+      ['**User:**\n\n<task>\nHi\n</task>', /Cline.*api_conversation_history\.json/],
+      [[{ ts: 1, type: 'say', say: 'text', text: 'Hi' }], /Cline.*api_conversation_history\.json/],
+      [JSON.stringify(prompts, null, 2), /Gemini CLI.*"chats"/],
+    ]) {
+      assert.match(importFile(file).problem, advice);
+    }
+  });
+
+  it('names a Copilot chat that a prompt file began after its command', () => {
+    const text = 'Follow instructions in [review.prompt.md](file:///a/review.prompt.md).\nthe menu';
+    assert.equal(
+      importFile({ requests: [{ message: { text } }] }).conversations[0].title,
+      '/review the menu',
+    );
+  });
+
+  it('keeps the names and the order of a list of conversations', () => {
+    const names = ['C', 'A', 'B'];
+    const { conversations } = importFile(
+      names.map((name) => ({ name, messages: [{ role: 'user', content: `Hi ${name}` }] })),
+    );
+    const byTime = conversations.toReversed().sort((a, b) => a.at - b.at);
+    assert.deepEqual(
+      byTime.map((each) => each.title),
+      names,
+    );
+  });
+
+  it("reads both of opencode's forms of a call, with fences in the output", () => {
+    const text = toolFixture('opencode.md').replace('sort(); sort();', '```ts\nsort()\n```\nend');
+    const early = text.replace('**Tool: read**', '```\nTool: read').replace('end\n```', '$&\n```');
+    for (const file of [text, early])
+      assert.deepEqual(
+        resultsOf(open(file)).map((each) => each.text),
+        ['```ts\nsort()\n```\nend'],
+      );
   });
 
   it('says which formats it reads when given other text', () => {

@@ -5,9 +5,14 @@ import { chatGpt } from './chatgpt';
 import { claudeAi } from './claude-ai';
 import { claudeCode } from './claude-code';
 import { cline, rooCode } from './cline';
+import { clineSession } from './cline-session';
 import { codex } from './codex';
 import { continueDev } from './continue';
 import { copilotChat } from './copilot-chat';
+import { copilotCli } from './copilot-cli';
+import { cursorExport, cursorLog, cursorText } from './cursor';
+import { geminiCli } from './gemini-cli';
+import { opencode } from './opencode';
 import { specStory } from './specstory';
 
 export const SOURCES: readonly ImportSource[] = [
@@ -17,8 +22,15 @@ export const SOURCES: readonly ImportSource[] = [
   chatGpt,
   rooCode,
   cline,
+  clineSession,
   continueDev,
   codex,
+  geminiCli,
+  copilotCli,
+  cursorLog,
+  cursorText,
+  cursorExport,
+  opencode,
   specStory,
   aider,
 ];

@@ -99,7 +99,7 @@ describe('One memory', () => {
     const log = claudeLog(path.join(editor.root, 'home'), window.folder, 'followed');
     log.talk('Which queue?', 'A ring buffer.');
     await window.command('Cairn: Import from Other Tools');
-    await window.page.locator('.quick-input-list').getByText('Which queue?').waitFor();
+    await window.choices('Which queue?');
     await window.page.keyboard.press('Enter');
     await user.question('Which queue?').waitFor();
     log.talk('How large?', 'Room for 4096 quokkas.');

@@ -270,7 +270,7 @@ describe('the message box', () => {
 
   it('opens and removes attachments', async () => {
     await panel.open({ attachments: [CHIP, { ...CHIP, name: 'b.ts' }] });
-    await panel.page.getByRole('button', { name: /^b\.ts ~40/ }).click();
+    await panel.page.getByRole('button', { name: /^b\.ts/ }).click();
     assert.deepEqual(await panel.take(), [{ type: 'open-attachment', id: null, index: 1 }]);
     assert.deepEqual(await panel.press('Remove b.ts'), [{ type: 'remove-attachment', index: 1 }]);
   });

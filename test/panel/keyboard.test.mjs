@@ -56,7 +56,7 @@ describe('the keyboard and the folds', () => {
 
   it('passes with the arrows over an exchange that is folded', async () => {
     const [first, second, third] = exchanges(1, 3);
-    await panel.open({ list: [first, { ...second, applied: 'app.ts' }, third] });
+    await panel.open({ list: [first, { ...second, applied: 'app.ts', isFolded: true }, third] });
     await panel.questions.first().focus();
     for (const key of ['ArrowDown', 'ArrowDown']) await press(key);
     assert.equal(await focusedText(), 'Question 3.');
@@ -82,7 +82,7 @@ describe('the keyboard and the folds', () => {
     ];
     await panel.open({ list: [exchange(1, 'Why?', reply([...steps, { kind: 'text', text: 'Because.' }]))] });
     assert.deepEqual(await panel.replies.locator('summary').filter({ visible: true }).allInnerTexts(), [
-      'Read 2 files, searched twice, looked up earlier turns, 1 other call failed',
+      'Read 2 files, searched twice, looked up earlier turns, 1 attempt gave no result',
     ]);
     assert.deepEqual(await panel.press('Earlier, 2026-01-02, turn 3'), [
       { type: 'open-source', from: 'c0', id: 'm3', at: 'e1' },

@@ -153,9 +153,10 @@ describe('messages in the transcript', () => {
       ['Leave out', last, { type: 'leave-out', id: 'e2', on: true }],
       ['Delete', last, { type: 'delete', id: 'e2' }],
       ['Try again', panel.page, { type: 'try-again' }],
-      ['Take back', panel.page, { type: 'take-back' }],
+      ['Take back', last, { type: 'take-back' }],
       ['Continue', panel.page, { type: 'continue' }],
     ]) {
+      if (['Leave out', 'Delete', 'Take back'].includes(name)) await panel.press('More actions', within);
       assert.deepEqual(await panel.press(name, within), [intent]);
     }
   });
@@ -165,7 +166,10 @@ describe('messages in the transcript', () => {
     await panel.button('Copy', panel.questions).focus();
     for (const [key, name] of [
       ['ArrowRight', 'Pin'],
-      ['End', 'Delete'],
+      ['End', 'More actions'],
+      ['Enter', 'Leave out'],
+      ['ArrowUp', 'Delete'],
+      ['Escape', 'More actions'],
       ['Escape', 'You'],
       ['Tab', 'Assistant'],
       ['Escape', 'Message'],
@@ -188,9 +192,12 @@ describe('messages in the transcript', () => {
       'Three',
     ]);
     assert.deepEqual(await panel.press('Remove the applied mark'), [{ type: 'unmark-applied', id: 'e3' }]);
-    await panel.tell(items([...list, exchange(4, 'Four')]), status({ lastExchange: 'e4' }));
+    await panel.tell(
+      items([...list.with(2, { ...list[2], isFolded: true }), exchange(4, 'Four')]),
+      status({ lastExchange: 'e4' }),
+    );
     assert.ok(await panel.page.getByText('Third').isHidden());
-    await panel.page.getByText('Applied to a.ts · Three').click();
+    await panel.page.getByText('Changed a.ts for “Three”').click();
     assert.ok(await panel.page.getByText('Third').isVisible());
   });
 

@@ -77,7 +77,7 @@ describe('what the host tells the panel', () => {
       list: [failed],
       alert: { text: 'Failed.', buttons: [{ action: 'retry', label: 'Retry' }] },
     });
-    assert.match(await panel.log.innerText(), /Not answered/);
+    assert.doesNotMatch(await panel.log.innerText(), /Not answered/);
     assert.equal(await panel.button('Retry').count(), 1);
     await panel.tell(status({ alert: null }));
     assert.match(await panel.log.innerText(), /The server had an error/);

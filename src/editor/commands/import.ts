@@ -30,6 +30,8 @@ export interface Importing {
 
 /** About as many characters as a notification shows on one line. */
 const ONE_LINE = 55;
+const ON_LOCAL_MACHINE =
+  'Copilot keeps its chats on your own machine: run "Chat: Export Chat" and choose that file.';
 const FOLLOW = 'follow';
 
 type Needs = Pick<Chat, 'store' | 'editor' | 'system' | 'views' | 'sessions' | 'notes'>;
@@ -81,16 +83,25 @@ export async function importFromTools(
   { importer, userFolder }: Importing,
   needs: Needs,
 ): Promise<void> {
+  // Other tools know a folder that has been renamed by its old path.
+  const earlier = (await needs.store.otherWorkspaces('lookalikes').catch(() => [])).filter(
+    ({ missing }) => missing,
+  );
+  const roots = rootsOf(
+    userFolder,
+    earlier.map(({ location }) => location),
+  );
   const found = await unlessCancelled("Looking for this workspace's chats", (signal, advance) =>
-    findChats(importer, rootsOf(userFolder), { now: needs.system.now(), signal, advance }),
+    findChats(importer, roots, { now: needs.system.now(), signal, advance }),
   );
   if (!found) return;
   const { chats, problems } = found;
   const readings: Readings = { read: [], problems };
   if (chats.length === 0) {
+    const isOverSsh = vscode.env.remoteName?.startsWith('ssh');
     const none = {
       count: 0,
-      text: 'No chats of other tools were found for this workspace.',
+      text: `No chats of other tools were found for this workspace.${isOverSsh ? ` ${ON_LOCAL_MACHINE}` : ''}`,
       isComplete: true,
     };
     if (problems.length > 0) return void showWithDetails(withReadings(none, readings));
@@ -180,13 +191,16 @@ function unlessCancelled<Result>(
   );
 }
 
-export function rootsOf(userFolder: string): SearchRoots {
+export function rootsOf(userFolder: string, earlierFolders: string[] = []): SearchRoots {
   const { workspaceFolders = [], workspaceFile } = vscode.workspace;
   return {
     home: homedir(),
     userFolder,
     variables: process.env,
-    folders: workspaceFolders.flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : [])),
+    folders: [
+      ...workspaceFolders.flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : [])),
+      ...earlierFolders,
+    ],
     workspaceFile: workspaceFile?.fsPath,
   };
 }

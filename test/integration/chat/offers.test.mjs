@@ -38,7 +38,7 @@ describe('what the editor offers', () => {
     assert.match(lastTurn(), /name="a\.js".*lines 1-40/s);
     assert.doesNotMatch(lastTurn(), /heron/);
     await window.say('and?');
-    assert.deepEqual([lastTurn(), window.status.activeFile.remark], ['and?', 'sent']);
+    assert.deepEqual([lastTurn(), window.status.activeFile.remark], ['and?', 'already sent']);
 
     await lookAt(window, 'a.js', 'heron');
     await window.say('this?');
@@ -149,7 +149,7 @@ describe('what the editor offers', () => {
       lastTurn(),
       /\$ npm test\nFIRST\n[^]*lines left out\]\npassing ✓\n[^]*\nAssertionError \[masked\]\n\[Exit code 1\.\]/,
     );
-    assert.equal(window.exchanges[1].attachments[0].remark, 'cut');
+    assert.equal(window.exchanges[1].attachments[0].remark, 'cut to fit');
   });
 
   it('says what to do when it has seen no command', async () => {

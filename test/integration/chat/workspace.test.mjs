@@ -34,7 +34,7 @@ describe('the chat in a workspace', () => {
     const window = await scene.open();
     for (let turn = 1; turn <= 5; turn++) await window.say(`turn ${turn}`);
     await window.do({ type: 'attach-mention', value: 'huge.log' });
-    assert.equal(window.status.attachments[0].remark, 'cut');
+    assert.equal(window.status.attachments[0].remark, 'cut to fit');
     await window.say('see this');
     assert.equal(scene.sent.messages.length, 11);
   });

@@ -62,7 +62,8 @@ const PREVIEW = {
 
 export const CARD = {
   reason: 'Committed: Add CSV import',
-  saving: '41,000 tokens now, about 1,500 after',
+  why: 'A piece of work is done, so this is a good moment to start afresh. Nothing is lost: this conversation stays in your history.',
+  saving: 'Each message sends 41,000 tokens now, about 1,500 after',
   turnOffLabel: 'Turn off for commits',
 };
 
@@ -140,7 +141,7 @@ export const STATES = {
           deletable: false,
         },
         exchange(1, 'No dependencies, please.', 'Agreed.', { pinned: true }),
-        exchange(2, 'Write the reader.', 'Here it is.', { applied: 'src/csv.ts' }),
+        exchange(2, 'Write the reader.', 'Here it is.', { applied: 'src/csv.ts', isFolded: true }),
         exchange(3, 'And the writer?', reply('Later.', { pinned: true })),
         { kind: 'marker', id: 'm1', icon: 'trim', text: 'Trimmed from 152,000 to 118,000 tokens' },
         exchange(4, 'Try it in Perl.', 'As you wish.', { leftOut: 'by-user' }),

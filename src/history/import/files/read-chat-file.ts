@@ -33,6 +33,7 @@ export const readChatFile: JobHandler<ReadOrder, ImportResult, ReadPiece> = asyn
   const result = await read(file, order.isGrowing === true, {
     now,
     modifiedAt,
+    path: typeof file === 'string' ? file : undefined,
     digest: (text) => createHash('sha256').update(text).digest('hex'),
     advance(share) {
       if (share >= reported + 0.01) void report({ share: (reported = share) });

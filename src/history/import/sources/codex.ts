@@ -1,5 +1,6 @@
 /** Codex: a log in which each message is both an item, as the model got it, and an event, as the user saw it. */
 import type { Attachment } from '../../../core/conversation/entries';
+import { USAGE_LIMIT_NOTE } from '../../../core/recall/shared';
 import { drained } from '../drained';
 import {
   firstField,
@@ -60,7 +61,7 @@ export const codex: ImportSource = {
       else if (stringAt(payload, 'item', 'type') === 'UserMessage') {
         if (payload.type === 'item_completed')
           items.push({ time, model, payload: asEvent(objectOf(payload.item)) });
-      } else if (type === 'response_item' || payload.type === 'user_message')
+      } else if (type === 'response_item' || payload.type === 'user_message' || isUsageLimit(payload))
         items.push({ time, model, payload });
       else if (payload === record && type !== undefined) items.push({ time, model, payload });
       else if (type !== undefined && !BOOKKEEPING.includes(type)) file.report.skipUnknown(type);
@@ -83,6 +84,10 @@ export const codex: ImportSource = {
       chatId: /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/,
     })),
 };
+
+function isUsageLimit({ type, message }: JsonObject): boolean {
+  return type === 'error' && /usage limit/i.test(stringOf(message));
+}
 
 /** From version 0.147 typed text is a completed item, in place of a `user_message` event. */
 function asEvent({ content }: JsonObject): JsonObject {
@@ -109,6 +114,7 @@ function addItem(transcript: Transcript, item: JsonObject): void {
         .replace(IDE_CONTEXT, ''),
       attachments,
     );
+  if (isUsageLimit(item)) return transcript.note(USAGE_LIMIT_NOTE);
   switch (item.type) {
     case 'user_message':
       return ask(

@@ -52,7 +52,7 @@ describe('Mermaid as SVG', function () {
     it(`draws every arrow of ${JSON.stringify(source)}`, () => assert.deepEqual(arrowsIn(source), arrows));
 
   const OTHERS = [
-    'sequenceDiagram\nautonumber\nparticipant A as Alice\nA->>+B: Shown\nalt ok\nB-->>-A: yes\nelse no\nB-xA: no\nend\nNote over A,B: both',
+    'sequenceDiagram\nparticipant A as Alice\nA->>+B: Shown\nalt ok\nB-->>-A: yes\nelse no\nB-)A: no\nend\nNote over A,B: both',
     'stateDiagram-v2\ndirection LR\n[*] --> Idle\nIdle --> Busy: Shown\nBusy --> [*]',
     'classDiagram\nclass Animal {\n+String name\n+speak() void\n}\nAnimal <|-- Shown',
     'erDiagram\nUSER ||--o{ ORDER : Shown\nUSER {\nint id PK\n}',
@@ -65,6 +65,12 @@ describe('Mermaid as SVG', function () {
       assert.deepEqual(svg.match(/https?:[^"']*|@import/g), ['http://www.w3.org/2000/svg']);
     });
   }
+
+  it("writes nothing in the library's faintest ink", () =>
+    assert.doesNotMatch(mermaidToSvg(OTHERS[2]), /var\(--_text-faint\)/));
+
+  it('takes no name for an arrow with a cross', () =>
+    assert.match(mermaidToSvg('sequenceDiagram\napi-x->>B: run tar -x: ok'), /run tar -x/));
 
   const many = (prefix) => Array.from({ length: 12 }, (_, index) => prefix + index).join(' & ');
   const REFUSED = {
@@ -82,6 +88,12 @@ describe('Mermaid as SVG', function () {
       /over 150 statements/,
     ],
     'an arrow that the library would skip': ['classDiagram\nclass A\nclass B\nA<|--B', /all of its arrows/],
+    'an arrow with a cross': ['graph LR\nA --x|no| B --> C', /cannot read/],
+    'a lost message': ['sequenceDiagram\nA--xB: gone', /cannot show "A--xB/],
+    'a message that goes both ways': ['sequenceDiagram\nA<<->>B: both', /cannot show/],
+    'numbered messages': ['sequenceDiagram\nautonumber\nA->>B: one', /cannot show "autonumber/],
+    'a generic type': ['classDiagram\nclass Trip {\n+List~Leg~ legs\n}', /cannot show "\+List~Leg~/],
+    'an entity': ['graph LR\nA["say #quot;hi#quot;"]', /cannot show/],
     'an arrow with a round head': ['graph LR\nA --o B --> C', /cannot read/],
   };
   for (const [name, [source, cause]] of Object.entries(REFUSED))

@@ -24,7 +24,7 @@ const SHAPES = [
 const STAND_INS: Record<string, string> = { '[/ /]': '[ ]', '[\\ \\]': '[ ]' };
 const ARROW = /(<?)(-{2,}>|-{3,}|={2,}>|={3,}|-\.+->?)(?:\s*\|("[^"]*"|[^|]*)\|)?/y;
 const ARROW_AROUND_TEXT =
-  /(<?)(?:--|==|-\.)(?![ox]\s)\s*("[^"]*"|[^"]+?)\s*(-{2,}>|-{3,}|={2,}>|={3,}|\.+->?)/y;
+  /(<?)(?:--|==|-\.)(?![ox][\s|A-Z])\s*("[^"]*"|[^"]+?)\s*(-{2,}>|-{3,}|={2,}>|={3,}|\.+->?)/y;
 
 /** Marks that the library would read in a label travel through the library as private characters, this far from their own. */
 const HIDDEN_OFFSET = 0xf700;

@@ -18,7 +18,15 @@ const OTHER_KINDS = /^(?:sequenceDiagram|classDiagram|erDiagram|stateDiagram(?:-
 
 /** Comments, and what sets colours or links. */
 const IGNORED =
-  /^(?:%%|(?:style|classDef|cssClass|linkStyle|click|direction(?= \w\w$)|accTitle:|accDescr:) |autonumber)/;
+  /^(?:%%|(?:style|classDef|cssClass|linkStyle|click|direction(?= \w\w$)|accTitle:|accDescr:) )/;
+
+/** What the library draws, but wrongly: an entity, a generic type, and a message that is lost or goes both ways. */
+const ENTITY = /(?<!:)#\w+;/;
+const MISDRAWN: Record<string, RegExp> = {
+  classDiagram: /\w~[^~]+~/,
+  erDiagram: /\w~[^~]+~/,
+  sequenceDiagram: /^[^:>]*(?:-x[^:>]*:|<<-)/,
+};
 
 /** Words of the language, and of markup in labels, which a drawing does not show. */
 const KEYWORDS = new Set(
@@ -39,6 +47,9 @@ export function mermaidToSvg(source: string): string {
   if (!isFlowchart && !OTHER_KINDS.test(header))
     throw new Error(`"${header.slice(0, 40)}" is not a kind of diagram that Cairn draws.`);
 
+  const misdrawn = [header, ...body].find((line) => ENTITY.test(line) || MISDRAWN[header]?.test(line));
+  if (misdrawn) throw new Error(`cannot show "${misdrawn.slice(0, 60)}".`);
+
   const statements = isFlowchart ? simplifyFlowchart([header, ...body], MOST_STATEMENTS) : [header, ...body];
   if (statements.length === 1) throw new Error('it is empty.');
   if (statements.length > MOST_STATEMENTS + 1) throw new Error(`over ${MOST_STATEMENTS} statements.`);
@@ -49,7 +60,9 @@ export function mermaidToSvg(source: string): string {
 
   const svg = renderMermaidSVG(statements.join('\n'), { transparent: true, padding: 8, font: 'Arial' })
     // The library asks for a web font.
-    .replace(/@import url\('[^']*'\);/g, '');
+    .replace(/@import url\('[^']*'\);/g, '')
+    // Its faintest ink, for the signs of a class's members, cannot be read and takes no colour from us.
+    .replaceAll('var(--_text-faint)', 'var(--_text-muted)');
   if (isFlowchart) return restoreMarks(svg);
   const lost = body.find((line) => !isShown(line, svg));
   if (lost) throw new Error(`cannot show "${lost.slice(0, 60)}".`);
@@ -59,6 +72,5 @@ export function mermaidToSvg(source: string): string {
 
 function isShown(line: string, svg: string): boolean {
   const words = line.replaceAll('\\n', ' ').match(/\p{L}+/gu) ?? [];
-  // The `x` of the arrow in `A-xB` joins the name after it.
-  return words.every((word) => KEYWORDS.has(word.toLowerCase()) || svg.includes(word.replace(/^x/, '')));
+  return words.every((word) => KEYWORDS.has(word.toLowerCase()) || svg.includes(word));
 }

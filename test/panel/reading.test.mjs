@@ -44,6 +44,11 @@ describe('reading a conversation', () => {
       assert.equal(await inReply('pre').textContent(), '\\frac{1}{2}');
     });
 
+    it('draws a bare environment with a blank line in it', async () => {
+      await show('\\begin{align}\na &= b \\\\\n\nc &= d\n\\end{align}');
+      await inReply('math mtable').waitFor();
+    });
+
     it('loads nothing for prices, shell variables and TeX in code', async () => {
       await show('From $5 to $10 in $HOME/$USER, and `$x$`.');
       assert.equal(await inReply('p').textContent(), 'From $5 to $10 in $HOME/$USER, and $x$.');
@@ -192,6 +197,15 @@ describe('reading a conversation', () => {
       assert.deepEqual(numbers.map(Number), [...Array(805).keys()]);
       assert.equal(await inReply('table').count(), 1);
       assert.ok(await early.evaluate((row) => row.isConnected));
+    });
+
+    it('wraps three columns of prose to fit 300 pixels, and breaks a line at <br>', async () => {
+      await show(
+        '|Way|Good|Bad|\n|-|-|-|\n| Keep it all in a file | It is easy to read by hand, and to copy | Slow<br>Large |',
+      );
+      await panel.page.setViewportSize({ width: 300, height: 700 });
+      assert.ok(await inReply('.table').evaluate((table) => table.scrollWidth <= table.clientWidth));
+      assert.equal(await inReply('td br').count(), 1);
     });
 
     it('scrolls a wide table sideways at 300 pixels, with low rows', async () => {

@@ -11,7 +11,7 @@ import { isWebAddress, pathInCode, pathInLink, splitAtPaths } from './targets';
 /** Emphasis can nest without limit. Past this depth its text stays and its style goes. */
 const DEEPEST_NESTING = 32;
 
-/** A table's cell stays on one line up to the first length, and is given more room past the second. */
+/** In a table that scrolls, a cell stays on one line up to the first length, and is given more room past the second. */
 const SHORT_CELL = 30;
 const LONG_CELL = 120;
 

@@ -1,5 +1,6 @@
 /** The Markdown dialect: raw HTML is text, and only web addresses and file paths make links. */
 import MarkdownIt, { type StateBlock } from 'markdown-it';
+import { keepCellsWhole } from './syntax/cells';
 import { takeMarkers } from './syntax/markers';
 import { takeInlineMaths, takeMathsBlock } from './syntax/maths';
 import { takeMarksInName } from './syntax/names';
@@ -14,6 +15,7 @@ export const parser = new MarkdownIt({ html: false, breaks: true, linkify: true 
 // Or file names such as main.py would be taken for hosts.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 parser.validateLink = (address) => isWebAddress(address) || pathInLink(address) !== undefined;
+keepCellsWhole(parser);
 parser.block.ruler.before('table', 'too_deep', takeLineAsTyped);
 parser.block.ruler.after('fence', 'maths', takeMathsBlock, { alt: ['paragraph'] });
 parser.core.ruler.after('block', 'markers', takeMarkers);

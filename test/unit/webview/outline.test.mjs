@@ -8,6 +8,9 @@ const LINES = [
   ...[
     '$$',
     '$$x^2',
+    '\\begin{align}',
+    '\\end{align}',
+    '| $|x|$ | b<br>c | d |',
     '\\[',
     '\\]',
     '- [x] done',

@@ -31,6 +31,7 @@ describe('names and paths in prose', () => {
     Pass f(*args, **kwargs), 2*3*4, a*b + c*d or x**2 + y**2.
     Open pages\_app.tsx and src\[id].tsx, or match **/*test* there.
     Compare COUNT(*) with SUM(*), /* one */ with /* two */, and $_.Name with $_.Id.
+    Use _id and from_, _private or class_, and _userName before type_.
     Call handlers[0](event) in app/[id]/(group)/page.tsx.`;
   for (const text of NAMES) it(`shows as written: ${text}`, () => assertAsWritten(text));
 
@@ -39,6 +40,7 @@ describe('names and paths in prose', () => {
     '**src/** and **.env** and **/api/users**':
       '<strong>src/</strong> and <strong>.env</strong> and <strong>/api/users</strong>',
     '**_No warranty._**': '<strong><em>No warranty.</em></strong>',
+    'the *n*th item, (*k*s) and _id_': 'the <em>n</em>th item, (<em>k</em>s) and <em>id</em>',
     '**yes**/**no**': '<strong>yes</strong>/<strong>no</strong>',
     '**Edit src/*.ts now**': '<strong>Edit src/*.ts now</strong>',
     '**C:\\temp\\**': '<strong>C:\\temp\\</strong>',
@@ -69,6 +71,25 @@ describe('emphasis in scripts without spaces', () => {
     it(`reads ${text}`, () => assert.equal(parser.renderInline(text), html));
 });
 
+describe('the cells of a table', () => {
+  const cellsIn = (text) =>
+    parser.parse(text, {}).flatMap(({ type, content }) => (type === 'inline' ? content : []));
+  const ROWS = {
+    '| L1 | $|y - p|$ | robust |': ['L1', '$|y - p|$', 'robust'],
+    '|$5|$a|x|$|`a || b`|': ['$5', '$a|x|$', '`a || b`'],
+    '$5 | \\(P(a|b)\\) | $6': ['$5', '\\(P(a|b)\\)', '$6'],
+    '| $5 | $6 | a \\| b |': ['$5', '$6', 'a | b'],
+    '| one | two | yes | no |': ['one', 'two', 'yes | no'],
+    '| a<br>b<BR />c | `<br>` | <br> |': ['a\nb\nc', '`<br>`', '<br>'],
+  };
+  for (const [row, cells] of Object.entries(ROWS))
+    it(`loses nothing of ${row}`, () => {
+      const table = `| a | $|b|$ | c |\n|-|-|-|\n${row}`;
+      for (const text of [table, table.replace(/^/gm, '> ')])
+        assert.deepEqual(cellsIn(text), ['a', '$|b|$', 'c', ...cells]);
+    });
+});
+
 describe('finding maths', () => {
   const NOT_MATHS = [
     ...lines`
@@ -96,6 +117,12 @@ describe('finding maths', () => {
     ['Then:\n$$\na\n=\n- b\n$$\nafter', ['a\n=\n- b']],
     ['- item\n  \\[\n  x \\\\ y\n  \\]', ['x \\\\ y']],
     ['> $$x$$', ['x']],
+    ['$$\na = 1\n\nb = 2\n\n$$\n\n> \\[\n> x\n>\n> y\n> \\]', ['a = 1\n\nb = 2', 'x\n\ny']],
+    ['$$\nstray\n\nThen comes $y$.', ['y']],
+    ['So:\n\\begin{align*}\na &= b\n\\end{align*}\nafter', ['\\begin{align*}\na &= b\n\\end{align*}']],
+    ['\\begin{equation} x \\end{equation}', ['\\begin{equation} x \\end{equation}']],
+    ['\\begin{align} opens it.\n\n\\begin{document}\nx\n\\end{document}', []],
+    ['So \\[ x^2 \\] and \\[ y \\], but not \\[2\\] or a\\[i+1\\].', ['x^2', 'y']],
     ['`$x$`, \\$x\\$, $5 for `a$`\n\n\\[1\\]\n\n$$ is the id\n\n$$\nx', []],
   ];
   for (const [text, formulas] of FORMULAS)

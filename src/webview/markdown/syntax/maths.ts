@@ -1,8 +1,11 @@
-/** Finds TeX between `$`, `$$`, `\(` or `\[` and their closers, and tells it from prices and shell variables. */
+/** Finds TeX between `$`, `$$`, `\(`, `\[` or `\begin` and their closers, and tells it from prices and shell variables. */
 import type { StateBlock, StateInline } from 'markdown-it';
 
-const INLINE = /\$\$([^$`]+)\$\$|\$((?:\\.|[^\\$`\n])+)\$|\\\(((?:(?!\\\()[^`\n])+?)\\\)/y;
+const INLINE =
+  /\$\$([^$`]+)\$\$|\$((?:\\.|[^\\$`\n])+)\$|\\\(((?:(?!\\\()[^`\n])+?)\\\)|\\\[((?:(?!\\\[)[^`\n])+?)\\\]/y;
 const TEX_SIGN = /\\[a-z]|[\^=+<>]|_[{\d]|[a-z]\(/i;
+const ENVIRONMENT = String.raw`(?:equation|(?:fl)?align(?:at|ed)?|gather(?:ed)?|multline|split|cases|array|[pbvBV]?matrix)\*?`;
+const BLOCK_OPENER = new RegExp(String.raw`^(\$\$|\\\[|\\begin\{${ENVIRONMENT}\}(?:\{[^}]*\})?)(.*)`);
 
 /** The token's `content` is the TeX, and its `markup` is all that was written. */
 export function takeInlineMaths(state: StateInline, isSilent: boolean): boolean {
@@ -12,12 +15,14 @@ export function takeInlineMaths(state: StateInline, isSilent: boolean): boolean 
   const end = INLINE.lastIndex;
   if (!match || end > state.posMax) return false;
 
-  const [written, doubled, single, bracketed] = match;
-  const tex = doubled ?? single ?? bracketed ?? '';
+  const [written, doubled, single, bracketed, squared] = match;
+  const tex = doubled ?? single ?? bracketed ?? squared ?? '';
   const touchesName =
     /[a-z\d$]/i.test(src.charAt(pos - 1)) || /^(?:[a-z\d${(]|_\w)/i.test(src.slice(end, end + 2));
   if (bracketed === undefined && touchesName) return false;
   if (single !== undefined && !isSpacedAsMaths(single)) return false;
+  // `\[1\]` is how Markdown escapes a reference.
+  if (squared !== undefined && !TEX_SIGN.test(squared) && !/^ .+ $/.test(squared)) return false;
   if (!readsAsMaths(tex.trim())) return false;
 
   if (!isSilent) Object.assign(state.push('maths_inline', '', 0), { content: tex, markup: written });
@@ -40,34 +45,43 @@ function readsAsMaths(tex: string): boolean {
 }
 
 /**
- * Maths on lines of its own, up to its closer or a blank line. The first line alone decides, so that a formula
+ * Maths on lines of its own, up to its closer or the next paragraph of prose. The first line alone decides, so that a formula
  * that is still arriving is never read as a list or a heading. One that never closes is shown as typed.
  */
 export function takeMathsBlock(state: StateBlock, first: number, limit: number, isSilent: boolean): boolean {
   const lineAt = (line: number): string =>
     state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]).trimEnd();
-  const [, opener, rest = ''] = /^(\$\$|\\\[)(.*)/.exec(lineAt(first)) ?? [];
+  const [, opener, rest = ''] = BLOCK_OPENER.exec(lineAt(first)) ?? [];
   if (!opener) return false;
-  const closer = opener === '$$' ? opener : '\\]';
+  const environment = /\{.*?\}/.exec(opener)?.[0];
+  const closer = environment ? `\\end${environment}` : opener === '$$' ? opener : '\\]';
   const closesAt = rest.indexOf(closer);
-  if (closesAt >= 0 && closesAt < rest.length - 2) return false;
+  if (closesAt >= 0 && closesAt < rest.length - closer.length) return false;
   const isWholeFormula = closesAt > 0 && opener === '$$' && readsAsMaths(rest.slice(0, -2).trim());
   if (rest !== '' && !isWholeFormula && !TEX_SIGN.test(rest)) return false;
   if (isSilent) return true;
 
   const lines = [rest];
-  const isInside = (line: number): boolean =>
-    line < limit && !state.isEmpty(line) && (state.sCount[line] ?? 0) >= state.blkIndent;
-  while (!lines.at(-1)?.includes(closer) && isInside(first + lines.length))
-    lines.push(lineAt(first + lines.length));
+  for (let line = first + 1; line < limit && !lines.at(-1)?.includes(closer); line++) {
+    if (state.isEmpty(line)) continue;
+    if ((state.sCount[line] ?? 0) < state.blkIndent) break;
+    if (state.isEmpty(line - 1) && !mayContinueMaths(lineAt(line))) break;
+    while (first + lines.length <= line) lines.push(lineAt(first + lines.length));
+  }
   state.line = first + lines.length;
 
   const body = lines.join('\n');
-  const [tex = '', trailing] = body.split(closer);
-  const isClosed = /^..[.,]?$/.test(body.slice(tex.length));
+  const [tex = '', trailing = ''] = body.split(closer);
+  const isClosed = ['', '.', ','].some((mark) => body === tex + closer + mark);
+  const formula = environment ? opener + tex + trailing + closer : (tex + trailing).trim();
   Object.assign(state.push(isClosed ? 'maths_block' : 'as_typed', '', 0), {
-    content: isClosed ? `${tex}${trailing}`.trim() : opener + body,
+    content: isClosed ? formula : opener + body,
     map: [first, state.line],
   });
   return true;
+}
+
+/** Asked after a blank line, so that a stray `$$` does not take the rest of the reply. */
+function mayContinueMaths(line: string): boolean {
+  return !/^(?:#|~~~)|`/.test(line) && (TEX_SIGN.test(line) || !/\p{L}{3}/u.test(line));
 }

@@ -9,6 +9,8 @@ interface NameWord {
   before: string;
   marks: string;
   after: string;
+  /** `after`, and the words that follow it. */
+  onward: string;
 }
 
 const IS_LITERAL: Record<string, (word: NameWord) => boolean> = {
@@ -31,7 +33,8 @@ export function takeMarksInName(state: StateInline, isSilent: boolean): boolean 
   while (end - runEnd < REACH && src.charCodeAt(end) > 32) end++;
 
   const marks = src.slice(pos, runEnd);
-  if (!isLiteral({ before: src.slice(start, pos), marks, after: src.slice(runEnd, end) })) return false;
+  const [before, after] = [src.slice(start, pos), src.slice(runEnd, end)];
+  if (!isLiteral({ before, marks, after, onward: src.slice(runEnd, runEnd + REACH) })) return false;
   if (!isSilent) state.pending += marks;
   state.pos = runEnd;
   return true;
@@ -41,8 +44,11 @@ export function takeMarksInName(state: StateInline, isSilent: boolean): boolean 
 const SPECIAL_NAME = '(?:[a-z][a-zA-Z\\d_]*|[A-Z][A-Z\\d_]*)';
 const OPENS_SPECIAL_NAME = new RegExp(`^${SPECIAL_NAME}__`);
 const CLOSES_SPECIAL_NAME = new RegExp(`__${SPECIAL_NAME}$`);
+/** What follows the underscore of `_id`, `_userName` or `_user_name`, or of the first in a list of names. */
+const PRIVATE_NAME = /^(?:id|[a-z]+(?:[A-Z]|_[a-z])\w*)(?<!_)\b|^[a-z]+(?:, \w+)*(?:,|,? and|,? or) \w+_\b/;
 
-function isUnderscoreInName({ before, marks, after }: NameWord): boolean {
+function isUnderscoreInName({ before, marks, after, onward }: NameWord): boolean {
+  if (marks === '_' && !/\w$/.test(before) && PRIVATE_NAME.test(onward)) return true;
   if (marks === '__' && (OPENS_SPECIAL_NAME.test(after) || CLOSES_SPECIAL_NAME.test(before))) return true;
   if (before.endsWith('$') && after.startsWith('.')) return true;
   const startsPart = /(?:[/\\]|[\w)]\.|::|->)$/.test(before) && /^(?:\w|\*?\.\w)/.test(after);
@@ -58,7 +64,8 @@ function isStarInName({ before, marks, after }: NameWord): boolean {
   if (startsWord && /^(?=[/\\]).*[/\\]\*/.test(after)) return true;
   const followsOperand = /[a-z\d)\]]$/i.test(before);
   if (marks === '**') return followsOperand && /^\d/.test(after) && !before.includes('**');
-  if (marks !== '*') return false;
+  // In `*n*th`, the star closes the one that began the word.
+  if (marks !== '*' || (/^[^\w*]*\*[a-z]+$/i.test(before) && /^[a-z]+(?![\w*])/.test(after))) return false;
   return /^(?:[_-]\w+)?\.[a-z*{]/.test(after) || (followsOperand && /^[a-z\d(]/i.test(after));
 }
 

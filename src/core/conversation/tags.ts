@@ -25,8 +25,10 @@ const OPENER = '<cairn>';
 const CLOSER = '</cairn>';
 const INDENTED = /^(?: {4}|\t)/;
 const CODE_SPAN = '(?<!`)(`+)(?!`).*?(?<!`)\\1';
-/** "The <cairn> element" is prose. A tag that is never closed ends with its line. */
-const TAG = String.raw`${OPENER}(?=[\p{L}\p{N}<]|\s*(?:\p{L}+\s*[:：]|$))(.*?)(${CLOSER}|$)|^\s*${CLOSER}`;
+/** In a sentence, an opener is prose unless a kind or a closer follows: "Use the <cairn>element here." */
+const OPENS_TAG = String.raw`\s*(?:\p{L}+\s*[:：]|$)|<|(?<=^\s*${OPENER})[\p{L}\p{N}]|[\p{L}\p{N}][^<]*${CLOSER}`;
+/** A tag that is never closed ends with its line. */
+const TAG = String.raw`${OPENER}(?=${OPENS_TAG})(.*?)(${CLOSER}|$)|^\s*${CLOSER}`;
 const REST_OF_TAG = new RegExp(`^[^<\`]*${CLOSER}`, 'i');
 const CODE_OR_TAG = new RegExp(`${CODE_SPAN}(?!\`)|${TAG}`, 'gisu');
 /** In a growing line, a span has ended only when another character follows it. */
@@ -60,7 +62,9 @@ export class TagFilter {
   /** Gives what was held back of the last line. If the reply was cut off, that may be half a tag. */
   end(isWhole: boolean): string {
     const lastAngle = this.line.lastIndexOf('<');
-    if (!isWhole && lastAngle >= this.given && mayBeginTag(this.line.slice(lastAngle))) {
+    const tail = this.line.slice(lastAngle);
+    // From its second word on, a tag can be told from prose.
+    if (!isWhole && lastAngle >= this.given && mayBeginTag(tail) && !/>\s*\S+\s+\S/.test(tail)) {
       this.line = this.line.slice(0, lastAngle);
       this.endsHidden = true;
     }

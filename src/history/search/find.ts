@@ -4,7 +4,7 @@ import type { NamedIndex } from '../index/indexes';
 import { type FoundTerm, MAX_TERMS, Scorer } from '../index/scoring';
 import { asStored, type Segment, wordsBeginning, wordsHolding } from '../index/segment';
 import { type HistoryItem, Voice } from '../items';
-import { type Marked, markedExcerpt } from './marks';
+import { type Marked, markedExcerpt, withoutMarkup } from './marks';
 import { foldText, matchesInside, type QueryPart, readQuery } from './query';
 
 /** Holding one more word counts for more than a better fit of the others. */
@@ -70,8 +70,11 @@ export async function find(
     const found = candidate.holder && (await textOf(candidate, candidate.holder, read));
     if (!found) continue;
     if (query.length > 1 && holdsInOrder(found.text, query)) candidate.score += IN_ORDER_SCORE;
-    const excerpt = markedExcerpt(found.text, query);
-    const place = { item: entryIdOf(found.id), text: excerpt[1] ?? '' };
+    const written = markedExcerpt(found.text, query);
+    const place = { item: entryIdOf(found.id), text: written[1] ?? '' };
+    // An attached file is not Markdown, and a search may be for the signs themselves.
+    const plain = found.name || /[*`#]/.test(text) ? found.text : withoutMarkup(found.text);
+    const excerpt = plain === found.text ? written : markedExcerpt(plain, query);
     if (found.name && excerpt[0]?.startsWith('…')) excerpt[0] = `${found.name}: ${excerpt[0]}`;
     excerpts.set(candidate, { excerpt, place });
   }

@@ -14,6 +14,16 @@ interface Mark {
 /** Little comes before the first mark, so that it shows in a narrow panel. */
 const EXCERPT = { before: 30, length: 160 };
 const SPANS_PER_PART = 50;
+const MARKUP = /(`+)([^`\n]+)\1|(?<![\w*/])(\*{1,3})(?![\s./])([^*\n]+)(?<!\s)\3(?![\w*/])|^#{2,6} /gm;
+
+/** Without the signs of emphasis, code and headings. Those of `**kwargs` or a glob have no partner, and stay. */
+export function withoutMarkup(text: string): string {
+  return text.replace(
+    MARKUP,
+    (_, _ticks, code?: string, _stars?: string, stressed?: string) =>
+      code ?? stressed?.replaceAll('`', '') ?? '',
+  );
+}
 
 export function marked(text: string, query: readonly QueryPart[]): Marked {
   return cut(text, spansIn(text, query), 0, text.length);

@@ -37,6 +37,11 @@ const CASES = {
   'a tag in a block that is never closed': ['- ~~~\n  ' + DONE, null, []],
   'a tag in inline code': ['Write `' + DONE + '`', null, []],
   'a tag in indented code': [`Like this:\n\n    ${DONE}`, null, []],
+  'a word straight after the opener': [
+    `Use the <cairn>element here. ${DONE}`,
+    'Use the <cairn>element here.',
+    ['done: it parses'],
+  ],
   'prose about the element': ['The <cairn> element, or <cairns>, and a <', null, []],
 };
 
@@ -117,6 +122,9 @@ describe("the model's tags", () => {
       ['Good.', 0],
     ]);
   });
+
+  it('keeps prose after an opener in a reply that was stopped', () =>
+    assert.equal(splitTags('Use the <cairn>element he', false).shown, 'Use the <cairn>element he'));
 
   it('asks for them in under 150 words', () => assert.ok(TAG_INSTRUCTION.split(/\s+/).length < 150));
 });

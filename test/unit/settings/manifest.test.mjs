@@ -54,6 +54,11 @@ describe('the manifest', () => {
       );
   });
 
+  it('leaves the first key of a chord to the terminal', () => {
+    for (const { key, when = '' } of contributes.keybindings)
+      if (key.includes(' ')) assert.match(when, /!terminalFocus|^editorTextFocus/, key);
+  });
+
   it('lets no workspace set the server, keepDays or the history folder, and an untrusted one nothing', () => {
     const userOnly = settings
       .filter(([, { scope }]) => ['application', 'machine'].includes(scope))

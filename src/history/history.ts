@@ -106,9 +106,14 @@ export class History {
   }
 
   /** The user's own search, which also finds what is left out. */
-  async find({ query, shown }: { query: string; shown: number }, report: ReportProgress): Promise<Hit[]> {
+  async find(
+    { query, shown, among }: { query: string; shown: number; among?: string[] },
+    report: ReportProgress,
+  ): Promise<Hit[]> {
+    const { indexes } = await this.indexesOf({ others: { allBut: [] } }, report);
+    const names = among && new Set(among);
     return find(
-      (await this.indexesOf({ others: { allBut: [] } }, report)).indexes,
+      indexes.filter(({ name }) => names?.has(name) ?? true),
       query,
       shown,
       this.readItem,

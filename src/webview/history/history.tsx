@@ -126,7 +126,7 @@ function History({ view, openings, page, post, close }: Props): VNode {
           class="field"
           type="search"
           aria-label="Search history"
-          placeholder="Search history"
+          placeholder="Search, is:starred, from:codex"
           onInput={() => search(page)}
           onFocus={() => (lastPlace.current = -1)}
           onKeyDown={onFieldKey}

@@ -62,6 +62,30 @@ describe('Browse History', () => {
     assert.deepEqual(shape(await after(window, { type: 'history-undo' })), expected);
   });
 
+  it('filters by star and by source, alone or with words', async () => {
+    const window = await scene.open();
+    for (const [id, daysAgo, source] of [
+      ['own', 1],
+      ['codex', 2, 'Codex'],
+      ['code', 3, 'Claude Code'],
+    ])
+      await seed(window, id, daysAgo, (history) => {
+        if (source) history.add({ type: 'imported', source });
+        history.exchange(`The ${id} one`, 'A heron.');
+      });
+    await window.do({ type: 'history-star', ids: ['own', 'code'], on: true });
+    for (const [query, titles] of [
+      ['is:starred', ['The own one', 'The code one']],
+      ['from:Codex', ['The codex one']],
+      ['from:cairn', ['The own one']],
+      ['from:claude-code heron is:starred', ['The code one']],
+      ['from:codex is:starred', []],
+    ])
+      assert.deepEqual(titlesIn(await browse(window, query)), titles, query);
+    const { rows } = await browse(window, 'heron from:claude', 1);
+    assert.equal(rows[0].excerpt.join(''), 'A heron.');
+  });
+
   it('finds attached text and what is left out, and opens that message', async () => {
     const window = await scene.open();
     const ids = {};

@@ -14,7 +14,7 @@ import type { Views } from '../views';
 import { UNTITLED } from '../../history/report';
 import { chatAtLimit } from './at-limit';
 import { type RowInputs, rowOfHit, rowsByDay } from './rows';
-import { searchHistory } from './search';
+import { applyFilters, searchHistory } from './search';
 
 export interface HistoryScreenNeeds {
   store: Pick<Store, 'list' | 'latest' | 'onChange' | 'askHistory' | 'reader'>;
@@ -136,11 +136,12 @@ export class HistoryScreen {
       if (!signal.aborted) this.post({ rows: [], summary: error.message, hasMore: false, busy: false });
     });
     if (!summaries || signal.aborted) return;
-    const query = readQuery(asked.query);
+    const { words, kept } = applyFilters(asked.query, summaries);
+    const query = readQuery(words);
     if (query.length === 0) {
-      const rows = rowsByDay(summaries, asked.limit, this.rowInputs);
-      const summary = plural(summaries.length, 'conversation');
-      return this.post({ rows, summary, hasMore: rows.length < summaries.length, busy: false });
+      const rows = rowsByDay(kept, asked.limit, this.rowInputs);
+      const summary = plural(kept.length, 'conversation');
+      return this.post({ rows, summary, hasMore: rows.length < kept.length, busy: false });
     }
     const onReport = ({ done, total }: IndexingProgress): void => {
       const summary = `Reading the history: ${formatCount(done)} of ${formatCount(total)}`;

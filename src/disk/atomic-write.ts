@@ -4,7 +4,8 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../core/file-error';
 
-const RENAME_ATTEMPTS = 10;
+/** With their growing pauses, these take nearly four seconds. */
+const ATTEMPTS_WHILE_HELD = 20;
 
 export type WrittenContent = Iterable<string | Buffer> | AsyncIterable<string>;
 
@@ -28,7 +29,7 @@ export async function writeThenRename(
     } finally {
       await file.close();
     }
-    await renameWhenFree(temporary.path, path);
+    await whenFree(() => rename(temporary.path, path));
   } catch (error) {
     await rm(temporary.path, { force: true });
     throw error;
@@ -36,13 +37,13 @@ export async function writeThenRename(
   await syncFolder(dirname(path));
 }
 
-/** Windows refuses to replace a file while another window or a virus scanner reads it. */
-async function renameWhenFree(from: string, to: string): Promise<void> {
+/** Windows refuses to replace or remove a file while another window or a virus scanner reads it. */
+export async function whenFree(operation: () => Promise<void>): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await rename(from, to);
+      return await operation();
     } catch (error) {
-      if (attempt === RENAME_ATTEMPTS || !['EPERM', 'EBUSY'].includes(codeOf(error))) throw error;
+      if (attempt === ATTEMPTS_WHILE_HELD || !['EPERM', 'EBUSY'].includes(codeOf(error))) throw error;
       await sleep(attempt * 20);
     }
   }

@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs';
 import { type FileHandle, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { causeOfFileError, codeOf } from '../core/file-error';
-import { type WrittenContent, writeThenRename } from './atomic-write';
+import { whenFree, type WrittenContent, writeThenRename } from './atomic-write';
 
 export const OWNER_ONLY = 0o600;
 export const TEMPORARY = '.tmp';
@@ -32,7 +32,7 @@ export async function makeFolder(path: string): Promise<void> {
 }
 
 export async function remove(path: string): Promise<void> {
-  await unlessMissing(rm(path, { recursive: true, force: true }));
+  await unlessMissing(whenFree(() => rm(path, { recursive: true, force: true })));
 }
 
 /** For a step that must not be lost to a passing fault, such as a virus scanner's hold on a file. */

@@ -4,6 +4,7 @@ import type { ActiveEditor, EditorFiles, Diagnostic } from '../../chat/ports/edi
 import { gitPath } from '../git-extension';
 import { currentTextEditor, selectedLines, selectionOf } from '../text-editors';
 import { isSnapshotActive } from '../views/snapshot-tabs';
+import { documentAt } from './open-document';
 import { extentOf, findSymbols } from './symbols';
 import type { Terminals } from './terminals';
 
@@ -22,7 +23,9 @@ export function createEditorFiles(terminals: Terminals): EditorFiles {
         .map((document) => ({ path: document.uri.fsPath, text: () => document.getText() })),
     // A copy, because a view would cross to the editor's process with the whole buffer behind it.
     decode: async (bytes, path) => {
-      const [copy, encoding] = [new Uint8Array(bytes), chosenEncoding(path)];
+      const copy = new Uint8Array(bytes);
+      // Reopen with Encoding tells how a file is to be read.
+      const encoding = (await documentAt(path, vscode.workspace.textDocuments))?.encoding;
       return encoding
         ? vscode.workspace.decode(copy, { encoding })
         : vscode.workspace.decode(copy, { uri: vscode.Uri.file(path) });
@@ -52,12 +55,6 @@ export function createEditorFiles(terminals: Terminals): EditorFiles {
 
 function isFile({ document }: vscode.TextEditor): boolean {
   return document.uri.scheme === 'file';
-}
-
-/** Reopen with Encoding tells how a file is to be read. */
-function chosenEncoding(path: string): string | undefined {
-  const address = vscode.Uri.file(path).toString();
-  return vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === address)?.encoding;
 }
 
 function activeEditor(): ActiveEditor | undefined {

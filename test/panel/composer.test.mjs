@@ -225,25 +225,28 @@ describe('the message box', () => {
       );
     });
 
-    for (const file of ['walk.mjs', 'alpha.ts']) {
-      it(`sends "thanks @al" on Enter, without ${file}`, async () => {
+    for (const [name, file] of [
+      ['al', 'walk.mjs'],
+      ['sam', 'src/sample.ts'],
+    ]) {
+      it(`sends "thanks @${name}" on Enter, without ${file}`, async () => {
         await panel.open();
-        await panel.box.pressSequentially('thanks @al');
-        await answer('al', file);
+        await panel.box.pressSequentially(`thanks @${name}`);
+        await answer(name, file);
         await panel.box.press('Enter');
-        await answer('al', file);
+        await answer(name, file);
         const posted = (await panel.take()).filter(
           ({ type }) => type === 'attach-mention' || type === 'send',
         );
         assert.deepEqual(
           posted.map(({ text }) => text),
-          ['thanks @al'],
+          [`thanks @${name}`],
         );
       });
     }
 
     for (const [text, query, value] of [
-      ['看看@tide', 'tide', 'tides.md'],
+      ['看看@tides', 'tides', 'tides.md'],
       ['see @Trip Notes/day', 'Trip Notes/day', 'Trip Notes/day 1.md'],
     ]) {
       it(`lists and chooses for ${text}`, async () => {
@@ -354,5 +357,21 @@ describe('the message box', () => {
       assert.equal(image.mediaType, 'image/jpeg');
       assert.ok(image.data.length <= 1_000_000);
     });
+  });
+});
+
+// A page of its own, since a clock cannot be taken out again.
+describe('a name whose look-up never answers', () => {
+  const panel = usePanel();
+
+  it('keeps the message in the box with a notice, and sends it on the next Enter', async () => {
+    await panel.page.clock.install();
+    await panel.open();
+    await panel.box.pressSequentially('review @diff\n');
+    await panel.page.clock.fastForward(5000);
+    await panel.page.getByText('@diff could not be looked up in time').waitFor();
+    assert.deepEqual([await panel.box.inputValue(), await panel.take('send')], ['review @diff', []]);
+    await panel.box.press('Enter');
+    assert.equal((await panel.next('send')).text, 'review @diff');
   });
 });

@@ -26,6 +26,29 @@ describe('the keyboard and the folds', () => {
     assert.deepEqual([await panel.box.inputValue(), await panel.take('send')], ['', []]);
   });
 
+  it('completes a command on Tab, and runs none', async () => {
+    await panel.open();
+    await panel.box.fill('/');
+    await press('Tab');
+    assert.equal(await panel.box.inputValue(), '/new ');
+    await press('Tab');
+    assert.notEqual(await panel.focusedName(), 'Message');
+    await panel.box.fill('/rem');
+    await press('Tab');
+    await panel.page.keyboard.type('use pnpm\n');
+    assert.deepEqual(await panel.take('slash'), [{ type: 'slash', command: 'remember', text: 'use pnpm' }]);
+  });
+
+  it('goes from the box to the last message on Shift+Tab, and on with Up, also from a button', async () => {
+    await panel.open({ list: exchanges(1, 2) });
+    await panel.box.press('Shift+Tab');
+    assert.equal(await panel.focusedName(), 'Assistant');
+    await press('ArrowUp');
+    assert.equal(await focusedText(), 'Question 2.');
+    for (const key of ['Enter', 'ArrowUp']) await press(key);
+    assert.equal(await panel.focusedName(), 'Assistant');
+  });
+
   it('sends a message that begins with a path as it was typed', async () => {
     await panel.open();
     for (const text of ['/etc/hosts is empty', '/new returns 404', '/models', '/export/a.csv']) {

@@ -8,6 +8,7 @@ import { canSend, sendDraft } from '../state/draft';
 import { postAndFocusBox, requestFocus } from '../state/focus';
 import { attachImageFiles } from '../state/images';
 import { status } from '../state/screen';
+import { tabBackToMessage } from '../transcript/message-keys';
 import { MentionList } from './mention-list';
 import { MessageBox } from './message-box';
 import { SlashList, takeSlashKey } from './slash-commands';
@@ -22,7 +23,7 @@ export function Composer(): VNode {
   };
 
   return (
-    <div class="composer">
+    <div class="composer" onKeyDown={tabBackToMessage}>
       <MentionList />
       <SlashList />
       <Offers />

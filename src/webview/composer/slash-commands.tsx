@@ -39,8 +39,10 @@ export function takeSlashKey(key: string): boolean {
   if (note) return run('remember', note);
   const names = offered.value.map(([name]) => name);
   if (!active.value) return false;
-  if (key === 'Enter' || key === 'Tab') return run(active.value);
-  if (key === 'Escape') dismissedFor.value = draft.value;
+  if (key === 'Enter') return run(active.value);
+  // With nothing left to complete, Tab moves the focus.
+  if (key === 'Tab' && draft.value !== `/${active.value} `) setDraft(`/${active.value} `);
+  else if (key === 'Escape') dismissedFor.value = draft.value;
   else if (key === 'ArrowDown')
     chosen.value = names[(names.indexOf(active.value) + 1) % names.length] ?? null;
   else if (key === 'ArrowUp') chosen.value = names.at(names.indexOf(active.value) - 1) ?? null;

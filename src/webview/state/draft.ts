@@ -78,13 +78,16 @@ export function sendDraft(): void {
   allPendingSends.value = [...allPendingSends.value, { token, conversation: to, text, isSlow: false }];
   draft.value = '';
   stepsBack = stepsAskedFor = 0;
-  afterAttachments(() => post({ type: 'send', text, token }, to));
+  afterAttachments(
+    () => post({ type: 'send', text, token }, to),
+    () => settleSend(token, false),
+  );
   followLatest();
   setTimeout(() => markSlow(token), SLOW_ANSWER_MS);
 }
 
-function afterAttachments(act: () => void): void {
-  afterImages(() => afterMentions(act));
+function afterAttachments(act: () => void, giveUp?: () => void): void {
+  afterImages(() => afterMentions(act, giveUp));
 }
 
 function markSlow(token: number): void {

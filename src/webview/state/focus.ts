@@ -9,6 +9,7 @@ import { post } from '../host';
 type FocusTarget = Extract<Update, { type: 'focus' }>['target'];
 
 const wanted = signal<FocusTarget | null>(null);
+let lastFocused: EventTarget | null = null;
 
 export function requestFocus(target: FocusTarget): void {
   wanted.value = target;
@@ -29,17 +30,25 @@ export function useFocusTarget(
   useLayoutEffect(() => {
     if (!isWanted) return;
     wanted.value = null;
+    // A page that lacks the focus is told of no `focusin`.
+    lastFocused = field.current;
     field.current?.focus();
     if (target === 'find') field.current?.select();
   });
 }
 
-/** When the page gets the focus and nothing in it has it, the box takes it. A click chooses for itself. */
+/**
+ * The editor takes the focus out of the page each time that it focuses the view. When it comes back to nothing,
+ * the field that last had it takes it, or else the box. A click chooses for itself.
+ */
 export function focusBoxWithPage(): void {
   let isClicking = false;
   const focusBox = (): void => {
-    if (!isClicking && document.activeElement === document.body && !wanted.value) requestFocus('message');
+    if (isClicking || document.activeElement !== document.body || wanted.value) return;
+    if (lastFocused instanceof HTMLElement && lastFocused.matches('.field')) lastFocused.focus();
+    if (document.activeElement === document.body) requestFocus('message');
   };
+  window.addEventListener('focusin', ({ target }) => (lastFocused = target));
   window.addEventListener('pointerdown', () => (isClicking = true), true);
   for (const end of ['pointerup', 'pointercancel', 'blur']) {
     window.addEventListener(end, () => (isClicking = false));

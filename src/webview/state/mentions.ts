@@ -8,8 +8,6 @@ const LONGEST_QUERY = 200;
 /** After anything but the start of a mail address, and up to four words long, since a path may have spaces. */
 const MENTION = /(?<![\w.+@/-])@((?:[^\s@]|(?<=\/)@)[^\s,;?，。、；？！]*(?: [^\s@,;?，。、；？！]*){0,3}|)$/;
 const ENDS_NAME = /[\s,;?)，。、；？！）]/g;
-/** Fewer letters in the middle of a sentence may well be somebody's name. */
-const LETTERS_TO_BE_SURE = 3;
 
 export const completions = signal<Completions | null>(null);
 /** -1 while Enter would send the message, and choose nothing. */
@@ -51,7 +49,9 @@ export function showMentions(answer: Completions): void {
   const query = answer.query.toLowerCase();
   const isStart =
     first !== '' && (first.startsWith(query) || first.includes(`/${query}`)) && !query.endsWith(' ');
-  const isSure = isStart && (query === '' || query.length >= LETTERS_TO_BE_SURE || typed.start === 0);
+  // In a sentence, letters that only begin a file's name may well be somebody's name.
+  const isFileName = /[./#_]/.test(query) || first.split('/').at(-1)?.split('.')[0] === query;
+  const isSure = isStart && (query === '' || isFileName || typed.start === 0);
   completions.value = first ? answer : null;
   activeMention.value = isSure ? 0 : -1;
   if (typed.key) takeChoosingKey(typed.key);

@@ -9,7 +9,7 @@ export type Completions = Extract<Update, { type: 'completions' }>;
 const PATIENCE_MS = 5000;
 
 let awaited: { name: string; to: string | null }[] = [];
-let waiting: (() => void)[] = [];
+const waiting: { act: () => void; giveUp?: () => void }[] = [];
 let hasWarned = false;
 
 export function attachIfExact(typed: string): void {
@@ -20,7 +20,8 @@ export function attachIfExact(typed: string): void {
   post({ type: 'complete', query: name });
   setTimeout(() => {
     if (!awaited.includes(lookUp)) return;
-    waiting = [];
+    // Each text goes back in front of the box's own, so the last goes first.
+    for (const { giveUp } of waiting.splice(0).reverse()) giveUp?.();
     fault.value = `@${name} could not be looked up in time, so it is not attached. Choose it from the list, or send again to go without it.`;
     hasWarned = true;
     settle((each) => each === lookUp);
@@ -34,19 +35,17 @@ export function takeAnswer(answer: Completions): void {
   settle(({ name }) => name === answer.query);
 }
 
-/** Runs `act` once every name that was typed has been attached or passed over. */
-export function afterMentions(act: () => void): void {
+/** Runs `act` once every name that was typed has been attached or passed over, or `giveUp` if a look-up takes too long. */
+export function afterMentions(act: () => void, giveUp?: () => void): void {
   if (hasWarned) [fault.value, hasWarned] = [null, false];
   if (awaited.length === 0) act();
-  else waiting.push(act);
+  else waiting.push({ act, giveUp });
 }
 
 function settle(isSettled: (lookUp: (typeof awaited)[number]) => boolean): void {
   awaited = awaited.filter((each) => !isSettled(each));
   if (awaited.length > 0) return;
-  const due = waiting;
-  waiting = [];
-  for (const act of due) act();
+  for (const { act } of waiting.splice(0)) act();
 }
 
 /** A whole path or keyword, or a name with its ending that only one file has. */

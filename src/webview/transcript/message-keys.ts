@@ -12,13 +12,26 @@ export function onTranscriptKey(event: KeyboardEvent): void {
   )
     return;
   const message = target.closest('article');
+  // A field or a box that scrolls needs the arrows itself.
+  const isArrowOnControl = /^Arrow(?:Up|Down)$/.test(key) && target.matches('a, button, summary');
   const next =
-    message && (target === message ? fromMessage(message, log, event) : key === 'Escape' && message);
+    message &&
+    (target === message || isArrowOnControl ? fromMessage(message, log, event) : key === 'Escape' && message);
   if (!next) return;
   event.preventDefault();
   // The page's own Escape would move on to the box.
   event.stopPropagation();
   next.focus();
+}
+
+/** Coming from below, the browser would stop on the last message's last button. */
+export function tabBackToMessage(event: KeyboardEvent): void {
+  if (event.key !== 'Tab' || !event.shiftKey) return;
+  const stops = outerTabStops();
+  const previous = stops[stops.findIndex((stop) => stop === event.target) - 1];
+  if (!previous?.matches('article:not([inert] *)')) return;
+  event.preventDefault();
+  previous.focus();
 }
 
 function fromMessage(
@@ -41,13 +54,14 @@ function fromMessage(
     case 'ArrowRight':
       return tabStopsIn(message)[0];
     case 'Tab':
-      return beside(
-        tabStopsIn(document.body).filter((stop) => !stop.parentElement?.closest('article')),
-        shiftKey ? -1 : 1,
-      );
+      return beside(outerTabStops(), shiftKey ? -1 : 1);
     default:
       return undefined;
   }
+}
+
+function outerTabStops(): HTMLElement[] {
+  return tabStopsIn(document.body).filter((stop) => !stop.parentElement?.closest('article'));
 }
 
 function tabStopsIn(root: HTMLElement): HTMLElement[] {

@@ -1,4 +1,4 @@
-/** The lines of a journal, and what can be made of a damaged one. See docs/formats.md. */
+/** The lines of a journal, and what can be made of a damaged one. See docs/contributing/formats.md. */
 import { isUtf8 } from 'node:buffer';
 import * as v from 'valibot';
 import type { Entry } from '../core/conversation/entries';

@@ -1,4 +1,4 @@
-/** A workspace's notes, in one file beside its journals. See docs/formats.md. */
+/** A workspace's notes, in one file beside its journals. See docs/contributing/formats.md. */
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';

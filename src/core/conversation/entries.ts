@@ -1,5 +1,5 @@
 /**
- * The entries of which a conversation is made. This is a stored format: see docs/formats.md before
+ * The entries of which a conversation is made. This is a stored format: see docs/contributing/formats.md before
  * changing it. Every entry that belongs to an exchange names that exchange's `message`.
  */
 import * as v from 'valibot';

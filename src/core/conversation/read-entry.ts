@@ -1,4 +1,4 @@
-/** Reads a stored entry. One that only a later Cairn understands stays the line that it was. See docs/formats.md. */
+/** Reads a stored entry. One that only a later Cairn understands stays the line that it was. See docs/contributing/formats.md. */
 import * as v from 'valibot';
 import { type Entry, entrySchema, envelopeSchema } from './entries';
 

@@ -1,4 +1,4 @@
-/** The lossless export: see docs/export-and-import.md before changing it. */
+/** The lossless export: see docs/contributing/formats.md before changing it. */
 import * as v from 'valibot';
 import { type Entry, entrySchema } from '../conversation/entries';
 import { withoutSpentFragments } from '../conversation/erase';

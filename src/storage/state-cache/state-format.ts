@@ -1,4 +1,4 @@
-/** The value in workspaceState, and a reader that keeps each part that is sound. See docs/formats.md. */
+/** The value in workspaceState, and a reader that keeps each part that is sound. See docs/contributing/formats.md. */
 import * as v from 'valibot';
 import { attachmentSchema } from '../../core/conversation/entries';
 import { handoffStateSchema } from '../../core/handoff/draft';

@@ -1,13 +1,17 @@
 /** What a look-up costs over journals on the disk: across 1,000 conversations, and in one of 10,000 exchanges. */
 import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import esbuild from 'esbuild';
+import { HOST_BUNDLE } from '../../../scripts/lib/bundles.mjs';
 import { RESULT_BYTES } from '../../../src/history/recall/pack.ts';
 import { folderOf } from '../../../src/storage/workspaces.ts';
 import { History } from '../../support/history.mjs';
 import { writeJournal } from '../../support/history-folder.mjs';
 import { threadWorker } from '../../support/jobs.mjs';
+import { openMcp } from '../../support/mcp-client.mjs';
 import { FakeMemento } from '../../support/memento.mjs';
 import { bundledLookUp } from './bundled.mjs';
 import { fillerChat } from './planted.mjs';
@@ -164,6 +168,20 @@ async function usedMemory() {
   }
 }
 
+/** From starting the packaged server to its first result, and its peak memory, which only Linux tells. */
+async function timeMcp(root) {
+  fs.writeFileSync(path.join(folderOf(root, WORKSPACE), 'workspace.json'), JSON.stringify({ path: root }));
+  await esbuild.build({ ...HOST_BUNDLE, entryPoints: { mcp: HOST_BUNDLE.entryPoints.mcp }, outdir: root });
+  const stop = stopwatch();
+  const server = await openMcp(path.join(root, 'mcp.js'), root, { CAIRN_HISTORY_FOLDER: root });
+  const found = await server.call('recall', { query: QUERIES['rare words'] });
+  const { clock } = stop();
+  const status = await fs.promises.readFile(`/proc/${server.pid}/status`, 'utf8').catch(() => '');
+  await server.close();
+  if (!found.includes('Conversation')) throw new Error(`The MCP server found nothing: ${found}`);
+  return { clock, peak: /VmHWM:\s*(\d+)/.exec(status)?.[1] * 1024 };
+}
+
 async function printWorkspace(root) {
   const files = writeJournals(folderOf(root, WORKSPACE));
   const parsing = timeParsing(files);
@@ -175,6 +193,15 @@ async function printWorkspace(root) {
   };
   await inNewWindow(async ({ index }) => add('indexing from nothing', await index()));
   await inNewWindow(async ({ search }) => add('first search in a window', await search(KEYSTROKES.at(-2))));
+  const mcp = await timeMcp(root);
+  rows.push([
+    'mcp.js, to its first recall',
+    milliseconds(mcp.clock),
+    megabytes(mcp.peak),
+    '',
+    '',
+    (mcp.clock / parsing.clock).toFixed(2),
+  ]);
   const before = await usedMemory();
   await inNewWindow(async ({ recall, search }) => {
     add('first recall in a window', await recall(QUERIES['rare words']));

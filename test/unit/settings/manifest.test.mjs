@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
+import { ROOT } from '../../../scripts/lib/paths.mjs';
+import { referenceOf } from '../../../scripts/lib/reference.mjs';
 import { checkSettings, DEFAULT_SETTINGS } from '../../../src/core/settings.ts';
 
 const read = (file) => fs.readFileSync(new URL(`../../../${file}`, import.meta.url), 'utf8');
@@ -7,21 +10,6 @@ const { contributes, capabilities } = JSON.parse(read('package.json'));
 const settings = Object.entries(contributes.configuration.properties);
 const accepts = (id, value) =>
   checkSettings((name) => (`cairn.${name}` === id ? value : undefined)).problems.length === 0;
-
-/** The body of the table under this heading of the reference page, without backticks around whole cells. */
-function table(heading) {
-  const section = read('docs/settings-and-commands.md').split(`## ${heading}\n`)[1].split('\n## ')[0];
-  const rows = section
-    .split('\n')
-    .filter((line) => line.startsWith('|'))
-    .slice(2);
-  return rows.map((row) =>
-    row
-      .split('|')
-      .slice(1, -1)
-      .map((cell) => cell.trim().replace(/^`([^`]*)`$/, '$1')),
-  );
-}
 
 describe('the manifest', () => {
   it('has the defaults that the code uses', () => {
@@ -80,26 +68,35 @@ describe('the manifest', () => {
   });
 });
 
-describe('the reference page', () => {
-  it("lists the manifest's commands", () => {
-    assert.deepEqual(
-      table('Commands').map((row) => row.slice(0, 2)),
-      contributes.commands.filter(({ category }) => category).map(({ title, command }) => [title, command]),
-    );
+describe('the docs', () => {
+  it('have the settings and commands that "npm run docs" writes', () => {
+    const squeezed = (page) => page.replace(/\s+|-{3,}/g, '');
+    assert.equal(squeezed(read('docs/settings-and-commands.md')), squeezed(referenceOf({ contributes })));
   });
 
-  it("lists the manifest's keys", () => {
-    assert.deepEqual(
-      table('Keys'),
-      contributes.keybindings.map(({ command, key, mac }) => [command, key, mac]),
-    );
-  });
-
-  it("lists the manifest's settings, with their defaults and descriptions", () => {
-    const shown = (value) => (typeof value === 'object' ? 'all on' : String(value) || 'empty');
-    assert.deepEqual(
-      table('Settings').map(([id, fallback, , meaning]) => [id, fallback, meaning]),
-      settings.map(([id, setting]) => [id, shown(setting.default), setting.markdownDescription]),
-    );
+  it('are named after their titles, and link only to what is there', () => {
+    const pages = fs
+      .readdirSync(path.join(ROOT, 'docs'), { recursive: true })
+      .filter((name) => name.endsWith('.md'));
+    const slug = (heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .trim()
+        .replaceAll(' ', '-');
+    const headingsOf = (file) => (fs.readFileSync(file, 'utf8').match(/^#+ .*/gm) ?? []).map(slug);
+    for (const name of [...pages, '../README.md']) {
+      const page = path.join(ROOT, 'docs', name);
+      if (pages.includes(name)) assert.equal(headingsOf(page)[0], path.basename(page, '.md'));
+      for (const [link, file, heading] of fs
+        .readFileSync(page, 'utf8')
+        .matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
+        const target = file ? path.join(page, '..', file) : page;
+        assert.ok(
+          fs.existsSync(target) && (!heading || headingsOf(target).includes(heading)),
+          `${name}: ${link}`,
+        );
+      }
+    }
   });
 });

@@ -13,17 +13,19 @@ const PUBLISHED = [
 ];
 
 describe('The extension', () => {
-  it('stays inactive until one of its commands is used', async () => {
-    assert.equal(extension.isActive, false);
+  it('loads only its first file until one of its commands is used', async () => {
+    const isWired = () => Object.keys(require.cache).some((file) => /dist[\\/]wiring\.js$/.test(file));
+    await extension.activate();
+    assert.equal(isWired(), false);
     await vscode.commands.executeCommand('cairn.undoClear');
-    assert.equal(extension.isActive, true);
+    assert.equal(isWired(), true);
   });
 
   it('registers exactly the commands of its manifest, the published ones among them', async () => {
     await extension.activate();
     // The editor adds commands of its own for the view, under the view's id.
     const registered = (await vscode.commands.getCommands()).filter((id) =>
-      /^cairn\.(sideBar\.)?\w+$/.test(id),
+      /^cairn\.(sideBar\.|review\.)?\w+$/.test(id),
     );
     assert.deepEqual(registered.sort(), commands.map(({ command }) => command).sort());
     assert.deepEqual(

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { until } from '../support/editor/until.mjs';
 import { allText, journey } from '../support/journey.mjs';
 import { edit, filesIn, remove, rename } from '../support/pending.mjs';
@@ -60,6 +61,31 @@ describe('Fixing a bug', () => {
     await card().getByText('Undone').nth(2).waitFor();
     assert.deepEqual(files(), before);
     assert.equal(fs.statSync(path.join(window.folder, 'old.sh')).mode & 0o777, 0o755);
+  });
+
+  it('is undone by one key, applied again and reverted, with no folder left behind', async () => {
+    const { user, window } = scene;
+    const before = files();
+    const tools = [
+      edit('sum.mjs', 'a * b', 'a + b'),
+      rename('sum.mjs', 'src/deep/add.mjs'),
+      edit('sum.test.mjs', './sum.mjs', './src/deep/add.mjs'),
+      remove('old.sh'),
+    ];
+    await user.say('Move it.', { tools }, 'Moved.');
+    await user.button('Apply all', card()).click();
+    await user.log.getByText('Applied to src/deep/add.mjs').waitFor();
+    await window.code.click();
+    await window.page.keyboard.press('ControlOrMeta+Z');
+    await card().getByText('Undone').nth(2).waitFor();
+    await until('the files to be back', () => isDeepStrictEqual(files(), before));
+    await user.button('Apply all', card()).click();
+    await user.button('Revert', card()).click();
+    await card().getByText('Undone').nth(2).waitFor();
+    assert.deepEqual(
+      [files(), await user.alert.allInnerTexts(), fs.existsSync(path.join(window.folder, 'src'))],
+      [before, [], false],
+    );
   });
 
   it('applies from the title bar of Review all, also where a new file takes a freed name', async () => {

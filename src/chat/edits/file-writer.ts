@@ -66,6 +66,7 @@ export class FileWriter {
   async revert(proposals: Proposal[]): Promise<Written> {
     const ways = [...new Set(proposals.flatMap(({ wayBack }) => wayBack ?? []))];
     const { changes, problems } = await placeReverts(ways, this.workspace);
+    for (const change of changes) change.prunes = true;
     const reworded = problems.map((each) =>
       each.replace('since the edit was proposed', 'since it was applied'),
     );

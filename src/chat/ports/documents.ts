@@ -15,6 +15,8 @@ export interface FileChange {
   after: string | undefined;
   replacements: Replacement[];
   movedTo?: { name: string; absolutePath: string };
+  /** Folders that it leaves empty are removed. */
+  prunes?: boolean;
   /** A file's bytes in Base64, and its permissions. */
   restores?: { data: string; mode: number };
 }

@@ -31,6 +31,8 @@ export interface ModelServer {
    * the first of them without limit, since a local model may take many minutes to read a prompt.
    */
   stream(prompt: Prompt, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<ServerReply>;
+  /** Loads and compiles what the first request needs. It sends nothing. */
+  warmUp?(): Promise<void>;
   listModels(signal?: AbortSignal): Promise<ServerAnswer<ModelInfo[]>>;
   /** A server that answers but cannot describe the model gives just `{ id }`. */
   describeModel(id: string, signal?: AbortSignal): Promise<ServerAnswer<ModelInfo>>;

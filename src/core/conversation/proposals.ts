@@ -28,7 +28,9 @@ export function addEditEntry(exchange: Exchange, entry: EntryOf<'edit' | 'edit-s
       else if (entry.state === 'proposed') proposal.application = undefined;
     }
   const proposals = standingProposals(exchange).filter(({ state }) => state !== 'superseded');
-  exchange.applied = isWhollyApplied(exchange, proposals) ? pathsOf(proposals).join(', ') : undefined;
+  exchange.applied = isWhollyApplied(exchange, proposals)
+    ? [...new Set(proposals.map(({ application, entry }) => application?.path ?? entry.path))].join(', ')
+    : undefined;
 }
 
 /** Those of the reply that stands, and those of a replaced reply that have been in a file. */

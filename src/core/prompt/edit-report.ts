@@ -1,7 +1,7 @@
 /** What the model is told, with the next message, of what became of its edits. */
 import type { Conversation } from '../conversation/conversation';
 import type { EditReport, EditState } from '../conversation/entries';
-import { type Exchange, isInContext } from '../conversation/exchange';
+import { type Exchange, isInContext, replyText } from '../conversation/exchange';
 import { maskedText } from '../conversation/masked';
 import { excerpt } from '../text';
 import { pathsOf, type Proposal, standingProposals } from '../conversation/proposals';
@@ -53,15 +53,14 @@ function reportOn(exchange: Exchange): EditReport {
 export function reportText(conversation: Conversation, report: EditReport): string {
   const exchange = conversation.exchange(report.message);
   if (!exchange || !isInContext(exchange)) return '';
-  return `[${sentencesOf(report, excerpt(maskedText(exchange, exchange.message.text), 80)).join(' ')}]`;
+  return `[${sentencesOf(report, nameOfAnswer(exchange)).join(' ')}]`;
 }
 
 /** Earlier turns are sent again in these words, so changing one costs their cache. */
 function sentencesOf(
   { applied, undone, discarded, proposed, isWhole, partlyUndone = [], gone = [], failed = [] }: EditReport,
-  request: string,
+  answer: string,
 ): string[] {
-  const answer = `your answer to "${request}"`;
   if (isWhole) return [`The user applied ${answer} in ${applied.join(', ')}. Do not make it again.`];
   const about = (paths: string[], words: string): string[] =>
     paths.length > 0 ? [words.replace('%', () => paths.join(', '))] : [];
@@ -91,7 +90,7 @@ export function editLines(exchange: Exchange): { done: string[]; open: string[] 
   const line = (paths: string[], words: string): string[] =>
     paths.length > 0
       ? [
-          `${words} ${excerpt(paths.join(', '), 160)} (for "${excerpt(maskedText(exchange, exchange.message.text), 60)}")`,
+          `${words} ${excerpt(paths.join(', '), 160)} (for "${excerpt(maskedText(exchange, exchange.message.text || replyText(exchange)), 60)}")`,
         ]
       : [];
   return {
@@ -111,4 +110,11 @@ export function recentEditLines({ exchanges }: Conversation): ReturnType<typeof 
     .filter((each) => each.proposals.length > 0 && isInContext(each))
     .slice(-MOST_IN_HANDOFF)
     .map(editLines);
+}
+
+/** As in `your answer to "fix it"`. Output that Run has sent has no text to go by. */
+export function nameOfAnswer(exchange: Exchange): string {
+  const quoted = (text: string): string => `"${excerpt(maskedText(exchange, text), 80)}"`;
+  const { text } = exchange.message;
+  return text ? `your answer to ${quoted(text)}` : `your answer ${quoted(replyText(exchange))}`;
 }

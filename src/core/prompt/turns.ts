@@ -11,8 +11,8 @@ import {
 } from '../conversation/exchange';
 import { isImported, maskedBlock, maskedText } from '../conversation/masked';
 import { recalledText, recallText } from '../recall/render';
-import { reportText } from './edit-report';
-import { excerpt, isBlank } from '../text';
+import { nameOfAnswer, reportText } from './edit-report';
+import { isBlank } from '../text';
 import type { PromptBlock } from '../model/api';
 import { attachmentBlocks, type Piece, piece, textBlocks } from './piece';
 import { BLOCK_OVERHEAD_BYTES, DEFAULT_RATES, totalSize, weightOf } from '../model/tokens/size';
@@ -97,8 +97,7 @@ function askedBlocks(conversation: Conversation, exchange: Exchange): PromptBloc
   const applied = exchange.sent.applied.flatMap(({ message, where }) => {
     const fulfilled = conversation.exchange(message);
     if (!fulfilled?.applied || !isInContext(fulfilled)) return [];
-    const request = excerpt(maskedText(fulfilled, fulfilled.message.text), 80);
-    return textBlocks(`[The user applied your answer to "${request}" in ${where}. Do not make it again.]`);
+    return textBlocks(`[The user applied ${nameOfAnswer(fulfilled)} in ${where}. Do not make it again.]`);
   });
   const attached = exchange.message.attachments.flatMap(attachmentBlocks);
   const passages = textBlocks(recalledText(conversation, exchange.recalled ?? []));

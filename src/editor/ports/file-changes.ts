@@ -1,5 +1,5 @@
 /** Apply and Revert: a set of changes in the files, as one undo step. */
-import { chmod } from 'node:fs/promises';
+import { chmod, rmdir } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Documents, FileChange } from '../../chat/ports/documents';
 import { serial } from '../../core/serial';
@@ -53,9 +53,10 @@ export class FileChanges implements vscode.Disposable {
       const document = await vscode.workspace.openTextDocument(uriOf(change.movedTo ?? change));
       const texts = new Set([...earlier, ...[change.before ?? '', change.after ?? ''].map(withPlainEnds)]);
       if (document.isDirty) await this.inOrder(() => saveAsIs(document));
-      if (document.isDirty) unsaved.push(change.name);
+      if (!(await isOnDisk(document))) unsaved.push(change.movedTo?.name ?? change.name);
       else this.saved.set(document.uri.toString(), [...texts].slice(-MOST_SAVED_TEXTS));
     }
+    for (const change of changes) if (change.prunes) await removeEmptyFolders(uriOf(change));
     // The focus moves to a changed file, so that Undo acts on the edit.
     const first = edited[0]?.change ?? created[0];
     const start = new vscode.Position(first?.replacements[0]?.start.line ?? 0, 0);
@@ -114,6 +115,27 @@ function contentsOf({ restores, after }: FileChange): Uint8Array {
 
 function uriOf({ absolutePath }: { absolutePath: string }): vscode.Uri {
   return vscode.Uri.file(absolutePath);
+}
+
+/** After an undo has moved files, the editor may go on calling a saved document dirty. */
+async function isOnDisk(document: vscode.TextDocument): Promise<boolean> {
+  if (!document.isDirty) return true;
+  const { uri, encoding } = document;
+  const saved = await vscode.workspace.fs.readFile(uri).then(
+    (bytes) => vscode.workspace.decode(bytes, { encoding }),
+    () => undefined,
+  );
+  return saved === document.getText();
+}
+
+async function removeEmptyFolders(file: vscode.Uri): Promise<void> {
+  const folder = vscode.Uri.joinPath(file, '..');
+  const root = vscode.workspace.getWorkspaceFolder(folder)?.uri;
+  if (root && root.fsPath !== folder.fsPath)
+    await rmdir(folder.fsPath).then(
+      () => removeEmptyFolders(folder),
+      () => undefined,
+    );
 }
 
 function withPlainEnds(text: string): string {

@@ -49,6 +49,13 @@ export function directClient(baseUrl: string, headers: () => Record<string, stri
   return new BaseAnthropic({ ...clientOptions(baseUrl, headers), apiKey: 'unused' });
 }
 
+/** A request that goes nowhere, so that the first real one finds its code compiled. */
+export async function rehearse(): Promise<void> {
+  const options = { ...clientOptions('http://localhost', () => ({})), apiKey: 'unused' };
+  const client = new BaseAnthropic({ ...options, fetch: () => Promise.resolve(new Response('')) });
+  await postMessages(client, {}, new AbortController().signal);
+}
+
 export async function postMessages(
   client: BaseAnthropic,
   body: object,

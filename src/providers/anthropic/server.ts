@@ -22,14 +22,19 @@ export function createServer(
   return {
     ...modelCatalogue(access, headers, options),
     encode,
+    warmUp: () => loadClient().rehearse(),
     stream(prompt, onDelta, signal) {
       const open = (stop: AbortSignal): Promise<Response> => {
-        // Opening the panel only asks about the model, and need not wait for the SDK to load.
-        // eslint-disable-next-line @typescript-eslint/no-require-imports
-        const { directClient, postMessages } = require('./client') as typeof import('./client');
+        const { directClient, postMessages } = loadClient();
         return postMessages(directClient(baseUrl, headers), encode(prompt), stop);
       };
       return streamReply({ open, read: readMessageEvent }, access, onDelta, signal, options);
     },
   };
+}
+
+/** Opening the panel only asks about the model, and need not wait for the SDK to load. */
+function loadClient(): typeof import('./client') {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./client') as typeof import('./client');
 }

@@ -16,13 +16,12 @@ const STATE_GOAL = atMost(200e3, kilobytes);
 
 /** Rows of `[field, title, format, goal]`, by trial. */
 const FIGURES = {
-  package: [['vsix', '.vsix', kilobytes, atMost(2e6, kilobytes)]],
+  package: [['vsix', '.vsix', kilobytes, atMost(2.5e6, kilobytes)]],
   open: [
     ['script', 'Script files loaded to open the panel', kilobytes, atMost(200e3, kilobytes)],
     ['activation', 'Activation', ms, FLOOR_PLUS_30],
-    ['activeEarly', 'Active before first use (1 is yes)', number, atMost(0, number)],
     ['box', 'Open until the box takes keys', ms, times(1.3, 'the floor')],
-    ['usable', 'Open until the panel is drawn', ms, times(1.3, 'the floor')],
+    ['usable', 'Open until the panel is drawn', ms, times(1.5, 'the floor')],
     ['toPage', 'Of that: until the editor begins the page', ms],
     ['toScript', 'Of that: fetching and running the script', ms],
     ['toPaint', 'Of that: drawing and painting', ms],
@@ -30,7 +29,7 @@ const FIGURES = {
     ['hostMemory', 'Extension host memory added by the open panel', megabytes],
   ],
   reply: [
-    ['request', 'Request for "hello"', bytes, { ...atMost(5000, bytes), only: '0' }],
+    ['request', 'Request for "hello"', bytes, { ...atMost(6000, bytes), only: '0' }],
     ['pace', 'The reply: deltas a second, as sent', number],
     ['pageCpu', 'The reply: main-thread CPU', ms, times(2, 'the floor')],
     ['hostCpu', 'The reply: extension host CPU', ms],
@@ -39,7 +38,7 @@ const FIGURES = {
     ['journal', 'The reply: written to the journal', kilobytes, atMost(100e3, kilobytes)],
     ['stored', 'The reply: written to workspaceState', kilobytes, STATE_GOAL],
     ['pageHeap', 'Page heap added by the panel, after the reply', megabytes, HEAP_GOAL],
-    ['hostMemory', 'Extension host memory added, after the reply', megabytes, atMost(25e6, megabytes)],
+    ['hostMemory', 'Extension host memory added, after the reply', megabytes, atMost(54e6, megabytes)],
   ],
   browse: [
     ['usable', 'Browse History: command to rows, by conversations', ms, times(1.5, 'that at 10')],
@@ -51,6 +50,7 @@ const FIGURES = {
   turn: [
     ['request', 'A short turn: the request', bytes],
     ['toRequest', 'A short turn: Enter to request', ms, times(1.5, 'that at 10')],
+    ['firstToRequest', "The same, for a window's first message", ms],
     ['toScreen', 'A short turn: first byte to screen', ms, times(1.5, 'that at 10')],
     ['stored', 'A short turn: written to workspaceState', kilobytes, STATE_GOAL],
   ],

@@ -17,7 +17,6 @@ export async function warmUp(visit) {
 }
 
 export async function openCold(visit, rig, profiled) {
-  const activeEarly = Number(await visit.isActive());
   const before = await visit.memory();
   await visit.settle();
   const { usableAt, ...times } = await profiled(async () => {
@@ -26,7 +25,6 @@ export async function openCold(visit, rig, profiled) {
     return opening;
   });
   const sample = {
-    activeEarly,
     activation: await visit.activationMs(),
     ...times,
     script: await visit.scriptBytes(usableAt),
@@ -80,11 +78,11 @@ export async function streamLongReply(visit, rig, profiled) {
 
 export async function takeShortTurns(visit, rig, profiled) {
   await visit.openPanel();
-  // The first turn also loads the client and compiles its code.
-  await shortTurn(visit, rig, 0);
+  const { toRequest: firstToRequest } = await shortTurn(visit, rig, 0);
   return profiled(async () => {
     const samples = [];
-    for (let turn = 1; turn <= TURNS_A_VISIT; turn++) samples.push(await shortTurn(visit, rig, turn));
+    for (let turn = 1; turn <= TURNS_A_VISIT; turn++)
+      samples.push({ ...(await shortTurn(visit, rig, turn)), firstToRequest });
     return samples;
   });
 }

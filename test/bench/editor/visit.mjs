@@ -106,10 +106,6 @@ export class Visit {
     return { page: usedSize, host: await this.#ask('/memory') };
   }
 
-  async isActive() {
-    return (await this.#ask('/active')).includes(this.subject.extension);
-  }
-
   /** From loading the code to the return of `activate`, by the editor's own marks. */
   async activationMs() {
     const marks = await this.#ask('/marks');

@@ -22,6 +22,7 @@ import type { Sending } from '../../session/send';
 import type { Session } from '../../session/session';
 import type { Sessions } from '../../session/sessions';
 import { codeHandlers, type HandlersOf } from './code-intents';
+import { warmUp } from '../../session/warm-up';
 import type { View } from '../view';
 import { attach, send, showContext } from '../view-actions';
 import type { Views } from '../views';
@@ -128,10 +129,11 @@ function handlersOf(view: View, needs: IntentNeeds): Handlers {
     continue: (_, session) =>
       send(view, session, { text: CONTINUE, withDraft: false, state: 'waiting' }, needs),
     'cancel-queued': ({ id }, { recorder }) => recorder.record({ type: 'cancel', message: id }),
-    draft: ({ text }, { composer, related }) => {
-      composer.update({ text }, presenter);
-      related.typed(text);
+    draft: ({ text }, session) => {
+      session.composer.update({ text }, presenter);
+      session.related.typed(text);
       presenter.draftChanged();
+      warmUp(session, text).catch(needs.report);
     },
     'earlier-message': ({ back }, { conversation }) =>
       presenter.tell({

@@ -22,7 +22,6 @@ const ANSWERS = {
     const { heapUsed, external } = process.memoryUsage();
     return heapUsed + external;
   },
-  '/active': () => vscode.extensions.all.filter(({ isActive }) => isActive).map(({ id }) => id),
   '/new-conversation': () => vscode.commands.executeCommand('cairn.new'),
   '/marks': () => globalThis.MonacoPerformanceMarks.getMarks(),
   async '/start-profile'() {

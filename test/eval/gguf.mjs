@@ -65,15 +65,24 @@ export function convertToGguf(folder, target) {
 }
 
 function readTensors(file) {
-  const bytes = fs.readFileSync(file);
-  const dataStart = 8 + Number(bytes.readBigUInt64LE(0));
-  const index = Object.entries(JSON.parse(bytes.toString('utf8', 8, dataStart)));
+  const dataStart = 8 + Number(readRange(file, 0, 8).readBigUInt64LE(0));
+  const index = Object.entries(JSON.parse(readRange(file, 8, dataStart).toString()));
   return index
     .filter(([name]) => name !== '__metadata__')
     .map(([name, { dtype, shape, data_offsets: range }]) => {
       if (dtype !== 'BF16') throw new Error(`${name} is ${dtype}; only BF16 can be converted.`);
-      return { name, shape, data: bytes.subarray(dataStart + range[0], dataStart + range[1]) };
+      return { name, shape, data: readRange(file, dataStart + range[0], dataStart + range[1]) };
     });
+}
+
+/** Node cannot read a file of more than 2 GB in one piece. */
+function readRange(file, start, end) {
+  const bytes = Buffer.alloc(end - start);
+  const descriptor = fs.openSync(file);
+  const length = fs.readSync(descriptor, bytes, { position: start });
+  fs.closeSync(descriptor);
+  if (length < bytes.length) throw new Error(`${file} is cut short.`);
+  return bytes;
 }
 
 function convertTensor({ name, shape, data }, config) {

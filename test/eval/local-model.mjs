@@ -29,11 +29,11 @@ export async function startLocalModel({ window = WINDOW, port, temperature = 0, 
 }
 
 /** The model as a GGUF file, fetched and converted if need be. */
-export async function findModelFile(report) {
-  const cached = MODELS.map(modelFile).find((candidate) => fs.existsSync(candidate));
+export async function findModelFile(report, models = MODELS) {
+  const cached = models.map(modelFile).find((candidate) => fs.existsSync(candidate));
   if (cached) return cached;
   const programs = await findLlamaCpp(report);
-  const sources = Object.fromEntries(MODELS.map((name) => [name, () => fetchModel(name, programs, report)]));
+  const sources = Object.fromEntries(models.map((name) => [name, () => fetchModel(name, programs, report)]));
   return firstThatWorks('a model from Hugging Face', sources, MODEL_ADVICE);
 }
 

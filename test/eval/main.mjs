@@ -12,14 +12,16 @@ import { startStandIn } from '../support/stand-in/index.mjs';
 import { asksAgain, CONVERSATIONS, TWO_HANDOFFS_BACK } from './conversations.mjs';
 import { startLocalModel } from './local-model.mjs';
 import { ask, handOff, markToolsRefused, playPast } from './play.mjs';
+import { startToolModel } from './tool-model.mjs';
+import { evaluateTools } from './tools.mjs';
 
 const CASES = { ...CONVERSATIONS, ...TWO_HANDOFFS_BACK };
-const USAGE = `Usage: npm run eval -- [--url ADDRESS [--model ID]] [--only ${Object.keys(CASES)}] [--answers]
+const USAGE = `Usage: npm run eval -- [--url ADDRESS [--model ID]] [--only ${Object.keys(CASES)}] [--answers] [--tools]
 The key for that address is taken from CAIRN_EVAL_KEY.`;
 
 const PATIENCE_MS = 10 * 60_000;
 /** A small model on a processor writes slowly, and may never stop. */
-const LOCAL_OUTPUT_TOKENS = { answer: 150, brief: 400 };
+const LOCAL_OUTPUT_TOKENS = { answer: 150, brief: 400, call: 80 };
 const MODES = { 'with history': { alone: false }, 'without history': { alone: true } };
 const SCOPES = { 'with the look-up': 'trail', 'without the look-up': 'conversation' };
 
@@ -27,6 +29,7 @@ await main(async (args) => {
   const options = readOptions(args);
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-eval-'));
   process.once('exit', () => fs.rmSync(root, { recursive: true, force: true }));
+  if (options.tools) return runToolCases(options, root);
   const server = options.server ?? {
     ...(await startLocalModel()),
     outputTokens: LOCAL_OUTPUT_TOKENS,
@@ -50,22 +53,33 @@ await main(async (args) => {
   return 0;
 });
 
+async function runToolCases(options, root) {
+  const server = options.server ?? { ...(await startToolModel()), outputTokens: LOCAL_OUTPUT_TOKENS.call };
+  try {
+    await evaluateTools(server, root);
+  } finally {
+    await server.stop?.();
+  }
+  return 0;
+}
+
 function readOptions(args) {
   const options = {
     url: { type: 'string' },
     model: { type: 'string' },
     only: { type: 'string', default: Object.keys(CASES).join() },
     answers: { type: 'boolean' },
+    tools: { type: 'boolean' },
   };
-  const { url, model, only, answers } = parseArgs({ args, options }).values;
+  const { url, model, only, answers, tools } = parseArgs({ args, options }).values;
   const names = only.split(',');
   if ((model && !url) || !names.every((name) => Object.hasOwn(CASES, name))) throw new Error(USAGE);
-  if (url === undefined) return { only: names, answers };
+  if (url === undefined) return { only: names, answers, tools };
   // As a setting, a bad address would give way to the default one.
   const address = normaliseAddress(url);
   if (!address) throw new Error(`--url must be an http or https address.\n${USAGE}`);
   const server = { url: address, model: model ?? DEFAULT_SETTINGS.model, key: process.env.CAIRN_EVAL_KEY };
-  return { only: names, answers, server };
+  return { only: names, answers, tools, server };
 }
 
 /** Plays the past, and hands `finish` the window, which is then connected to the real model. */

@@ -13,11 +13,14 @@ import { findModelFile, freePort } from './local-model.mjs';
 const MODEL = 'smol';
 const START_TRIES = 300;
 
-/** Resolves to `{ url, model, stop }`. The window is Ollama's own default. */
-export async function startOllama({ report = console.log } = {}) {
-  const [program, file] = [await findOllama(report), await findModelFile(report)];
+/**
+ * Resolves to `{ url, model, stop, ended }`. `models` are the Hugging Face names to choose from, and
+ * `modelfile` holds further lines of the Modelfile. The window is Ollama's own default.
+ */
+export async function startOllama({ models, modelfile = '', port, topK = 1, report = console.log } = {}) {
+  const [program, file] = [await findOllama(report), await findModelFile(report, models)];
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-ollama-'));
-  const url = `http://127.0.0.1:${await freePort()}`;
+  const url = `http://127.0.0.1:${port ?? (await freePort())}`;
   const env = {
     PATH: process.env.PATH,
     HOME: home,
@@ -41,9 +44,10 @@ export async function startOllama({ report = console.log } = {}) {
     if (tries === START_TRIES || server.exitCode !== null) throw new Error('Ollama did not start.');
     await sleep(200);
   }
-  fs.writeFileSync(path.join(home, 'Modelfile'), `FROM ${file}\nPARAMETER temperature 0\n`);
+  // On the OpenAI route, Ollama overrides a Modelfile's temperature with 1. A top_k of 1 is greedy all the same.
+  fs.writeFileSync(path.join(home, 'Modelfile'), `FROM ${file}\nPARAMETER top_k ${topK}\n${modelfile}`);
   await run(program, ['create', MODEL, '-f', path.join(home, 'Modelfile')], { env, stdio: 'ignore' });
-  return { url, model: MODEL, stop };
+  return { url, model: MODEL, stop, ended };
 }
 
 async function findOllama(report) {

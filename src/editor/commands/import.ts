@@ -1,5 +1,6 @@
 /** Import History, and Import from Other Tools. */
 import { homedir } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { recordTicks } from '../../chat/history/follow-chats';
@@ -124,6 +125,8 @@ export async function importFromTools(
 async function offerToFollow(editor: Needs['editor']): Promise<void> {
   const settings = editor.settings();
   if (settings['import.follow'] || !settings['history.persist'] || editor.wasDismissed(FOLLOW)) return;
+  // The editor hides a notification that is the fourth within a second.
+  await sleep(1000);
   const answer = await vscode.window.showInformationMessage(
     "Keep other tools' chats up to date? Cairn then imports new chats and turns as they come, in each workspace that you open.",
     'Keep Up to Date',

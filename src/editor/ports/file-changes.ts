@@ -54,7 +54,9 @@ export class FileChanges implements vscode.Disposable {
       const texts = new Set([...earlier, ...[change.before ?? '', change.after ?? ''].map(withPlainEnds)]);
       if (document.isDirty) await this.inOrder(() => saveAsIs(document));
       if (!(await isOnDisk(document))) unsaved.push(change.movedTo?.name ?? change.name);
-      else this.saved.set(document.uri.toString(), [...texts].slice(-MOST_SAVED_TEXTS));
+      else
+        for (const uri of [document.uri, uriOf(change)])
+          this.saved.set(uri.toString(), [...texts].slice(-MOST_SAVED_TEXTS));
     }
     for (const change of changes) if (change.prunes) await removeEmptyFolders(uriOf(change));
     // The focus moves to a changed file, so that Undo acts on the edit.
@@ -86,16 +88,16 @@ export class FileChanges implements vscode.Disposable {
     this.watching.dispose();
   }
 
+  /** Undoing a rename brings the old text back as a change that has no reason, so the text decides. */
   private saveUndo({ document, reason, contentChanges }: vscode.TextDocumentChangeEvent): void {
     const key = document.uri.toString();
-    const texts = this.saved.get(key);
-    if (!texts || contentChanges.length === 0) return;
-    // Once the user has typed in the file, saving it is theirs to decide.
-    if (reason === undefined) this.saved.delete(key);
-    else
+    const isKnown = (): boolean => !!this.saved.get(key)?.includes(withPlainEnds(document.getText()));
+    if (isKnown())
       void this.inOrder(async () => {
-        if (texts.includes(withPlainEnds(document.getText()))) await saveAsIs(document);
+        if (isKnown() && document.isDirty && !document.isClosed) await saveAsIs(document);
       });
+    // Once the user has typed in the file, saving it is theirs to decide.
+    else if (reason === undefined && contentChanges.length > 0) this.saved.delete(key);
   }
 }
 

@@ -53,7 +53,7 @@ export async function* states({ editor, api, folder }) {
     folder,
     settings: { 'cairn.baseUrl': api.url, 'typescript.validate.enable': false },
   });
-  await window.page.keyboard.press('Control+P');
+  await window.page.keyboard.press('ControlOrMeta+P');
   await window.page.keyboard.type('import.ts');
   await window.pick('import.ts');
   await window.openChat();

@@ -3,11 +3,8 @@ import { nextExchange, type Plan } from '../../core/trim/plan';
 import type { RequestInputs } from '../../core/prompt/request-inputs';
 import { roomForResults } from '../../core/trim/result-room';
 import type { Outcome } from '../../core/conversation/entries';
-import { awaitsTools, type Exchange, receivedText, type Round } from '../../core/conversation/exchange';
-import { TAG_INSTRUCTION } from '../../core/conversation/tags';
-import { claudeModel } from '../../core/model/claude-models';
+import { awaitsTools, type Exchange, type Round } from '../../core/conversation/exchange';
 import type { Target } from '../../core/endpoint';
-import { formatCount } from '../../core/text';
 import { Proposer } from '../edits/propose';
 import type { ModelServer, ServerReply } from '../ports/model-server';
 import type { NewEntry, Recorder } from '../recording/recorder';
@@ -23,6 +20,7 @@ import type { Planner } from './planner';
 import { Recovery } from './recovery';
 import { answerCalls, USEFUL_RESULT_BYTES, withUniqueCallIds } from './tool-calls';
 import { Waiting } from './waiting';
+import { isLostInTags, summarise, withOutputLimit } from './outcomes';
 
 const MOST_TOOL_ROUNDS = 12;
 /** A reason for stopping that is not the user's. The reply gets no end, and so opens as interrupted, with Retry. */
@@ -293,28 +291,4 @@ export class ReplyRun {
     );
     return outcome.kind;
   }
-}
-
-/** A small model may answer the instruction about tags in place of the user: with nothing, or a tag, often misspelt. */
-function isLostInTags({ rounds }: Exchange, { request }: Plan): boolean {
-  const outcome = rounds.at(-1)?.end?.outcome;
-  const isAsked = request.system.includes(TAG_INSTRUCTION) && !claudeModel(request.model);
-  if (!isAsked || rounds.some(awaitsTools) || outcome?.kind !== 'done' || outcome.stop !== 'end_turn')
-    return false;
-  return receivedText(rounds.slice(-1))
-    .split('\n')
-    .every((line) => /^\s*(<\/?cai\w*>|$)/i.test(line));
-}
-
-/** A reply that was cut off says so if the limit was not the user's, since raising that would not help. */
-function withOutputLimit(outcome: Outcome, asked: number, setting: number): Outcome {
-  const isCutOff = outcome.kind === 'done' && outcome.stop === 'max_tokens';
-  return isCutOff && asked < setting ? { ...outcome, detail: `${formatCount(asked)} tokens` } : outcome;
-}
-
-function summarise({ outcome, requestId }: ServerReply): string {
-  const request = `Request ${requestId ?? 'without an id'}`;
-  if (outcome.kind !== 'failed') return `${request} ${outcome.kind}`;
-  const { kind, status } = outcome.failure;
-  return `${request} failed (${kind}${status ? `, status ${status}` : ''})`;
 }

@@ -1,12 +1,10 @@
 /** The conversation's timeline as the items that the panel draws. */
 import type { WhyWithheld } from '../../core/prompt/images';
 import { attachmentSize, DEFAULT_TOKENS_PER_BYTE } from '../../core/model/tokens/size';
-import { resultText } from '../../core/prompt/turns';
 import type { Conversation, TimelineItem } from '../../core/conversation/conversation';
-import type { Attachment, EntryOf, Quote, ToolCall } from '../../core/conversation/entries';
+import type { Attachment, EntryOf } from '../../core/conversation/entries';
 import {
   awaitsTools,
-  dateOfExchange,
   type Exchange,
   hasEnded,
   hasFailed,
@@ -19,17 +17,14 @@ import {
 } from '../../core/conversation/exchange';
 import { describeMilestone } from '../../core/recall/milestone-wording';
 import { WHOLE_WORKSPACE } from '../../core/conversation/reach';
-import { entryIdOf } from '../../core/recall/opening';
-import { quotedDays, quotedExchanges, quotesText } from '../../core/recall/render';
 import { excerpt, formatCount, isBlank } from '../../core/text';
-import type { Chip, Item, RecalledSource, ReplyPart, ReplyView } from '../../protocol/view';
+import type { Chip, Item, ReplyPart, ReplyView } from '../../protocol/view';
 import { changeOfModel } from '../models/change-of-model';
 import { causeOf } from '../models/failure-wording';
 import type { LiveRound } from '../reply/live-round';
 import { hasImportedReply } from '../../core/conversation/masked';
 import { changesView } from './changes';
-import { RECALL } from '../tools/history-tools';
-import { toolNamed } from '../tools/registry';
+import { recalledPart, toolPart } from './tool-parts';
 
 /** The reply that is under way, in this window (then perhaps with a live round) or in another. */
 export interface Underway {
@@ -277,64 +272,4 @@ function partsOfRound(conversation: Conversation, round: Round, streams: boolean
     else if (block.type === 'text' && !isBlank(block.text)) parts.push({ kind: 'text', text: block.text });
   }
   return parts;
-}
-
-function toolPart(conversation: Conversation, round: Round, call: ToolCall, streams: boolean): ReplyPart {
-  const { path, query, glob, from, to, start_line: line } = call.input;
-  const turns = typeof from === 'number' && typeof to === 'number' ? describeTurns(from, to) : '';
-  // Imported calls have other names for their arguments.
-  const candidates = [path, query, glob, turns || undefined, ...Object.values(call.input)];
-  const subject = candidates.find((value) => typeof value === 'string') ?? '';
-  const result = round.results?.find((each) => each.call === call.id);
-  const isRunning = streams && !round.results;
-  const tool = toolNamed(call.name);
-  const isUnopened =
-    tool?.reads === 'history' && !result?.quotes && !result?.isError && round.start.bytes > 0;
-  return {
-    kind: 'tool',
-    name: call.name,
-    wording: isUnopened
-      ? { did: isRunning ? 'looking up earlier turns' : 'look-up not allowed' }
-      : tool?.wording,
-    subject: excerpt(subject, 200),
-    ...(typeof path === 'string' &&
-      !result?.isError && {
-        file: { path, line: Number.isSafeInteger(line) ? Math.max(1, Number(line)) : 1 },
-      }),
-    ...(!isRunning && { result: result ? resultText(conversation, result) : 'Not run.' }),
-    isError: result?.isError === true,
-    ...(result?.quotes && { sources: sourcesOf(conversation, result.quotes) }),
-  };
-}
-
-function sourcesOf(conversation: Conversation, quotes: readonly Quote[]): RecalledSource[] {
-  const days = quotedDays(conversation, quotes).map(({ from, date }) => ({ from, date, id: '' }));
-  const turns = quotedExchanges(conversation, quotes).map(({ from, exchange }) => ({
-    from,
-    date: dateOfExchange(exchange),
-    turn: exchange.turn,
-    id: entryIdOf(exchange.id),
-  }));
-  return [...days, ...turns].map(({ from, ...rest }) => ({
-    ...rest,
-    from: from?.id,
-    title: from ? from.title || 'Untitled conversation' : 'This conversation',
-  }));
-}
-
-/** What Cairn looked up unasked shows like the model's own look-up. */
-function recalledPart(conversation: Conversation, { recalled = [] }: Exchange): ReplyPart | undefined {
-  const result = quotesText(conversation, recalled);
-  if (!result) return undefined;
-  const sources = sourcesOf(conversation, recalled);
-  const { definition, wording } = RECALL;
-  return {
-    kind: 'tool',
-    name: definition.name,
-    wording,
-    subject: 'added to your message',
-    result,
-    isError: false,
-    sources,
-  };
 }

@@ -62,13 +62,13 @@ export function MoreActions({ actions }: { actions: IconAction[] }): VNode {
               type="button"
               aria-label={label}
               aria-pressed={pressed}
+              aria-description={hint}
               onClick={() => {
                 close();
                 onClick();
               }}
             >
               {label}
-              {hint && <span class="quiet">{hint}</span>}
             </button>
           ))}
         </div>

@@ -273,6 +273,34 @@ export const STATES = {
     });
   },
 
+  async 'pending changes and a running command'(panel) {
+    const row = (path, more) => ({
+      edits: [path],
+      path,
+      state: 'proposed',
+      added: 1,
+      removed: 1,
+      isNew: false,
+      ...more,
+    });
+    const changes = [
+      row('src/csv.ts', { lines: ['-const limit = 100;', '+const limit = 1000;'] }),
+      row('src/import/rows.ts', { renamedFrom: 'src/rows.ts' }),
+      row('src/old.ts', { isDeleted: true }),
+    ];
+    await panel.open({
+      list: [exchange(1, 'Fix it.', 'Then run:\n\n```sh\nnpm start\n```', { changes })],
+      canRun: true,
+      failingTests: 'npm test',
+      running: [{ id: 1, command: 'npm start -- --port 4100 --watch' }],
+    });
+  },
+
+  async "a message's menu"(panel) {
+    await panel.open({ list: chat });
+    await panel.press('More actions', panel.replies.last());
+  },
+
   async find(panel) {
     const link = { label: 'Open the earlier conversation', conversation: 'c0' };
     const brief = { title: 'Handoff', text: 'Goal: a CSV importer.', unfolded: true, deletable: true, link };

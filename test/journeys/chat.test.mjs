@@ -47,7 +47,7 @@ describe('Chatting in the editor', () => {
     const { user, window, api } = scene;
     const gate = await user.beginReply('Tell me', 'The first half', ' and the second.');
     await user.box.pressSequentially('Half a thought');
-    await window.page.keyboard.press('Control+Shift+E');
+    await window.page.keyboard.press('ControlOrMeta+Shift+E');
     await window.page.locator('iframe.webview').waitFor({ state: 'detached' });
     gate.release();
     await api.requests[0].closed;

@@ -55,7 +55,7 @@ describe('Recall in the editor', () => {
     await window.answerInput('remember', 'Use the walrus runner.');
     await window.quickInput.waitFor({ state: 'hidden' });
     await user.startAfresh();
-    await window.page.keyboard.press('Control+P');
+    await window.page.keyboard.press('ControlOrMeta+P');
     await window.page.keyboard.type('open.txt');
     await window.pick('open.txt');
     await user.panel.getByRole('group', { name: 'Active file' }).waitFor();

@@ -64,7 +64,7 @@ describe('Several conversations in the editor', () => {
 
   it('begins a new conversation from the keyboard, by key and by slash', async () => {
     const { user } = scene;
-    for (const begin of [() => user.box.press('Control+l'), () => user.type('/new')]) {
+    for (const begin of [() => user.box.press('ControlOrMeta+l'), () => user.type('/new')]) {
       await user.say('Before');
       await begin();
       await user.questions.waitFor({ state: 'detached' });

@@ -19,10 +19,10 @@ describe('Updating Cairn', function () {
   afterEach(() => Promise.all([scene.editor?.close(), scene.api?.close()]));
 
   for (const [commit, hasNotes] of [
-    ['5e687db', false],
-    ['f036633', true],
+    ['5e687dbf5cb3370822c0e1d80b5e884f48cfd65f', false],
+    ['f03663344a4f9b4807023a4cfe8501cd9a3ee66c', true],
   ]) {
-    it(`keeps what the package of ${commit} stored, through an update and an uninstall`, async () => {
+    it(`keeps what the package of ${commit.slice(0, 7)} stored, through an update and an uninstall`, async () => {
       scene.window = undefined;
       scene.api = await startStandIn();
       const editor = (scene.editor = await launchEditor({

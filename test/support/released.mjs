@@ -1,14 +1,25 @@
 /** Cairn as it was released, built from git history. */
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { cacheFolder, ROOT } from '../../scripts/lib/paths.mjs';
 
+/** A shallow clone lacks old commits. A server gives one out only by its full hash. */
+function ensureCommit(commit) {
+  const git = (...args) => spawnSync('git', args, { cwd: ROOT, timeout: 60_000 }).status === 0;
+  if (git('cat-file', '-e', commit) || git('fetch', '--depth=1', 'origin', commit)) return;
+  throw new Error(
+    `This test builds commit ${commit}, which is not here and could not be fetched from origin. ` +
+      'Run "git fetch --unshallow", or use a full clone.',
+  );
+}
+
 /** Resolves to the path of that commit's .vsix, which is built once and then cached. */
 export async function releasedPackage(commit) {
   const cached = path.join(cacheFolder(), commit, 'cairn-chat.vsix');
   if (fs.existsSync(cached)) return cached;
+  ensureCommit(commit);
   const cwd = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cairn-release-')));
   try {
     execFileSync('git', ['archive', '--output', path.join(cwd, 'source.tar'), commit], { cwd: ROOT });

@@ -2,8 +2,12 @@
 import fs from 'node:fs';
 import { findOnPath, run } from './programs.mjs';
 
-/** `spec` names the package as conda does, such as "code-server=4.114.0". */
-export async function installFromCondaForge(spec, prefix, { env = process.env, report = console.log } = {}) {
+/** `spec` names the package as conda does, such as "code-server=4.114.0". `flags` go to conda. */
+export async function installFromCondaForge(
+  spec,
+  prefix,
+  { env = process.env, report = console.log, flags = [] } = {},
+) {
   const conda = findOnPath(['micromamba', 'mamba', 'conda'], env);
   if (!conda) throw new Error('micromamba, mamba and conda are not on the PATH');
   report(`Installing ${spec} from conda-forge into ${prefix}`);
@@ -14,7 +18,7 @@ export async function installFromCondaForge(spec, prefix, { env = process.env, r
   process.once('exit', removePrefix);
   try {
     const channel = ['--override-channels', '--channel', 'conda-forge'];
-    await run(conda, ['create', '--yes', '--prefix', prefix, ...channel, spec]);
+    await run(conda, ['create', '--yes', '--prefix', prefix, ...channel, ...flags, spec]);
   } catch (error) {
     removePrefix();
     throw error;

@@ -46,7 +46,8 @@ export function chatScene(standIn) {
     const closing = windows.splice(0);
     await Promise.all(closing.map((window) => window.close()));
     await scene.api.close();
-    fs.rmSync(scene.temporary, { recursive: true, force: true, maxRetries: 3 });
+    // On Windows, a read that is still under way keeps its folder, and rmSync would not let it end.
+    await fs.promises.rm(scene.temporary, { recursive: true, force: true, maxRetries: 5 });
     const faults = [
       ...scene.api.refusals.map(({ message }) => message),
       ...closing.flatMap(({ errors }) => errors),

@@ -31,7 +31,10 @@ describe("finding other tools' chats", () => {
     fs.writeFileSync(file, typeof text === 'string' ? text : JSON.stringify(text));
     return file;
   }
-  const chatIn = (fixture, where) => toolFixture(fixture).replaceAll('/projects/cafe', where);
+  const chatIn = (fixture, where) =>
+    toolFixture(fixture)
+      .replaceAll('file:///projects/cafe', pathToFileURL(where).href)
+      .replaceAll('/projects/cafe', JSON.stringify(where).slice(1, -1));
   const pathsFound = async (changes) =>
     (await findChatFiles({ ...roots, ...changes })).map((file) => file.path).sort();
 
@@ -55,7 +58,7 @@ describe("finding other tools' chats", () => {
       write(`User/workspaceStorage/${id}/chatSessions/a.jsonl`, toolFixture('copilot-patches.jsonl')),
       write(task('saoudrizwan.claude-dev'), chatIn('cline.json', where)),
       write(task('rooveterinaryinc.roo-cline'), chatIn('roo.json', where)),
-      write(`.continue/sessions/${id}.json`, chatIn('continue.json', encodeURI(where))),
+      write(`.continue/sessions/${id}.json`, chatIn('continue.json', where)),
       write(`.codex/sessions/2025/03/04/rollout-${id}.jsonl`, chatIn('codex.jsonl', where)),
       write(`${id}/.aider.chat.history.md`, toolFixture('aider.md')),
       write(`${id}/.specstory/history/a.md`, toolFixture('specstory.md')),

@@ -81,7 +81,8 @@ export class Disk {
 
   async remove() {
     await this.close();
-    fs.rmSync(this.base, { recursive: true, force: true });
+    // On Windows, a read that is still under way keeps its folder for a moment.
+    await fs.promises.rm(this.base, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

@@ -40,6 +40,8 @@ describe('drafts, when windows overwrite one workspaceState', () => {
     const stale = await window.savedState();
     await type(window, 'a', 'second');
     assert.equal((await draftAfterReload('a', stale)).text, 'second');
+    // Windows keeps a watched folder until it is let go.
+    await disk.close();
     disk.block();
     await type(window, 'a', 'third');
     assert.equal((await draftAfterReload('a', await window.savedState())).text, 'third');
@@ -52,6 +54,7 @@ describe('drafts, when windows overwrite one workspaceState', () => {
     await type(window, 'a', '');
     assert.deepEqual(disk.filesHolding('walrus'), []);
     assert.equal(await draftAfterReload('a', stale), undefined);
+    await disk.close();
     fs.rmSync(disk.root, { recursive: true });
     assert.equal((await draftAfterReload('a', stale)).text, 'walrus');
   });

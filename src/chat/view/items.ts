@@ -24,7 +24,7 @@ import { causeOf } from '../models/failure-wording';
 import type { LiveRound } from '../reply/live-round';
 import { hasImportedReply } from '../../core/conversation/masked';
 import { changesView } from './changes';
-import { recalledPart, toolPart } from './tool-parts';
+import { describeTurns, recalledPart, toolPart } from './tool-parts';
 
 /** The reply that is under way, in this window (then perhaps with a live round) or in another. */
 export interface Underway {
@@ -133,10 +133,6 @@ export function reachLabel({ sources }: Conversation, to: string): string {
   if (to === WHOLE_WORKSPACE) return "This workspace's whole history";
   const source = sources.get(to);
   return source ? `The conversation "${source.title}"` : 'A conversation that is gone';
-}
-
-export function describeTurns(first: number, last: number): string {
-  return first === last ? `Turn ${formatCount(first)}` : `Turns ${formatCount(first)}–${formatCount(last)}`;
 }
 
 function describeTrim(conversation: Conversation, trim: EntryOf<'trim'>): string {

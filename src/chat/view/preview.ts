@@ -10,7 +10,8 @@ import { type Exchange, receivedBlocks } from '../../core/conversation/exchange'
 import { excerpt, plural } from '../../core/text';
 import { ALWAYS_ALLOWED } from '../../protocol/history';
 import type { Preview } from '../../protocol/view';
-import { describeTurns, reachLabel } from './items';
+import { reachLabel } from './items';
+import { describeTurns } from './tool-parts';
 
 const IMAGE_REASONS: Record<WhyWithheld, string> = {
   unsupported: 'This model reads no images.',

@@ -5,7 +5,7 @@ import type { Quote, ToolCall } from '../../core/conversation/entries';
 import { dateOfExchange, type Exchange, type Round } from '../../core/conversation/exchange';
 import { entryIdOf } from '../../core/recall/opening';
 import { quotedDays, quotedExchanges, quotesText } from '../../core/recall/render';
-import { excerpt } from '../../core/text';
+import { excerpt, formatCount } from '../../core/text';
 import type { RecalledSource, ReplyPart } from '../../protocol/view';
 import { RECALL } from '../tools/history-tools';
 import { toolNamed } from '../tools/registry';
@@ -73,4 +73,8 @@ export function recalledPart(conversation: Conversation, { recalled = [] }: Exch
     isError: false,
     sources,
   };
+}
+
+export function describeTurns(first: number, last: number): string {
+  return first === last ? `Turn ${formatCount(first)}` : `Turns ${formatCount(first)}–${formatCount(last)}`;
 }

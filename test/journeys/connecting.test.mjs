@@ -81,7 +81,7 @@ describe('Connecting in the editor', () => {
     await window.pick('Another server');
     await window.answerInput("The server's address", ` ${api.url}/v1/`);
     await window.answerInput('The API key for', `  ${KEY} `);
-    assert.deepEqual(await window.choices('house-large'), ['house-small', 'house-large']);
+    assert.deepEqual(await window.choices('house-large'), ['house-small', 'house-large', 'Another model…']);
     await window.pick('house-large');
     await user.button('house-large').waitFor();
     assert.equal(editor.settings()['cairn.baseUrl'], api.url);

@@ -123,7 +123,7 @@ describe('Edits in the editor', () => {
     assert.deepEqual([read('walk.js'), read('docs/pace.md')], [FILES['walk.js'], 'Six.\n']);
 
     await window.page.keyboard.press('ControlOrMeta+Z');
-    await user.log.getByText('Undone').nth(1).waitFor();
+    for (const state of ['Undone', 'Gone']) await user.log.getByText(state, { exact: true }).waitFor();
     assert.deepEqual(
       [(await window.codeLines())[0], fs.existsSync(at('docs/pace.md'))],
       ['/* mine */ const pace = 4;', false],

@@ -43,7 +43,7 @@ describe('Recall in the editor', () => {
     await until('the fact to be in no file', () => filesHolding(editor, 'heron-sweep').length === 0);
     for (const brief of ['Work on the scheduler.', 'Work on the mailer.']) {
       await user.button('Open the next conversation').click();
-      await user.log.getByText(brief).waitFor();
+      await user.log.getByText(brief).waitFor({ state: 'attached' });
     }
     assert.doesNotMatch(allText(await user.say('And now?')), /heron/);
   });

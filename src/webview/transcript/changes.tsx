@@ -101,7 +101,7 @@ function FileLine({ row }: { row: ChangeRow }): VNode {
         </span>
       )}{' '}
       <span class="quiet" aria-live="polite">
-        {state === 'undone' && isNew ? 'No longer there' : STATES[state]}
+        {state === 'undone' && isNew ? 'Gone' : STATES[state]}
       </span>
     </div>
   );

@@ -27,7 +27,9 @@ export class PanelUser {
   /** Presses a button that shows while the pointer is over `target`. */
   async press(name, target) {
     await target.hover();
-    if (IN_MENU.includes(name)) await this.button('More actions', target).click();
+    // Earlier releases have no menu.
+    const more = this.button('More actions', target);
+    if (IN_MENU.includes(name) && (await more.count()) > 0) await more.click();
     await this.button(name, target).click();
   }
 

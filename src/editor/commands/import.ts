@@ -132,9 +132,8 @@ async function offerToFollow(editor: Needs['editor']): Promise<void> {
     'Keep Up to Date',
     'No',
   );
-  await (answer === 'Keep Up to Date'
-    ? editor.updateSettings({ 'import.follow': true })
-    : editor.dismiss(FOLLOW));
+  if (answer === 'No') await editor.dismiss(FOLLOW);
+  else if (answer) await editor.updateSettings({ 'import.follow': true });
 }
 
 /** The editor cuts a notification to one line, unless it has a button. */

@@ -86,7 +86,7 @@ function planNext({ conversation }, text, budget) {
     settings: { ...DEFAULT_SETTINGS, 'context.maxTokens': budget },
     model: { id: DEFAULT_SETTINGS.model },
     modelIsDescribed: true,
-    tools: offeredTools(workspace.isReadable()),
+    tools: offeredTools(workspace.isReadable(), { chosenTools: () => [] }),
     project: undefined,
     mayUseProject: true,
     today: DATE,

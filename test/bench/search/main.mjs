@@ -53,6 +53,8 @@ async function timeTool(workspace, name, input) {
   delay.enable();
   const start = performance.now();
   const { text } = await runTool({
+    editor: { chosenTools: () => [] },
+    proposer: { pendingTexts: async () => new Map() },
     workspace,
     call: { type: 'tool_use', id: 'call', name, input },
     maxBytes: 30_000,

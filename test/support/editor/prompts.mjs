@@ -88,14 +88,15 @@ export class Prompts {
   /** Answers a save or open dialog with a full path. */
   async answerFileDialog(file) {
     await this.#item('..').waitFor();
-    // The dialog rewrites its box after listing a folder, and gives no sign of having finished.
-    await until('the file dialog to keep the path', async () => {
+    // The dialog lists the path's folder with no sign of having finished. Till then it may rewrite its box or drop Enter.
+    await until('the file dialog to take the path', async () => {
       await this.#box.fill(file);
       await pause(300);
       const busy = await this.quickInput.locator('.monaco-progress-container.active').count();
-      return !busy && (await this.#box.inputValue()) === file;
+      if (busy || (await this.#box.inputValue()) !== file) return false;
+      await this.#box.press('Enter');
+      return succeeds(this.#item('..').waitFor({ state: 'hidden', ...ATTEMPT }));
     });
-    await this.#box.press('Enter');
   }
 
   /** The save dialog asks this of a file that exists. */
@@ -122,9 +123,16 @@ export class Prompts {
 
   /** Waits for a notification that has `text`, presses its `button` if one is named, and resolves to its message. */
   async notification(text, button) {
-    const toast = this.#toasts.filter({ hasText: text }).first();
+    const toast = this.page
+      .locator('.notification-list-item')
+      .filter({ visible: true, hasText: text })
+      .first();
+    // The fourth notification in 800 ms gets no toast, and is only in the list.
+    const needsList = !(await succeeds(toast.waitFor({ timeout: 15_000 })));
+    if (needsList) await this.command('Notifications: Show Notifications');
     const message = await toast.locator('.notification-list-item-message').innerText();
     if (button) await toast.getByRole('button', { name: button, exact: true }).click();
+    else if (needsList) await this.dismiss();
     return message;
   }
 
@@ -139,5 +147,11 @@ export class Prompts {
     await this.#toasts.first().waitFor({ state: 'hidden' });
   }
 }
+
+const succeeds = (wait) =>
+  wait.then(
+    () => true,
+    () => false,
+  );
 
 const escapeRegExp = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');

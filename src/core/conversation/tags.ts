@@ -6,8 +6,8 @@ export const TAG_INSTRUCTION = [
   "End your reply with each tag that applies, on its own line, with a few words in the user's language. Most replies need none. The user never sees them.",
   '<cairn>title: the subject</cairn> in your first reply',
   '<cairn>done: what works</cairn> if the user has just said that it works, and names nothing that still fails',
-  '<cairn>stuck: what fails</cairn> once for a problem, when the user reports it the third time',
-  '<cairn>topic: the new task</cairn> whenever the user turns to another feature, bug or question, even in the same project',
+  '<cairn>stuck: what fails</cairn> once for a problem, when the user reports the same failure a third time',
+  '<cairn>topic: the new task</cairn> if the user moves on to a separate task in this project or another, not a follow-up',
   "<cairn>note: the rule, in the user's words</cairn> if the user states or reverses something that should hold beyond this task",
 ].join('\n');
 

@@ -33,6 +33,8 @@ export class Scorer {
   private readonly touched = new Uint16Array(MAX_PASSAGES);
   private readonly partOf = new Uint16Array(MAX_PASSAGES);
   private readonly holders = new Uint16Array(MAX_PASSAGES);
+  /** The one that `partOf` is for. */
+  private segment?: Segment;
 
   /** How many passages hold the word. */
   count(segment: Segment, word: number): number {
@@ -40,39 +42,40 @@ export class Scorer {
   }
 
   score(segment: Segment, terms: readonly FoundTerm[]): void {
-    const { weights, masks, partScores, partMasks, partBests, counts, touched, partOf, holders } = this;
     const { partStarts, partItems, starts } = segment;
-    for (const array of [weights, masks]) array.fill(0, 0, starts.length + 1);
-    for (const array of [partScores, partMasks, partBests]) array.fill(0, 0, partItems.length);
-    for (let [part, passage] = [0, 0]; passage < starts.length; passage++) {
-      if (passage === partStarts[part + 1]) part++;
-      partOf[passage] = part;
+    for (const array of [this.weights, this.masks]) array.fill(0, 0, starts.length + 1);
+    for (const array of [this.partScores, this.partMasks, this.partBests]) array.fill(0, 0, partItems.length);
+    if (segment !== this.segment) numberParts(partStarts, this.partOf);
+    this.segment = segment;
+    terms.forEach((term, place) => this.addTerm(segment, term, 1 << place));
+  }
+
+  private addTerm(segment: Segment, { weight, words }: FoundTerm, bit: number): void {
+    const { weights, masks, partScores, partMasks, partBests, counts, touched, partOf, holders } = this;
+    const { partStarts } = segment;
+    let parts = 0;
+    for (const { place, share } of words) {
+      for (let at = readHolders(segment, place, holders) - 1; at >= 0; at--) {
+        const passage = holders[at] ?? 0;
+        if ((masks[passage] ?? 0) & bit) continue;
+        const part = partOf[passage] ?? 0;
+        const sum = (weights[passage] ?? 0) + weight * share;
+        masks[passage] = (masks[passage] ?? 0) | bit;
+        weights[passage] = sum;
+        if (sum > (partBests[part] ?? 0)) partBests[part] = sum;
+        if (counts[part] === 0) touched[parts++] = part;
+        counts[part] = (counts[part] ?? 0) + share;
+      }
     }
-    terms.forEach(({ weight, words }, term) => {
-      const bit = 1 << term;
-      let parts = 0;
-      for (const { place, share } of words) {
-        for (let at = readHolders(segment, place, holders) - 1; at >= 0; at--) {
-          const passage = holders[at] ?? 0;
-          if ((masks[passage] ?? 0) & bit) continue;
-          const part = partOf[passage] ?? 0;
-          masks[passage] = (masks[passage] ?? 0) | bit;
-          weights[passage] = (weights[passage] ?? 0) + weight * share;
-          partBests[part] = Math.max(partBests[part] ?? 0, weights[passage] ?? 0);
-          if (!counts[part]) touched[parts++] = part;
-          counts[part] = (counts[part] ?? 0) + share;
-        }
-      }
-      for (let at = 0; at < parts; at++) {
-        const part = touched[at] ?? 0;
-        const length = ((partStarts[part + 1] ?? 0) - (partStarts[part] ?? 0)) / USUAL_PASSAGES;
-        const count = counts[part] ?? 0;
-        const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length);
-        partScores[part] = (partScores[part] ?? 0) + (weight * count) / (count + damping);
-        partMasks[part] = (partMasks[part] ?? 0) | bit;
-        counts[part] = 0;
-      }
-    });
+    for (let at = 0; at < parts; at++) {
+      const part = touched[at] ?? 0;
+      const length = ((partStarts[part + 1] ?? 0) - (partStarts[part] ?? 0)) / USUAL_PASSAGES;
+      const count = counts[part] ?? 0;
+      const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length);
+      partScores[part] = (partScores[part] ?? 0) + (weight * count) / (count + damping);
+      partMasks[part] = (partMasks[part] ?? 0) | bit;
+      counts[part] = 0;
+    }
   }
 
   /** After `score`: what may not be found must not lift what stands around it either. */
@@ -86,6 +89,15 @@ export class Scorer {
       for (const array of [this.weights, this.masks]) array.fill(0, partStarts[part], partStarts[part + 1]);
     }
   }
+}
+
+/** Writes each passage's part. A running sum has no branch to mispredict, and is several times faster than a search. */
+function numberParts(partStarts: Uint16Array, partOf: Uint16Array): void {
+  const passages = partStarts.at(-1) ?? 0;
+  partOf.fill(0, 0, passages);
+  for (let part = 1; part < partStarts.length - 1; part++) partOf[partStarts[part] ?? 0] = 1;
+  for (let passage = 0, part = 0; passage < passages; passage++)
+    partOf[passage] = part += partOf[passage] ?? 0;
 }
 
 /** BM25's inverse document frequency. */

@@ -201,7 +201,8 @@ export function wordsHolding({ words, wordStarts }: Segment, part: string): numb
 /** Writes the passages that hold the word to `holders`, ascending, and gives their number. */
 export function readHolders({ gapStarts, gaps }: Segment, word: number, holders: Uint16Array): number {
   const end = gapStarts[word + 1] ?? 0;
-  let [count, passage] = [0, -1];
+  let count = 0;
+  let passage = -1;
   for (let at = gapStarts[word] ?? 0; at < end;) {
     const byte = gaps[at++] ?? 0;
     passage += byte < LONG_GAP ? byte : ((byte - LONG_GAP) << 8) | (gaps[at++] ?? 0);
@@ -211,7 +212,8 @@ export function readHolders({ gapStarts, gaps }: Segment, word: number, holders:
 }
 
 function firstWhereNot(count: number, isBefore: (place: number) => boolean): number {
-  let [low, high] = [0, count];
+  let low = 0;
+  let high = count;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (isBefore(middle)) low = middle + 1;

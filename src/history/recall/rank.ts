@@ -2,10 +2,10 @@
 import type { Quote } from '../../core/conversation/entries';
 import type { NamedIndex } from '../index/indexes';
 import { Scorer } from '../index/scoring';
-import { PassageFlag, type Segment } from '../index/segment';
+import { MAX_PASSAGES, PassageFlag, type Segment } from '../index/segment';
 import { Voice } from '../items';
 import { dateFactor, type Phrasing, readPhrasings } from './query';
-import { weighTerms } from './terms';
+import { type WeighedTerm, weighTerms } from './terms';
 
 /** More than one result can hold. */
 const SHORTLIST = 80;
@@ -65,95 +65,114 @@ export function rank(sources: readonly SearchedIndex[], phrasings: readonly stri
   const stretches = sources
     .toSorted((one, other) => other.index.outline.activeAt - one.index.outline.activeAt)
     .flatMap((source) => source.index.segments.toReversed().map((segment) => ({ source, segment })));
-  const rankings = readPhrasings(phrasings).map((phrasing) => rankPhrasing(stretches, phrasing, scorer));
+  const segments = stretches.map(({ segment }) => segment);
+  const shortlists = readPhrasings(phrasings).map((phrasing) => new Shortlist(phrasing, segments, scorer));
+  for (const [place, { source, segment }] of stretches.entries())
+    for (const shortlist of shortlists) shortlist.search(source, segment, place);
+  const rankings = shortlists.map((shortlist) => shortlist.ranking());
   return rankings.length === 1 ? rankings.flat() : fuse(rankings);
 }
 
-function rankPhrasing(
-  stretches: { source: SearchedIndex; segment: Segment }[],
-  phrasing: Phrasing,
-  scorer: Scorer,
-): RankedPassage[] {
-  const { terms, byChance } = weighTerms(
-    phrasing.terms,
-    stretches.map(({ segment }) => segment),
-    scorer,
-  );
-  const subjectIn = (mask: number): number =>
-    terms.reduce(
+/** The best passages so far for one phrasing. */
+class Shortlist {
+  private readonly terms: WeighedTerm[];
+  private readonly byChance: number;
+  private readonly contexts = new Float32Array(MAX_PASSAGES);
+  private passages: RankedPassage[] = [];
+  /** The score that a passage needs to get on it. */
+  private least = Number.MIN_VALUE;
+
+  constructor(
+    private readonly phrasing: Phrasing,
+    segments: readonly Segment[],
+    private readonly scorer: Scorer,
+  ) {
+    ({ terms: this.terms, byChance: this.byChance } = weighTerms(phrasing.terms, segments, scorer));
+  }
+
+  /** `place` is the segment's among those that the constructor got. */
+  search(source: SearchedIndex, segment: Segment, place: number): void {
+    const { scorer, contexts } = this;
+    const { partBests } = scorer;
+    const { date } = this.phrasing;
+    const found = this.terms.map(({ weight, words }) => ({ weight, words: words[place] ?? [] }));
+    if (found.every(({ words }) => words.length === 0)) return;
+    scorer.score(segment, found);
+    scorer.dropParts(segment, source.isSearched);
+    writeContexts(segment, scorer, contexts);
+    for (let part = segment.partItems.length - 1; part >= 0; part--) {
+      const own = partBests[part] ?? 0;
+      const nearBest = Math.max(part > 0 ? (partBests[part - 1] ?? 0) : 0, own, partBests[part + 1] ?? 0);
+      const item = segment.partItems[part] ?? 0;
+      const byDate = date ? dateFactor(source.index.dates[item] ?? 0, date) : 1;
+      const most = own + CONTEXT.answer * nearBest + (contexts[part] ?? 0);
+      if (most * byDate < this.least) continue;
+      const factor = voiceFactor(segment, part) * byDate;
+      if (most * factor >= this.least && source.isSearched(item, segment.partVoices[part] ?? 0))
+        this.addPart(source, segment, part, factor);
+    }
+  }
+
+  ranking(): RankedPassage[] {
+    return best(this.passages).filter(({ score }) => score >= this.least);
+  }
+
+  private addPart({ name, index }: SearchedIndex, segment: Segment, part: number, factor: number): void {
+    const { masks } = this.scorer;
+    const item = segment.partItems[part] ?? 0;
+    for (const { passage, weight } of passagesOf(segment, part, this.contexts[part] ?? 0, this.scorer)) {
+      const score = weight * factor;
+      if (score < this.least) continue;
+      this.least = Math.max(this.least, LEAST_SHARE * score);
+      const start = segment.starts[passage] ?? 0;
+      const own = masks[passage] ?? 0;
+      const near = (masks[passage - 1] ?? 0) | (masks[passage + 1] ?? 0);
+      const covered = this.subjectIn(own) + this.subjectIn(near & ~own) / 2;
+      this.passages.push({
+        conversation: name,
+        item,
+        voice: segment.partVoices[part] ?? 0,
+        message: index.ids[item] ?? '',
+        turn: index.turns[item] ?? 0,
+        at: index.times[item] ?? 0,
+        part: segment.partNumbers[part] ?? 0,
+        start,
+        end: start + (segment.lengths[passage] ?? 0),
+        fingerprint: segment.fingerprints[passage] ?? 0,
+        score,
+        coverage: covered && covered / this.subjectIn(-1),
+        evidence: covered / this.byChance,
+      });
+    }
+    if (this.passages.length < 4 * SHORTLIST) return;
+    this.passages = best(this.passages);
+    this.least = Math.max(this.least, this.passages[SHORTLIST - 1]?.score ?? 0);
+  }
+
+  private subjectIn(mask: number): number {
+    return this.terms.reduce(
       (sum, { weight, isTopical }, term) => sum + (isTopical && mask & (1 << term) ? weight : 0),
       0,
     );
-  const subject = subjectIn(-1);
-  let shortlist: RankedPassage[] = [];
-  let least = Number.MIN_VALUE;
-  for (const [place, { source, segment }] of stretches.entries()) {
-    const found = terms.map(({ weight, words }) => ({ weight, words: words[place] ?? [] }));
-    if (found.every(({ words }) => words.length === 0)) continue;
-    scorer.score(segment, found);
-    const { index, name } = source;
-    scorer.dropParts(segment, source.isSearched);
-    const contexts = contextsOf(segment, scorer);
-    for (let part = contexts.length - 1; part >= 0; part--) {
-      const [item, voice] = [segment.partItems[part] ?? 0, segment.partVoices[part] ?? 0];
-      const context = contexts[part] ?? 0;
-      const factor =
-        voiceFactor(segment, part) * (phrasing.date ? dateFactor(index.dates[item] ?? 0, phrasing.date) : 1);
-      const nearBest = Math.max(
-        scorer.partBests[part - 1] ?? 0,
-        scorer.partBests[part] ?? 0,
-        scorer.partBests[part + 1] ?? 0,
-      );
-      if (((scorer.partBests[part] ?? 0) + CONTEXT.answer * nearBest + context) * factor < least) continue;
-      if (!source.isSearched(item, voice)) continue;
-      for (const { passage, weight } of passagesOf(segment, part, context, scorer)) {
-        const score = weight * factor;
-        if (score < least) continue;
-        least = Math.max(least, LEAST_SHARE * score);
-        const start = segment.starts[passage] ?? 0;
-        const own = scorer.masks[passage] ?? 0;
-        const near = (scorer.masks[passage - 1] ?? 0) | (scorer.masks[passage + 1] ?? 0);
-        const covered = subjectIn(own) + subjectIn(near & ~own) / 2;
-        shortlist.push({
-          conversation: name,
-          item,
-          voice,
-          message: index.ids[item] ?? '',
-          turn: index.turns[item] ?? 0,
-          at: index.times[item] ?? 0,
-          part: segment.partNumbers[part] ?? 0,
-          start,
-          end: start + (segment.lengths[passage] ?? 0),
-          fingerprint: segment.fingerprints[passage] ?? 0,
-          score,
-          coverage: subject && covered / subject,
-          evidence: covered / byChance,
-        });
-      }
-      if (shortlist.length < 4 * SHORTLIST) continue;
-      shortlist = best(shortlist);
-      least = Math.max(least, shortlist[SHORTLIST - 1]?.score ?? 0);
-    }
   }
-  return best(shortlist).filter(({ score }) => score >= least);
 }
 
 /** By part, what the terms around its passages add to each. */
-function contextsOf({ partItems }: Segment, { partScores }: Scorer): Float32Array {
-  const first = partItems[0] ?? 0;
-  const itemBests = new Float32Array((partItems.at(-1) ?? 0) - first + 1);
-  partItems.forEach(
-    (item, part) => (itemBests[item - first] = Math.max(itemBests[item - first] ?? 0, partScores[part] ?? 0)),
-  );
-  const contexts = new Float32Array(partItems.length);
-  partItems.forEach((item, part) => {
-    const at = item - first;
+function writeContexts({ partItems }: Segment, { partScores }: Scorer, contexts: Float32Array): void {
+  const before = (partItems[0] ?? 0) - 1;
+  // By item, with a 0 at each end: a read past the end of an array is slow.
+  const bests = new Float32Array((partItems.at(-1) ?? 0) - before + 2);
+  for (let part = 0; part < partItems.length; part++) {
+    const at = (partItems[part] ?? 0) - before;
+    bests[at] = Math.max(bests[at] ?? 0, partScores[part] ?? 0);
+  }
+  for (let part = 0; part < partItems.length; part++) {
+    const at = (partItems[part] ?? 0) - before;
     contexts[part] =
       (partScores[part] ?? 0) +
-      CONTEXT.exchange * (itemBests[at] ?? 0) +
-      CONTEXT.neighbour * Math.max(itemBests[at - 1] ?? 0, itemBests[at + 1] ?? 0);
-  });
-  return contexts;
+      CONTEXT.exchange * (bests[at] ?? 0) +
+      CONTEXT.neighbour * Math.max(bests[at - 1] ?? 0, bests[at + 1] ?? 0);
+  }
 }
 
 function voiceFactor({ partVoices, partStarts }: Segment, part: number): number {

@@ -17,7 +17,7 @@ import { Audience, Voice } from './items';
 import { Journals } from './journals';
 import { withLaterWords } from './recall/later-words';
 import { splitPhrasings } from './recall/query';
-import { rank, type RankedPassage, type SearchedIndex } from './recall/rank';
+import { prefixesOf, rank, type RankedPassage, type SearchedIndex } from './recall/rank';
 import { find, type Hit, type ReadItem } from './search/find';
 
 type ReportProgress = (progress: IndexingProgress) => Promise<void>;
@@ -69,9 +69,9 @@ export class History {
   private readonly journals: Journals;
   private readonly indexes: Indexes;
 
-  constructor(folder: string, { savesIndexes = true } = {}) {
+  constructor(folder: string, { isGuest = false } = {}) {
     this.journals = new Journals(folder);
-    this.indexes = new Indexes(folder, this.journals, savesIndexes);
+    this.indexes = new Indexes(folder, this.journals, isGuest);
   }
 
   /** By name, the entries that the asking window has and the disk has not. */
@@ -89,20 +89,35 @@ export class History {
     { query, from, to, ...searched }: Searched & DateRange & { query: string },
     report: ReportProgress,
   ): Promise<{ passages: RankedPassage[]; titles: Map<string, string>; unread: number }> {
-    const { indexes, unread } = await this.indexesOf(searched, report);
+    const phrasings = splitPhrasings(query);
+    const { indexes, unread } = await this.indexesOf(searched, report, prefixesOf(phrasings));
     const sources = forModel(indexes, searched, { from, to });
     const textOf = async ({ conversation, item, part, start, end }: RankedPassage): Promise<string> => {
       const source = indexes.find(({ name }) => name === conversation);
       return (source && (await this.readItem(source, item)))?.parts[part]?.text.slice(start, end) ?? '';
     };
-    const passages = await withLaterWords(rank(sources, splitPhrasings(query)), sources, textOf);
+    const rankAgain = async (among: SearchedIndex[], text: string): Promise<RankedPassage[]> => {
+      const again = await this.indexes.of(
+        among.map(({ name }) => name),
+        report,
+        prefixesOf([text]),
+      );
+      const unchanged = among.flatMap((source) => {
+        const same = again.indexes.find(
+          ({ name, version }) => name === source.name && version === source.version,
+        );
+        return same ? { ...source, ...same } : [];
+      });
+      return rank(unchanged, [text]);
+    };
+    const passages = await withLaterWords(rank(sources, phrasings), sources, textOf, rankAgain);
     const found = indexes.filter(({ name }) => passages.some(({ conversation }) => conversation === name));
     return { passages, titles: new Map(found.map(({ name, index }) => [name, index.outline.title])), unread };
   }
 
   /** What is left out or erased in any of them. */
   async hidden(searched: Searched, report: ReportProgress): Promise<string[]> {
-    return (await this.indexesOf(searched, report)).indexes.flatMap(({ index }) => index.hidden);
+    return (await this.indexesOf(searched, report, [])).indexes.flatMap(({ index }) => index.hidden);
   }
 
   /** The user's own search, which also finds what is left out. */
@@ -127,7 +142,7 @@ export class History {
   ): Promise<{ name: string; date: string }[]> {
     const concerns = (file: string): boolean =>
       !path || isSameFile(file, path) || `/${file}`.includes(`/${path}/`);
-    const { indexes } = await this.indexesOf(searched, report);
+    const { indexes } = await this.indexesOf(searched, report, []);
     return indexes
       .flatMap(({ name, index: { outline } }) =>
         outline.days
@@ -195,12 +210,16 @@ export class History {
     return findKeepers(this.journals, await this.indexes.names(), cleared);
   }
 
-  private async indexesOf({ own, others }: Searched, report: ReportProgress): ReturnType<Indexes['of']> {
+  private async indexesOf(
+    { own, others }: Searched,
+    report: ReportProgress,
+    prefixes?: string[],
+  ): ReturnType<Indexes['of']> {
     const names =
       'only' in others
         ? others.only
         : (await this.indexes.names()).filter((name) => !others.allBut.includes(name));
-    return this.indexes.of([...new Set([...names, ...(own ? [own.name] : [])])], report);
+    return this.indexes.of([...new Set([...names, ...(own ? [own.name] : [])])], report, prefixes);
   }
 
   private readonly readItem: ReadItem = ({ name, index: { ids, lines } }, item, signs) =>
@@ -222,7 +241,7 @@ function forModel(
   );
   const isOpen = (name: string): boolean =>
     name === own?.name || ('only' in others ? others.only.includes(name) : !others.allBut.includes(name));
-  return indexes.map(({ name, index }) => {
+  return indexes.map(({ name, version, index }) => {
     const { origin } = index.outline;
     const withCopies = origin !== undefined && !isOpen(nameOf(origin));
     const isAllowed = (id: string, item: number): boolean => {
@@ -234,6 +253,6 @@ function forModel(
     const allowed = index.ids.map(isAllowed);
     const isSearched = (item: number, voice: number): boolean =>
       allowed[item] === true && voice !== Voice.denial;
-    return { name, index, isSearched };
+    return { name, version, index, isSearched };
   });
 }

@@ -6,7 +6,7 @@ import { Journals } from '../history/journals';
 import type { AskHistory } from '../history/questions';
 
 export function readOnlyStore(folder: string): LookUpNeeds['store'] & { folder: string } {
-  const history = new History(folder, { savesIndexes: false });
+  const history = new History(folder, { isGuest: true });
   return {
     folder,
     locate: (id) => Promise.resolve(id),

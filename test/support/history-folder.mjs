@@ -18,8 +18,8 @@ export function writeJournal(folder, id, entries) {
 export function useHistoryFolder() {
   const place = {
     write: (id, { entries }) => writeJournal(place.folder, id, entries),
-    open() {
-      const view = new HistoryView(place.folder);
+    open(options) {
+      const view = new HistoryView(place.folder, options);
       return (name, input) => view[name](input, async () => {});
     },
   };

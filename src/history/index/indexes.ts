@@ -3,12 +3,15 @@ import { namesWithFiles, removeIndex, versionOfJournal } from '../../disk/layout
 import type { Journals } from '../journals';
 import { buildIndex, type ConversationIndex } from './conversation-index';
 import { readIndexFile, type VersionedIndex, writeIndexFile } from './index-file';
+import { narrowed } from './narrowed';
 import { Lexicon } from './segment';
 
 const PROGRESS_STEP = 20;
 
 export interface NamedIndex {
   name: string;
+  /** That of its journal. */
+  version: string;
   index: ConversationIndex;
 }
 
@@ -28,7 +31,8 @@ export class Indexes {
   constructor(
     private readonly folder: string,
     private readonly journals: Journals,
-    private readonly saves: boolean,
+    /** A guest saves no index. It reads the saved ones anew for each question, and so stays small. */
+    private readonly isGuest: boolean,
   ) {}
 
   async names(): Promise<string[]> {
@@ -37,16 +41,19 @@ export class Indexes {
     return [...names];
   }
 
-  /** `unread` are those that could not be read in full. */
+  /** `unread` are those that could not be read in full. With `prefixes`, words that begin otherwise may be missing. */
   async of(
     names: string[],
     report: (progress: IndexingProgress) => Promise<void>,
+    prefixes?: readonly string[],
   ): Promise<{ indexes: NamedIndex[]; unread: number }> {
     const indexes: NamedIndex[] = [];
     let [unread, reportAt] = [0, this.built + PROGRESS_STEP];
     for (const [done, name] of names.entries()) {
       const current = await this.current(name).catch(() => void unread++);
-      if (current) indexes.push({ name, index: current.index });
+      const index =
+        current && prefixes && !this.byName.has(name) ? narrowed(current.index, prefixes) : current?.index;
+      if (current && index) indexes.push({ name, version: current.version, index });
       if (current?.isDamaged) unread++;
       if (this.built < reportAt) continue;
       reportAt = this.built + PROGRESS_STEP;
@@ -73,7 +80,7 @@ export class Indexes {
       .trim();
     const known = this.byName.get(name) ?? readIndexFile(this.folder, name);
     const earlier = known?.index ? known : undefined;
-    if (known) this.byName.set(name, known);
+    if (known && !this.isGuest) this.byName.set(name, known);
     if (known?.version === version) return earlier;
 
     this.behindOnDisk.delete(name);
@@ -81,7 +88,7 @@ export class Indexes {
     if (!read) {
       this.byName.set(name, { version });
       this.journals.forget(name);
-      if (this.saves) await removeIndex(this.folder, name).catch(() => undefined);
+      if (!this.isGuest) await removeIndex(this.folder, name).catch(() => undefined);
       return undefined;
     }
     if (this.lexicon.isFull) this.lexicon = new Lexicon();
@@ -93,7 +100,7 @@ export class Indexes {
     const current = { version, index, isDamaged: read.isDamaged };
     this.byName.set(name, current);
     this.built++;
-    if (!this.saves) return current;
+    if (this.isGuest) return current;
     // What is in no journal is in no index file. One that only grows is saved when nobody waits.
     if (!unsaved && earlier) this.behindOnDisk.add(name);
     else if (!unsaved) await writeIndexFile(this.folder, name, current);

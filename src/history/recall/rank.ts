@@ -5,7 +5,7 @@ import { Scorer } from '../index/scoring';
 import { MAX_PASSAGES, PassageFlag, type Segment } from '../index/segment';
 import { Voice } from '../items';
 import { dateFactor, type Phrasing, readPhrasings } from './query';
-import { type WeighedTerm, weighTerms } from './terms';
+import { prefixOf, type WeighedTerm, weighTerms } from './terms';
 
 /** More than one result can hold. */
 const SHORTLIST = 80;
@@ -56,6 +56,11 @@ export interface SearchedIndex extends NamedIndex {
 /** Whether the passage is worth offering, unasked, for the message that was the query. */
 export function matchesWell({ coverage, evidence }: RankedPassage): boolean {
   return coverage >= GOOD.coverage && evidence >= GOOD.evidence;
+}
+
+/** `rank` asks the indexes only for words that begin with one of these. */
+export function prefixesOf(phrasings: readonly string[]): string[] {
+  return readPhrasings(phrasings).flatMap(({ terms }) => terms.map(({ stem }) => prefixOf(stem)));
 }
 
 /** The best passages, best first. Of equal ones the newer comes first, and of repeats only the best is given. */

@@ -51,11 +51,18 @@ export function weighTerms(
   };
 }
 
-function finderOf(wanted: string): (segment: Segment) => WordShare[] {
-  const family =
-    wanted.length < FAMILY_LETTERS || /\d/.test(wanted) ? undefined : wanted.slice(0, FAMILY_LETTERS);
+/** Every word that counts for the stem begins with this. */
+export function prefixOf(wanted: string): string {
   // "retry" is the stem of "retries".
-  const prefix = asStored(wanted.replace(/(?<=..)y$/, '').slice(0, family ? FAMILY_LETTERS : undefined));
+  return asStored(wanted.replace(/(?<=..)y$/, '').slice(0, familyOf(wanted)?.length));
+}
+
+function familyOf(wanted: string): string | undefined {
+  return wanted.length < FAMILY_LETTERS || /\d/.test(wanted) ? undefined : wanted.slice(0, FAMILY_LETTERS);
+}
+
+function finderOf(wanted: string): (segment: Segment) => WordShare[] {
+  const [family, prefix] = [familyOf(wanted), prefixOf(wanted)];
   const shares = new Map<string, number>();
   const shareOf = (word: string): number => {
     const own = stem(Buffer.from(word, 'latin1').toString());

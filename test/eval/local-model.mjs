@@ -15,7 +15,7 @@ import { CHECKPOINT_FILES, convertToGguf } from './gguf.mjs';
 
 /** The larger first. */
 const MODELS = ['HuggingFaceTB/SmolLM2-360M-Instruct', 'HuggingFaceTB/SmolLM2-135M-Instruct'];
-const WINDOW = 8192;
+export const WINDOW = 8192;
 const START_LIMIT_MS = 120_000;
 const POLL_MS = 200;
 const LLAMA_CPP_ADVICE =

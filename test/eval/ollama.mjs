@@ -28,16 +28,20 @@ export async function startOllama({ models, modelfile = '', port, topK = 1, repo
     OLLAMA_HOST: url,
     OLLAMA_NO_CLOUD: '1',
   };
-  const server = spawn(program, ['serve'], { env, stdio: 'ignore' });
-  const ended = once(server, 'close');
+  const server = spawn(program, ['serve'], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  let lastOutput = '';
+  server.stderr.on('data', (chunk) => (lastOutput = (lastOutput + chunk).slice(-2000)));
+  const ended = once(server, 'close').then(() => lastOutput);
   // Only on a gentle signal does it end the process that runs the model.
-  const end = () => server.kill();
+  function end() {
+    server.kill();
+    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
   process.once('exit', end);
   async function stop() {
     process.off('exit', end);
     end();
     await ended;
-    fs.rmSync(home, { recursive: true, force: true });
   }
 
   for (let tries = 0; !(await fetch(url).catch(() => undefined))?.ok; tries++) {

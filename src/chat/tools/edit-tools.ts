@@ -11,7 +11,7 @@ const wording = { did: 'proposed', counts: 'edit' } as const;
 export const PROPOSE_EDIT = defineTool({
   name: 'propose_edit',
   description:
-    'Propose replacing old_text, which must be in the file exactly once unless replace_all, with new_text. An empty old_text makes a new file. Proposals stay pending, and can be edited further, until the user applies them.',
+    'Change text in a file, or create a file. Replaces old_text, which must be in the file exactly once unless replace_all, with new_text. An empty old_text makes a new file. Proposals stay pending, and can be edited further, until the user applies them.',
   input: { path, old_text: text, new_text: text, replace_all: v.optional(flag) },
   reads: 'files',
   wording,
@@ -21,7 +21,7 @@ export const PROPOSE_EDIT = defineTool({
 
 export const PROPOSE_RENAME = defineTool({
   name: 'propose_rename',
-  description: 'Propose moving a file. Edit its imports too.',
+  description: 'Propose moving a file to another path. Its text stays, so fix imports with propose_edit.',
   input: { path, new_path: path },
   reads: 'files',
   wording,

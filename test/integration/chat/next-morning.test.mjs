@@ -152,6 +152,8 @@ describe('the next morning', () => {
         /Open: npm test still fails/,
       ])
         assert.match(result(), part);
+      const backwards = { from: '2026-03-10', to: '2026-03-08' };
+      assert.match(await call(window, undefined, 'timeline', backwards), /Session store/);
       assert.match(await call(window, undefined, 'timeline', { path: 'other.js' }), /^Nothing found/);
       assert.match(await call(window, undefined, 'timeline', { path: 'store.js' }), /Session store/);
       await window.chat.erasure.clear([source.conversation], { canUndo: false });

@@ -13,14 +13,15 @@ const SCRIPT = [
     '}',
     '```',
     '',
-    'Send another message while a reply streams, and it waits in the queue.',
+    'Say "edit the file" to get that as a change that you can apply.',
   ],
   [
     'Some things to try:',
     '',
     '| Do this | Cairn then |',
     '| --- | --- |',
-    '| Run **Developer: Reload Window** | shows this conversation again |',
+    '| Say "edit the file" | proposes a change, to apply and test |',
+    '| Press **+** and ask "What did we decide, and why?" | asks to search this conversation |',
     '| Run **Cairn: Show Context** | shows what the model is sent |',
     '| Say "it works" | names what is done |',
     '| Commit a change | offers a fresh start |',
@@ -35,16 +36,51 @@ const SCRIPT = [
   ],
 ];
 
+const BRIEF = [
+  '## Goal at the start',
+  'Try Cairn on the sample project. (This brief is scripted. A real model writes it from the conversation.)',
+  '',
+  '## Open',
+  '- Ask "What did we decide, and why?"',
+].join('\n');
+
+const EDIT = {
+  path: 'walk.mjs',
+  old_text:
+    'export function minutesFor({ km, ascent = 0 }) {\n  return Math.round(60 * (km / KM_PER_HOUR + ascent / ASCENT_PER_HOUR));',
+  new_text:
+    'export function minutesFor({ km, ascent = 0, descent = 0 }) {\n  return Math.round(60 * (km / KM_PER_HOUR + ascent / ASCENT_PER_HOUR + descent / 1800));',
+};
+
+/** Gives a text, or one call of a tool. */
 export function scriptedReply(messages) {
+  const last = messages.at(-1)?.content;
+  const blocks = Array.isArray(last) ? last : [{ text: last }];
+  const result = blocks.find((block) => block?.type === 'tool_result');
+  if (result) return { text: [NOTICE, afterCall(messages.at(-2), result)].join('\n\n') };
+
+  const said = String(blocks.at(-1)?.text ?? '');
+  if (said.includes('Write a handoff brief')) return { text: BRIEF };
+  if (/\b(?:did (?:we|I)|remind me|earlier)\b/i.test(said))
+    return { call: { name: 'recall', input: { query: `${said} | decided because | descent` } } };
+  if (/\b(?:edit|change|fix)\b/i.test(said)) return { call: { name: 'propose_edit', input: EDIT } };
+
   const turn = messages.filter((message) => message?.role === 'assistant').length;
   const count = `This request held ${messages.length} ${messages.length === 1 ? 'message' : 'messages'}.`;
-  return [NOTICE, SCRIPT[turn % SCRIPT.length].join('\n'), count, ...tagsFor(turn, messages.at(-1))].join(
-    '\n\n',
-  );
+  return {
+    text: [NOTICE, SCRIPT[turn % SCRIPT.length].join('\n'), count, ...tagsFor(turn, said)].join('\n\n'),
+  };
 }
 
-function tagsFor(turn, message) {
+function afterCall(reply, { content, is_error: isError }) {
+  const isEdit = reply?.content?.at?.(-1)?.name === 'propose_edit';
+  if (isEdit && !isError)
+    return 'This change adds time for descent. Apply it, and run the tests:\n\n```sh\nnpm test\n```';
+  const text = Array.isArray(content) ? content.map((block) => block.text).join('\n') : String(content);
+  return `A real model would answer from this, which Cairn gave it:\n\n${text.replace(/^/gm, '> ')}`;
+}
+
+function tagsFor(turn, said) {
   if (turn === 0) return ['<cairn>title: A scripted tour of Cairn</cairn>'];
-  const said = Array.isArray(message?.content) ? message.content.at(-1)?.text : message?.content;
   return /\b(?:it|that) work(?:s|ed)\b/i.test(said) ? ['<cairn>done: the walk has its time</cairn>'] : [];
 }

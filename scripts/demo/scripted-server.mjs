@@ -52,12 +52,12 @@ async function reply(body, response, pace) {
   if (!Array.isArray(body?.messages)) {
     return refuse(response, 400, 'invalid_request_error', 'The body must be JSON with a list of messages.');
   }
-  const text = scriptedReply(body.messages);
-  const usage = { input_tokens: roughTokens(body), output_tokens: roughTokens(text) };
-  const ending = { stop_reason: 'end_turn', stop_sequence: null };
+  const { text, call } = scriptedReply(body.messages);
+  const block = call ? { type: 'tool_use', id: `toolu_${randomUUID()}`, ...call } : { type: 'text', text };
+  const usage = { input_tokens: roughTokens(body), output_tokens: roughTokens(block) };
+  const ending = { stop_reason: call ? 'tool_use' : 'end_turn', stop_sequence: null };
   const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model: SCRIPTED_MODEL.id };
-  if (!body.stream)
-    return send(response, 200, { ...message, ...ending, content: [{ type: 'text', text }], usage });
+  if (!body.stream) return send(response, 200, { ...message, ...ending, content: [block], usage });
 
   response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' });
   const emit = (type, fields) =>
@@ -71,10 +71,16 @@ async function reply(body, response, pace) {
       usage: { ...usage, output_tokens: 0 },
     },
   });
-  emit('content_block_start', { index: 0, content_block: { type: 'text', text: '' } });
-  for (const word of text.split(/(?<= )/)) {
+  emit('content_block_start', {
+    index: 0,
+    content_block: { ...block, ...(call ? { input: {} } : { text: '' }) },
+  });
+  const deltas = call
+    ? [{ type: 'input_json_delta', partial_json: JSON.stringify(call.input) }]
+    : text.split(/(?<= )/).map((word) => ({ type: 'text_delta', text: word }));
+  for (const delta of deltas) {
     if (response.destroyed) return;
-    emit('content_block_delta', { index: 0, delta: { type: 'text_delta', text: word } });
+    emit('content_block_delta', { index: 0, delta });
     await pause(pace);
   }
   emit('content_block_stop', { index: 0 });

@@ -25,7 +25,7 @@ describe('The editor that npm start opens', function () {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  it('sends to the server that Connect chose, also after a reload', async () => {
+  it('shows an edit and a recall, then sends to the server that Connect chose, also after a reload', async () => {
     demo = await startDemo(folder);
     const { window } = demo;
     await window.openChat();
@@ -33,6 +33,17 @@ describe('The editor that npm start opens', function () {
     await user.type('Before');
     await user.replies.filter({ hasText: 'This reply is scripted' }).waitFor();
     await user.rested();
+
+    await user.type('We decided on whole minutes, because the signposts use them. Edit the file.');
+    await user.button('Apply all').click();
+    await user.button('Revert').waitFor();
+    await user.rested();
+    await user.startAfresh();
+    await user.type('What did we decide, and why?');
+    await user.button('Allow').click();
+    await user.replies.filter({ hasText: 'because the signposts use them' }).waitFor();
+    await user.rested();
+    await user.startAfresh();
 
     await window.command('Cairn: Connect');
     await window.pick('Another server');

@@ -28,7 +28,8 @@ describe('The walkthrough', () => {
     await user.boxHasFocus();
     await user.say('Keep totals as whole cents, because the bank rejects rounding errors.', 'Agreed.');
 
-    await user.startAfresh();
+    await step('Ask about it tomorrow', 'New Conversation');
+    await user.replies.waitFor({ state: 'detached' });
     api.script({ tools: [{ name: 'recall', input: { query: 'totals' } }] }, 'Whole cents.');
     const request = await user.requestAfter(async () => {
       await user.type('What did we decide, and why?');

@@ -160,9 +160,7 @@ export class History {
     const { indexes } = await this.indexesOf({ others: { allBut: [] } }, report);
     const authors = new Authors(paths);
     for (const { name, index } of indexes) {
-      const hasChangedIt = index.outline.days.some(({ files }) =>
-        files.some((file) => paths.some((path) => isSameFile(file, path))),
-      );
+      const hasChangedIt = index.outline.files.some((file) => paths.some((path) => isSameFile(file, path)));
       const read = hasChangedIt ? await this.journals.read(name) : undefined;
       if (read) authors.add(name, read.conversation);
     }

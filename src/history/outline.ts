@@ -1,5 +1,6 @@
 /** The few facts on a conversation by which it is chosen, without its journal being read. */
 import type { Conversation } from '../core/conversation/conversation';
+import type { Exchange } from '../core/conversation/exchange';
 import { writesOf } from '../core/recall/writes';
 import { commitOf, daysOf } from '../core/recall/days';
 
@@ -10,6 +11,8 @@ export interface ConversationOutline {
   origin?: string;
   /** The days on which something happened, with the files that were changed then. */
   days: { date: string; files: string[] }[];
+  /** All that it changed, also in exchanges that are left out. */
+  files: string[];
   /** The hashes of the commits that were made during it. */
   commits: string[];
 }
@@ -23,8 +26,13 @@ export function outlineOf(conversation: Conversation): ConversationOutline {
     origin: handoff?.from,
     days: days.map(([date, { exchanges }]) => ({
       date,
-      files: [...new Set(exchanges.flatMap(writesOf).map(({ path }) => path))],
+      files: filesOf(exchanges),
     })),
+    files: filesOf(conversation.exchanges),
     commits: days.flatMap(([, { events }]) => events.flatMap((event) => commitOf(event) ?? [])),
   };
+}
+
+function filesOf(exchanges: readonly Exchange[]): string[] {
+  return [...new Set(exchanges.flatMap(writesOf).map(({ path }) => path))];
 }

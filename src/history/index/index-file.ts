@@ -10,7 +10,7 @@ import type { ConversationIndex } from './conversation-index';
 import { TOKENISER_VERSION } from './tokens';
 
 /** Raise it with any change to what an index holds. */
-const LAYOUT_VERSION = 1;
+const LAYOUT_VERSION = 2;
 const FORMAT = `cairn-index ${LAYOUT_VERSION} ${TOKENISER_VERSION}`;
 const CHECKSUM_BYTES = 4;
 

@@ -119,8 +119,8 @@ describe("following other tools' chats", () => {
   it("leaves the user's own conversations in front, and offers to go on with one that met its limit", async () => {
     let window = await scene.open();
     await window.say('My own');
-    for (const name of ['a', 'b', 'c']) log(name).talk(name, 'Yes.');
-    const chat = log('d');
+    for (const name of ['a', 'b']) log(name).talk(name, 'Yes.');
+    const chat = log('c');
     chat.talk('Use a ring buffer', 'Begun.');
     chat.append(
       chat.line('assistant', [{ type: 'text', text: "You've hit your limit · resets 3pm" }], {

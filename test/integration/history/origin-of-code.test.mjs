@@ -49,6 +49,15 @@ describe('the origin of some lines of code', () => {
     );
   });
 
+  it('is also an exchange that the user has left out of the context', async () => {
+    const history = new History();
+    const message = edit(history, '', RETRY);
+    history.add({ type: 'leave-out', message, on: true });
+    assert.ok(history.conversation.exchange(message).leftOut);
+    place.write('a', history);
+    assert.equal((await originOf(RETRY, 1)).item, message);
+  });
+
   it('is not sure of a short line whose neighbours differ', async () => {
     const history = new History();
     edit(history, '', RETRY);

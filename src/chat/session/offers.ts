@@ -57,7 +57,9 @@ export class Offers {
   }
 
   /** What the chip shows. There is none for what the user has attached already, in `own`. */
-  shown(own: Attachment[]): { attachment: TextAttachment; isKnown: boolean } | undefined {
+  shown(
+    own: Attachment[],
+  ): { attachment: TextAttachment; isKnown: boolean; isNameOnly: boolean } | undefined {
     const { attachment } = this;
     if (!attachment || this.dropped.get() || own.some(({ name }) => name === attachment.name))
       return undefined;
@@ -68,7 +70,7 @@ export class Offers {
       [attachment.text, masked(attachment)].some(
         (text) => text === last.text || text.replace(/^.*\n/, '') === last.text,
       );
-    return { attachment, isKnown };
+    return { attachment, isKnown, isNameOnly: !attachment.text.trim().includes('\n') };
   }
 
   /** The attachments that go with a message. The list stays the same object while nothing changes. */

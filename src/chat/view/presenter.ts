@@ -183,6 +183,7 @@ export class Presenter {
     const updates: Update[] = [];
     const draft = (session?.composer ?? store.draft(id))?.text ?? '';
     if (this.page?.conversation !== id) {
+      if (this.page) this.isPreviewOpen = false;
       this.page = {
         conversation: id,
         transcript: new TranscriptPage(),
@@ -223,9 +224,8 @@ export class Presenter {
     );
     const status = {
       ...resting,
-      ...statusOf(session, reading),
+      ...statusOf(session, reading, this.notices.for(session)),
       back: this.back ? excerpt(this.back.title, 60) : null,
-      notices: this.notices.for(session),
     };
     updates.push(...changedStatus(page, status), ...changedHandoff(page, handoff.text));
     if (this.isPreviewOpen && page.previewed !== reading) {

@@ -6,7 +6,7 @@ import { serverName, type Target } from '../../core/endpoint';
 import { excerpt, plural } from '../../core/text';
 import { dayOf } from '../../protocol/day';
 import { IDLE_STATUS } from '../../protocol/screen';
-import type { Alert, Status } from '../../protocol/view';
+import type { Alert, Notice, Status } from '../../protocol/view';
 import type { Connections } from '../models/connections';
 import { alertFor, INTERRUPTED } from '../models/failure-wording';
 import type { Session } from '../session/session';
@@ -35,12 +35,13 @@ export function restingStatus(
   };
 }
 
-export function statusOf(session: Session, reading: MeterReading): Partial<Status> {
+export function statusOf(session: Session, reading: MeterReading, notices: Notice[]): Partial<Status> {
   const { conversation, queue, composer, handoff } = session;
   const { sending } = queue;
   const canRun = session.commands.isAllowed && session.isWritable;
   const waiting = conversation.queue.filter((message) => message !== sending);
   return withOneOffer({
+    notices,
     meter: reading.meter,
     monthCost: session.monthCost.total ?? null,
     ...(sending && { lastExchange: sending.id }),
@@ -65,10 +66,17 @@ export function statusOf(session: Session, reading: MeterReading): Partial<Statu
   });
 }
 
-/** At most one thing asks for attention. The others wait their turn. */
-function withOneOffer(status: Partial<Status>): Partial<Status> {
-  const waiting = OFFERS.filter((name) => status[name]).slice(status.handoff && !status.permission ? 0 : 1);
-  return { ...status, ...Object.fromEntries(waiting.map((name) => [name, null])) };
+/** At most one thing asks for attention. The others wait their turn, and a tip comes last. A warning never waits. */
+function withOneOffer(status: Partial<Status> & Pick<Status, 'notices'>): Partial<Status> {
+  const offers = OFFERS.filter((name) => status[name]);
+  const waiting = offers.slice(status.handoff && !status.permission ? 0 : 1);
+  const isTip = ({ severity, dismissible }: Notice): boolean => severity === 'info' && dismissible;
+  const tip = status.handoff || offers.length > 0 ? undefined : status.notices.find(isTip);
+  return {
+    ...status,
+    ...Object.fromEntries(waiting.map((name) => [name, null])),
+    notices: status.notices.filter((notice) => notice === tip || !isTip(notice)),
+  };
 }
 
 function memoryOffers({
@@ -99,7 +107,9 @@ function memoryOffers({
 
 function activeFileChip({ offers, composer }: Session): Status['activeFile'] {
   const shown = offers.shown(composer.attachments);
-  return shown ? { ...chipFor(shown.attachment), ...(shown.isKnown && { remark: 'already sent' }) } : null;
+  if (!shown) return null;
+  const remark = shown.isNameOnly ? 'name only' : shown.isKnown && 'already sent';
+  return { ...chipFor(shown.attachment), ...(remark && { remark }) };
 }
 
 function activityOf({ queue, handoff, conversation, lookUpProgress }: Session): string | undefined {

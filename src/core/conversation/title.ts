@@ -4,6 +4,9 @@ import type { Conversation } from './conversation';
 import { isInContext, tagsOf } from './exchange';
 import { maskedText } from './masked';
 
+/** The brief of a conversation with nothing to quote. It names no subject. */
+export const EMPTY_BRIEF = 'Nothing has been discussed yet.';
+
 const TITLE_LENGTH = 60;
 /** A title names its conversation to the model, so it is masked. This much shows a secret that begins in it. */
 const JUDGED_LENGTH = 1000;
@@ -29,9 +32,10 @@ function modelsTitle({ tagged, forkedFrom }: Conversation): string | undefined {
 
 function opening({ exchanges, forkedFrom, queue, handoff }: Conversation): string {
   const first = exchanges[forkedFrom?.exchanges ?? 0]?.message ?? queue[0] ?? exchanges[0]?.message;
-  return first?.text.trim() || first?.attachments[0]?.name || withoutHeadings(handoff?.text ?? '');
+  return first?.text.trim() || first?.attachments[0]?.name || firstLineOf(handoff?.text ?? '');
 }
 
-function withoutHeadings(brief: string): string {
-  return brief.replace(/^(?:#.*|[-*] )/gm, '');
+function firstLineOf(brief: string): string {
+  const text = brief.replace(/^(?:#.*|[-*] )|`|\*\*/gm, '').trim();
+  return text === EMPTY_BRIEF ? '' : (text.split('\n', 1)[0] ?? '');
 }

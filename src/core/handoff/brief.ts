@@ -3,6 +3,7 @@
  * Words only rank the sentences for the room. None is reworded, and none is judged to be done or replaced.
  */
 import type { Conversation } from '../conversation/conversation';
+import { EMPTY_BRIEF } from '../conversation/title';
 import { HANDOFF_TURN } from '../trim/importance/handed-over';
 import { isFunctionWord, plainForm, stem } from '../words/terms';
 import { wordsOf } from '../words/vocabulary';
@@ -11,7 +12,6 @@ import { type Sentence, sentencesIn } from './sentences';
 
 const EARLIER_HEADING = 'From the earlier brief';
 const SAID_HEADING = "The user's words and [recorded events], oldest first";
-const NOTHING_SAID = 'Nothing has been discussed yet.';
 
 /** In characters: the whole, and what each kind is sure of before the rest goes by score. */
 const ROOM = { whole: 4400, events: 900, opening: 1100, newest: 1100, earlier: 2400 };
@@ -36,7 +36,7 @@ export function buildBrief(conversation: Conversation, purpose = ''): string {
     events,
   );
   const sections = [section(EARLIER_HEADING, earlier), section(SAID_HEADING, said)];
-  return sections.filter(Boolean).join('\n\n').toWellFormed() || NOTHING_SAID;
+  return sections.filter(Boolean).join('\n\n').toWellFormed() || EMPTY_BRIEF;
 }
 
 /** Those that fit, in the order in which they were said. */

@@ -2,9 +2,10 @@
 import { computed, signal } from '@preact/signals';
 import { isBlank } from '../../core/text';
 import { post } from '../host';
+import { closeFind, isFinding } from './find';
 import { afterImages, isPreparingImages } from './images';
-import { followLatest } from './reading';
-import { conversation, status } from './screen';
+import { closePreview, followLatest } from './reading';
+import { conversation, preview, status } from './screen';
 import { afterMentions } from './typed-mentions';
 
 /** A send that is answered sooner than this never shows as pending. */
@@ -82,6 +83,9 @@ export function sendDraft(): void {
     () => post({ type: 'send', text, token }, to),
     () => settleSend(token, false),
   );
+  if (preview.value) closePreview();
+  // This ends the outline around a source that was visited.
+  if (!isFinding.value) closeFind();
   followLatest();
   setTimeout(() => markSlow(token), SLOW_ANSWER_MS);
 }

@@ -20,7 +20,7 @@ export function showMatches(item: Element, { query, occurrence }: Found): () => 
 
   paint();
   // The match may lie in Markdown that is not shown, such as a link's address.
-  if (!isRevealed) item.scrollIntoView({ block: 'start' });
+  if (!isRevealed) scrollToTop(item);
   // Highlighting, streaming and the rest of a long reply all replace text nodes.
   const changes = new MutationObserver(paint);
   changes.observe(item, { childList: true, characterData: true, subtree: true });
@@ -29,6 +29,12 @@ export function showMatches(item: Element, { query, occurrence }: Found): () => 
     CSS.highlights.delete('match');
     CSS.highlights.delete('current-match');
   };
+}
+
+/** `scrollIntoView` would also move the editor's own frame around the page. */
+function scrollToTop(item: Element): void {
+  const log = item.closest('[role="log"]');
+  if (log) log.scrollTop += item.getBoundingClientRect().top - log.getBoundingClientRect().top;
 }
 
 /** A match may run across nodes, as it does in highlighted code. */

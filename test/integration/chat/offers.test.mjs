@@ -38,11 +38,12 @@ describe('what the editor offers', () => {
     assert.match(lastTurn(), /name="a\.js".*lines 1-40/s);
     assert.doesNotMatch(lastTurn(), /heron/);
     await window.say('and?');
-    assert.deepEqual([lastTurn(), window.status.activeFile.remark], ['and?', 'already sent']);
+    assert.deepEqual([lastTurn(), window.status.activeFile.remark], ['and?', 'name only']);
 
     await lookAt(window, 'a.js', 'heron');
     await window.say('this?');
     assert.match(lastTurn(), /name="a\.js:1".*heron/s);
+    assert.equal(window.status.activeFile.remark, 'already sent');
     await window.do({ type: 'take-back' });
     assert.deepEqual(window.status.attachments, []);
     await window.say('this one?');

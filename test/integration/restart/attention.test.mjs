@@ -20,6 +20,28 @@ describe("the user's attention", () => {
     assert.deepEqual(asking(), ['noteOffer']);
   });
 
+  it('goes to a card before a tip, which comes back after it', async () => {
+    const window = await scene.open({ settings: { model: 'claude-haiku-4-5', effort: 'max' } });
+    const tips = () => window.status.notices.map(({ text }) => text);
+    await window.say('Hello');
+    assert.equal(tips().length, 1);
+    scene.api.script('Good.\n<cairn>done: the parser</cairn>');
+    await window.say('It works');
+    assert.deepEqual([!!window.status.card, tips()], [true, []]);
+    await window.do({ type: 'card', answer: 'not-now' });
+    assert.equal(tips().length, 1);
+  });
+
+  it('leaves Show Context with its conversation', async () => {
+    const window = await scene.open();
+    await window.say('Hello');
+    await window.do({ type: 'action', action: 'context' });
+    assert.ok(window.screen.preview);
+    await window.view.startNew();
+    await window.say('Hello again');
+    assert.equal(window.screen.preview, null);
+  });
+
   it('is asked for once for one problem, and again for the next', async () => {
     const window = await scene.open({ settings: { 'restart.exchanges': 0 } });
     const cards = [];

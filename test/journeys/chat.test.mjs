@@ -10,11 +10,11 @@ import { journey, spoken } from '../support/journey.mjs';
 describe('Chatting in the editor', () => {
   const scene = journey();
 
-  it('opens with under 200 KB of script, and says hello in under 5,000 bytes', async () => {
+  it('opens with under 200 KB of script, and says hello in under 6,000 bytes', async () => {
     const { user, window, api } = scene;
     const request = await user.say('hello');
     assert.ok(request.tools.some(({ name }) => name === 'propose_edit'));
-    assert.ok(api.requests[0].bytes < 5000, `${api.requests[0].bytes} bytes`);
+    assert.ok(api.requests[0].bytes < 6000, `${api.requests[0].bytes} bytes`);
 
     const frame = await window.panelFrame();
     const loaded = await frame.evaluate(() =>

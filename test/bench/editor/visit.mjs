@@ -106,12 +106,13 @@ export class Visit {
     return { page: usedSize, host: await this.#ask('/memory') };
   }
 
-  /** From loading the code to the return of `activate`, by the editor's own marks. */
+  /** Loading the code and `activate`, by the editor's own marks. Between the two it starts other extensions. */
   async activationMs() {
     const marks = await this.#ask('/marks');
     const timeOf = (step) =>
       marks.find(({ name }) => name === `code/extHost/${step}/${this.subject.extension}`).startTime;
-    return timeOf('didActivateExtension') - timeOf('willLoadExtensionCode');
+    const spanOf = (step) => timeOf(`did${step}`) - timeOf(`will${step}`);
+    return spanOf('LoadExtensionCode') + spanOf('ActivateExtension');
   }
 
   /** The size of the script files that the panel had received by `time`. */

@@ -63,12 +63,17 @@ export function scriptedReply(messages) {
   if (said.includes('Write a handoff brief')) return { text: BRIEF };
   if (/\b(?:did (?:we|I)|remind me|earlier)\b/i.test(said))
     return { call: { name: 'recall', input: { query: `${said} | decided because | descent` } } };
-  if (/\b(?:edit|change|fix)\b/i.test(said)) return { call: { name: 'propose_edit', input: EDIT } };
+  if (/\bedit\b/i.test(said)) return { call: { name: 'propose_edit', input: EDIT } };
 
   const turn = messages.filter((message) => message?.role === 'assistant').length;
   const count = `This request held ${messages.length} ${messages.length === 1 ? 'message' : 'messages'}.`;
   return {
-    text: [NOTICE, SCRIPT[turn % SCRIPT.length].join('\n'), count, ...tagsFor(turn, said)].join('\n\n'),
+    text: [
+      NOTICE,
+      SCRIPT[turn === 0 ? 0 : 1 + ((turn - 1) % (SCRIPT.length - 1))].join('\n'),
+      count,
+      ...tagsFor(turn, said),
+    ].join('\n\n'),
   };
 }
 
@@ -76,6 +81,7 @@ function afterCall(reply, { content, is_error: isError }) {
   const isEdit = reply?.content?.at?.(-1)?.name === 'propose_edit';
   if (isEdit && !isError)
     return 'This change adds time for descent. Apply it, and run the tests:\n\n```sh\nnpm test\n```';
+  if (isEdit) return 'The one edit in this script does not fit `walk.mjs`, which may have it already.';
   const text = Array.isArray(content) ? content.map((block) => block.text).join('\n') : String(content);
   return `A real model would answer from this, which Cairn gave it:\n\n${text.replace(/^/gm, '> ')}`;
 }

@@ -96,21 +96,7 @@ export class History {
       const source = indexes.find(({ name }) => name === conversation);
       return (source && (await this.readItem(source, item)))?.parts[part]?.text.slice(start, end) ?? '';
     };
-    const rankAgain = async (among: SearchedIndex[], text: string): Promise<RankedPassage[]> => {
-      const again = await this.indexes.of(
-        among.map(({ name }) => name),
-        report,
-        prefixesOf([text]),
-      );
-      const unchanged = among.flatMap((source) => {
-        const same = again.indexes.find(
-          ({ name, version }) => name === source.name && version === source.version,
-        );
-        return same ? { ...source, ...same } : [];
-      });
-      return rank(unchanged, [text]);
-    };
-    const passages = await withLaterWords(rank(sources, phrasings), sources, textOf, rankAgain);
+    const passages = await withLaterWords(rank(sources, phrasings), sources, textOf);
     const found = indexes.filter(({ name }) => passages.some(({ conversation }) => conversation === name));
     return { passages, titles: new Map(found.map(({ name, index }) => [name, index.outline.title])), unread };
   }
@@ -239,7 +225,8 @@ function forModel(
   );
   const isOpen = (name: string): boolean =>
     name === own?.name || ('only' in others ? others.only.includes(name) : !others.allBut.includes(name));
-  return indexes.map(({ name, version, index }) => {
+  return indexes.map((source) => {
+    const { name, index } = source;
     const { origin } = index.outline;
     const withCopies = origin !== undefined && !isOpen(nameOf(origin));
     const isAllowed = (id: string, item: number): boolean => {
@@ -251,6 +238,6 @@ function forModel(
     const allowed = index.ids.map(isAllowed);
     const isSearched = (item: number, voice: number): boolean =>
       allowed[item] === true && voice !== Voice.denial;
-    return { name, version, index, isSearched };
+    return { ...source, isSearched };
   });
 }

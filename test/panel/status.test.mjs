@@ -129,20 +129,15 @@ describe('what the host tells the panel', () => {
     assert.ok(await panel.log.isVisible());
   });
 
-  it('shows the chat again, with no source outlined, when a message is sent', async () => {
+  it('outlines a visited source until a message is sent', async () => {
     await panel.open({ list: [exchange(1, 'Hello', 'One')] });
-    const preview = { model: 'm', tokens: 1, budget: 9, remarks: [], sent: [], notSent: [] };
-    await panel.tell(
-      { type: 'found', query: '', id: 'e1', index: 1, total: 1 },
-      { type: 'preview', preview },
-    );
-    const covers = panel.page.locator('.preview, .revealed');
-    assert.equal(await covers.count(), 2);
+    await panel.tell({ type: 'found', query: '', id: 'e1', index: 1, total: 1 });
+    const outlined = panel.page.locator('.revealed');
+    assert.equal(await outlined.count(), 1);
     await panel.box.fill('Next');
     await panel.box.press('Enter');
-    await panel.next('close-preview');
     await panel.drawn();
-    assert.equal(await covers.count(), 0);
+    assert.equal(await outlined.count(), 0);
   });
 
   it('leaves the focus in the editor until it is asked to take it', async () => {

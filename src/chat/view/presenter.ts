@@ -132,6 +132,7 @@ export class Presenter {
   }
 
   setPreviewOpen(isOpen: boolean): void {
+    if (!isOpen && !this.isPreviewOpen) return;
     this.isPreviewOpen = isOpen;
     if (this.page) this.page.previewed = undefined;
     if (isOpen) this.flushSoon();

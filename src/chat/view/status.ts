@@ -9,6 +9,7 @@ import { IDLE_STATUS } from '../../protocol/screen';
 import type { Alert, Notice, Status } from '../../protocol/view';
 import type { Connections } from '../models/connections';
 import { alertFor, INTERRUPTED } from '../models/failure-wording';
+import { LASTING } from '../models/model-notices';
 import type { Session } from '../session/session';
 import { cardOf, roughly } from './card';
 import { chipFor } from './items';
@@ -66,16 +67,17 @@ export function statusOf(session: Session, reading: MeterReading, notices: Notic
   });
 }
 
-/** At most one thing asks for attention. The others wait their turn, and a tip comes last. A warning never waits. */
+/** At most one thing asks for attention. The others wait their turn, and a tip on the model comes last. */
 function withOneOffer(status: Partial<Status> & Pick<Status, 'notices'>): Partial<Status> {
   const offers = OFFERS.filter((name) => status[name]);
   const waiting = offers.slice(status.handoff && !status.permission ? 0 : 1);
-  const isTip = ({ severity, dismissible }: Notice): boolean => severity === 'info' && dismissible;
-  const tip = status.handoff || offers.length > 0 ? undefined : status.notices.find(isTip);
+  // These tell of a loss or a leak, so they never wait.
+  const urgent = status.notices.filter(({ id }) => !id.startsWith(LASTING));
+  const isQuiet = !status.handoff && offers.length + urgent.length === 0;
   return {
     ...status,
     ...Object.fromEntries(waiting.map((name) => [name, null])),
-    notices: status.notices.filter((notice) => notice === tip || !isTip(notice)),
+    notices: isQuiet ? status.notices.slice(0, 1) : urgent,
   };
 }
 

@@ -18,7 +18,10 @@ export async function send(
   sending: Sending,
   needs: SendNeeds,
 ): Promise<boolean> {
-  if (view.session === session) view.presenter.turnPage('latest');
+  if (view.session === session) {
+    view.presenter.turnPage('latest');
+    view.presenter.setPreviewOpen(false);
+  }
   const target = await sendMessage(session, sending, needs.editor, () => view.writable());
   if (target) await needs.milestones.wroteIn(target);
   return target !== undefined;

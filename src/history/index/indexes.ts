@@ -10,9 +10,9 @@ const PROGRESS_STEP = 20;
 
 export interface NamedIndex {
   name: string;
-  /** That of its journal. */
-  version: string;
   index: ConversationIndex;
+  /** If it was narrowed: the same index with other words, or nothing if its file has changed since. */
+  withWords?: (prefixes: readonly string[]) => ConversationIndex | undefined;
 }
 
 export interface IndexingProgress {
@@ -51,9 +51,8 @@ export class Indexes {
     let [unread, reportAt] = [0, this.built + PROGRESS_STEP];
     for (const [done, name] of names.entries()) {
       const current = await this.current(name).catch(() => void unread++);
-      const index =
-        current && prefixes && !this.byName.has(name) ? narrowed(current.index, prefixes) : current?.index;
-      if (current && index) indexes.push({ name, version: current.version, index });
+      if (current && prefixes && !this.byName.has(name)) indexes.push(this.narrow(name, current, prefixes));
+      else if (current) indexes.push({ name, index: current.index });
       if (current?.isDamaged) unread++;
       if (this.built < reportAt) continue;
       reportAt = this.built + PROGRESS_STEP;
@@ -73,14 +72,28 @@ export class Indexes {
     return this.toUpdate.length === 0;
   }
 
+  private narrow(name: string, { version, index }: VersionedIndex, prefixes: readonly string[]): NamedIndex {
+    const withWords: NamedIndex['withWords'] = (others) => {
+      const saved = readIndexFile(this.folder, name);
+      return saved?.version === version ? narrowed(saved.index, others) : undefined;
+    };
+    return { name, index: narrowed(index, prefixes), withWords };
+  }
+
   private async current(name: string): Promise<VersionedIndex | undefined> {
     const unsaved = this.journals.unsaved.get(name);
     const version = [versionOfJournal(this.folder, name), unsaved?.length, unsaved?.at(-1)?.id]
       .join(' ')
       .trim();
-    const known = this.byName.get(name) ?? readIndexFile(this.folder, name);
+    const kept = this.byName.get(name);
+    const saved = kept && !this.isGuest ? undefined : readIndexFile(this.folder, name);
+    if (this.isGuest && saved?.version === version) {
+      this.byName.delete(name);
+      return saved;
+    }
+    const known = kept ?? saved;
     const earlier = known?.index ? known : undefined;
-    if (known && !this.isGuest) this.byName.set(name, known);
+    if (known) this.byName.set(name, known);
     if (known?.version === version) return earlier;
 
     this.behindOnDisk.delete(name);

@@ -1,7 +1,7 @@
 /** Finds what the user said later on the subject of the best passages, so that no decision comes without its reversal. */
 import { hasCue, Cue } from '../../core/words/cues';
 import { Voice } from '../items';
-import type { RankedPassage, SearchedIndex } from './rank';
+import { prefixesOf, rank, type RankedPassage, type SearchedIndex } from './rank';
 
 const MOST_FOLLOWED = 3;
 const MOST_READ = 6;
@@ -16,7 +16,6 @@ export async function withLaterWords(
   ranked: RankedPassage[],
   sources: readonly SearchedIndex[],
   textOf: (passage: RankedPassage) => Promise<string>,
-  rank: (among: SearchedIndex[], text: string) => Promise<RankedPassage[]>,
 ): Promise<RankedPassage[]> {
   const followed = ranked
     .filter(({ voice }) => voice === Voice.user || voice === Voice.reply)
@@ -29,6 +28,7 @@ export async function withLaterWords(
   for (const passage of followed) {
     const text = await textOf(passage);
     if (!hasCue(text, CHANGE | Cue.rule)) continue;
+    const prefixes = prefixesOf([text]);
     const later = sources
       .filter(
         ({ name, index }) =>
@@ -36,13 +36,14 @@ export async function withLaterWords(
       )
       .map((source): SearchedIndex => ({
         ...source,
+        index: source.withWords?.(prefixes) ?? source.index,
         isSearched: (item, voice) =>
           voice === Voice.user &&
           (source.index.times[item] ?? 0) > passage.at &&
           source.isSearched(item, voice),
       }));
     const changes: RankedPassage[] = [];
-    for (const candidate of (await rank(later, text))
+    for (const candidate of rank(later, [text])
       .filter(({ evidence }) => evidence >= LEAST_EVIDENCE)
       .slice(0, MOST_READ))
       if (hasCue(await textOf(candidate), CHANGE)) changes.push(candidate);

@@ -4,8 +4,8 @@ import { isBlank } from '../../core/text';
 import { post } from '../host';
 import { closeFind, isFinding } from './find';
 import { afterImages, isPreparingImages } from './images';
-import { closePreview, followLatest } from './reading';
-import { conversation, preview, status } from './screen';
+import { followLatest } from './reading';
+import { conversation, status } from './screen';
 import { afterMentions } from './typed-mentions';
 
 /** A send that is answered sooner than this never shows as pending. */
@@ -83,7 +83,6 @@ export function sendDraft(): void {
     () => post({ type: 'send', text, token }, to),
     () => settleSend(token, false),
   );
-  if (preview.value) closePreview();
   // This ends the outline around a source that was visited.
   if (!isFinding.value) closeFind();
   followLatest();

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import fc from 'fast-check';
+import { Indexes } from '../../../src/history/index/indexes.ts';
+import { Journals } from '../../../src/history/journals.ts';
 import { fillerChat } from '../../bench/memory/planted.mjs';
 import { History } from '../../support/history.mjs';
 import { useHistoryFolder } from '../../support/history-folder.mjs';
@@ -44,6 +47,28 @@ describe("a guest's view of the history", () => {
       passages.slice(0, 2).map(({ conversation, turn }) => `${conversation}:${turn}`),
       ['c0:21', 'c1:21'],
     );
+  });
+
+  describe('of one index', () => {
+    const wordsOf = (index) => index.segments.flatMap(({ words }) => words.trim().split('\n'));
+    const reader = () => {
+      const indexes = new Indexes(place.folder, new Journals(place.folder), true);
+      return async () => (await indexes.of(['c1'], async () => {}, ['memc'])).indexes[0];
+    };
+
+    it('has other words for a second search, even if the journal has grown meanwhile', async () => {
+      await ask(place.open(), 'retry');
+      const { withWords } = await reader()();
+      fs.appendFileSync(path.join(place.folder, 'c1.jsonl'), '\n');
+      assert.deepEqual(wordsOf(withWords(['redis'])), ['redis']);
+    });
+
+    it('is whole only until a window has saved it', async () => {
+      const read = reader();
+      assert.ok(wordsOf((await read()).index).includes('redis'));
+      await ask(place.open(), 'retry');
+      assert.deepEqual(wordsOf((await read()).index), ['memcached']);
+    });
   });
 
   it('answers twice without saved indexes, and saves none', async () => {

@@ -32,14 +32,29 @@ describe("the user's attention", () => {
     assert.equal(tips().length, 1);
   });
 
-  it('leaves Show Context with its conversation', async () => {
-    const window = await scene.open();
+  it('goes to what is not saved, whatever else waits', async () => {
+    const settings = { model: 'claude-haiku-4-5', effort: 'max', 'history.persist': false };
+    const window = await scene.open({ settings });
     await window.say('Hello');
-    await window.do({ type: 'action', action: 'context' });
-    assert.ok(window.screen.preview);
-    await window.view.startNew();
-    await window.say('Hello again');
-    assert.equal(window.screen.preview, null);
+    scene.api.script('Good.\n<cairn>done: the parser</cairn>');
+    await window.say('It works');
+    await window.change({ 'history.persist': true });
+    assert.ok(window.status.card);
+    assert.deepEqual(
+      window.status.notices.map(({ buttons }) => buttons[0]?.label),
+      ['Save'],
+    );
+  });
+
+  it('leaves Show Context for a message that is sent, and for another conversation', async () => {
+    const window = await scene.open();
+    for (const leave of [() => window.say('Hello'), () => window.view.startNew()]) {
+      await window.do({ type: 'action', action: 'context' });
+      assert.ok(window.screen.preview);
+      await leave();
+      await window.do({ type: 'draft', text: 'Typed' });
+      assert.equal(window.screen.preview, null);
+    }
   });
 
   it('is asked for once for one problem, and again for the next', async () => {

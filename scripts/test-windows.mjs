@@ -55,7 +55,17 @@ async function compileInto(copy) {
     format: 'cjs',
     supported: { 'dynamic-import': false },
   });
-  for (const name of ['package.json', 'docs', 'media', 'scripts', 'test']) {
+  for (const name of [
+    'package.json',
+    'README.md',
+    'CHANGELOG.md',
+    'LICENSE',
+    'docs',
+    'media',
+    'scripts',
+    'src',
+    'test',
+  ]) {
     fs.cpSync(path.join(ROOT, name), path.join(copy, name), { recursive: true });
   }
   for (const name of fs.readdirSync(path.join(copy, 'test'), { recursive: true })) {

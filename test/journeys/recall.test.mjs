@@ -53,7 +53,7 @@ describe('Recall in the editor', () => {
     await user.say('Deploys must never run on Fridays.');
     await user.press('Remember', user.question('Deploys'));
     await window.answerInput('remember', 'Use the walrus runner.');
-    await window.quickInput.waitFor({ state: 'hidden' });
+    await user.panel.getByText('Saved as a note').waitFor();
     await user.startAfresh();
     await window.page.keyboard.press('ControlOrMeta+P');
     await window.page.keyboard.type('open.txt');

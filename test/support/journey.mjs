@@ -1,7 +1,7 @@
 /** A user at Cairn's panel in a real editor, with the stand-in as the server. */
 import assert from 'node:assert/strict';
 import { sharedEditor } from './editor/shared.mjs';
-import { until } from './editor/until.mjs';
+import { succeeds, until } from './editor/until.mjs';
 import { startStandIn } from './stand-in/index.mjs';
 
 const IN_MENU = ['Leave out', 'Remember', 'Take back', 'Delete'];
@@ -111,10 +111,14 @@ export class PanelUser {
   }
 
   async startAfresh() {
-    // A key takes the focus out of the box, as a click does not. Its return shows that the command has run.
-    await this.window.sideBar.getByRole('button', { name: 'New Conversation' }).press('Enter');
     // The second is the first release's.
-    await this.panel.getByRole('heading', { name: /^Chat (beside your code|with Claude)$/ }).waitFor();
+    const heading = this.panel.getByRole('heading', { name: /^Chat (beside your code|with Claude)$/ });
+    // A key takes the focus out of the box, as a click does not. Its return shows that the command has run.
+    // The key is lost if the panel takes the focus just then.
+    await until('a new conversation', async () => {
+      await this.window.sideBar.getByRole('button', { name: 'New Conversation' }).press('Enter');
+      return succeeds(heading.waitFor({ timeout: 10_000 }));
+    });
     await this.boxHasFocus();
   }
 }

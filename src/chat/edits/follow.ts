@@ -27,12 +27,13 @@ export async function changesOfState(
     const text = file?.text ?? (isInsertion(proposal) ? editor.documentText(entry.path) : undefined);
     // A document outside the workspace that has been closed tells nothing.
     if (!application?.trace || (text === undefined && (!file || isInsertion(proposal)))) continue;
-    // What Cairn has applied on top of it is no undo.
+    // What Cairn has applied on top of it is no undo, for as long as that is in the file.
     const isBuiltOn = applied.some(
       (other) =>
         other.state === 'applied' &&
         other.entry.path === pathOf(proposal) &&
-        (other.application?.at ?? 0) > application.at,
+        (other.application?.at ?? 0) > application.at &&
+        stateOfChange(text, other.application?.trace ?? []) === 'applied',
     );
     const state =
       isBuiltOn && proposal.state === 'applied' ? 'changed' : stateOfChange(text, application.trace);

@@ -53,7 +53,8 @@ export class FileChanges implements vscode.Disposable {
       const document = await vscode.workspace.openTextDocument(uriOf(change.movedTo ?? change));
       const texts = new Set([...earlier, ...[change.before ?? '', change.after ?? ''].map(withPlainEnds)]);
       if (document.isDirty) await this.inOrder(() => saveAsIs(document));
-      if (!(await isOnDisk(document))) unsaved.push(change.movedTo?.name ?? change.name);
+      // After an undo has moved files, the editor may go on calling a saved document dirty.
+      if (document.isDirty && !(await isOnDisk(document))) unsaved.push(change.movedTo?.name ?? change.name);
       else
         for (const uri of [document.uri, uriOf(change)])
           this.saved.set(uri.toString(), [...texts].slice(-MOST_SAVED_TEXTS));
@@ -94,7 +95,9 @@ export class FileChanges implements vscode.Disposable {
     const isKnown = (): boolean => !!this.saved.get(key)?.includes(withPlainEnds(document.getText()));
     if (isKnown())
       void this.inOrder(async () => {
-        if (isKnown() && document.isDirty && !document.isClosed) await saveAsIs(document);
+        // An undo that comes during a save is not in it, and yet the document is then called clean.
+        const isUnsaved = document.isDirty || (reason !== undefined && !(await isOnDisk(document)));
+        if (isUnsaved && isKnown() && !document.isClosed) await saveAsIs(document);
       });
     // Once the user has typed in the file, saving it is theirs to decide.
     else if (reason === undefined && contentChanges.length > 0) this.saved.delete(key);
@@ -119,9 +122,7 @@ function uriOf({ absolutePath }: { absolutePath: string }): vscode.Uri {
   return vscode.Uri.file(absolutePath);
 }
 
-/** After an undo has moved files, the editor may go on calling a saved document dirty. */
 async function isOnDisk(document: vscode.TextDocument): Promise<boolean> {
-  if (!document.isDirty) return true;
   const { uri, encoding } = document;
   const saved = await vscode.workspace.fs.readFile(uri).then(
     (bytes) => vscode.workspace.decode(bytes, { encoding }),

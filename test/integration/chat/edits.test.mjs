@@ -254,6 +254,24 @@ describe('proposed edits', () => {
     assert.match(lastTurn(), /only a part of it, in a\.js/);
   });
 
+  it('notices two undos of one file at once', async () => {
+    write('a.js', ADD);
+    const window = await proposing(call('a.js', 'a - b', 'a + b'));
+    await press(window, 'apply');
+    scene.api.script({ tools: [call('a.js', 'add(', 'sum(')] }, 'Done.');
+    await window.say('rename it');
+    const { id, changes } = window.exchanges[1];
+    await window.do({ type: 'edits', how: 'apply', id, edits: changes[0].edits });
+    write('a.js', ADD);
+    await window.session.edits.follow();
+    await window.drawn();
+    const proposals = window.conversation.proposing.flatMap((exchange) => exchange.proposals);
+    assert.deepEqual(
+      proposals.map(({ state }) => state),
+      ['undone', 'undone'],
+    );
+  });
+
   it('follows the redo of an edit that was undone and then discarded', async () => {
     write('a.js', ADD);
     const window = await proposing(call('a.js', 'a - b', 'a + b'));

@@ -1,6 +1,6 @@
 // Answers what the workbench asks: the palette, quick picks, input boxes, file dialogs, modals, notifications.
 import { setTimeout as pause } from 'node:timers/promises';
-import { until } from './until.mjs';
+import { succeeds, until } from './until.mjs';
 
 const ATTEMPT = { timeout: 4000 };
 
@@ -147,11 +147,5 @@ export class Prompts {
     await this.#toasts.first().waitFor({ state: 'hidden' });
   }
 }
-
-const succeeds = (wait) =>
-  wait.then(
-    () => true,
-    () => false,
-  );
 
 const escapeRegExp = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');

@@ -13,3 +13,11 @@ export async function until(what, check, timeout = PATIENCE) {
   } while (performance.now() < giveUpAt);
   throw new Error(`Gave up waiting for ${what} after ${timeout / 1000} s.`);
 }
+
+/** Whether one of Playwright's waits ends in time. */
+export function succeeds(wait) {
+  return wait.then(
+    () => true,
+    () => false,
+  );
+}

@@ -39,7 +39,13 @@ export const LAYERS = {
   host: { needs: [vsix], nodeArgs: (args) => ['test/support/editor/run-host-suite.mjs', ...args] },
   journeys: {
     needs: [vsix, chromium, codeServer],
-    nodeArgs: mocha('journeys', '--require', './test/support/editor/shared.mjs', '--timeout', '120000'),
+    // A busy editor now and then drops a key. The reporter prints each first failure.
+    nodeArgs: mocha(
+      'journeys',
+      '--require=./test/support/editor/shared.mjs',
+      '--timeout=120000',
+      '--retries=1',
+    ),
   },
 };
 

@@ -153,7 +153,10 @@ describe('Chatting in the editor', () => {
     const traces = async (text) => [...filesHolding(editor, text), ...(await storesHolding(window, text))];
     await until('the draft to be stored', async () => (await traces('marmalade draft')).length > 0);
     assert.notDeepEqual(filesHolding(editor, 'marmalade'), []);
-    assert.notDeepEqual(await storesHolding(window, 'marmalade'), []);
+    await until(
+      'the editor to store it too',
+      async () => (await storesHolding(window, 'marmalade')).length > 0,
+    );
 
     await window.command('Cairn: Clear History');
     await window.pick('This conversation');

@@ -15,6 +15,7 @@ const SKIPPED = {
     'and links to anything withheld',
     'outside, withheld or behind a link',
     'in the folder that a link leads to',
+    'under another spelling of its path',
   ],
 };
 

@@ -38,7 +38,9 @@ const SCRIPT = [
 
 const BRIEF = [
   '## Goal at the start',
-  'Try Cairn on the sample project. (This brief is scripted. A real model writes it from the conversation.)',
+  'Try Cairn on the sample project',
+  '',
+  'This brief is scripted. A real model writes it from the conversation.',
   '',
   '## Open',
   '- Ask "What did we decide, and why?"',
@@ -83,7 +85,9 @@ function afterCall(reply, { content, is_error: isError }) {
     return 'This change adds time for descent. Apply it, and run the tests:\n\n```sh\nnpm test\n```';
   if (isEdit) return 'The one edit in this script does not fit `walk.mjs`, which may have it already.';
   const text = Array.isArray(content) ? content.map((block) => block.text).join('\n') : String(content);
-  return `A real model would answer from this, which Cairn gave it:\n\n${text.replace(/^/gm, '> ')}`;
+  // A passage may hold half of a code block.
+  const quoted = text.replaceAll('`', '').replace(/^/gm, '> ');
+  return `A real model would answer from this, which Cairn gave it:\n\n${quoted}`;
 }
 
 function tagsFor(turn, said) {

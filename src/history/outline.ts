@@ -26,13 +26,13 @@ export function outlineOf(conversation: Conversation): ConversationOutline {
     origin: handoff?.from,
     days: days.map(([date, { exchanges }]) => ({
       date,
-      files: filesOf(exchanges),
+      files: pathsWrittenBy(exchanges),
     })),
-    files: filesOf(conversation.exchanges),
+    files: pathsWrittenBy(conversation.exchanges),
     commits: days.flatMap(([, { events }]) => events.flatMap((event) => commitOf(event) ?? [])),
   };
 }
 
-function filesOf(exchanges: readonly Exchange[]): string[] {
+function pathsWrittenBy(exchanges: readonly Exchange[]): string[] {
   return [...new Set(exchanges.flatMap(writesOf).map(({ path }) => path))];
 }

@@ -187,8 +187,8 @@ export const statusSchema = v.object({
   card: v.nullable(
     v.object({
       reason: v.string(),
-      /** Absent where a restart would gain nothing. */
       why: v.optional(v.string()),
+      /** Absent where a restart would gain nothing. */
       saving: v.optional(v.string()),
       canMove: v.optional(v.boolean()),
       recap: v.optional(

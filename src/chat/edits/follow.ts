@@ -17,6 +17,7 @@ export async function changesOfState(
 ): Promise<NewEntry[]> {
   const pathOf = ({ application, entry }: Proposal): string => application?.path ?? entry.path;
   const applied = proposing.flatMap(({ proposals }) => proposals).filter(({ application }) => application);
+  const newestFirst = applied.toReversed();
   const followed = applied.filter((each) => isConcerned(pathOf(each)) || isConcerned(each.entry.path));
   const paths = [...new Set(followed.toReversed().map(pathOf))].slice(0, MOST_FOLLOWED_FILES);
   const texts = await Promise.all(paths.map((path) => workspace.textOf(path)));
@@ -28,15 +29,18 @@ export async function changesOfState(
     // A document outside the workspace that has been closed tells nothing.
     if (!application?.trace || (text === undefined && (!file || isInsertion(proposal)))) continue;
     // What Cairn has applied on top of it is no undo, for as long as that is in the file.
-    const isBuiltOn = applied.some(
-      (other) =>
-        other.state === 'applied' &&
-        other.entry.path === pathOf(proposal) &&
-        (other.application?.at ?? 0) > application.at &&
-        stateOfChange(text, other.application?.trace ?? []) === 'applied',
-    );
-    const state =
-      isBuiltOn && proposal.state === 'applied' ? 'changed' : stateOfChange(text, application.trace);
+    // Each test hashes the file, so the newest, which most likely is there, comes first.
+    const isBuiltOn =
+      proposal.state === 'applied' &&
+      newestFirst.some(
+        (other) =>
+          other.state === 'applied' &&
+          other.entry.path === pathOf(proposal) &&
+          (other.application?.at ?? 0) > application.at &&
+          stateOfChange(text, other.application?.trace ?? []) === 'applied',
+      );
+    if (isBuiltOn) continue;
+    const state = stateOfChange(text, application.trace);
     // One that was undone and then discarded can still be redone.
     const known = proposal.state === 'discarded' ? 'undone' : proposal.state;
     if (state === 'changed' || state === known) continue;

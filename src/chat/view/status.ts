@@ -7,6 +7,7 @@ import { excerpt, plural } from '../../core/text';
 import { dayOf } from '../../protocol/day';
 import { IDLE_STATUS } from '../../protocol/screen';
 import type { Alert, Notice, Status } from '../../protocol/view';
+import { UNTITLED } from '../history/report';
 import type { Connections } from '../models/connections';
 import { alertFor, INTERRUPTED } from '../models/failure-wording';
 import { LASTING } from '../models/model-notices';
@@ -100,9 +101,7 @@ function memoryOffers({
     permission: permission.isAsking
       ? { server: serverName((queue.run?.target ?? inputs.target).endpoint) }
       : null,
-    related: isOffered
-      ? { title: offer.title || 'Untitled conversation', day: dayOf(offer.at, Date.now()) }
-      : null,
+    related: isOffered ? { title: offer.title || UNTITLED, day: dayOf(offer.at, Date.now()) } : null,
     noteOffer: note ? { text: note.text, replaces: note.replaces?.text } : null,
   };
 }

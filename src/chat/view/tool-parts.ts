@@ -7,6 +7,7 @@ import { entryIdOf } from '../../core/recall/opening';
 import { quotedDays, quotedExchanges, quotesText } from '../../core/recall/render';
 import { excerpt, formatCount } from '../../core/text';
 import type { RecalledSource, ReplyPart } from '../../protocol/view';
+import { UNTITLED } from '../history/report';
 import { RECALL } from '../tools/history-tools';
 import { toolNamed } from '../tools/registry';
 
@@ -54,7 +55,7 @@ function sourcesOf(conversation: Conversation, quotes: readonly Quote[]): Recall
   return [...days, ...turns].map(({ from, ...rest }) => ({
     ...rest,
     from: from?.id,
-    title: from ? from.title || 'Untitled conversation' : 'This conversation',
+    title: from ? from.title || UNTITLED : 'This conversation',
   }));
 }
 

@@ -32,8 +32,9 @@ export function traceChange(before: string | undefined, after: string | undefine
 
 /** `text` is `undefined` if there is no such file. Line ends do not count. */
 export function stateOfChange(text: string | undefined, trace: Trace): TraceState {
-  const hashes = hashLines(linesOf(text));
-  const anywhere = new Set(hashLines(trimmed(linesOf(text))));
+  const lines = linesOf(text);
+  const hashes = hashLines(lines);
+  const anywhere = new Set(hashLines(trimmed(lines)));
   const found = trace.map(({ before, after, line }) => {
     const isThere = holds(hashes, after);
     const isMoved = !isThere && line !== undefined && anywhere.has(line) && holds(hashes, before);

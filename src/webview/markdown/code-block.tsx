@@ -4,7 +4,7 @@ import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { blockKey } from '../../core/edits/blocks/block-key';
 import { shellFamilyOf } from '../../core/terminal/shells';
-import { Button, ignoreSecondClick, Toolbar, type IconAction } from '../controls/buttons';
+import { Button, Toolbar, type IconAction } from '../controls/buttons';
 import { useCopyAction } from '../controls/copy-action';
 import { memo } from '../controls/memo';
 import { inPieces } from '../controls/plain-text';
@@ -68,7 +68,7 @@ function RunButton({ exchange, code, language }: CodeBlockProps): VNode | null {
   }).value;
   const run = (): void => post({ type: 'run', id: exchange, code, language });
   return isOffered ? (
-    <span class="run" onClickCapture={ignoreSecondClick}>
+    <span class="run">
       <Button look="link" label="Run" onClick={run} />
     </span>
   ) : null;
